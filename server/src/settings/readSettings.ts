@@ -1,0 +1,91 @@
+import { closest } from "fastest-levenshtein";
+import * as z from "zod";
+import { InputError } from "../errors";
+import type { SourceText } from "../text/sourceText";
+import { nodesAt, parseYaml, spanOfNode, type Problem } from "../text/yaml";
+
+export type SettingsResult<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
+
+/** Reads a configuration or policy file, YAML or JSON. Each problem names its key and sits on it. */
+export function parseSettings<T>(source: SourceText, schema: z.ZodType<T>): SettingsResult<T> {
+  if (source.text.includes("\0")) {
+    return { problems: [{ message: "The file is not UTF-8 text: save it as UTF-8", span: { start: 0, end: 0 } }] };
+  }
+  const { document, value, problem } = parseYaml(source.text);
+  if (problem) return { problems: [problem] };
+  const result = schema.safeParse(value ?? {}, { reportInput: true });
+  if (result.success) return { value: result.data };
+  const problems = result.error.issues.flatMap((issue) => explain(issue, schema));
+  return {
+    problems: problems.map(({ message, path, onKey }) => {
+      const nodes = nodesAt(document, path);
+      return { message, span: spanOfNode(onKey ? nodes.key : (nodes.value ?? nodes.key)) };
+    }),
+  };
+}
+
+/** As `parseSettings`, but refuses a bad file. `name` is how the message refers to it. */
+export function readSettings<T>(source: SourceText, schema: z.ZodType<T>, name = source.path): T {
+  const { value, problems } = parseSettings(source, schema);
+  if (problems) throw new InputError(describeProblems(source, problems, name));
+  return value;
+}
+
+export function describeProblems(source: SourceText, problems: readonly Problem[], name: string): string {
+  return problems
+    .map(({ message, span }) => `${name}:${source.positionAt(span.start).line + 1}: ${message}`)
+    .join("\n");
+}
+
+/** Checks settings that did not come from a file, such as the editor's. */
+export function checkSettings<T>(value: unknown, schema: z.ZodType<T>, name: string): T {
+  const result = schema.safeParse(value, { reportInput: true });
+  if (result.success) return result.data;
+  const problems = result.error.issues.flatMap((issue) => explain(issue, schema));
+  throw new InputError(problems.map(({ message }) => `${name}: ${message}`).join("\n"));
+}
+
+export type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+/** The schema as the user writes to it: keys with defaults are optional. */
+export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
+  return z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any" });
+}
+
+/** Every schema that a value at `path` may satisfy. */
+export function schemasAt(root: JsonSchema, path: readonly PropertyKey[]): JsonSchema[] {
+  const alternatives = (schema: unknown): JsonSchema[] => {
+    if (typeof schema !== "object" || schema === null) return [];
+    return [schema as JsonSchema, ...((schema as JsonSchema).anyOf ?? []).flatMap(alternatives)];
+  };
+  const child = (schema: JsonSchema, step: PropertyKey): unknown =>
+    typeof step === "number" ? schema.items : (schema.properties?.[String(step)] ?? schema.additionalProperties);
+  return path.reduce<JsonSchema[]>(
+    (schemas, step) => schemas.flatMap((schema) => alternatives(child(schema, step))),
+    alternatives(root),
+  );
+}
+
+interface Explanation {
+  message: string;
+  path: PropertyKey[];
+  onKey?: boolean;
+}
+
+function explain(issue: z.core.$ZodIssue, schema: z.ZodType): Explanation[] {
+  const where = issue.path.join(".");
+  if (issue.code === "unrecognized_keys") {
+    const valid = schemasAt(jsonSchemaOf(schema), issue.path).flatMap(({ properties }) =>
+      Object.keys(properties ?? {}),
+    );
+    return issue.keys.map((key) => ({
+      message: `Unknown key "${key}"${where && ` in ${where}`}. Did you mean "${closest(key.toLowerCase(), valid)}"?`,
+      path: [...issue.path, key],
+      onKey: true,
+    }));
+  }
+  const found =
+    typeof issue.input === "object" || issue.input === undefined ? "" : ` is ${JSON.stringify(issue.input)}`;
+  const cause = issue.message.replace(/^Invalid (?:input|option): /, "").replace(/^./, (first) => first.toLowerCase());
+  return [{ message: `${where || "The file"}${found}: ${cause}`, path: issue.path }];
+}

@@ -1,0 +1,107 @@
+import { firstIndexWhere } from "./counting";
+
+/** Offsets into `SourceText.text`; `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface TextEdit extends Span {
+  /** Written with LF, whatever the file uses. */
+  text: string;
+}
+
+/** Both count from zero, as in the editor's protocol. */
+export interface Position {
+  line: number;
+  character: number;
+}
+
+/** Gives a file's text as the user has it now, or nothing if it is absent or not text. */
+export interface SourceReader {
+  read(path: string): SourceText | undefined;
+}
+
+/** One version of a file. Everything is measured on `text`, so a BOM or CRLF changes no figure. */
+export class SourceText {
+  /** With no BOM, and LF for CRLF. */
+  readonly text: string;
+  private cachedLineStarts?: number[];
+  private cachedRawLineStarts?: number[];
+
+  /** `path` is absolute, with `/`. `raw` is the text as saved. */
+  constructor(
+    readonly path: string,
+    readonly raw: string,
+  ) {
+    this.text = raw.slice(this.bomLength).replaceAll("\r\n", "\n");
+  }
+
+  /** The first line's ending, which new text follows. */
+  get eol(): string {
+    return this.raw[this.raw.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+  }
+
+  slice({ start, end }: Span): string {
+    return this.text.slice(start, end);
+  }
+
+  positionAt(offset: number): Position {
+    const starts = this.lineStarts;
+    const line = firstIndexWhere(starts.length, (index) => starts[index]! > offset) - 1;
+    return { line, character: offset - starts[line]! };
+  }
+
+  offsetAt({ line, character }: Position): number {
+    const { start, end } = this.lineSpan(line);
+    return Math.min(start + character, end);
+  }
+
+  /** A line without its newline. Lines past the last are empty, at the end of the text. */
+  lineSpan(line: number): Span {
+    const { lineStarts, text } = this;
+    return { start: lineStarts[line] ?? text.length, end: (lineStarts[line + 1] ?? text.length + 1) - 1 };
+  }
+
+  /** The line that holds `offset`. */
+  lineAround(offset: number): Span {
+    return this.lineSpan(this.positionAt(offset).line);
+  }
+
+  /** The same edit in terms of `raw`: its offsets, and its line endings. */
+  rawEdit({ start, end, text }: TextEdit): TextEdit {
+    return { start: this.rawOffset(start), end: this.rawOffset(end), text: text.replaceAll("\n", this.eol) };
+  }
+
+  /** The file after `edits`, which must not overlap. What they leave alone stays as it was saved. */
+  withEdits(edits: readonly TextEdit[]): SourceText {
+    let raw = "";
+    let copied = 0;
+    for (const edit of edits.map((each) => this.rawEdit(each)).sort((a, b) => a.start - b.start || a.end - b.end)) {
+      if (edit.start < copied) throw new Error(`Edits overlap in ${this.path}`);
+      raw += this.raw.slice(copied, edit.start) + edit.text;
+      copied = edit.end;
+    }
+    return new SourceText(this.path, raw + this.raw.slice(copied));
+  }
+
+  private rawOffset(offset: number): number {
+    const { line, character } = this.positionAt(offset);
+    this.cachedRawLineStarts ??= findLineStarts(this.raw, this.bomLength);
+    return this.cachedRawLineStarts[line]! + character;
+  }
+
+  private get bomLength(): number {
+    return this.raw.startsWith("\uFEFF") ? 1 : 0;
+  }
+
+  private get lineStarts(): number[] {
+    return (this.cachedLineStarts ??= findLineStarts(this.text, 0));
+  }
+}
+
+function findLineStarts(text: string, first: number): number[] {
+  const starts = [first];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+}

@@ -1,0 +1,55 @@
+import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type Document, type Node } from "yaml";
+import { causeOf } from "../errors";
+import type { Span } from "./sourceText";
+
+export const MAX_YAML_CHARS = 1024 * 1024;
+
+export interface Problem {
+  message: string;
+  span: Span;
+}
+
+export interface ParsedYaml {
+  document: Document.Parsed;
+  /** What could be read, even past a problem. */
+  value: unknown;
+  problem?: Problem;
+}
+
+/** Never throws: broken syntax, alias bombs and runaway nesting all come back as `problem`. */
+export function parseYaml(text: string): ParsedYaml {
+  const unusable = (message: string): ParsedYaml => ({
+    document: parseDocument(""),
+    value: undefined,
+    problem: { message, span: { start: 0, end: 0 } },
+  });
+  if (text.length > MAX_YAML_CHARS) return unusable("The YAML is larger than the limit of 1 MiB");
+  try {
+    const document = parseDocument(text, { prettyErrors: false, logLevel: "silent", merge: true });
+    const [error] = document.errors;
+    if (error?.code === "RESOURCE_EXHAUSTION") return unusable("The YAML is nested too deeply");
+    const problem = error && { message: error.message, span: { start: error.pos[0], end: error.pos[1] } };
+    return { document, value: document.toJS({ maxAliasCount: 1000 }), problem };
+  } catch (error) {
+    return unusable(error instanceof RangeError ? "The YAML is nested too deeply" : causeOf(error));
+  }
+}
+
+/** The key and value nodes at `path`, or at as much of it as the document has. */
+export function nodesAt(document: Document, path: readonly PropertyKey[]): { key?: Node; value?: Node } {
+  let found: { key?: unknown; value?: unknown } = { value: document.contents };
+  for (const step of path) {
+    const parent = isAlias(found.value) ? found.value.resolve(document) : found.value;
+    const next = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === step)
+      : isSeq(parent) && { value: parent.items[Number(step)] };
+    if (!next) break;
+    found = next;
+  }
+  return { key: isNode(found.key) ? found.key : undefined, value: isNode(found.value) ? found.value : undefined };
+}
+
+export function spanOfNode(node: Node | undefined, shift = 0): Span {
+  const [start, end] = node?.range ?? [0, 0];
+  return { start: start + shift, end: end + shift };
+}

@@ -1,0 +1,38 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { packageFile } from "../../server/src/packageFiles";
+
+let scratch: string | undefined;
+
+/** A new folder on disk that holds `files`, for the few tests that run the real program. */
+export function scratchFolder(files: Record<string, string | Uint8Array> = {}): string {
+  if (!scratch) {
+    const created = (scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "context-budget-"))));
+    process.on("exit", () => fs.rmSync(created, { recursive: true, force: true }));
+  }
+  const root = fs.mkdtempSync(path.join(scratch, "w"));
+  for (const [file, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
+    fs.writeFileSync(path.join(root, file), content);
+  }
+  return root;
+}
+
+export interface CliResult {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs the built command line. */
+export function runCli(cwd: string, ...args: string[]): CliResult {
+  return spawnSync(process.execPath, [packageFile("dist/cli.js"), ...args], {
+    cwd,
+    encoding: "utf8",
+    env: { ...process.env, NO_COLOR: "1" },
+    maxBuffer: 2 ** 28,
+    timeout: 50_000,
+  });
+}
