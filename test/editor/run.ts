@@ -1,0 +1,46 @@
+/**
+ * Runs the tests that need an editor or a browser, against the packaged context-budget.vsix.
+ *
+ *   suite/*.test.ts    run inside VS Code, and import `vscode`
+ *   *.test.ts          run in Node, and drive VS Code, Chromium or another program from outside
+ *   *.online.test.ts   the same, for the few that need a package registry
+ *
+ * `npm run test:editor -- panel suite/lens` runs only the files whose path holds one of those words.
+ * The editor is desktop VS Code, or the code-server in CODE_SERVER_PREFIX. With code-server, all but the
+ * online tests run in a network namespace that has only loopback.
+ */
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { packageFile } from "../../server/src/packageFiles";
+
+const NODE = [process.execPath, "--require", "tsx/cjs"];
+const MOCHA = [...NODE, packageFile("node_modules/mocha/bin/mocha.js"), "--no-config", "--exit", "--timeout", "240000"];
+const LOOPBACK_ONLY = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+
+const words = process.argv.slice(2);
+const offline = process.env.CODE_SERVER_PREFIX && process.platform === "linux" ? LOOPBACK_ONLY : [];
+const isOnline = (file: string): boolean => file.endsWith(".online.test.ts");
+const steps = [
+  { command: [...offline, ...NODE, path.join(__dirname, "support/runSuite.ts")], files: testFiles("suite") },
+  { command: [...offline, ...MOCHA], files: testFiles(".").filter((file) => !isOnline(file)) },
+  { command: MOCHA, files: testFiles(".").filter(isOnline) },
+].filter(({ files }) => files.length > 0);
+
+if (steps.length === 0) console.error(`No test file matches: ${words.join(" ")}`);
+const passed = steps.map(({ command, files }) => succeeds([...command, ...files]));
+process.exitCode = passed.length > 0 && passed.every(Boolean) ? 0 : 1;
+
+function testFiles(folder: string): string[] {
+  return fs
+    .readdirSync(path.join(__dirname, folder))
+    .map((name) => path.posix.join(folder, name))
+    .filter((file) => file.endsWith(".test.ts") && (words.length === 0 || words.some((word) => file.includes(word))))
+    .map((file) => path.join(__dirname, file));
+}
+
+function succeeds([program, ...args]: string[]): boolean {
+  const { status, error } = spawnSync(program!, args, { cwd: packageFile("."), stdio: "inherit" });
+  if (error) console.error(error.message);
+  return status === 0;
+}

@@ -1,0 +1,117 @@
+/**
+ * A real VS Code with the packaged extension, driven from outside: for test/editor/*.test.ts, and for screenshots.
+ *
+ *   const editor = await startEditor({ folder: exampleWorkspace(), theme: "light" });
+ *   try {
+ *     await editor.openFile("skills/billing/SKILL.md", 12);
+ *     await editor.page.locator(".codelens-decoration").first().waitFor();
+ *     await editor.runCommand("View: Focus Problems");
+ *     await editor.page.screenshot({ path: "problems.png" });
+ *   } finally {
+ *     await editor.close();
+ *   }
+ *
+ * Put that in an async function of a .ts file, and run it after `npm run package` with
+ *
+ *   CODE_SERVER_PREFIX=~/.cache/context-budget/editor \
+ *     unshare -rn sh -c 'ip link set lo up && npx tsx script.ts'
+ *
+ * The `unshare` keeps it on loopback. `EditorOptions` in host.ts lists the options.
+ */
+import fs from "node:fs";
+import path from "node:path";
+import type { FrameLocator, Locator, Page } from "playwright-core";
+import { packageFile } from "../../../server/src/packageFiles";
+import { scratchFolder } from "../../support/scratch";
+import { codeServer } from "./codeServer";
+import { desktop } from "./desktop";
+import { createProfile, type EditorHost, type EditorOptions, type EditorWindow } from "./host";
+
+export async function startEditor(options: EditorOptions): Promise<Editor> {
+  const editor = new Editor(await editorHost().openWindow(createProfile(options)));
+  try {
+    editor.page.setDefaultTimeout(60_000);
+    await editor.page.locator(".explorer-folders-view").waitFor({ timeout: 120_000 });
+    return editor;
+  } catch (error) {
+    await editor.close();
+    throw error;
+  }
+}
+
+export function editorHost(): EditorHost {
+  return process.env.CODE_SERVER_PREFIX ? codeServer(process.env.CODE_SERVER_PREFIX) : desktop;
+}
+
+/** A scratch copy of examples/, with `files` added. */
+export function exampleWorkspace(files: Record<string, string> = {}): string {
+  const folder = path.join(scratchFolder(), "workspace");
+  fs.renameSync(scratchFolder(files), folder);
+  const examples = packageFile("examples");
+  if (fs.existsSync(examples)) fs.cpSync(examples, folder, { recursive: true, force: false });
+  return folder;
+}
+
+export class Editor {
+  readonly page: Page;
+
+  constructor(private readonly window: EditorWindow) {
+    this.page = window.page;
+  }
+
+  /** Opens a file by its path in the workspace, with the cursor on `line`. */
+  async openFile(file: string, line = 1): Promise<void> {
+    const name = file.split("/").at(-1)!;
+    await this.quickOpen(`${file}:${line}`, name);
+    await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="${encodeURI(name)}"]`).waitFor();
+  }
+
+  /** Runs a command by its title in the palette, such as "View: Focus Problems". */
+  async runCommand(title: string): Promise<void> {
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  /** Chooses an entry of the open quick pick. */
+  async pick(label: string): Promise<void> {
+    await this.quickPickRow(label).click();
+  }
+
+  /** Chooses an entry of the lightbulb's menu at the cursor. */
+  async quickFix(title: string | RegExp): Promise<void> {
+    await this.page.keyboard.press("ControlOrMeta+.");
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    // The menu ignores clicks until the pointer has moved over it.
+    const box = (await row.boundingBox())!;
+    await this.page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 5 });
+    await row.click();
+  }
+
+  /** The page inside the webview that is showing. */
+  get webview(): FrameLocator {
+    return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
+  }
+
+  close(): Promise<void> {
+    return this.window.close();
+  }
+
+  /** The list does not refresh when an extension or the file index arrives late, so this asks again. */
+  private async quickOpen(query: string, label: string): Promise<void> {
+    for (let triesLeft = 12; ; triesLeft--) {
+      try {
+        await this.page.keyboard.press("F1");
+        await this.page.locator(".quick-input-box input").fill(query, { timeout: 5000 });
+        await this.quickPickRow(label).waitFor({ timeout: 5000 });
+        break;
+      } catch (error) {
+        if (triesLeft === 0) throw error;
+        await this.page.keyboard.press("Escape");
+      }
+    }
+    await this.pick(label);
+  }
+
+  private quickPickRow(label: string): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
+  }
+}
