@@ -1,0 +1,201 @@
+// What a replay reports. These are the fields of `simulate --format json`: numbers only, but for names and `lost`.
+
+/** Every report carries this sentence. */
+export const REPLAY_CAVEAT = "A replay cannot know how the agent would have behaved on the reduced input.";
+
+export type TranscriptFormat =
+  "claude-code" | "codex" | "pi" | "langchain" | "adk" | "openai-chat" | "openai-responses" | "anthropic";
+
+/** What made the counts. `count_tokens` is the policy's own strategy. */
+export type CounterName = "calibrated" | "estimate" | "o200k_base" | "cl100k_base" | "count_tokens";
+
+/** The settings that reduce a request, in the order in which they run. */
+export const STAGES = [
+  "tool_limits",
+  "memory",
+  "keep_recent_turns",
+  "max_tool_result_chars",
+  "request_transform",
+  "tool_selection",
+] as const;
+export type Stage = (typeof STAGES)[number];
+
+export type Budget = "input_tokens" | "context_window" | "model_calls";
+
+/** `after` and `error` (recorded as failed) were dispatched. */
+export type Phase = "after" | "error" | "blocked" | "not_reached";
+
+export interface ReplayReport {
+  version: 1;
+  transcripts: ConversationReport[];
+  summary: ReplaySummary;
+  /** Files that could not be replayed. */
+  skipped: SkippedFile[];
+  caveat: string;
+}
+
+export interface SkippedFile {
+  path: string;
+  reason: string;
+}
+
+/** The figures that one conversation and a summary over many have in common. All are over dispatched calls. */
+export interface Outcome {
+  totals: Totals;
+  /** Input tokens saved by each setting. They add up to `input_before - input_after`. */
+  saved_by_stage: Record<Stage, number>;
+  /** What filled the input, largest first. A `tool_result` share's `before - after` is the saving on that tool. */
+  composition: Share[];
+}
+
+export interface ReplaySummary extends Outcome {
+  conversations: number;
+  calls: number;
+  turns: number;
+  aborts: number;
+}
+
+export interface ConversationReport extends Outcome {
+  path: string;
+  /** Its place in its file, from 1. */
+  conversation: number;
+  format: TranscriptFormat;
+  /** The model of most calls, if recorded. */
+  model: string | null;
+  counter: CounterName;
+  /** Null unless the counter is `calibrated`. */
+  fit: CounterFit | null;
+  /** Human turns. */
+  turns: number;
+  usage: UsageTotals | null;
+  /** The root agent first. */
+  agents: AgentReport[];
+  calls: CallReport[];
+  aborts: Abort[];
+  /** The first call after each recorded compaction. */
+  compactions: number[];
+  warnings: string[];
+}
+
+/** How the calibrated counter prices what the provider did not report. */
+export interface CounterFit {
+  /** Calls whose prompt size the provider reported. */
+  reported_calls: number;
+  /** Tokens in each of the root agent's prompts that the recording does not show. */
+  overhead: number;
+  per_message: number;
+  /** The provider's tokens for one `o200k_base` token. */
+  scale: number;
+  /** A fit on the first half of the reported calls, tested on the second half. Null if there are too few. */
+  error: { calls: number; median_percent: number; p95_percent: number } | null;
+}
+
+/** Four figures that do not overlap. */
+export interface UsageTotals {
+  uncached_input: number;
+  cache_read: number;
+  cache_write: number;
+  output: number;
+}
+
+/** An agent and the limits that held for it. Null is no limit. */
+export interface AgentReport {
+  name: string;
+  /** From the policy, else from the recording. */
+  window: number | null;
+  max_input_tokens: number | null;
+  max_model_calls: number | null;
+  /** The share of the window at which the guard aborts. */
+  guard_percent: number | null;
+  enforce: boolean;
+}
+
+export interface TokenCount {
+  tokens: number;
+  estimated: boolean;
+}
+
+export interface Violation {
+  budget: Budget;
+  limit: number;
+  observed: number;
+}
+
+export interface CallReport {
+  /** From 1, as is `run`. */
+  call: number;
+  run: number;
+  agent_name: string;
+  phase: Phase;
+  model_calls: number;
+  input_before: TokenCount;
+  input_after: TokenCount;
+  exceeded: Budget[];
+  violation: Violation | null;
+  messages_removed: number;
+  turns_removed: number;
+  tools_removed: number;
+  output_cut: boolean;
+  /** Text from the recording, so not for a report that is passed around. Empty for a call that was not dispatched. */
+  lost: string[];
+  /** As recorded, with the cache. This and the next four are null where the recording does not say. */
+  input_tokens: number | null;
+  output_tokens: number | null;
+  total_tokens: number | null;
+  cached_input_tokens: number | null;
+  reasoning_tokens: number | null;
+}
+
+export interface Abort {
+  run: number;
+  call: number;
+  /** For `context_percent`, `limit` and `observed` are in percent. */
+  reason: "run_tokens" | "context_percent";
+  limit: number;
+  observed: number;
+}
+
+export interface Totals {
+  input_before: number;
+  input_after: number;
+  peak_before: number;
+  peak_after: number;
+  /** In uncached-token equivalents. */
+  cost_before: number;
+  cost_after: number;
+  blocked: number;
+  not_reached: number;
+  calls_with_loss: number;
+}
+
+/** One kind of input, in tokens. `unrecorded` is what the provider counted and the recording does not show. */
+export interface Share {
+  kind: "system" | "tools" | "user" | "assistant" | "tool_result" | "unrecorded";
+  /** The tool's name, for `tool_result`. */
+  tool: string | null;
+  before: number;
+  after: number;
+}
+
+/** A request as strategies get it and `--request` prints it. Messages are as the recording's format writes them. */
+export interface ModelRequest {
+  framework: string;
+  model: string | null;
+  messages: unknown[];
+  system: unknown;
+  tools: unknown[];
+  settings: Record<string, unknown>;
+  context_metadata: Record<string, unknown>;
+}
+
+/** One call, opened. It holds the recording's text. */
+export interface CallDetail {
+  report: CallReport;
+  before: ModelRequest;
+  after: ModelRequest;
+  composition: Share[];
+}
+
+export function isDispatched({ phase }: Pick<CallReport, "phase">): boolean {
+  return phase === "after" || phase === "error";
+}
