@@ -24,6 +24,8 @@ export interface Tool {
   descriptor: Descriptor;
   /** What the source does not tell, a phrase each. With any, the descriptor is partial and its size a lower bound. */
   unresolved: string[];
+  /** The file that makes a tool of the function, where that is not `source`. */
+  registeredIn?: string;
   /** Where character `index` of the description stands in the source, if it stands there. */
   locateInDescription(index: number): number | undefined;
 }
@@ -34,4 +36,8 @@ export interface Docstring {
   /** As Python's `ast.get_docstring` gives it. */
   text: string;
   lines: number;
+  /** False where a description is given beside it, so that the model never sees its prose. */
+  isSent: boolean;
+  /** Why the framework raises an error on it when the module is imported. */
+  rejection?: string;
 }

@@ -1,0 +1,26 @@
+import type { PythonFramework } from "../framework";
+import { anthropic } from "./anthropic";
+import { crewAi } from "./crewAi";
+import { fastMcp } from "./fastMcp";
+import { googleAdk } from "./googleAdk";
+import { harnest } from "./harnest";
+import { langChain } from "./langchain";
+import { mcpSdk } from "./mcpSdk";
+import { openAiAgents } from "./openAiAgents";
+import { pydanticAi } from "./pydanticAi";
+import { smolagents } from "./smolagents";
+import { strands } from "./strands";
+
+export const PYTHON_FRAMEWORKS: PythonFramework[] = [
+  fastMcp,
+  mcpSdk,
+  pydanticAi,
+  langChain,
+  openAiAgents,
+  anthropic,
+  harnest,
+  googleAdk,
+  smolagents,
+  strands,
+  crewAi,
+];

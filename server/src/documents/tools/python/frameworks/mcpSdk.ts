@@ -1,0 +1,28 @@
+import { plainText } from "../../source/values";
+import { isTyped, type Field } from "../fields";
+import type { PythonFramework } from "../framework";
+
+export const mcpSdk: PythonFramework = {
+  name: "MCP SDK",
+  modules: /^mcp\.(server|types|Tool)\b/,
+  declarers: ["tool", "add_tool", "from_function", "Tool"],
+  overMcp: true,
+  helpTool: { registration: "Register it with `server.add_tool(tool_help)`." },
+
+  describe({ declarer, functionName, docstring, parameters, args, options, schemas, gaps }) {
+    const name = gaps.text(options.get("name") ?? args[0])?.text || functionName;
+    const explicit = gaps.text(options.get("description") ?? args[2]);
+    const description = explicit?.text ?? docstring?.text ?? "";
+    // A low-level server lists `Tool(name=, description=, inputSchema=)` itself.
+    const listed = declarer === "Tool" ? (options.get("inputSchema") ?? options.get("input_schema")) : undefined;
+    if (listed) return { name, description, explicit, parameters: gaps.schema(listed) };
+    const fields = parameters.filter((parameter) => !isTyped(parameter, "Context")).map(untypedAsString);
+    return { name, description, explicit, parameters: schemas.ofFields(fields, { title: `${functionName}Arguments` }) };
+  },
+};
+
+function untypedAsString(field: Field): Field {
+  if (field.type) return field;
+  const settings = new Map(field.settings).set("title", plainText(field.name));
+  return { ...field, type: { kind: "module", name: "str" }, settings };
+}

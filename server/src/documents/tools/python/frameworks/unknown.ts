@@ -1,0 +1,27 @@
+import { cleanDoc } from "../../source/indentation";
+import { inlineDefinitions, withoutTitles } from "../../source/jsonSchema";
+import { isTyped } from "../fields";
+import type { PythonFramework } from "../framework";
+
+/** For a `tool` decorator that leads to no framework we know: what nearly all of them send. */
+export const unknownFramework: PythonFramework = {
+  name: "Unknown framework",
+  modules: /^$/,
+  declarers: ["tool"],
+  helpTool: { registration: "Register `tool_help` as you do your other tools." },
+
+  describe({ functionName, docstring, parameters, args, options, schemas, gaps }) {
+    gaps.add("which framework the decorator belongs to");
+    const explicit = gaps.text(options.get("description"));
+    const named = [options.get("name"), args[0]].find((value) => value?.kind === "text");
+    const fields = parameters.filter(
+      (field) => !field.gathers && !isTyped(field, "Context", "RunContext", "ToolContext"),
+    );
+    return {
+      name: gaps.text(named)?.text || functionName,
+      description: explicit?.text ?? (docstring && cleanDoc(docstring.text)),
+      explicit,
+      parameters: withoutTitles(inlineDefinitions(schemas.ofFields(fields), gaps).schema),
+    };
+  },
+};

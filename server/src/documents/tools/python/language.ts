@@ -1,0 +1,49 @@
+import { dirname, join } from "pathe";
+import { foldersAbove, readFirst } from "../source/modules";
+import { parse } from "../source/parser";
+import { emptyProgram, type Language } from "../source/program";
+import { recoverDecoratedFunctions } from "./halfTyped";
+import { StatementReader } from "./statements";
+
+/** Never looked for in the workspace. `agents` and `mcp` are also common names for a user's own folders. */
+export const LIBRARIES = new RegExp(
+  "^(?:" +
+    [
+      "typing(?:_extensions)?|collections|dataclasses|datetime|decimal|enum|functools|inspect|ipaddress|os|pathlib|re",
+      "sys|textwrap|uuid|annotated_types|pydantic(?:_ai|_core)?|langchain\\w*|langgraph|fastmcp|anthropic|smolagents",
+      "strands|crewai|google\\.adk|harnest(?!\\.(?:lib|models)\\b)|mcp\\.(?:server|types)",
+      "agents\\.(?:function_tool|tool|tool_context|run_context|RunContextWrapper|FunctionTool)",
+    ].join("|") +
+    ")(?:\\.|$)",
+);
+
+export const PYTHON: Language = {
+  readProgram(source) {
+    const program = emptyProgram(source);
+    const { root, hasError } = parse("python", source.text);
+    new StatementReader(program).read(root);
+    if (hasError) recoverDecoratedFunctions(program, root);
+    return program;
+  },
+
+  findModule(specifier, importer, reader) {
+    if (LIBRARIES.test(specifier) || specifier === "agents" || specifier === "mcp") return undefined;
+    const dots = /^\.*/.exec(specifier)![0].length;
+    // Harnest serves an agent's lib/ and models/ folders under its own name.
+    const path = specifier
+      .slice(dots)
+      .replace(/^harnest\./, "")
+      .replaceAll(".", "/");
+    const roots =
+      dots > 0
+        ? [join(dirname(importer), "../".repeat(dots - 1))]
+        : foldersAbove(importer).flatMap((folder) => [`${folder}/`, `${folder}/src`]);
+    const files = roots.flatMap((root) => [
+      join(root, path, "__init__.py"),
+      ...(path ? [join(root, `${path}.py`)] : []),
+    ]);
+    return readFirst(dots > 0 ? files : files.filter((file) => file !== importer), reader);
+  },
+
+  submodule: (specifier, name) => (specifier.endsWith(".") ? specifier + name : `${specifier}.${name}`),
+};

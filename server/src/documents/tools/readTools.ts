@@ -1,0 +1,44 @@
+import type { SourceReader, SourceText } from "../../text/sourceText";
+import { readPythonTools } from "./python/readPythonTools";
+import { loadGrammar } from "./source/parser";
+import type { Tool } from "./tool";
+
+const PYTHON_FILE = /\.py$/i;
+const SCRIPT_FILE = /(?<!\.d|\.min)\.(?:[cm]?[jt]s|[jt]sx)$/i;
+
+const PYTHON_SIGNS = /(?:\b|_)tool(?:_plain)?\b|Tool(?:Node|set)?\b|\btools\s*=|bind_tools|create_\w{0,6}agent/;
+const SCRIPT_SIGNS =
+  /(?:\btool|Tool)\s*[(<]|\btool\s+as\s|\btool\s*:\s*\w+\s*[,}]|Tool\s+as\s|extends\s+\w{0,40}Tool\b|\binputSchema\b/;
+
+export function isToolLanguage(path: string): boolean {
+  return PYTHON_FILE.test(path) || SCRIPT_FILE.test(path);
+}
+
+/** A test of the text alone, so that most files need no parser. */
+export function mayDeclareTools(path: string, text: string): boolean {
+  if (PYTHON_FILE.test(path)) return PYTHON_SIGNS.test(text);
+  return SCRIPT_FILE.test(path) && SCRIPT_SIGNS.test(text);
+}
+
+let readScriptTools: typeof readTools | undefined;
+
+/** Loads what it takes to read that file and the files that it imports. */
+export async function loadParserFor(path: string): Promise<void> {
+  if (PYTHON_FILE.test(path)) return loadGrammar("python");
+  if (!SCRIPT_FILE.test(path)) return;
+  await loadGrammar("typescript");
+  await loadGrammar("tsx");
+  readScriptTools = (await import("./typescript/readScriptTools")).readScriptTools;
+}
+
+/**
+ * The tools that a file declares, in the order of their source. `loadParserFor` must have resolved.
+ * A function that this file registers from another is among them, with that file as its `source`.
+ */
+export function readTools(source: SourceText, reader: SourceReader): Tool[] {
+  if (!mayDeclareTools(source.path, source.text)) return [];
+  const read = PYTHON_FILE.test(source.path) ? readPythonTools : readScriptTools;
+  if (!read) throw new Error(`No parser is loaded for ${source.path}`);
+  const isElsewhere = (tool: Tool): number => Number(tool.source !== source);
+  return read(source, reader).sort((a, b) => isElsewhere(a) - isElsewhere(b) || a.offset - b.offset);
+}

@@ -1,0 +1,38 @@
+import type { Gaps, Schema } from "../source/gaps";
+import type { Value } from "../source/values";
+import type { InputSchemas } from "./inputSchemas";
+
+/** How one TypeScript or JavaScript framework differs from the others. */
+export interface ScriptFramework {
+  name: string;
+  /** Matches the start of a name from its packages: the specifier, then a dot. */
+  modules: RegExp;
+  /** The last names of the functions, constructors and methods that declare a tool. */
+  declarers: string[];
+  /** Its classes that a tool may extend. The class's attributes are passed as one object. */
+  baseClasses?: string[];
+  overMcp?: boolean;
+  /** A tool has no name of its own, and goes by its key in the object that lists it. */
+  isNamedByKey?: boolean;
+  /** An object with a `name` and an `inputSchema`, in a file that imports the framework, is a tool. */
+  listsPlainObjects?: boolean;
+  /** Whether a method call on an object of unknown origin can only be its own. */
+  recognises?(declarer: string, args: Value[]): boolean;
+  describe(declaration: Declaration): Description;
+}
+
+export interface Declaration {
+  /** The last name of what is called or extended. Empty for a plain object. */
+  declarer: string;
+  args: Value[];
+  /** The entries of the object that is argument `index`. */
+  optionsAt: (index: number) => Map<string, Value>;
+  schemas: InputSchemas;
+  gaps: Gaps;
+}
+
+export interface Description {
+  name?: Value;
+  description?: Value;
+  parameters: Schema;
+}

@@ -1,0 +1,37 @@
+import type { Schema } from "../../source/gaps";
+import { concatenate, given, plainText } from "../../source/values";
+import type { ScriptFramework } from "../framework";
+import { DRAFT_7 } from "../inputSchemas";
+
+const ONE_STRING: Schema = {
+  type: "object",
+  properties: { input: { type: "string" } },
+  additionalProperties: false,
+  $schema: DRAFT_7,
+};
+
+export const langChain: ScriptFramework = {
+  name: "LangChain",
+  modules: /^(@langchain\/|langchain[./])/,
+  declarers: ["tool", "DynamicStructuredTool", "DynamicTool"],
+  baseClasses: ["StructuredTool", "Tool"],
+
+  describe({ declarer, optionsAt, schemas }) {
+    const options = optionsAt(declarer === "tool" ? 1 : 0);
+    const [name, schema] = [options.get("name"), given(options.get("schema"))];
+    const json = schema && schemas.of(schema, { target: "draft-2020-12", io: "output", adjust: closeRoot });
+    const fallback =
+      typeof json?.description === "string"
+        ? plainText(json.description)
+        : name && concatenate([name, plainText(" tool")]);
+    return {
+      name,
+      description: given(options.get("description")) ?? fallback,
+      parameters: !json || json.type === "string" ? ONE_STRING : json,
+    };
+  },
+};
+
+function closeRoot(schema: Schema): Schema {
+  return schema.properties ? { ...schema, additionalProperties: false } : schema;
+}

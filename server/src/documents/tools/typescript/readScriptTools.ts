@@ -1,0 +1,71 @@
+import { basename, extname } from "pathe";
+import type { SourceReader, SourceText, Span } from "../../../text/sourceText";
+import { Evaluator } from "../source/evaluator";
+import { Gaps } from "../source/gaps";
+import { descriptionLocator } from "../source/locate";
+import { offsetInSource } from "../source/stringLiteral";
+import type { Text, Value } from "../source/values";
+import type { Tool } from "../tool";
+import { InputSchemas } from "./inputSchemas";
+import { TYPESCRIPT } from "./language";
+import { RegistrationFinder, type Registration } from "./registrations";
+
+export function readScriptTools(source: SourceText, reader: SourceReader): Tool[] {
+  const evaluator = new Evaluator(TYPESCRIPT, reader);
+  const registrations = new RegistrationFinder(evaluator.programOf(source), evaluator).findAll();
+  const tools = new Map<string, Tool>();
+  const offsets = new Set<number>();
+  for (const registration of registrations) {
+    const tool = toolOf(registration, source, reader, evaluator);
+    const identity = `${tool.offset} ${tool.name}`;
+    if (tools.has(identity)) continue;
+    // One call in a loop or a factory makes several tools. The later ones stand where they are named.
+    if (offsets.has(tool.offset)) Object.assign(tool, { offset: tool.nameSpan.start, span: tool.nameSpan });
+    offsets.add(tool.offset);
+    tools.set(identity, tool);
+  }
+  return [...tools.values()];
+}
+
+function toolOf(registration: Registration, source: SourceText, reader: SourceReader, evaluator: Evaluator): Tool {
+  const { framework, declarer, args, span, key } = registration;
+  const gaps = new Gaps();
+  const described = framework.describe({
+    declarer,
+    args,
+    optionsAt: (index) => entriesOf(args[index], gaps),
+    schemas: new InputSchemas(evaluator, gaps, { path: source.path, reader }),
+    gaps,
+  });
+  const written = gaps.text(described.name);
+  const known = framework.isNamedByKey ? key?.name : written?.text;
+  if (!known) gaps.add("its name");
+  const name = known || (key?.name ?? basename(source.path, extname(source.path)));
+  const description = gaps.text(described.description);
+  const firstLine = { start: span.start, end: Math.min(span.end, source.lineAround(span.start).end) };
+  return {
+    name,
+    framework: framework.name,
+    overMcp: framework.overMcp ?? false,
+    source,
+    span,
+    offset: span.start,
+    nameSpan: (framework.isNamedByKey ? key?.span : spanOfText(written, source)) ?? firstLine,
+    descriptor: { name, ...(description && { description: description.text }), parameters: described.parameters },
+    unresolved: gaps.phrases,
+    locateInDescription: descriptionLocator(description?.text ?? "", description, source),
+  };
+}
+
+function entriesOf(options: Value | undefined, gaps: Gaps): Map<string, Value> {
+  const unknown = options?.kind === "record" ? options.rest[0]?.value : options;
+  if (unknown) gaps.addValue("the options in", unknown);
+  return options?.kind === "record" ? options.entries : new Map<string, Value>();
+}
+
+/** Where the last part of a text is written, if that is in this file. */
+function spanOfText(text: Text | undefined, source: SourceText): Span | undefined {
+  const piece = text?.pieces.findLast(({ literal }) => literal.text);
+  if (piece?.source !== source) return undefined;
+  return { start: offsetInSource(piece.literal, 0), end: offsetInSource(piece.literal, piece.literal.text.length) };
+}
