@@ -1,0 +1,90 @@
+import { formatNumber, quantity } from "../../../shared/src/format";
+import type { Abort, Budget } from "../../../shared/src/replay";
+import type { ShownCall, ShownConversation } from "../../../shared/src/shownReport";
+import { h, type Child } from "../dom";
+import { change } from "./figures";
+
+const BUDGET_NAMES: Record<Budget, string> = {
+  input_tokens: "max_input_tokens",
+  context_window: "context_window",
+  model_calls: "max_model_calls",
+};
+
+export interface CallEvent {
+  tone: "bad" | "warn" | "muted";
+  text: string;
+}
+
+/** One call's report. */
+export function callSummary(call: ShownCall, conversation: ShownConversation): Child {
+  const count = ({ tokens, estimated }: ShownCall["input_before"]): string =>
+    `${formatNumber(tokens)} ${estimated ? "(estimated)" : "(reported)"}`;
+  const recorded = (tokens: number | null): string => (tokens === null ? "not recorded" : formatNumber(tokens));
+  const removed = [
+    call.turns_removed > 0 && quantity(call.turns_removed, "turn"),
+    call.messages_removed > 0 && quantity(call.messages_removed, "message"),
+    call.tools_removed > 0 && quantity(call.tools_removed, "tool"),
+  ].filter(Boolean);
+  const facts: [string, Child][] = [
+    ["Agent", `${call.agent_name}, run ${formatNumber(call.run)}`],
+    ["Input before", count(call.input_before)],
+    [
+      "Input after",
+      call.phase === "not_reached"
+        ? "not sent"
+        : [count(call.input_after), " ", change(call.input_before.tokens, call.input_after.tokens)],
+    ],
+    ["Dropped whole", removed.join(", ") || "nothing"],
+    ["Read from cache", recorded(call.cached_input_tokens)],
+    ["Output", recorded(call.output_tokens)],
+  ];
+  const events = eventsOf(call, conversation);
+  return [
+    h(
+      "dl",
+      { class: "facts" },
+      facts.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+    ),
+    events.length > 0 &&
+      h(
+        "ul",
+        { class: "events" },
+        events.map(({ tone, text }) => h("li", { class: tone }, text)),
+      ),
+  ];
+}
+
+/** What is worth knowing about a call besides its size. */
+export function eventsOf(call: ShownCall, { aborts, compactions }: ShownConversation): CallEvent[] {
+  const { violation, phase } = call;
+  const abort = aborts.find((each) => each.call === call.call);
+  const exceeded = call.exceeded.filter((budget) => budget !== violation?.budget).map((budget) => BUDGET_NAMES[budget]);
+  const events: [CallEvent["tone"], string | false | null | undefined][] = [
+    [
+      "bad",
+      violation &&
+        `Blocked: ${formatNumber(violation.observed)} is over the ${BUDGET_NAMES[violation.budget]} of ${formatNumber(violation.limit)}.`,
+    ],
+    ["bad", abort && describeAbort(abort)],
+    ["bad", phase === "not_reached" && "Not reached: its run had been stopped."],
+    ["warn", exceeded.length > 0 && `Over ${exceeded.join(" and ")}.`],
+    ["warn", call.output_cut && "Its output would have been cut."],
+    ["warn", call.lost_values > 0 && `It used ${quantity(call.lost_values, "value")} that the policy had removed.`],
+    ["muted", phase === "error" && "It was recorded as failed."],
+    ["muted", compactions.includes(call.call) && "The context was compacted before it."],
+  ];
+  return events.flatMap(([tone, text]) => (text ? [{ tone, text }] : []));
+}
+
+/** A call in a sentence or two, for a screen reader. */
+export function describeCall(call: ShownCall, conversation: ShownConversation): string {
+  const after = call.phase === "not_reached" ? "" : `, ${formatNumber(call.input_after.tokens)} after`;
+  const size = `Call ${call.call}, run ${call.run}: ${formatNumber(call.input_before.tokens)} tokens before${after}.`;
+  return [size, ...eventsOf(call, conversation).map(({ text }) => text)].join(" ");
+}
+
+function describeAbort({ reason, limit, observed }: Abort): string {
+  return reason === "run_tokens"
+    ? `The guard aborted the run at ${formatNumber(observed)} tokens; its limit is ${formatNumber(limit)}.`
+    : `The guard aborted the run at ${formatNumber(observed)}% of the window; its limit is ${limit}%.`;
+}

@@ -1,0 +1,49 @@
+import { isDispatched, type AgentReport, type CallReport, type ConversationReport, type ReplayReport } from "./replay";
+
+/** A replay as the panel and the HTML report draw it. It holds no text of the recording, lost values included. */
+export interface ShownReport extends Omit<ReplayReport, "transcripts"> {
+  transcripts: ShownConversation[];
+}
+
+export interface ShownConversation extends Omit<ConversationReport, "agents" | "calls"> {
+  agents: ShownAgent[];
+  calls: ShownCall[];
+}
+
+export interface ShownAgent extends AgentReport {
+  calls: number;
+  input_before: number;
+  input_after: number;
+  peak_after: number;
+  calls_with_loss: number;
+  stopped: number;
+}
+
+export interface ShownCall extends Omit<CallReport, "lost"> {
+  lost_values: number;
+}
+
+export function shownReport(report: ReplayReport): ShownReport {
+  return {
+    ...report,
+    transcripts: report.transcripts.map((conversation) => ({
+      ...conversation,
+      agents: conversation.agents.map((agent) => withTotals(agent, conversation)),
+      calls: conversation.calls.map(({ lost, ...call }) => ({ ...call, lost_values: lost.length })),
+    })),
+  };
+}
+
+function withTotals(agent: AgentReport, conversation: ConversationReport): ShownAgent {
+  const calls = conversation.calls.filter(({ agent_name }) => agent_name === agent.name);
+  const sent = calls.filter(isDispatched);
+  return {
+    ...agent,
+    calls: calls.length,
+    input_before: sent.reduce((sum, call) => sum + call.input_before.tokens, 0),
+    input_after: sent.reduce((sum, call) => sum + call.input_after.tokens, 0),
+    peak_after: sent.reduce((peak, call) => Math.max(peak, call.input_after.tokens), 0),
+    calls_with_loss: sent.filter(({ lost }) => lost.length > 0).length,
+    stopped: calls.length - sent.length,
+  };
+}

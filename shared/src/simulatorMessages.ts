@@ -1,0 +1,104 @@
+// The requests that the simulator panel sends to the language server. Paths are the file system's own.
+// Bad input is answered with an error whose message is for the user.
+import type { CallDetail } from "./replay";
+import type { Settings } from "./settingsTree";
+import type { ShownReport } from "./shownReport";
+
+export const SIMULATE_COMMAND = "contextBudget.simulate";
+
+/** What a lens passes to `SIMULATE_COMMAND`. */
+export type LensArgument = { policyFile: string } | { policy: Settings; origin: string };
+
+export interface SimulatorRequests {
+  "contextBudget/simulator/choices": { params: object; result: Choices };
+  /** `candidates` are the workspace's JSON files. */
+  "contextBudget/simulator/recordings": { params: { candidates: string[]; folders: string[] }; result: Recordings };
+  "contextBudget/simulator/readPolicy": { params: PolicyText; result: Settings };
+  /** Answers with the text of `into`, changed to hold `policy`. */
+  "contextBudget/simulator/writePolicy": { params: WritePolicyParams; result: string };
+  "contextBudget/simulator/python": { params: { policy: Settings }; result: string };
+  "contextBudget/simulator/replay": { params: Scenario; result: ShownReport };
+  "contextBudget/simulator/call": { params: Scenario & CallAddress; result: OpenedCall };
+  /** Answers with the call's request before and after, as two texts to compare. */
+  "contextBudget/simulator/requests": { params: Scenario & CallAddress; result: { before: string; after: string } };
+  "contextBudget/simulator/tune": { params: Scenario & { fit: number }; result: Settings };
+  /** The panel has closed: the loaded conversations may go. */
+  "contextBudget/simulator/release": { params: object; result: null };
+}
+
+export type SimulatorMethod = keyof SimulatorRequests;
+export type ParamsOf<Method extends SimulatorMethod> = SimulatorRequests[Method]["params"];
+export type ResultOf<Method extends SimulatorMethod> = SimulatorRequests[Method]["result"];
+
+/** The server sends this notification, with a `Progress`, while a request on a scenario runs. */
+export const SIMULATOR_PROGRESS = "contextBudget/simulator/progress";
+
+export interface Progress {
+  task: string;
+  /** From 0 to 1, where it is known. */
+  fraction?: number;
+}
+
+/** All that a replay depends on. */
+export interface Scenario {
+  /** Files or folders. */
+  transcripts: string[];
+  /** The transcripts are read once for each value of this, so that one which is still growing holds still. */
+  openedAt: number;
+  policy: Settings;
+  /** What the policy's `strategies` are relative to. */
+  policyFolder: string;
+  /** The agent whose prompt and tools to assume. */
+  agent?: string;
+  /** Strategy modules are left out unless the workspace is trusted. */
+  trusted: boolean;
+}
+
+export interface CallAddress {
+  /** An index into the report's conversations. */
+  conversation: number;
+  call: number;
+}
+
+export interface OpenedCall extends CallAddress, Pick<CallDetail, "composition"> {
+  lost: string[];
+}
+
+export interface PolicyText {
+  path: string;
+  text: string;
+}
+
+export interface WritePolicyParams extends Pick<Scenario, "policy" | "policyFolder"> {
+  into: PolicyText;
+}
+
+export interface Choices {
+  settings: SettingField[];
+  agents: { name: string; path: string }[];
+}
+
+/** One setting of a policy. A `*` in its path stands for any name. */
+export interface SettingField {
+  path: string[];
+  type: "boolean" | "integer" | "number" | "string" | "array";
+  description: string;
+  choices?: string[];
+  minimum?: number;
+  maximum?: number;
+}
+
+export interface Recordings {
+  workspace: Recording[];
+  recent: Recording[];
+  example: { transcripts: string[]; policyFile: string };
+}
+
+export interface Recording {
+  path: string;
+  /** In milliseconds since 1970. */
+  modified: number;
+  bytes: number;
+  /** The program from whose own folder it comes. */
+  recordedBy?: string;
+}
