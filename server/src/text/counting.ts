@@ -29,3 +29,15 @@ export function firstIndexWhere(length: number, holds: (index: number) => boolea
   }
   return low;
 }
+
+/** The offset at which the first `count` lines end, newline included. */
+export function offsetAfterLines(text: string, count: number): number {
+  let offset = 0;
+  for (let seen = 0; seen < count && offset < text.length; seen++) offset = text.indexOf("\n", offset) + 1 || text.length;
+  return offset;
+}
+
+/** The offset of the first character that does not fit whole in `count` bytes of UTF-8. */
+export function offsetAfterBytes(text: string, count: number): number {
+  return new TextEncoder().encodeInto(text, new Uint8Array(count)).read;
+}

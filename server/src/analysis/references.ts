@@ -1,0 +1,101 @@
+import { isDeepStrictEqual } from "node:util";
+import { dirname, relative, resolve } from "pathe";
+import type { Load } from "../../../shared/src/items";
+import { mentionsIn, type Mention } from "../documents/markdown/mentions";
+import { Size } from "../text/size";
+import type { SourceText, Span } from "../text/sourceText";
+import type { Tokenizer } from "../text/tokenizer";
+import { selfAndAncestors } from "../workspace/paths";
+import { rootOf } from "../workspace/search";
+import { settingsFor } from "../workspace/settings";
+import { query, type Workspace } from "../workspace/workspace";
+import type { Item } from "./item";
+import { skillAt, skillPathsUnder } from "./skills";
+
+/** A place where a skill names a file. */
+export interface Reference {
+  target: string;
+  /** In the skill. */
+  span: Span;
+  path: string;
+  /** Absent if the file cannot be read as text. */
+  item?: Item;
+}
+
+/** A skill's `static_context` entries. */
+export const declaredReferences = query((workspace, path): Reference[] => {
+  const skill = skillAt(workspace, path);
+  return (skill?.staticContext ?? []).map(({ target, span }) => {
+    const file = resolve(dirname(path), target);
+    return { target, span, path: file, item: referenceItem(workspace, path, file, skill!.mode) };
+  });
+});
+
+/** Every link of a skill's body to a local path, and each path in backticks that is a file. */
+export const linkedReferences = query((workspace, path): Reference[] => {
+  const skill = skillAt(workspace, path);
+  return (skill ? mentionsIn(skill.source) : []).flatMap((mention) => {
+    const file = locate(workspace, path, mention);
+    if (!mention.isLink && workspace.kindOf(file) !== "file") return [];
+    return [{ ...mention, path: file, item: referenceItem(workspace, path, file, "lazy") }];
+  });
+});
+
+/** Each file once. One that is both declared and linked loads as declared. */
+export function referenceItems(workspace: Workspace, path: string): Item[] {
+  const references = [...declaredReferences(workspace, path), ...linkedReferences(workspace, path)];
+  const others = references.filter((reference) => workspace.realPath(reference.path) !== workspace.realPath(path));
+  return eachFileOnce(workspace, others);
+}
+
+export function eachFileOnce(workspace: Workspace, references: readonly Reference[]): Item[] {
+  const items = new Map<string, Item>();
+  for (const { path, item } of references) {
+    if (item && !items.has(workspace.realPath(path))) items.set(workspace.realPath(path), item);
+  }
+  return [...items.values()];
+}
+
+/** The skills whose `static_context` lists a file. */
+export function declarersOf(workspace: Workspace, path: string): string[] {
+  return declarationsUnder(workspace, rootOf(workspace, path)).get(workspace.realPath(path)) ?? [];
+}
+
+/** From the real path of each file that a `static_context` under the folder lists, to the skills that list it. */
+export const declarationsUnder = query((workspace, folder): Map<string, string[]> => {
+  const declarers = new Map<string, string[]>();
+  for (const skill of skillPathsUnder(workspace, folder)) {
+    for (const file of declaredPaths(workspace, skill)) declarers.set(file, [...(declarers.get(file) ?? []), skill]);
+  }
+  return declarers;
+});
+
+const declaredPaths = query((workspace, path): string[] => {
+  if (!workspace.read(path)?.text.includes("static_context")) return [];
+  const entries = skillAt(workspace, path)?.staticContext ?? [];
+  return [...new Set(entries.map(({ target }) => workspace.realPath(resolve(dirname(path), target))))];
+}, isDeepStrictEqual);
+
+/** An agent works from a project's top, so a link that is right from a folder above the skill is right too. */
+export function locate(workspace: Workspace, skillPath: string, { target, isLink }: Mention): string {
+  const beside = resolve(dirname(skillPath), target);
+  if (!isLink || workspace.exists(beside) || target.startsWith("../")) return beside;
+  const folders = [...selfAndAncestors(dirname(skillPath), rootOf(workspace, skillPath))];
+  return folders.map((folder) => resolve(folder, target)).find((path) => workspace.exists(path)) ?? beside;
+}
+
+function referenceItem(workspace: Workspace, skillPath: string, path: string, load: Load): Item | undefined {
+  const source = workspace.read(path);
+  if (!source) return undefined;
+  const size = sizeOfFile(source, settingsFor(workspace, skillPath).tokenizer);
+  const span = { start: 0, end: source.text.length };
+  return { kind: "reference", name: relative(dirname(skillPath), path), load, source, span, size };
+}
+
+const sizes = new WeakMap<SourceText, Size>();
+
+/** Shared, so that a file is not tokenised again for each skill that names it, nor for each edit of that skill. */
+function sizeOfFile(source: SourceText, tokenizer: Tokenizer): Size {
+  if (sizes.get(source)?.tokenizer !== tokenizer) sizes.set(source, new Size(source.text, tokenizer));
+  return sizes.get(source)!;
+}

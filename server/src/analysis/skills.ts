@@ -1,0 +1,32 @@
+import { hasSkillName, isSkill, parseSkill, type Skill } from "../documents/skill";
+import { Size } from "../text/size";
+import { filesUnder } from "../workspace/search";
+import { settingsFor } from "../workspace/settings";
+import { query } from "../workspace/workspace";
+import type { Item } from "./item";
+
+/** The SKILL.md or AGENT.md at a path. */
+export const skillAt = query((workspace, path): Skill | undefined => {
+  const source = hasSkillName(path) ? workspace.read(path) : undefined;
+  return source && isSkill(source) ? parseSkill(source) : undefined;
+});
+
+/** The files under a folder that are named like a skill. None of them is read. */
+export const skillPathsUnder = query((workspace, folder): string[] =>
+  filesUnder(workspace, folder).filter(hasSkillName),
+);
+
+/** An AGENT.md's body is a system prompt, so it counts as instructions. */
+export const bodyOf = query((workspace, path): Item | undefined => {
+  const skill = skillAt(workspace, path);
+  if (!skill) return undefined;
+  const { source, body, name, isAgentFile, isOlav } = skill;
+  return {
+    kind: isAgentFile ? "instructions" : "skill-body",
+    name,
+    load: isAgentFile || isOlav ? "always" : "on_activation",
+    source,
+    span: body,
+    size: new Size(source.slice(body), settingsFor(workspace, path).tokenizer),
+  };
+});

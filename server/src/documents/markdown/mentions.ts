@@ -1,0 +1,48 @@
+import { unescape } from "node:querystring";
+import type { SourceText, Span } from "../../text/sourceText";
+import { markdownTree } from "./parse";
+
+/** A place where a Markdown file may name another file. */
+export interface Mention {
+  /** A relative path, decoded, with no anchor. */
+  target: string;
+  span: Span;
+  /** A link, an image or a link definition. Otherwise it is a path in backticks. */
+  isLink: boolean;
+}
+
+const LINK_NODES = new Set(["Link", "Image", "LinkReference"]);
+const SKILL_FOLDER = /^(?:\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT)\}?|\{baseDir\})\//;
+const CODE_PATH = /(?<![^\s`"'=(])[\p{L}\p{N}_./${}-]{1,255}\.[a-z]\w{0,7}(?![^\s`"'#:),])/giu;
+
+/** Outside code blocks, in document order. */
+export function mentionsIn(source: SourceText): Mention[] {
+  const mentions: Mention[] = [];
+  const add = (path: string, start: number, end: number, isLink: boolean): void => {
+    const target = path.replace(SKILL_FOLDER, "");
+    if (target && !/^(?:[a-z][\w+.-]*:|[/~])/i.test(target)) mentions.push({ target, span: { start, end }, isLink });
+  };
+  markdownTree(source).iterate({
+    enter({ name, from, to, node }) {
+      if (name === "InlineCode") {
+        for (const { 0: path, index } of source.text.slice(from, to).matchAll(CODE_PATH)) {
+          add(path, from + index, from + index + path.length, false);
+        }
+      } else if (name === "URL" && LINK_NODES.has(node.parent!.name) && !isLinkText(source, node.parent!.to, to)) {
+        add(pathOfDestination(source.text.slice(from, to)), from, to, true);
+      }
+    },
+  });
+  return mentions;
+}
+
+/** The file that a link's destination names, as typed between its parentheses. */
+export function pathOfDestination(destination: string): string {
+  const bare = destination.replace(/^<(.*)>$/, "$1").replace(/[#?].*$/, "");
+  return unescape(bare.replace(/\\([!-\-/:-@[-`{-~])/g, "$1"));
+}
+
+/** An address in a link's text, as in `[www.example.com](…)`, is a URL node too. */
+function isLinkText(source: SourceText, linkEnd: number, urlEnd: number): boolean {
+  return /^[^"'(]*\]/.test(source.text.slice(urlEnd, linkEnd));
+}

@@ -1,0 +1,178 @@
+import { dirname } from "pathe";
+import { isMap, isScalar, isSeq } from "yaml";
+import type { Load } from "../../../shared/src/items";
+import type { SourceText, Span } from "../text/sourceText";
+import { nodesAt, spanOfNode, type Problem } from "../text/yaml";
+import { nameOf } from "../workspace/paths";
+import { isMapping, layoutOf, parseFrontmatter, type Frontmatter, type Layout } from "./frontmatter";
+
+export const CONTEXT_MODES = ["always", "on_intent", "lazy"] as const satisfies Load[];
+export type ContextMode = (typeof CONTEXT_MODES)[number];
+
+/** A SKILL.md or, with the same frontmatter, an AGENT.md. */
+export interface Skill extends Layout {
+  source: SourceText;
+  isAgentFile: boolean;
+  frontmatter: Frontmatter;
+  /** The frontmatter's, else the folder's. */
+  name: string;
+  nameSpan: Span;
+  description?: Description;
+  /** Under `.olav/` or with a `static_context` key: the body is the system prompt. */
+  isOlav: boolean;
+  staticContext: ContextEntry[];
+  /** `always` where absent or unknown. */
+  mode: ContextMode;
+  /** The mode as typed, if it is. */
+  typedMode?: { text: string; span: Span; known: boolean };
+  /** The `tools` list, if there is one: names, or paths of tool files. */
+  tools?: string[];
+  /** Faults of the fences, of the YAML, and of the shape of `static_context`. */
+  problems: Problem[];
+}
+
+export interface Description {
+  text: string;
+  /** The value as typed, with anything that a `#` cuts off. */
+  span: Span;
+  /** Where an unquoted ` #` ends it. */
+  cutAt?: number;
+  /** Where an unquoted colon makes it invalid YAML. */
+  colonAt?: number;
+}
+
+export interface ContextEntry {
+  /** Relative to the declaring file, with no `$ref:`. */
+  target: string;
+  span: Span;
+}
+
+export function hasSkillName(path: string): boolean {
+  return /\/(?:skill|agent)\.md$/i.test(path);
+}
+
+/** In another letter case the name may be an ordinary page, such as `docs/agent.md`, so its frontmatter decides. */
+export function isSkill(source: SourceText): boolean {
+  if (/\/(?:SKILL|AGENT)\.md$/.test(source.path)) return true;
+  const yaml = hasSkillName(source.path) && layoutOf(source).yaml;
+  const key = /\/skill\.md$/i.test(source.path) ? /^(?:name|static_context\w*):/m : /^static_context\w*:/m;
+  return !!yaml && key.test(source.slice(yaml));
+}
+
+export function parseSkill(source: SourceText): Skill {
+  const layout = layoutOf(source);
+  const frontmatter = parseFrontmatter(source, layout.yaml);
+  const { values } = frontmatter;
+  const { entries, problems } = readStaticContext(frontmatter);
+  const typedMode = readMode(frontmatter);
+  const description = readDescription(source, frontmatter);
+  const syntax = frontmatter.problem && explainSyntax(frontmatter, frontmatter.problem, description);
+  return {
+    ...layout,
+    source,
+    isAgentFile: /\/agent\.md$/i.test(source.path),
+    frontmatter,
+    name: scalarText(values.name) || nameOf(dirname(source.path)),
+    nameSpan: valueSpan(frontmatter, "name") ?? source.lineSpan(0),
+    description,
+    isOlav: source.path.includes("/.olav/") || "static_context" in values,
+    staticContext: entries,
+    mode: typedMode?.known ? (typedMode.text.toLowerCase() as ContextMode) : "always",
+    typedMode,
+    tools: readToolNames(values.tools),
+    problems: [layout.problem, syntax, ...problems].filter((problem) => problem !== undefined),
+  };
+}
+
+export function scalarText(value: unknown): string {
+  return ["string", "number", "boolean"].includes(typeof value) ? String(value).trim() : "";
+}
+
+export function valueSpan({ entries }: Frontmatter, key: string): Span | undefined {
+  return entries.find((entry) => entry.key === key)?.valueSpan;
+}
+
+function readDescription(source: SourceText, frontmatter: Frontmatter): Description | undefined {
+  const entry = frontmatter.entries.find(({ key }) => key === "description");
+  const value = frontmatter.values.description;
+  const text = typeof value === "string" ? value : scalarText(value);
+  if (!entry) return text ? { text, span: source.lineSpan(0) } : undefined;
+
+  const span = entry.valueSpan;
+  const typed = source.slice(span);
+  // A comment above a value that starts on a later line cuts nothing.
+  const isPlain = !/^["'|>[{&*!]/.test(typed) && !(typed.startsWith("#") && typed.includes("\n"));
+  const find = (pattern: RegExp): number | undefined => {
+    const index = isPlain ? typed.search(pattern) : -1;
+    return index < 0 ? undefined : span.start + index;
+  };
+  const breaks = entry.broken || isMapping(value);
+  return {
+    text: isMapping(value) ? typed.replace(/\s*\n\s*/g, " ") : text,
+    span,
+    cutAt: find(/(?<=^|\s)#/),
+    colonAt: breaks ? find(/:(?=\s|$)/) : undefined,
+  };
+}
+
+function explainSyntax(frontmatter: Frontmatter, problem: Problem, description: Description | undefined): Problem {
+  const colon = description?.colonAt;
+  if (colon !== undefined) {
+    return {
+      message: "A colon in the unquoted description makes the YAML invalid: put the description in quotes",
+      span: { start: colon, end: colon + 1 },
+    };
+  }
+  const entry = frontmatter.entries.find(({ broken }) => broken);
+  if (!entry) return { ...problem, message: `The frontmatter is not valid: ${problem.message}` };
+  const message = `The value of "${entry.key}" is not valid YAML (${problem.message}). If it is text, put it in quotes`;
+  return { message, span: problem.span };
+}
+
+function readMode(frontmatter: Frontmatter): Skill["typedMode"] {
+  const value = frontmatter.values.static_context_mode;
+  if (value === undefined || value === null) return undefined;
+  const text = scalarText(value) || JSON.stringify(value);
+  const span = spanOfNode(nodesAt(frontmatter.document, ["static_context_mode"]).value);
+  return { text, span, known: CONTEXT_MODES.some((mode) => mode === text.toLowerCase()) };
+}
+
+function readStaticContext({ document, values, entries: keys }: Frontmatter): {
+  entries: ContextEntry[];
+  problems: Problem[];
+} {
+  const entries: ContextEntry[] = [];
+  const problems: Problem[] = [];
+  const list = values.static_context;
+  if (list === undefined || list === null || keys.some(({ key, broken }) => key === "static_context" && broken)) {
+    return { entries, problems };
+  }
+  const nodeAt = (...path: PropertyKey[]): ReturnType<typeof nodesAt> => nodesAt(document, ["static_context", ...path]);
+  if (!Array.isArray(list)) {
+    const { key, value } = nodeAt();
+    const message = 'static_context must be a list: put each file on its own line, as "- path: ./references/name.md"';
+    return { entries, problems: [{ message, span: spanOfNode(isMap(value) || isSeq(value) ? key : value) }] };
+  }
+  list.forEach((entry: unknown, index) => {
+    const key = isMapping(entry) ? ["path", "$ref"].find((name) => name in entry) : undefined;
+    const typed = key && isMapping(entry) ? entry[key] : entry;
+    const target = typeof typed === "string" ? typed.replace(/^\s*\$ref:/, "").trim() : "";
+    const node = (key ? nodeAt(index, key) : nodeAt(index)).value;
+    const span = spanOfNode(isMap(node) && isScalar(node.items[0]?.key) ? node.items[0].key : node);
+    if (target) entries.push({ target, span });
+    else problems.push({ message: 'A static_context entry must be a path, or "path:" and a path', span });
+
+    const ownMode = isMapping(entry) && ["mode", "static_context_mode"].find((name) => name in entry);
+    if (ownMode) {
+      const message = "An entry has no mode of its own: static_context_mode sets one for the whole list";
+      problems.push({ message, span: spanOfNode(nodeAt(index, ownMode).key) });
+    }
+  });
+  return { entries, problems };
+}
+
+function readToolNames(tools: unknown): string[] | undefined {
+  const list: unknown = typeof tools === "string" ? tools.split(/,|\s+(?![^()]*\))/) : tools;
+  if (!Array.isArray(list)) return undefined;
+  return list.map((tool: unknown) => scalarText(isMapping(tool) ? (tool.name ?? tool.path) : tool)).filter(Boolean);
+}

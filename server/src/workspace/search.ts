@@ -1,0 +1,99 @@
+import { isDeepStrictEqual } from "node:util";
+import ignore, { type Ignore } from "ignore";
+import { dirname } from "pathe";
+import { RUNTIMES } from "../runtimes/runtimes";
+import { CONFIGURATION_NAMES } from "./configuration";
+import type { Entry } from "./disk";
+import { childPath, isWithin, selfAndAncestors } from "./paths";
+import { configurationIn } from "./settings";
+import { query, type Workspace } from "./workspace";
+
+const SKIPPED_FOLDERS = new Set([".git", "node_modules", "__pycache__", "site-packages"]);
+const VIRTUAL_ENVIRONMENT_MARKS = new Set(["pyvenv.cfg", "conda-meta"]);
+const LOADED_BY_NAME = new Set(RUNTIMES.flatMap((runtime) => runtime.loadsByName));
+
+/** The top of the project that holds a file or folder: a workspace root or a repository, whichever is nearer. */
+export const rootOf = query((workspace, path): string => {
+  const folder = workspace.kindOf(path) === "folder" ? path : dirname(path);
+  return enclosingRoot(workspace, folder) ?? impliedRoot(workspace, folder);
+});
+
+const enclosingRoot = query((workspace, folder): string | undefined => {
+  if (workspace.options.roots.includes(folder) || workspace.exists(childPath(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : enclosingRoot(workspace, dirname(folder));
+});
+
+/** The project around a folder that nobody declared a root: the nearest with a repository, configuration or runtime. */
+export function impliedRoot(workspace: Workspace, folder: string): string {
+  const marks = [".git", ...CONFIGURATION_NAMES];
+  const marked = [...selfAndAncestors(folder)].find((each) =>
+    marks.some((mark) => workspace.exists(childPath(each, mark))),
+  );
+  return marked ?? /^(.+?)\/\.(?:claude|codex|agents|github|cursor|gemini|olav)(?:\/|$)/.exec(folder)?.[1] ?? folder;
+}
+
+/** Every file that a search of `start` finds, each once, by its own path where a link also leads to it. */
+export const filesUnder = query((workspace, start): string[] => {
+  const files: string[] = [];
+  const links: Entry[] = [];
+  const seen = new Set<string>();
+  const visit = ({ path, kind }: Pick<Entry, "path" | "kind">, real: string): void => {
+    if (seen.has(real)) return;
+    seen.add(real);
+    if (kind !== "folder") return void files.push(path);
+    for (const entry of searchedEntries(workspace, path)) {
+      if (entry.isLink) links.push(entry);
+      else visit(entry, childPath(real, entry.name));
+    }
+  };
+  const realStart = workspace.realPath(start);
+  visit({ path: start, kind: "folder" }, realStart);
+  for (const link of links) {
+    const real = workspace.realPath(link.path);
+    if (!isWithin(real, realStart)) visit(link, real);
+  }
+  return files;
+}, isDeepStrictEqual);
+
+const searchedEntries = query((workspace, folder): Entry[] => {
+  const entries = workspace.entriesOf(folder);
+  if (entries.some(({ name }) => VIRTUAL_ENVIRONMENT_MARKS.has(name))) return [];
+  const ignoreFiles = ignoreFilesOver(workspace, folder);
+  const configuration = configurationIn(workspace, folder);
+  return entries.filter(
+    (entry) =>
+      !SKIPPED_FOLDERS.has(entry.name) &&
+      !configuration?.excludes(entry.path) &&
+      (LOADED_BY_NAME.has(entry.name) || !isIgnored(ignoreFiles, entry)),
+  );
+}, isDeepStrictEqual);
+
+interface IgnoreFile {
+  folder: string;
+  patterns: Ignore;
+}
+
+/** The nearest first. Inside an ignored folder, which the search enters only when told to, those above lapse. */
+const ignoreFilesOver = query((workspace, folder): IgnoreFile[] => {
+  const isTop = dirname(folder) === folder || workspace.exists(childPath(folder, ".git"));
+  const above = isTop ? [] : ignoreFilesOver(workspace, dirname(folder));
+  const inherited = isIgnored(above, { path: folder, kind: "folder" }) ? [] : above;
+  const path = childPath(folder, ".gitignore");
+  const own = workspace.exists(path) && workspace.read(path);
+  return own ? [{ folder, patterns: ignore({ allowRelativePaths: true }).add(own.text) }, ...inherited] : inherited;
+});
+
+function isIgnored(ignoreFiles: readonly IgnoreFile[], { path, kind }: Pick<Entry, "path" | "kind">): boolean {
+  for (const { folder, patterns } of ignoreFiles) {
+    const { ignored, unignored } = patterns.test(
+      path.slice(childPath(folder, "").length) + (kind === "folder" ? "/" : ""),
+    );
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** Whether the configuration's `exclude` covers a file. */
+export function isExcluded(workspace: Workspace, path: string): boolean {
+  return configurationIn(workspace, dirname(path))?.excludes(path) ?? false;
+}

@@ -1,0 +1,114 @@
+import { isDeepStrictEqual } from "node:util";
+import { dirname, relative } from "pathe";
+import picomatch from "picomatch";
+import type { RuleId, Severity } from "../../../shared/src/rules";
+import { TIER_WINDOWS } from "../../../shared/src/tiers";
+import { describeProblems, parseSettings } from "../settings/readSettings";
+import { tokenizerFor, type Tokenizer } from "../text/tokenizer";
+import {
+  CONFIGURATION_NAMES,
+  configurationSchema,
+  DEFAULT_BUDGETS,
+  type BudgetName,
+  type Budgets,
+  type Configuration,
+} from "./configuration";
+import { childPath, isWithin } from "./paths";
+import { query, type Workspace } from "./workspace";
+
+/** What holds for one file: flags, over the nearest configuration file, over the editor's settings, over defaults. */
+export interface Settings {
+  window: number;
+  tokenizer: Tokenizer;
+  runtimes?: string[];
+  runtimeLimits: NonNullable<Configuration["runtime_limits"]>;
+  budgets: Budgets;
+  rules: Partial<Record<RuleId, Severity | "off">>;
+  keepSections: string[];
+}
+
+export interface ConfigurationFile {
+  path: string;
+  /** Empty where the file is refused. */
+  configuration: Configuration;
+  /** Why it is refused, with its name and line. */
+  error?: string;
+  /** The file's own settings, then each override that matches. */
+  layersFor(path: string): Configuration[];
+  excludes(path: string): boolean;
+}
+
+export const settingsFor = query((workspace, path): Settings => {
+  const { flags = {}, fallbacks = {}, roots } = workspace.options;
+  const root = roots.filter((each) => isWithin(each, path)).sort((a, b) => b.length - a.length)[0];
+  const fileLayers = configurationIn(workspace, dirname(path))?.layersFor(path) ?? [];
+  return [fallbacks[root ?? ""] ?? {}, ...fileLayers, flags].reduce(withLayer, DEFAULT_SETTINGS);
+}, isDeepStrictEqual);
+
+/** The configuration file that governs a folder. */
+export const configurationIn = query((workspace, folder): ConfigurationFile | undefined => {
+  const candidates = CONFIGURATION_NAMES.map((name) => childPath(folder, name));
+  const path = workspace.options.configurationFile ?? candidates.find((each) => workspace.exists(each));
+  if (path) return configurationAt(workspace, path);
+  return dirname(folder) === folder ? undefined : configurationIn(workspace, dirname(folder));
+});
+
+const configurationAt = query((workspace, path): ConfigurationFile => {
+  const { configuration, error } = readConfiguration(workspace, path);
+  const overrides = (configuration.overrides ?? []).map((each) => ({ ...each, matches: matcher(path, each.files) }));
+  return {
+    path,
+    configuration,
+    error,
+    layersFor: (file) => [configuration, ...overrides.filter(({ matches }) => matches(file))],
+    excludes: matcher(path, configuration.exclude ?? []),
+  };
+});
+
+function readConfiguration(workspace: Workspace, path: string): { configuration: Configuration; error?: string } {
+  const source = workspace.read(path);
+  if (!source) return { configuration: {}, error: `Cannot read ${path}: ${workspace.problemReading(path)}` };
+  const { value, problems } = parseSettings(source, configurationSchema);
+  return { configuration: value ?? {}, error: problems && describeProblems(source, problems, path) };
+}
+
+/** A glob that names a folder covers all that is in it. */
+function matcher(configurationPath: string, globs: readonly string[]): (path: string) => boolean {
+  if (globs.length === 0) return () => false;
+  const trimmed = globs.map((glob) => glob.replace(/^\.?\/(?=.)|(?<=.)\/$/g, ""));
+  const matches = picomatch([...trimmed, ...trimmed.map((glob) => `${glob}/**`)], { dot: true, windows: false });
+  return (path) => matches(relative(dirname(configurationPath), path));
+}
+
+const DEFAULT_SETTINGS: Settings = {
+  window: TIER_WINDOWS.large,
+  tokenizer: tokenizerFor("o200k_base"),
+  runtimeLimits: {},
+  budgets: DEFAULT_BUDGETS,
+  rules: {},
+  keepSections: [],
+};
+
+function withLayer(below: Settings, layer: Configuration): Settings {
+  return {
+    window: layer.context_window ?? (layer.tier ? TIER_WINDOWS[layer.tier] : below.window),
+    tokenizer: layer.tokenizer ? tokenizerFor(layer.tokenizer) : below.tokenizer,
+    runtimes: layer.runtimes ?? below.runtimes,
+    runtimeLimits: layer.runtime_limits ?? below.runtimeLimits,
+    budgets: layer.budgets ? withBudgets(below.budgets, layer.budgets) : below.budgets,
+    rules: { ...below.rules, ...layer.rules },
+    keepSections: layer.keep_sections ?? below.keepSections,
+  };
+}
+
+function withBudgets(below: Budgets, layer: NonNullable<Configuration["budgets"]>): Budgets {
+  const budgets: Record<BudgetName, Record<string, number>> = structuredClone(below);
+  for (const [name, limits] of Object.entries(budgets)) {
+    const given = layer[name as BudgetName];
+    for (const unit of Object.keys(limits)) {
+      const limit = given === null ? null : given?.[unit];
+      if (limit !== undefined) limits[unit] = limit ?? Infinity;
+    }
+  }
+  return budgets as Budgets;
+}

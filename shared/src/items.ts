@@ -1,0 +1,49 @@
+export type ItemKind = "skill-listing" | "skill-body" | "reference" | "tool" | "instructions";
+
+export const LOADS = ["always", "on_activation", "on_intent", "lazy"] as const;
+export type Load = (typeof LOADS)[number];
+
+/** Completes "loads …". */
+export const LOAD_PHRASES: Record<Load, string> = {
+  always: "on every call",
+  on_activation: "on activation",
+  on_intent: "on intent",
+  lazy: "on demand",
+};
+
+/** One thing that a model may be sent, as reports show it. */
+export interface ItemSummary {
+  kind: ItemKind;
+  path: string;
+  line: number;
+  name: string;
+  load: Load;
+  /** A tool's are its docstring's; null in a language that has none. */
+  lines: number | null;
+  tokens: number;
+  /** The source does not tell it all, so `tokens` is a lower bound. */
+  partial?: true;
+}
+
+/** What one agent or runtime loads. */
+export interface Bill {
+  name: string;
+  /** `tools` gathers the tools of a file that no agent owns. */
+  kind: "runtime" | "agent" | "tools";
+  path: string;
+  window: number;
+  tokenizer: string;
+  /** Largest first. */
+  items: ItemSummary[];
+  /** What the figures leave out. */
+  notes: string[];
+}
+
+export interface Total {
+  tokens: number;
+  partial?: boolean;
+}
+
+export function totalOf(items: readonly Total[]): Total {
+  return { tokens: items.reduce((sum, item) => sum + item.tokens, 0), partial: items.some((item) => item.partial) };
+}
