@@ -1,0 +1,117 @@
+import { dirname, resolve } from "pathe";
+import type { Skill } from "../documents/skill";
+import { Size } from "../text/size";
+import type { Span } from "../text/sourceText";
+import { childPath, isWithin, nameOf, selfAndAncestors } from "../workspace/paths";
+import { filesUnder, rootOf } from "../workspace/search";
+import { settingsFor } from "../workspace/settings";
+import { query, type Workspace } from "../workspace/workspace";
+import type { Item } from "./item";
+import { declaredReferences, eachFileOnce } from "./references";
+import { bodyOf, skillAt, skillPathsUnder } from "./skills";
+import { distinct, toolsDeclaredIn, toolsUnder, type ToolItem } from "./tools";
+
+/** A SKILL.md, an AGENT.md, or a Harnest agent folder, whose file is its instructions.md. */
+export interface Agent {
+  name: string;
+  path: string;
+  nameSpan: Span;
+  body: Item;
+  /** Those in mode `always`. */
+  references: Item[];
+  tools: ToolItem[];
+  /** The paths of a Harnest agent's skills. */
+  skills: string[];
+  /** What it also loads that the source does not show, a sentence each. */
+  unseen: string[];
+}
+
+export const agentAt = query((workspace, path): Agent | undefined => {
+  const skill = skillAt(workspace, path);
+  if (skill) return skillAgent(workspace, skill);
+  return isHarnestInstructions(workspace, path) ? harnestAgent(workspace, path) : undefined;
+});
+
+export function agentsUnder(workspace: Workspace, folder: string): Agent[] {
+  return agentPathsUnder(workspace, folder).flatMap((path) => agentAt(workspace, path) ?? []);
+}
+
+export function isHarnestInstructions(workspace: Workspace, path: string): boolean {
+  if (nameOf(path) !== "instructions.md") return false;
+  const has = (name: string): boolean => workspace.exists(childPath(dirname(path), name));
+  return has("agent.py") && (has("config.yaml") || has("agent-card.yaml") || /\/subagents\/[^/]+$/.test(dirname(path)));
+}
+
+const agentPathsUnder = query((workspace, folder): string[] => [
+  ...skillPathsUnder(workspace, folder),
+  ...filesUnder(workspace, folder).filter((path) => isHarnestInstructions(workspace, path)),
+]);
+
+function skillAgent(workspace: Workspace, skill: Skill): Agent {
+  const { path } = skill.source;
+  const listed = skill.tools?.map((name) => ({ name, tools: toolsNamed(workspace, dirname(path), name) }));
+  const unfound = (listed ?? []).filter(({ tools }) => tools.length === 0).map(({ name }) => name);
+  return {
+    name: skill.name,
+    path,
+    nameSpan: skill.nameSpan,
+    body: bodyOf(workspace, path)!,
+    references: skill.mode === "always" ? eachFileOnce(workspace, declaredReferences(workspace, path)) : [],
+    tools: listed ? distinct(listed.flatMap(({ tools }) => tools)) : ownTools(workspace, dirname(path)),
+    skills: [],
+    unseen: unfound.length > 0 ? [`These tools are listed but not in the workspace: ${unfound.join(", ")}.`] : [],
+  };
+}
+
+/** Of several tools with one name, the nearest. A path names every tool of that file. */
+function toolsNamed(workspace: Workspace, folder: string, name: string): ToolItem[] {
+  if (/\.(?:py|[cm]?[jt]s)$/i.test(name)) return toolsDeclaredIn(workspace, resolve(folder, name));
+  const root = rootOf(workspace, folder);
+  const named = toolsByName(workspace, root).get(name) ?? [];
+  for (const nearest of selfAndAncestors(folder, root)) {
+    const tool = named.find(({ source }) => isWithin(nearest, source.path));
+    if (tool) return [tool];
+  }
+  return [];
+}
+
+const toolsByName = query((workspace, root): Map<string, ToolItem[]> => {
+  const tools = new Map<string, ToolItem[]>();
+  for (const tool of toolsUnder(workspace, root)) tools.set(tool.name, [...(tools.get(tool.name) ?? []), tool]);
+  return tools;
+});
+
+const ownTools = query((workspace, folder): ToolItem[] => {
+  const tools = toolsUnder(workspace, folder);
+  if (tools.length === 0) return tools;
+  const nested = agentPathsUnder(workspace, folder)
+    .map((path) => dirname(path))
+    .filter((each) => each !== folder);
+  return tools.filter(({ source }) => !nested.some((each) => isWithin(each, source.path)));
+});
+
+function harnestAgent(workspace: Workspace, path: string): Agent | undefined {
+  const source = workspace.read(path);
+  if (!source) return undefined;
+  const [folder, name] = [dirname(path), nameOf(dirname(path))];
+  const inside = (subfolder: string): string[] =>
+    workspace.entriesOf(childPath(folder, subfolder)).flatMap((entry) => (entry.name.startsWith("_") ? [] : entry.path));
+  const size = new Size(source.text, settingsFor(workspace, path).tokenizer);
+  const servers = inside("mcp").filter((file) => file.endsWith(".py"));
+  const setsInstruction = /\binstruction\s*=/.test(workspace.read(childPath(folder, "agent.py"))?.text ?? "");
+  return {
+    name,
+    path,
+    nameSpan: source.lineSpan(0),
+    body: { kind: "instructions", name, load: "always", source, span: { start: 0, end: source.text.length }, size },
+    references: [],
+    tools: inside("tools").flatMap((file) => toolsDeclaredIn(workspace, file)),
+    skills: inside("skills")
+      .map((skill) => childPath(skill, "SKILL.md"))
+      .filter((skill) => workspace.exists(skill)),
+    unseen: [
+      ...servers.map((file) => `The tools of the MCP server in mcp/${nameOf(file)} are not in the source.`),
+      ...(setsInstruction ? ["agent.py sets instruction, which replaces instructions.md."] : []),
+    ],
+  };
+}

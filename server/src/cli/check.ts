@@ -1,0 +1,25 @@
+import { quantity } from "../../../shared/src/format";
+import { findingsOf } from "../rules/findings";
+import type { CheckFlags } from "./checkCommand";
+import { githubFormat } from "./formats/github";
+import { jsonFormat } from "./formats/json";
+import { sarifFormat } from "./formats/sarif";
+import { textFormat } from "./formats/text";
+import { openProject } from "./project";
+
+const FORMATS = { text: textFormat, json: jsonFormat, sarif: sarifFormat, github: githubFormat };
+
+/** Gives the exit status. */
+export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
+  const project = openProject(paths, flags);
+  const { workspace, files } = project;
+  const findings = await workspace.settle(() => findingsOf(workspace, files));
+  process.stdout.write(await workspace.settle(() => FORMATS[flags.format](findings, project)));
+
+  const warnings = findings.filter(({ severity }) => severity === "warning").length;
+  const tooManyWarnings = warnings > (flags.maxWarnings ?? Infinity);
+  if (tooManyWarnings) {
+    process.stderr.write(`${quantity(warnings, "warning")}, and --max-warnings allows ${flags.maxWarnings}.\n`);
+  }
+  return tooManyWarnings || findings.some(({ severity }) => severity === "error") ? 1 : 0;
+}

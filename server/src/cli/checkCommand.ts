@@ -1,0 +1,24 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { withProjectFlags, type ProjectFlags } from "./projectFlags";
+
+const FORMATS = ["text", "json", "sarif", "github"] as const;
+
+export interface CheckFlags extends ProjectFlags {
+  format: (typeof FORMATS)[number];
+  maxWarnings?: number;
+}
+
+export function addCheckCommand(program: Command): void {
+  withProjectFlags(program.command("check").description("find what is over budget, missing or cut"))
+    .addOption(new Option("--format <format>", "how to print the findings").choices(FORMATS).default("text"))
+    .option("--max-warnings <count>", "exit 1 when there are more warnings than this", wholeNumber)
+    .action(async (paths: string[], flags: CheckFlags) => {
+      const { check } = await import("./check");
+      process.exitCode = await check(paths, flags);
+    });
+}
+
+function wholeNumber(typed: string): number {
+  if (!/^\d+$/.test(typed)) throw new InvalidArgumentError("It must be a whole number from 0.");
+  return Number(typed);
+}

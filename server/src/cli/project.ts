@@ -1,0 +1,65 @@
+import fs from "node:fs";
+import os from "node:os";
+import { dirname, relative, resolve } from "pathe";
+import { measuredFilesUnder } from "../analysis/fileItems";
+import { InputError } from "../errors";
+import { checkSettings } from "../settings/readSettings";
+import { configurationSchema } from "../workspace/configuration";
+import { canonicalPath, childPath } from "../workspace/paths";
+import { impliedRoot } from "../workspace/search";
+import { configurationIn } from "../workspace/settings";
+import { Workspace } from "../workspace/workspace";
+import type { ProjectFlags } from "./projectFlags";
+
+/** What a command works on. */
+export interface Project {
+  workspace: Workspace;
+  /** The files and folders named, or the working folder. */
+  targets: string[];
+  /** The files named, and those under the folders named that may hold or declare an item. */
+  files: string[];
+}
+
+const cwd = (): string => canonicalPath(process.cwd());
+
+/** How output names a file: relative to the working folder, with `/`. */
+export function shownPath(path: string): string {
+  return relative(cwd(), path) || ".";
+}
+
+export function absolutePath(typed: string): string {
+  return canonicalPath(resolve(cwd(), typed));
+}
+
+export function openWorkspace({ tier, tokenizer, config }: ProjectFlags = {}): Workspace {
+  const options = {
+    home: canonicalPath(os.homedir()),
+    flags: checkSettings({ tier, tokenizer }, configurationSchema, "Option"),
+    configurationFile: config === undefined ? undefined : absolutePath(config),
+  };
+  const workspace = new Workspace(fs, { ...options, roots: [] });
+  // A command gives the same findings from any folder of a project. The home folder is no project.
+  const implied = impliedRoot(workspace, cwd());
+  workspace.options = { ...options, roots: [implied === options.home ? cwd() : implied] };
+  return workspace;
+}
+
+/** Refuses a path that does not exist, and any configuration that is wrong. */
+export function openProject(typedPaths: readonly string[], flags: ProjectFlags): Project {
+  const workspace = openWorkspace(flags);
+  const targets = (typedPaths.length > 0 ? typedPaths : ["."]).map((typed) => {
+    const path = absolutePath(typed);
+    if (!workspace.exists(path)) throw new InputError(`Cannot read ${typed}: ${workspace.problemReading(path)}`);
+    return path;
+  });
+  const isFolder = (path: string): boolean => workspace.kindOf(path) === "folder";
+  const found = targets.flatMap((path) => (isFolder(path) ? measuredFilesUnder(workspace, path) : [path]));
+  const once = new Map(found.toReversed().map((path) => [workspace.realPath(path), path]));
+  const files = targets.length > 1 ? [...once.values()].reverse() : found;
+
+  for (const folder of new Set([...targets.filter(isFolder), ...files.map((path) => dirname(path))])) {
+    const error = configurationIn(workspace, folder)?.error;
+    if (error) throw new InputError(error.replaceAll(childPath(cwd(), ""), ""));
+  }
+  return { workspace, targets, files };
+}

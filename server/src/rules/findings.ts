@@ -1,0 +1,65 @@
+import { causeOf } from "../errors";
+import { settingsFor } from "../workspace/settings";
+import { query, type Workspace } from "../workspace/workspace";
+import { invalidFrontmatter } from "./invalidFrontmatter";
+import { missingReference } from "./missingReference";
+import { missingToolHelp } from "./missingToolHelp";
+import { oversizedDescription } from "./oversizedDescription";
+import { oversizedDocstring } from "./oversizedDocstring";
+import { oversizedInstructions } from "./oversizedInstructions";
+import { oversizedListing } from "./oversizedListing";
+import { oversizedOverhead } from "./oversizedOverhead";
+import { oversizedReference } from "./oversizedReference";
+import { oversizedSkillBody } from "./oversizedSkillBody";
+import { oversizedTool } from "./oversizedTool";
+import type { Finding, Rule } from "./rule";
+import { truncatedDescription } from "./truncatedDescription";
+import { unknownContextMode } from "./unknownContextMode";
+import { notMeasured, unreadableFile } from "./unreadableFile";
+
+export const RULES: readonly Rule[] = [
+  oversizedSkillBody,
+  oversizedReference,
+  oversizedDocstring,
+  oversizedTool,
+  oversizedDescription,
+  oversizedOverhead,
+  oversizedListing,
+  oversizedInstructions,
+  missingReference,
+  unknownContextMode,
+  invalidFrontmatter,
+  truncatedDescription,
+  missingToolHelp,
+  unreadableFile,
+];
+
+/** What checking one file finds. It never throws: a file that defeats a parser is a finding too. */
+export const findingsFrom = query((workspace, path): Finding[] => {
+  const file = { workspace, path, settings: settingsFor(workspace, path) };
+  return RULES.flatMap((rule): Finding[] => {
+    const severity = file.settings.rules[rule.id];
+    if (severity === "off") return [];
+    try {
+      return Array.from(rule.check(file), (report) => ({
+        ...report,
+        severity: severity ?? report.severity,
+        rule: rule.id,
+        checkedPath: path,
+      }));
+    } catch (error) {
+      const configured = file.settings.rules["unreadable-file"] ?? "error";
+      if (configured === "off") return [];
+      return [{ ...notMeasured(path, causeOf(error), configured), rule: "unreadable-file", checkedPath: path }];
+    }
+  });
+});
+
+/** Each once, by file and then by position. */
+export function findingsOf(workspace: Workspace, paths: readonly string[]): Finding[] {
+  const keyOf = ({ source, span, message }: Finding): string => `${source.path}:${span.start}:${message}`;
+  const distinct = new Map(paths.flatMap((path) => findingsFrom(workspace, path)).map((each) => [keyOf(each), each]));
+  return [...distinct.values()].sort((a, b) =>
+    a.source.path === b.source.path ? a.span.start - b.span.start : a.source.path < b.source.path ? -1 : 1,
+  );
+}

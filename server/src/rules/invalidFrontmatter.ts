@@ -1,0 +1,18 @@
+import { skillAt } from "../analysis/skills";
+import type { Rule } from "./rule";
+
+export const invalidFrontmatter: Rule = {
+  id: "invalid-frontmatter",
+  summary: "The frontmatter does not parse, never closes, or has a static_context of the wrong shape.",
+  *check({ workspace, path }) {
+    const skill = skillAt(workspace, path);
+    for (const { message, span } of skill?.problems ?? []) {
+      yield {
+        source: skill!.source,
+        span,
+        severity: "error",
+        message: `${message}. As it is, a runtime may skip the skill or ignore these settings.`,
+      };
+    }
+  },
+};

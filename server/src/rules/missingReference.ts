@@ -1,0 +1,48 @@
+import { instructionsAt } from "../analysis/instructions";
+import { declaredReferences, linkedReferences, type Reference } from "../analysis/references";
+import { skillAt } from "../analysis/skills";
+import { isMarkdownPath } from "../documents/markdown/parse";
+import type { Workspace } from "../workspace/workspace";
+import type { Rule } from "./rule";
+
+export const missingReference: Rule = {
+  id: "missing-reference",
+  summary: "A file that a skill declares or links, or that instructions import, cannot be read.",
+  *check({ workspace, path }) {
+    const cannotRead = ({ target, path: file }: Pick<Reference, "target" | "path">): string =>
+      `Cannot read ${target}: ${workspace.problemReading(file)}.`;
+
+    const skill = skillAt(workspace, path);
+    for (const reference of declaredReferences(workspace, path)) {
+      if (reference.item) continue;
+      const message = `${cannotRead(reference)} The agent runs without it. Mend the path, or remove the entry.`;
+      yield { source: skill!.source, span: reference.span, severity: "error", message };
+    }
+    for (const reference of linkedReferences(workspace, path)) {
+      if (reference.item || !isBrokenLink(workspace, reference)) continue;
+      const message = `${cannotRead(reference)} An agent that follows the link gets nothing. Mend it, or add the file.`;
+      yield { source: skill!.source, span: reference.span, severity: "warning", message };
+    }
+    for (const each of instructionsAt(workspace, path).flatMap(({ imports }) => imports)) {
+      // Other words that start with @ are handles and package names. A file under ~ is each user's own.
+      if (each.outcome !== "missing" || !isMarkdownPath(each.target) || /^~|\.local\./.test(each.target)) continue;
+      const message = `${cannotRead(each)} The import loads nothing. Mend the path, or put it in backticks.`;
+      yield { source: each.source, span: each.span, severity: "warning", message };
+    }
+  },
+};
+
+/** A link may well lead to an image or a folder, unless its name promises a document. */
+function isBrokenLink(workspace: Workspace, { target, path }: Reference): boolean {
+  const kind = workspace.kindOf(path);
+  return kind ? kind === "other" || isMarkdownPath(path) : !isExamplePath(target);
+}
+
+/** Stands for a path that the agent will fill in, or for no file at all: `url`, `{name}.md`, `path/to/file.md`. */
+function isExamplePath(target: string): boolean {
+  return (
+    !/\/|\.[a-z]\w*$/i.test(target) ||
+    /[{}<>$*[\]|…]|\.{3}/.test(target) ||
+    /(?:^|[/_-])(?:path[/_-]to|your|my|foo|xxx+|n{3,}|yyyy)(?:[/_.-]|$)/i.test(target)
+  );
+}

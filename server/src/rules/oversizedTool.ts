@@ -1,0 +1,55 @@
+import { formatNumber } from "../../../shared/src/format";
+import { caveatOf, limitOf, runtimesFor } from "../analysis/runtimeUse";
+import { descriptionTokens, toolsDeclaredIn, type ToolItem } from "../analysis/tools";
+import { countChars, offsetAfterChars } from "../text/counting";
+import { amount, overBudget, restOfLine } from "./excess";
+import type { CheckedFile, Excess, Report, Rule } from "./rule";
+
+export const oversizedTool: Rule = {
+  id: "oversized-tool",
+  summary: "A tool's descriptor is over its budget, or a runtime cuts its description.",
+  *check(file) {
+    for (const item of toolsDeclaredIn(file.workspace, file.path)) {
+      yield* overItsBudget(file, item);
+      if (item.tool.overMcp) yield* cutByRuntimes(file, item);
+    }
+  },
+};
+
+function* overItsBudget({ settings }: CheckedFile, item: ToolItem): Generator<Report> {
+  const { tool, size, partial } = item;
+  const limit = settings.budgets.tool.tokens;
+  if (!size.overflow(limit)) return;
+  const excess: Excess = { unit: "tokens", limit, observed: size.tokens, budget: "tool" };
+  const inDescription = descriptionTokens(item);
+  const advice =
+    inDescription > size.tokens / 2
+      ? `The description takes ${formatNumber(inDescription)}: shorten it.`
+      : `The schema takes ${formatNumber(size.tokens - inDescription)}: drop parameters, nesting or enum values.`;
+  yield {
+    source: tool.source,
+    span: tool.nameSpan,
+    severity: "warning",
+    excess,
+    message: `${tool.name} costs ${partial ? "at least " : ""}${overBudget(excess, size)}, on every call. ${advice}`,
+  };
+}
+
+function* cutByRuntimes({ workspace, path, settings }: CheckedFile, { tool }: ToolItem): Generator<Report> {
+  const description = tool.descriptor.description ?? "";
+  const observed = countChars(description);
+  for (const runtime of runtimesFor(workspace, path)) {
+    const limit = limitOf(runtime, "mcp_description_chars", settings);
+    if (!limit || observed <= limit.value) continue;
+    const cut = tool.locateInDescription(offsetAfterChars(description, limit.value));
+    yield {
+      source: tool.source,
+      span: cut === undefined ? tool.nameSpan : restOfLine(tool.source, cut),
+      severity: "warning",
+      excess: { unit: "chars", limit: limit.value, observed },
+      message:
+        `The description of ${tool.name} has ${amount(observed, "chars")}, and ${runtime.title} cuts it at ` +
+        `${formatNumber(limit.value)} without a word. Shorten it, or put what matters first.${caveatOf(limit)}`,
+    };
+  }
+}

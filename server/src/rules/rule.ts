@@ -1,0 +1,48 @@
+import type { RuleId, Severity } from "../../../shared/src/rules";
+import type { SourceText, Span } from "../text/sourceText";
+import type { BudgetName } from "../workspace/configuration";
+import type { Settings } from "../workspace/settings";
+import type { Workspace } from "../workspace/workspace";
+
+export interface Rule {
+  id: RuleId;
+  /** One sentence, for SARIF and other indexes. docs/rules.md has the rest. */
+  summary: string;
+  check(file: CheckedFile): Iterable<Report>;
+}
+
+export interface CheckedFile {
+  workspace: Workspace;
+  path: string;
+  settings: Settings;
+}
+
+export type Unit = "lines" | "tokens" | "chars" | "bytes" | "percent";
+
+export interface Excess {
+  unit: Unit;
+  limit: number;
+  observed: number;
+  /** The budget of the configuration that sets the limit. A runtime's own cap has none. */
+  budget?: BudgetName;
+}
+
+export interface Place {
+  source: SourceText;
+  span: Span;
+}
+
+/** What a rule says. It may sit in another file than the one checked, such as an import. */
+export interface Report extends Place {
+  severity: Severity;
+  message: string;
+  excess?: Excess;
+  /** The same fault as seen from another file. An editor shows it there too, with this message. */
+  echo?: Place & { message: string };
+}
+
+export interface Finding extends Report {
+  rule: RuleId;
+  /** The file whose check found it, and whose settings apply. */
+  checkedPath: string;
+}
