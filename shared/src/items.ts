@@ -1,3 +1,5 @@
+import { formatNumber, quantity } from "./format";
+
 export type ItemKind = "skill-listing" | "skill-body" | "reference" | "tool" | "instructions";
 
 export const LOADS = ["always", "on_activation", "on_intent", "lazy"] as const;
@@ -46,4 +48,15 @@ export interface Total {
 
 export function totalOf(items: readonly Total[]): Total {
   return { tokens: items.reduce((sum, item) => sum + item.tokens, 0), partial: items.some((item) => item.partial) };
+}
+
+/** "1,200 tokens", or "at least 1,200 tokens". */
+export function describeTotal({ tokens, partial }: Total): string {
+  return `${partial ? "at least " : ""}${quantity(tokens, "token")}`;
+}
+
+/** "15.0% of 8,000". */
+export function describeShare(tokens: number, window: number): string {
+  const percent = (100 * tokens) / window;
+  return `${percent > 0 && percent < 0.1 ? "under 0.1" : percent.toFixed(1)}% of ${formatNumber(window)}`;
 }

@@ -6,7 +6,7 @@ import { childPath, isWithin, nameOf, selfAndAncestors } from "../workspace/path
 import { filesUnder, rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
-import type { Item } from "./item";
+import { tokensIn, type Item } from "./item";
 import { declaredReferences, eachFileOnce } from "./references";
 import { bodyOf, skillAt, skillPathsUnder } from "./skills";
 import { distinct, toolsDeclaredIn, toolsUnder, type ToolItem } from "./tools";
@@ -34,6 +34,12 @@ export const agentAt = query((workspace, path): Agent | undefined => {
 
 export function agentsUnder(workspace: Workspace, folder: string): Agent[] {
   return agentPathsUnder(workspace, folder).flatMap((path) => agentAt(workspace, path) ?? []);
+}
+
+/** What an agent sends before the first message. The share is rounded up, so that an excess never reads as equal. */
+export function overheadOf({ body, references, tools }: Agent, window: number): { tokens: number; percent: number } {
+  const tokens = tokensIn([body, ...references, ...tools]);
+  return { tokens, percent: Math.ceil((1000 * tokens) / window) / 10 };
 }
 
 export function isHarnestInstructions(workspace: Workspace, path: string): boolean {

@@ -20,16 +20,17 @@ export const measuredFilesUnder = query((workspace, folder): string[] =>
   filesUnder(workspace, folder).filter((path) => isToolLanguage(path) || isDocumentPath(workspace, path)),
 );
 
-/** What a file holds, and the files that it brings in. One that defeats a parser has a finding, and no items. */
-export function itemsFrom(workspace: Workspace, path: string): Item[] {
+/** A file that defeats a parser has its own finding, and must not stop a pass over the others. */
+export function unlessUnreadable<T>(measure: () => T): T | undefined {
   try {
-    return readItems(workspace, path);
+    return measure();
   } catch {
-    return [];
+    return undefined;
   }
 }
 
-function readItems(workspace: Workspace, path: string): Item[] {
+/** What a file holds, and the files that it brings in. */
+export function itemsFrom(workspace: Workspace, path: string): Item[] {
   const instructions = heaviest(instructionsAt(workspace, path));
   return [
     listingItemOf(workspace, path),

@@ -2,6 +2,8 @@ import { dirname, relative, resolve } from "pathe";
 import { LOADS } from "../../../shared/src/items";
 import { layoutOf, parseFrontmatter } from "../documents/frontmatter";
 import { importsIn, sentText, type Import, type SentText } from "../documents/instructions";
+import { isMarkdownPath } from "../documents/markdown/parse";
+import { hasSkillName } from "../documents/skill";
 import type { Candidate, Loading, Runtime } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { Size } from "../text/size";
@@ -45,6 +47,16 @@ export const instructionsAt = query((workspace, path): Instructions[] =>
     ? runtimesFor(workspace, path).flatMap((runtime) => loadedBy(workspace, runtime, path) ?? [])
     : [],
 );
+
+/** The instructions in a file's folder, or one above it, that import the file. */
+export function importersOf(workspace: Workspace, path: string): Instructions[] {
+  if (!isMarkdownPath(path) || hasSkillName(path)) return [];
+  return [...selfAndAncestors(dirname(path), rootOf(workspace, path))]
+    .flatMap((folder) => IMPORTING_FILES.flatMap((name) => instructionsAt(workspace, childPath(folder, name))))
+    .filter(({ imports }) => imports.some((each) => each.path === path));
+}
+
+const IMPORTING_FILES = ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"];
 
 /** Of the ways in which runtimes load a file, the soonest and largest. */
 export function heaviest(ways: readonly Instructions[]): Instructions | undefined {

@@ -2,6 +2,8 @@ import type { ItemKind, ItemSummary, Load } from "../../../shared/src/items";
 import type { Size } from "../text/size";
 import type { SourceText, Span } from "../text/sourceText";
 
+export type Unit = "lines" | "tokens" | "chars" | "bytes" | "percent";
+
 /** One thing that a model may be sent. */
 export interface Item {
   kind: ItemKind;
@@ -27,4 +29,8 @@ export function summaryOf({ kind, name, load, source, span, size, lines, partial
     tokens: size.tokens,
     ...(partial && { partial }),
   };
+}
+
+export function tokensIn(items: readonly Item[]): number {
+  return items.reduce((sum, { size }) => sum + size.tokens, 0);
 }

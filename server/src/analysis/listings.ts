@@ -18,6 +18,7 @@ import { skillAt } from "./skills";
 /** The skills that one runtime lists for one project. */
 export interface Listing {
   runtime: Runtime;
+  project: string;
   /** By each skill's real path, the longest first. */
   entries: Map<string, ListingEntry>;
   /** In the runtime's unit. */
@@ -97,7 +98,7 @@ const listing = query((workspace, key): Listing => {
   const entries = new Map([...found].sort(([, a], [, b]) => b.size - a.size));
   const size = [...entries.values()].reduce((sum, entry) => sum + entry.size, 0);
   const { budget, descriptionLimit } = termsOf(workspace, key);
-  return { runtime, entries, size, budget, descriptionLimit };
+  return { runtime, project, entries, size, budget, descriptionLimit };
 });
 
 const termsOf = query((workspace, key) => {

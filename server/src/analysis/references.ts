@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { dirname, relative, resolve } from "pathe";
 import type { Load } from "../../../shared/src/items";
 import { mentionsIn, type Mention } from "../documents/markdown/mentions";
+import { hasSkillName } from "../documents/skill";
+import { isToolLanguage } from "../documents/tools/readTools";
 import { Size } from "../text/size";
 import type { SourceText, Span } from "../text/sourceText";
 import type { Tokenizer } from "../text/tokenizer";
-import { selfAndAncestors } from "../workspace/paths";
+import { childPath, selfAndAncestors } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
@@ -56,9 +58,14 @@ export function eachFileOnce(workspace: Workspace, references: readonly Referenc
   return [...items.values()];
 }
 
-/** The skills whose `static_context` lists a file. */
+/** The skills whose `static_context` lists a file. Opening code must cost little, so only those above it count then. */
 export function declarersOf(workspace: Workspace, path: string): string[] {
-  return declarationsUnder(workspace, rootOf(workspace, path)).get(workspace.realPath(path)) ?? [];
+  const real = workspace.realPath(path);
+  const above = [...selfAndAncestors(dirname(path))]
+    .flatMap((folder) => ["SKILL.md", "AGENT.md"].map((name) => childPath(folder, name)))
+    .filter((skill) => declaredPaths(workspace, skill).includes(real));
+  if (isToolLanguage(path) || hasSkillName(path)) return above;
+  return [...new Set([...above, ...(declarationsUnder(workspace, rootOf(workspace, path)).get(real) ?? [])])];
 }
 
 /** From the real path of each file that a `static_context` under the folder lists, to the skills that list it. */

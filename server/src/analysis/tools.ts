@@ -4,6 +4,7 @@ import { isToolLanguage, loadParserFor, mayDeclareTools, readTools } from "../do
 import type { Tool } from "../documents/tools/tool";
 import { findToolHelp } from "../documents/tools/toolHelp";
 import { Size } from "../text/size";
+import { selfAndAncestors } from "../workspace/paths";
 import { filesUnder, rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
@@ -11,6 +12,10 @@ import type { Item } from "./item";
 
 export interface ToolItem extends Item {
   tool: Tool;
+}
+
+export function isToolItem(item: Item): item is ToolItem {
+  return item.kind === "tool";
 }
 
 /** Larger source files are generated or bundled, and parsing one takes seconds. */
@@ -42,21 +47,21 @@ export const toolsDeclaredIn = query((workspace, path): ToolItem[] => {
 // One value for every file with no tool, so that an edit to such a file changes nothing downstream.
 const NONE: ToolItem[] = [];
 
-/** The tools whose text is in a file. Plain functions are mostly registered beside it or one folder up. */
-export const toolsWrittenIn = query((workspace, path): ToolItem[] => {
-  if (!isToolLanguage(path)) return NONE;
-  const isRoot = dirname(path) === rootOf(workspace, path);
-  const folders = isRoot ? [dirname(path)] : [dirname(path), dirname(dirname(path))];
-  const registered = /\.py$/i.test(path) ? folders.flatMap((folder) => registeredFrom(workspace, folder)) : [];
-  return distinct([...toolsDeclaredIn(workspace, path), ...registered]).filter(({ source }) => source.path === path);
-});
+/** The tools whose text is in a file, whichever file declares them. */
+export function toolsWrittenIn(workspace: Workspace, path: string): ToolItem[] {
+  const declared = [path, ...registrarsOf(workspace, path)].flatMap((file) => toolsDeclaredIn(workspace, file));
+  return distinct(declared).filter(({ source }) => source.path === path);
+}
 
-const registeredFrom = query((workspace, folder): ToolItem[] =>
-  workspace
-    .entriesOf(folder)
-    .filter(({ name }) => /\.py$/i.test(name))
-    .flatMap(({ path }) => toolsDeclaredIn(workspace, path).filter(({ source }) => source.path !== path)),
-);
+/** The files that register a module's plain functions as tools. They are looked for beside it and one folder up. */
+export function registrarsOf(workspace: Workspace, path: string): string[] {
+  if (!/\.py$/i.test(path)) return [];
+  return [...selfAndAncestors(dirname(path), rootOf(workspace, path))]
+    .slice(0, 2)
+    .flatMap((folder) => workspace.entriesOf(folder).map((entry) => entry.path))
+    .filter((file) => file !== path && /\.py$/i.test(file))
+    .filter((file) => toolsDeclaredIn(workspace, file).some(({ source }) => source.path === path));
+}
 
 export const toolsUnder = query((workspace, folder): ToolItem[] =>
   distinct(codeUnder(workspace, folder).flatMap((path) => toolsDeclaredIn(workspace, path))),

@@ -2,6 +2,9 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { causeOf } from "../errors";
+import { addCheckCommand } from "./checkCommand";
+import { addLspCommand } from "./lspCommand";
+import { addReportCommand } from "./reportCommand";
 
 const BAD_INPUT = 2;
 
@@ -10,6 +13,9 @@ async function main(): Promise<void> {
     .description("What an LLM agent's skills, references and tools cost, and what a token policy would save.")
     .version(version)
     .exitOverride();
+  addCheckCommand(program);
+  addReportCommand(program);
+  addLspCommand(program);
   await program.parseAsync();
 }
 

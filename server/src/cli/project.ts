@@ -52,6 +52,8 @@ export function openProject(typedPaths: readonly string[], flags: ProjectFlags):
     if (!workspace.exists(path)) throw new InputError(`Cannot read ${typed}: ${workspace.problemReading(path)}`);
     return path;
   });
+  const { roots, home } = workspace.options;
+  workspace.options = { ...workspace.options, roots: [...roots, ...targets.filter((path) => path === home)] };
   const isFolder = (path: string): boolean => workspace.kindOf(path) === "folder";
   const found = targets.flatMap((path) => (isFolder(path) ? measuredFilesUnder(workspace, path) : [path]));
   const once = new Map(found.toReversed().map((path) => [workspace.realPath(path), path]));

@@ -1,9 +1,10 @@
 import { formatNumber } from "../../../shared/src/format";
+import type { Unit } from "../analysis/item";
 import { offsetAfterLines } from "../text/counting";
 import type { Size } from "../text/size";
 import type { SourceText, Span } from "../text/sourceText";
 import type { BudgetName, Budgets } from "../workspace/configuration";
-import type { Excess, Unit } from "./rule";
+import type { Excess } from "./rule";
 
 const UNIT_WORDS: Record<Unit, string> = {
   lines: " lines",

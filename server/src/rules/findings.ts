@@ -1,3 +1,6 @@
+import { importersOf } from "../analysis/instructions";
+import { declarersOf } from "../analysis/references";
+import { registrarsOf } from "../analysis/tools";
 import { causeOf } from "../errors";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
@@ -12,7 +15,7 @@ import { oversizedOverhead } from "./oversizedOverhead";
 import { oversizedReference } from "./oversizedReference";
 import { oversizedSkillBody } from "./oversizedSkillBody";
 import { oversizedTool } from "./oversizedTool";
-import type { Finding, Rule } from "./rule";
+import type { Finding, Place, Rule } from "./rule";
 import { truncatedDescription } from "./truncatedDescription";
 import { unknownContextMode } from "./unknownContextMode";
 import { notMeasured, unreadableFile } from "./unreadableFile";
@@ -62,4 +65,16 @@ export function findingsOf(workspace: Workspace, paths: readonly string[]): Find
   return [...distinct.values()].sort((a, b) =>
     a.source.path === b.source.path ? a.span.start - b.span.start : a.source.path < b.source.path ? -1 : 1,
   );
+}
+
+/** What an editor shows in one file: its own findings, and those of the files that load it. */
+export function findingsOn(workspace: Workspace, path: string): Finding[] {
+  const importers = importersOf(workspace, path).map(({ item }) => item.source.path);
+  const checked = [path, ...declarersOf(workspace, path), ...registrarsOf(workspace, path), ...importers];
+  const isHere = ({ source }: Place): boolean => workspace.realPath(source.path) === workspace.realPath(path);
+  return findingsOf(workspace, checked).flatMap((finding) => {
+    const { echo, source, span, message } = finding;
+    if (isHere(finding)) return [finding];
+    return echo && isHere(echo) ? [{ ...finding, ...echo, echo: { source, span, message } }] : [];
+  });
 }

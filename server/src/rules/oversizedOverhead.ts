@@ -1,6 +1,6 @@
 import { formatNumber } from "../../../shared/src/format";
-import { agentAt } from "../analysis/agents";
-import type { Item } from "../analysis/item";
+import { agentAt, overheadOf } from "../analysis/agents";
+import { tokensIn } from "../analysis/item";
 import type { Rule } from "./rule";
 
 export const oversizedOverhead: Rule = {
@@ -13,13 +13,12 @@ export const oversizedOverhead: Rule = {
     const items = [body, ...references, ...tools];
     const limit = budgets.overhead.percent;
     const allowed = (window * limit) / 100;
-    if (items.reduce((sum, { size }) => sum + size.mostTokens, 0) <= allowed || tokensOf(items) <= allowed) return;
+    if (items.reduce((sum, { size }) => sum + size.mostTokens, 0) <= allowed || tokensIn(items) <= allowed) return;
 
-    // Rounded up, so that it never reads as equal to the limit.
-    const observed = Math.ceil((1000 * tokensOf(items)) / window) / 10;
+    const observed = overheadOf(agent, window).percent;
     const parts = Object.entries({ body: [body], references, tools })
       .filter(([, part]) => part.length > 0)
-      .map(([name, part]) => `${name} ${formatNumber(tokensOf(part))}`);
+      .map(([name, part]) => `${name} ${formatNumber(tokensIn(part))}`);
     const atLeast = agent.unseen.length > 0 || items.some(({ partial }) => partial) ? "at least " : "";
     const largest = items.reduce((a, b) => (b.size.tokens > a.size.tokens ? b : a));
     yield {
@@ -34,7 +33,3 @@ export const oversizedOverhead: Rule = {
     };
   },
 };
-
-function tokensOf(items: readonly Item[]): number {
-  return items.reduce((sum, { size }) => sum + size.tokens, 0);
-}

@@ -1,4 +1,5 @@
 import type { RuleId, Severity } from "../../../shared/src/rules";
+import type { Unit } from "../analysis/item";
 import type { SourceText, Span } from "../text/sourceText";
 import type { BudgetName } from "../workspace/configuration";
 import type { Settings } from "../workspace/settings";
@@ -16,8 +17,6 @@ export interface CheckedFile {
   path: string;
   settings: Settings;
 }
-
-export type Unit = "lines" | "tokens" | "chars" | "bytes" | "percent";
 
 export interface Excess {
   unit: Unit;

@@ -37,6 +37,7 @@ export const claudeCode: Runtime = {
     },
   },
   userInstructions: [".claude/CLAUDE.md", ".claude/rules"],
+  readsAboveRoot: true,
   instructions(file) {
     if (MEMORY_FILES.includes(file.name)) {
       return { ...AS_MEMORY, load: byDepth(file, file.path.endsWith(`/.claude/${file.name}`) ? 1 : 0) };

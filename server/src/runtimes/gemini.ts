@@ -13,6 +13,7 @@ export const gemini: Runtime = {
     },
   },
   userInstructions: [".gemini/GEMINI.md"],
+  readsAboveRoot: true,
   instructions(file) {
     if (file.name !== "GEMINI.md") return undefined;
     return { load: byDepth(file, file.path.endsWith("/.gemini/GEMINI.md") ? 1 : 0), imports: true };

@@ -11,6 +11,8 @@ export interface Runtime {
   limits: Partial<Record<LimitName, Limit>> & Record<string, Limit>;
   /** Where it looks for instructions under the home folder. A path may be a folder. */
   userInstructions: string[];
+  /** It also loads the instructions of the folders above the project. */
+  readsAboveRoot?: boolean;
   /** How it loads a file, if it does. */
   instructions(file: Candidate): Loading | undefined;
   skills: SkillDiscovery;

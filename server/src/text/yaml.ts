@@ -53,3 +53,30 @@ export function spanOfNode(node: Node | undefined, shift = 0): Span {
   const [start, end] = node?.range ?? [0, 0];
   return { start: start + shift, end: end + shift };
 }
+
+export interface KeyPath {
+  /** The keys and indexes that lead to the scalar, ending in its own key. */
+  path: PropertyKey[];
+  isKey: boolean;
+  /** The keys of the mapping that holds it. */
+  siblings: string[];
+}
+
+/** Where the scalar at an offset stands in the document. */
+export function keyPathAt(text: string, offset: number): KeyPath | undefined {
+  const holdsOffset = (node: unknown): boolean =>
+    isScalar(node) && !!node.range && node.range[0] <= offset && offset <= node.range[1];
+  const search = (node: unknown, path: PropertyKey[], siblings: string[]): KeyPath | undefined => {
+    if (holdsOffset(node)) return { path, isKey: false, siblings };
+    if (isSeq(node)) return node.items.map((item, index) => search(item, [...path, index], [])).find(Boolean);
+    if (!isMap(node)) return undefined;
+    const keys = node.items.map(({ key }) => (isScalar(key) ? String(key.value) : ""));
+    return node.items
+      .map(({ key, value }, index) => {
+        const inner = [...path, keys[index]!];
+        return holdsOffset(key) ? { path: inner, isKey: true, siblings: keys } : search(value, inner, []);
+      })
+      .find(Boolean);
+  };
+  return search(parseYaml(text).document.contents, [], []);
+}

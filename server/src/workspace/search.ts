@@ -58,11 +58,13 @@ export const filesUnder = query((workspace, start): string[] => {
 const searchedEntries = query((workspace, folder): Entry[] => {
   const entries = workspace.entriesOf(folder);
   if (entries.some(({ name }) => VIRTUAL_ENVIRONMENT_MARKS.has(name))) return [];
+  // A loose file in the home folder must not start a search of everything that the user has.
+  const isShallow = folder === workspace.options.home && !workspace.options.roots.includes(folder);
   const ignoreFiles = ignoreFilesOver(workspace, folder);
   const configuration = configurationIn(workspace, folder);
   return entries.filter(
     (entry) =>
-      !SKIPPED_FOLDERS.has(entry.name) &&
+      !(entry.kind === "folder" && (isShallow || SKIPPED_FOLDERS.has(entry.name))) &&
       !configuration?.excludes(entry.path) &&
       (LOADED_BY_NAME.has(entry.name) || !isIgnored(ignoreFiles, entry)),
   );
@@ -91,9 +93,4 @@ function isIgnored(ignoreFiles: readonly IgnoreFile[], { path, kind }: Pick<Entr
     if (ignored || unignored) return ignored;
   }
   return false;
-}
-
-/** Whether the configuration's `exclude` covers a file. */
-export function isExcluded(workspace: Workspace, path: string): boolean {
-  return configurationIn(workspace, dirname(path))?.excludes(path) ?? false;
 }

@@ -1,6 +1,6 @@
-import { itemsFrom } from "../../analysis/fileItems";
+import { itemsFrom, unlessUnreadable } from "../../analysis/fileItems";
 import { summaryOf, type Item } from "../../analysis/item";
-import type { ToolItem } from "../../analysis/tools";
+import { isToolItem, type ToolItem } from "../../analysis/tools";
 import type { Finding } from "../../rules/rule";
 import { shownPath, type Project } from "../project";
 import { locationOf } from "./location";
@@ -12,7 +12,7 @@ export function jsonFormat(findings: readonly Finding[], project: Project): stri
       ...summaryOf(item),
       path: shownPath(item.source.path),
       tokenizer: item.size.tokenizer.name,
-      ...("tool" in item && toolFields(item as ToolItem)),
+      ...(isToolItem(item) && toolFields(item)),
     })),
     findings: findings.map((finding) => {
       const { rule, severity, message, excess } = finding;
@@ -31,7 +31,7 @@ function toolFields({ tool: { framework, descriptor, unresolved } }: ToolItem): 
 /** A file that several others bring in is one item for each way in which it loads. */
 function distinctItems({ workspace, files }: Project): Item[] {
   const items = new Map<string, Item>();
-  for (const item of files.flatMap((path) => itemsFrom(workspace, path))) {
+  for (const item of files.flatMap((path) => unlessUnreadable(() => itemsFrom(workspace, path)) ?? [])) {
     const { kind, source, span, load, name } = item;
     const key = [kind, workspace.realPath(source.path), span.start, load, kind === "tool" ? name : ""].join("\0");
     if (!items.has(key)) items.set(key, item);

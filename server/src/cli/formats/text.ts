@@ -1,7 +1,7 @@
 import colors from "picocolors";
 import { quantity } from "../../../../shared/src/format";
 import { SEVERITIES, type Severity } from "../../../../shared/src/rules";
-import { isDocumentPath } from "../../analysis/fileItems";
+import { isDocumentPath, unlessUnreadable } from "../../analysis/fileItems";
 import { skillAt } from "../../analysis/skills";
 import { toolsDeclaredIn } from "../../analysis/tools";
 import type { Finding } from "../../rules/rule";
@@ -39,18 +39,9 @@ function isFixable({ rule }: Finding): boolean {
 
 function describeChecked({ workspace, files }: Project): string {
   const count = (measure: (path: string) => number | boolean | undefined): number =>
-    files.reduce((sum, path) => sum + Number(orZero(() => measure(path))), 0);
+    files.reduce((sum, path) => sum + Number(unlessUnreadable(() => measure(path)) ?? 0), 0);
   const skills = count((path) => skillAt(workspace, path)?.isAgentFile === false);
   const others = count((path) => isDocumentPath(workspace, path)) - skills;
   const tools = count((path) => toolsDeclaredIn(workspace, path).length);
   return `${quantity(skills, "skill")}, ${quantity(others, "instructions file")} and ${quantity(tools, "tool")}`;
-}
-
-/** A file that defeats a parser has its own finding. */
-function orZero<T>(measure: () => T): T | 0 {
-  try {
-    return measure();
-  } catch {
-    return 0;
-  }
 }

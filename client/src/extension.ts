@@ -1,0 +1,35 @@
+import * as vscode from "vscode";
+import { registerBudgetTree } from "./budgetTree";
+import { isRelevant } from "./relevance";
+import { Server } from "./server";
+import { registerStatusBar } from "./statusBar";
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const started = (server = new Server(context));
+  const startFor = async (document: vscode.TextDocument): Promise<void> => {
+    if (!started.isWanted && (await isRelevant(document))) await started.client();
+  };
+  context.subscriptions.push(
+    vscode.workspace.onDidOpenTextDocument(startFor),
+    vscode.workspace.onDidSaveTextDocument(startFor),
+    vscode.commands.registerCommand("contextBudget.restartServer", () => started.restart()),
+    vscode.commands.registerCommand("contextBudget.showOutput", () => started.output.show()),
+  );
+  for (const document of vscode.workspace.textDocuments) void startFor(document);
+
+  const startForWorkspace = (): void => {
+    const scope = vscode.workspace.getConfiguration("contextBudget").get("diagnostics.scope");
+    if (scope === "workspace") void started.client();
+  };
+  context.subscriptions.push(vscode.workspace.onDidChangeConfiguration(startForWorkspace));
+  startForWorkspace();
+
+  registerStatusBar(context, started);
+  registerBudgetTree(context, started);
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

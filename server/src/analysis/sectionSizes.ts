@@ -1,0 +1,28 @@
+import { isMarkdownPath } from "../documents/markdown/parse";
+import { sectionsOf, type Section } from "../documents/markdown/sections";
+import { settingsFor } from "../workspace/settings";
+import { query } from "../workspace/workspace";
+
+export interface SectionSize extends Section {
+  /** With its subsections. */
+  tokens: number;
+  /** Up to the next heading of any level. */
+  ownTokens: number;
+}
+
+/** Each stretch between two headings is counted once, however deep the sections nest. */
+export const sectionSizes = query((workspace, path): SectionSize[] => {
+  const source = isMarkdownPath(path) ? workspace.read(path) : undefined;
+  if (!source) return [];
+  const { tokenizer } = settingsFor(workspace, path);
+  const sections = sectionsOf(source).map((section, index, all) => {
+    const ownTokens = tokenizer.count(source.text.slice(section.span.start, all[index + 1]?.span.start));
+    return { ...section, ownTokens, tokens: 0 };
+  });
+  let open: SectionSize[] = [];
+  for (const section of sections) {
+    open = [...open.filter(({ level }) => level < section.level), section];
+    for (const enclosing of open) enclosing.tokens += section.ownTokens;
+  }
+  return sections;
+});

@@ -1,0 +1,142 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { dirname } from "pathe";
+import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
+import { FIGURES_CHANGED } from "../../../shared/src/messages";
+import type { Severity } from "../../../shared/src/rules";
+import { isDocumentPath, measuredFilesUnder } from "../analysis/fileItems";
+import { packageFile } from "../packageFiles";
+import { findingsFrom, findingsOf, findingsOn } from "../rules/findings";
+import type { Finding } from "../rules/rule";
+import { parseSettings } from "../settings/readSettings";
+import { configurationIn } from "../workspace/settings";
+import { pathOf, rangeOf, uriOf } from "./locations";
+import type { Session } from "./session";
+import { schemaFor } from "./settingsFiles";
+
+export const DIAGNOSTIC_SOURCE = "context-budget";
+
+/** Closed files and the editor's other views follow once typing pauses for this long. */
+const PAUSE_MS = 250;
+/** A pass over the workspace lets other work in this often. */
+const SLICE_MS = 10;
+
+const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  hint: DiagnosticSeverity.Hint,
+};
+
+export function registerDiagnostics(session: Session): void {
+  const publisher = new Publisher(session);
+  session.changed.event(() => publisher.schedule());
+}
+
+class Publisher {
+  /** What the editor has now, by URI, so that only changes are sent. */
+  private readonly published = new Map<string, string>();
+  private generation = 0;
+  private pause?: NodeJS.Timeout;
+
+  constructor(private readonly session: Session) {}
+
+  schedule(): void {
+    const generation = ++this.generation;
+    const isCurrent = (): boolean => generation === this.generation;
+    this.session.inBackground(this.publishOpenFiles(isCurrent));
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => this.session.inBackground(this.afterPause(isCurrent)), PAUSE_MS).unref();
+  }
+
+  private async publishOpenFiles(isCurrent: () => boolean): Promise<void> {
+    const { session } = this;
+    // Edits that are already waiting go first, so a burst of typing is checked once.
+    await Promise.all([nextTurn(), session.configured]);
+    for (const document of session.documents.all()) {
+      const path = pathOf(document.uri);
+      if (!isCurrent()) return;
+      if (path === undefined) continue;
+      const diagnostics = await session.workspace.settle(() => diagnosticsOn(session, path));
+      if (isCurrent()) this.publish(document.uri, diagnostics, document.version);
+    }
+  }
+
+  private async afterPause(isCurrent: () => boolean): Promise<void> {
+    const { connection, client, documents, display } = this.session;
+    const requests = [connection.sendNotification(FIGURES_CHANGED)];
+    if (client.workspace?.codeLens?.refreshSupport) requests.push(connection.sendRequest("workspace/codeLens/refresh"));
+    if (client.workspace?.inlayHint?.refreshSupport) requests.push(connection.languages.inlayHint.refresh());
+    this.session.inBackground(Promise.all(requests));
+
+    const findings = display.scope === "workspace" ? await this.workspaceFindings(isCurrent) : [];
+    if (!isCurrent()) return;
+    const open = new Set(documents.keys().map(pathOf));
+    const closed = new Map<string, Diagnostic[]>();
+    for (const uri of this.published.keys()) if (!documents.get(uri)) closed.set(uri, []);
+    for (const finding of findings.filter(({ source }) => !open.has(source.path))) {
+      const uri = uriOf(finding.source.path);
+      closed.set(uri, [...(closed.get(uri) ?? []), diagnosticOf(finding)]);
+    }
+    for (const [uri, diagnostics] of closed) this.publish(uri, diagnostics);
+  }
+
+  private async workspaceFindings(isCurrent: () => boolean): Promise<Finding[]> {
+    const { workspace } = this.session;
+    const files = workspace.options.roots.flatMap((root) => measuredFilesUnder(workspace, root));
+    let sliceStart = performance.now();
+    for (const path of files) {
+      await workspace.settle(() => findingsFrom(workspace, path));
+      if (performance.now() - sliceStart < SLICE_MS) continue;
+      await nextTurn();
+      if (!isCurrent()) return [];
+      sliceStart = performance.now();
+    }
+    return findingsOf(workspace, files);
+  }
+
+  /** An open file is answered once for each version, even if nothing changed, so that a client can wait for it. */
+  private publish(uri: string, diagnostics: Diagnostic[], version?: number): void {
+    const fingerprint = JSON.stringify([version, diagnostics]);
+    if (this.published.get(uri) === fingerprint) return;
+    if (version === undefined && diagnostics.length === 0) this.published.delete(uri);
+    else this.published.set(uri, fingerprint);
+    this.session.inBackground(this.session.connection.sendDiagnostics({ uri, version, diagnostics }));
+  }
+}
+
+function diagnosticsOn(session: Session, path: string): Diagnostic[] {
+  const { workspace } = session;
+  const [schema, source] = [schemaFor(path), workspace.read(path)];
+  const error = (message: string, range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } }): Diagnostic => ({
+    range,
+    message,
+    severity: DiagnosticSeverity.Error,
+    source: DIAGNOSTIC_SOURCE,
+    code: "invalid-settings",
+  });
+  if (schema && source) {
+    return (parseSettings(source, schema).problems ?? []).map(({ message, span }) => error(message, rangeOf(source, span)));
+  }
+  const diagnostics = findingsOn(workspace, path).map(diagnosticOf);
+  const refused = configurationIn(workspace, dirname(path))?.error;
+  if (refused && (diagnostics.length > 0 || isDocumentPath(workspace, path))) {
+    diagnostics.push(error(`The configuration is ignored until it is mended. ${refused}`));
+  }
+  return diagnostics;
+}
+
+export function diagnosticOf({ rule, severity, message, source, span, echo }: Finding): Diagnostic {
+  return {
+    range: rangeOf(source, span),
+    message,
+    severity: SEVERITIES[severity],
+    source: DIAGNOSTIC_SOURCE,
+    code: rule,
+    codeDescription: { href: `${uriOf(packageFile("docs/rules.md"))}#${rule}` },
+    relatedInformation: echo && [
+      {
+        location: { uri: uriOf(echo.source.path), range: rangeOf(echo.source, echo.span) },
+        message: "The same finding, seen from this file",
+      },
+    ],
+  };
+}

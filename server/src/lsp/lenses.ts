@@ -1,0 +1,27 @@
+import type { CodeLens } from "vscode-languageserver";
+import { gaugesOn, type Gauge } from "../analysis/gauges";
+import { isToolItem } from "../analysis/tools";
+import type { SourceText } from "../text/sourceText";
+import { describeGauge, isOver } from "./gaugeText";
+import { rangeOf } from "./locations";
+import type { Session } from "./session";
+
+export function registerLenses(session: Session): void {
+  session.capabilities.codeLensProvider = {};
+  session.lensProviders.push((source) => gaugesOn(session.workspace, source.path).map((gauge) => lensOf(source, gauge)));
+  session.connection.onCodeLens(({ textDocument }) =>
+    session.answer(textDocument.uri, (source) =>
+      session.display.codeLens ? session.lensProviders.flatMap((provide) => provide(source)) : [],
+    ),
+  );
+}
+
+function lensOf(source: SourceText, gauge: Gauge): CodeLens {
+  const { item, anchor, label } = gauge;
+  // Over an entry or a tool, the next line already has the name.
+  const isNamedBelow = isToolItem(item) || label === item.name;
+  const start = isToolItem(item) ? item.tool.span.start : anchor.start;
+  // VS Code would draw $(name) in a user's text as an icon.
+  const title = `${isOver(gauge) ? "⚠ " : ""}${isNamedBelow ? "" : `${label.replaceAll("$(", "$ (")}: `}${describeGauge(gauge)}`;
+  return { range: rangeOf(source, { start, end: start }), command: { title, command: "" } };
+}

@@ -1,0 +1,135 @@
+import {
+  DidChangeConfigurationNotification,
+  DidChangeWatchedFilesNotification,
+  ErrorCodes,
+  ResponseError,
+  TextDocumentSyncKind,
+  type InitializeParams,
+  type InitializeResult,
+} from "vscode-languageserver";
+import { version } from "../../../package.json";
+import { TRUST_GRANTED, type InitializationOptions } from "../../../shared/src/messages";
+import { causeOf } from "../errors";
+import type { Configuration } from "../workspace/configuration";
+import { isWithin } from "../workspace/paths";
+import { readEditorSettings } from "./editorSettings";
+import { pathOf, uriOf } from "./locations";
+import type { Session } from "./session";
+
+const SECTION = "contextBudget";
+
+/** Keeps the session's workspace in step with the editor: its folders, settings, buffers and files on disk. */
+export function registerLifecycle(session: Session): void {
+  const { connection } = session;
+  connection.onInitialize((params) => initialize(session, params));
+  connection.onInitialized(() => {
+    followFolders(session);
+    followSettings(session);
+    followDisk(session);
+  });
+  connection.onNotification(TRUST_GRANTED, () => void (session.trusted = true));
+  connection.onExecuteCommand(({ command, arguments: args = [] }) => {
+    const run = session.commands.get(command);
+    return run ? run(...(args as never[])) : new ResponseError(ErrorCodes.InvalidParams, `Unknown command ${command}`);
+  });
+  followBuffers(session);
+}
+
+function initialize(session: Session, params: InitializeParams): InitializeResult {
+  session.client = params.capabilities;
+  session.trusted = (params.initializationOptions as InitializationOptions | null | undefined)?.trusted === true;
+  const folders = params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : []);
+  session.workspace.options = { ...session.workspace.options, roots: pathsOf(folders) };
+  return {
+    serverInfo: { name: "context-budget", version },
+    capabilities: {
+      ...session.capabilities,
+      textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+      executeCommandProvider: { commands: [...session.commands.keys()] },
+      workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+    },
+  };
+}
+
+function followBuffers(session: Session): void {
+  const { documents, workspace } = session;
+  const update = (uri: string, text: string | undefined): void => {
+    const path = pathOf(uri);
+    if (path === undefined) return;
+    workspace.setBuffer(path, text);
+    session.changed.fire(path);
+  };
+  documents.onDidChangeContent(({ document }) => update(document.uri, document.getText()));
+  documents.onDidClose(({ document }) => update(document.uri, undefined));
+  documents.listen(session.connection);
+}
+
+function followDisk(session: Session): void {
+  const { connection, documents, workspace } = session;
+  const watches = session.client.workspace?.didChangeWatchedFiles?.dynamicRegistration;
+  if (watches) {
+    const watchers = [{ globPattern: "**/*" }];
+    session.inBackground(connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }));
+  }
+  connection.onDidChangeWatchedFiles(({ changes }) => {
+    const paths = pathsOf(changes).filter((path) => !/\/(?:\.git|node_modules)\//.test(path));
+    if (paths.length === 0) return;
+    workspace.changedOnDisk(paths);
+    session.changed.fire(undefined);
+  });
+
+  // What no watcher covers is looked at again whenever a file is opened or saved.
+  const lookAgain = (): void => {
+    const watched = watches ? workspace.options.roots : [];
+    workspace.rereadDisk((path) => !watched.some((root) => isWithin(root, path)));
+    session.changed.fire(undefined);
+  };
+  documents.onDidOpen(lookAgain);
+  documents.onDidSave(lookAgain);
+}
+
+function followFolders(session: Session): void {
+  const { connection, workspace } = session;
+  if (!session.client.workspace?.workspaceFolders) return;
+  connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+    const kept = workspace.options.roots.filter((root) => !pathsOf(removed).includes(root));
+    workspace.options = { ...workspace.options, roots: [...kept, ...pathsOf(added)] };
+    workspace.changedOnDisk(pathsOf(added));
+    reconfigure(session);
+  });
+}
+
+function followSettings(session: Session): void {
+  const { connection } = session;
+  if (session.client.workspace?.didChangeConfiguration?.dynamicRegistration) {
+    session.inBackground(connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION }));
+  }
+  connection.onDidChangeConfiguration(({ settings }) =>
+    reconfigure(session, (settings as Record<string, unknown> | null)?.[SECTION]),
+  );
+  reconfigure(session);
+}
+
+/** `pushed` is what an editor that cannot be asked has sent. */
+function reconfigure(session: Session, pushed?: unknown): void {
+  const { connection, workspace } = session;
+  const apply = async (): Promise<void> => {
+    const scopes = ["", ...workspace.options.roots];
+    const items = scopes.map((root) => ({ section: SECTION, ...(root && { scopeUri: uriOf(root) }) }));
+    const sections: unknown[] | null = session.client.workspace?.configuration
+      ? await connection.workspace.getConfiguration(items)
+      : scopes.map(() => pushed);
+    const settings = scopes.map((_, index) => readEditorSettings(sections?.[index]));
+    const fallbacks: Record<string, Configuration> = {};
+    scopes.forEach((root, index) => (fallbacks[root] = settings[index]!.fallback));
+    session.display = settings[0]!.display;
+    workspace.options = { ...workspace.options, fallbacks };
+  };
+  session.configured = apply()
+    .catch((error: unknown) => session.inBackground(connection.window.showErrorMessage(causeOf(error))))
+    .then(() => session.changed.fire(undefined));
+}
+
+function pathsOf(located: readonly { uri: string }[]): string[] {
+  return located.flatMap(({ uri }) => pathOf(uri) ?? []);
+}

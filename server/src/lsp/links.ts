@@ -1,0 +1,49 @@
+import { dirname, parse, resolve } from "pathe";
+import { instructionsAt } from "../analysis/instructions";
+import { declaredReferences, linkedReferences } from "../analysis/references";
+import { toolsWrittenIn } from "../analysis/tools";
+import type { SourceText, Span } from "../text/sourceText";
+import type { Workspace } from "../workspace/workspace";
+import { rangeOf } from "./locations";
+import type { Session } from "./session";
+
+interface Link {
+  span: Span;
+  path: string;
+}
+
+const POINTER = /\b(tool_help|get_static_context)\(\\?["']([^"'\\\n]{1,200})\\?["']\)/g;
+
+export function registerLinks(session: Session): void {
+  const { workspace } = session;
+  session.capabilities.documentLinkProvider = {};
+  session.connection.onDocumentLinks(({ textDocument }) =>
+    session.answer(textDocument.uri, (source) => {
+      const links = linksIn(workspace, source).filter(({ path }) => workspace.kindOf(path) === "file");
+      const distinct = new Map(links.map((link) => [link.span.start, link]));
+      return [...distinct.values()].map(({ span, path }) => ({ range: rangeOf(source, span), target: session.uriOf(path) }));
+    }),
+  );
+}
+
+function linksIn(workspace: Workspace, source: SourceText): Link[] {
+  const { path } = source;
+  const imports = instructionsAt(workspace, path).flatMap((each) => each.imports);
+  return [
+    ...declaredReferences(workspace, path),
+    ...linkedReferences(workspace, path),
+    ...imports.filter((each) => each.source === source),
+    ...pointersIn(workspace, source),
+  ];
+}
+
+/** `tool_help('name')` leads to the help file, and `get_static_context('stem')` to the reference. */
+function pointersIn(workspace: Workspace, source: SourceText): Link[] {
+  return [...source.text.matchAll(POINTER)].flatMap(({ 0: pointer, 1: kind, 2: name, index }) => {
+    const path =
+      kind === "tool_help"
+        ? toolsWrittenIn(workspace, source.path).length > 0 && resolve(dirname(source.path), "tool_help", `${name}.md`)
+        : declaredReferences(workspace, source.path).find((each) => parse(each.path).name === name)?.path;
+    return path ? [{ span: { start: index, end: index + pointer.length }, path }] : [];
+  });
+}
