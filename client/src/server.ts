@@ -47,7 +47,6 @@ export class Server {
     );
     client.onNotification(FIGURES_CHANGED, () => this.figuresChanged.fire());
     await client.start();
-    await vscode.commands.executeCommand("setContext", "contextBudget.started", true);
     return client;
   }
 }

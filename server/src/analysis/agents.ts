@@ -101,7 +101,9 @@ function harnestAgent(workspace: Workspace, path: string): Agent | undefined {
   if (!source) return undefined;
   const [folder, name] = [dirname(path), nameOf(dirname(path))];
   const inside = (subfolder: string): string[] =>
-    workspace.entriesOf(childPath(folder, subfolder)).flatMap((entry) => (entry.name.startsWith("_") ? [] : entry.path));
+    workspace
+      .entriesOf(childPath(folder, subfolder))
+      .flatMap((entry) => (entry.name.startsWith("_") ? [] : entry.path));
   const size = new Size(source.text, settingsFor(workspace, path).tokenizer);
   const servers = inside("mcp").filter((file) => file.endsWith(".py"));
   const setsInstruction = /\binstruction\s*=/.test(workspace.read(childPath(folder, "agent.py"))?.text ?? "");

@@ -45,8 +45,17 @@ function skillGauges(workspace: Workspace, skill: Skill): Gauge[] {
   const [body, listing] = [bodyOf(workspace, source.path)!, listingItemOf(workspace, source.path)];
   const gauges: Gauge[] = [];
   if (listing && description) {
-    const chars: Reading = { unit: "chars", value: countChars(description.text.trim()), limit: budgets.description.chars };
-    gauges.push({ label: "Description", anchor: description.span, item: listing, readings: [chars, tokensOf(listing)] });
+    const chars: Reading = {
+      unit: "chars",
+      value: countChars(description.text.trim()),
+      limit: budgets.description.chars,
+    };
+    gauges.push({
+      label: "Description",
+      anchor: description.span,
+      item: listing,
+      readings: [chars, tokensOf(listing)],
+    });
   }
   for (const { item, span } of declaredReferences(workspace, source.path)) {
     if (item) gauges.push({ ...referenceGauge(workspace, source.path, item), label: item.name, anchor: span });
@@ -78,7 +87,9 @@ function instructionGauges(workspace: Workspace, path: string): Gauge[] {
   const { item } = instructions;
   const parts = importedItems(instructions);
   const sum = (unit: "lines" | "tokens"): number => [item, ...parts].reduce((total, { size }) => total + size[unit], 0);
-  const uses = ways.flatMap((way) => limitUses(workspace, way)).filter(({ name }) => name !== "instructions_file_bytes");
+  const uses = ways
+    .flatMap((way) => limitUses(workspace, way))
+    .filter(({ name }) => name !== "instructions_file_bytes");
   const limited = uses.map(({ unit, observed, limit }): Reading => ({ unit, value: observed, limit: limit.value }));
   const readings: Reading[] = [
     limited.find(({ unit }) => unit === "lines") ?? { unit: "lines", value: sum("lines"), limit: Infinity },
@@ -95,7 +106,9 @@ function loadedFileGauges(workspace: Workspace, path: string): Gauge[] {
   const isThisFile = ({ source }: Item): boolean => workspace.realPath(source.path) === real;
   const declared = declarersOf(workspace, path).flatMap((skill) => {
     const item = declaredReferences(workspace, skill).find((each) => each.item && isThisFile(each.item))?.item;
-    return item ? [{ ...referenceGauge(workspace, skill, item), label: `Reference of ${skillAt(workspace, skill)!.name}` }] : [];
+    return item
+      ? [{ ...referenceGauge(workspace, skill, item), label: `Reference of ${skillAt(workspace, skill)!.name}` }]
+      : [];
   });
   const importer = heaviest(importersOf(workspace, path));
   const imported = (importer ? importedItems(importer) : [])

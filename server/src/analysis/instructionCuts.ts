@@ -38,7 +38,10 @@ export function limitUses(workspace: Workspace, instructions: Instructions): Lim
 
 /** Where in the file's text the limit is reached. */
 export function offsetOfLimit(text: string, { unit, limit, spentAbove }: LimitUse): number {
-  return (unit === "lines" ? offsetAfterLines : offsetAfterBytes)(text, Math.max(0, Math.floor(limit.value) - spentAbove));
+  return (unit === "lines" ? offsetAfterLines : offsetAfterBytes)(
+    text,
+    Math.max(0, Math.floor(limit.value) - spentAbove),
+  );
 }
 
 /** What is left of a file after its runtime's cuts, or nothing if there is no cut. */

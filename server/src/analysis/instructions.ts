@@ -86,7 +86,9 @@ export function loadedBy(workspace: Workspace, runtime: Runtime, path: string): 
   const imports: ResolvedImport[] = [];
   const seen = new Set([workspace.realPath(path)]);
   const hops = limitOf(runtime, "import_hops", settings)?.value ?? Infinity;
-  const queue: { file: SourceText; depth: number; via?: Import }[] = loading.imports ? [{ file: source, depth: 0 }] : [];
+  const queue: { file: SourceText; depth: number; via?: Import }[] = loading.imports
+    ? [{ file: source, depth: 0 }]
+    : [];
   for (const { file, depth, via } of queue) {
     for (const each of importsIn(file)) {
       const target = resolve(dirname(file.path), each.target.replace(/^~(?=\/)/, workspace.options.home ?? "~"));

@@ -33,7 +33,8 @@ export function runtimeAccounts(workspace: Workspace, root: string, { files, who
 
   return RUNTIMES.flatMap((runtime): Account[] => {
     const inherits = whole && inUse.includes(runtime);
-    const ofUser = home && (inUse.includes(runtime) || runtime.marks.some((mark) => workspace.exists(childPath(home, mark))));
+    const ofUser =
+      home && (inUse.includes(runtime) || runtime.marks.some((mark) => workspace.exists(childPath(home, mark))));
     const inherited = [
       ...(inherits && runtime.readsAboveRoot ? filesAbove(runtime, root) : []),
       ...(ofUser ? userFiles(workspace, runtime, home) : []),
@@ -50,11 +51,15 @@ export function runtimeAccounts(workspace: Workspace, root: string, { files, who
       ...[...instructions, ...inherited]
         .filter((each) => each.runtime === runtime)
         .flatMap((each) => deliveredItems(workspace, each, notes)),
-      ...[...ownListings].flatMap((each) => listedItems(workspace, each, atStart.includes(each) ? "always" : "on_activation")),
+      ...[...ownListings].flatMap((each) =>
+        listedItems(workspace, each, atStart.includes(each) ? "always" : "on_activation"),
+      ),
     ];
     const once = new Map(items.toReversed().map((item) => [workspace.realPath(item.source.path), item]));
     notes.push(...overflowNote(runtime, atStart));
-    return once.size > 0 ? [{ name: runtime.title, kind: "runtime", path: root, items: [...once.values()], notes }] : [];
+    return once.size > 0
+      ? [{ name: runtime.title, kind: "runtime", path: root, items: [...once.values()], notes }]
+      : [];
   });
 }
 
@@ -79,7 +84,10 @@ function deliveredItems(workspace: Workspace, instructions: Instructions, notes:
 }
 
 function listedItems(workspace: Workspace, { entries }: Listing, load: Load): Item[] {
-  return [...entries.values()].map(({ path, text }) => ({ ...listingItem(workspace, skillAt(workspace, path)!, text), load }));
+  return [...entries.values()].map(({ path, text }) => ({
+    ...listingItem(workspace, skillAt(workspace, path)!, text),
+    load,
+  }));
 }
 
 function overflowNote(runtime: Runtime, listings: readonly Listing[]): string[] {

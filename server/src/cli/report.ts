@@ -52,7 +52,10 @@ function describeBill(bill: Bill): string {
     if (group.length === 0) return [];
     const total = totalOf(group);
     const figures = `${describeTotal(total)}, ${describeShare(total.tokens, window)}`;
-    return [`  ${bar(total.tokens / window)} ${colors.bold(`Loads ${LOAD_PHRASES[load]}`)}: ${figures}`, ...rows(group, bill)];
+    return [
+      `  ${bar(total.tokens / window)} ${colors.bold(`Loads ${LOAD_PHRASES[load]}`)}: ${figures}`,
+      ...rows(group, bill),
+    ];
   });
   const heading = `${colors.bold(printable(name))} ${colors.dim(`(${printable(origin)})`)}`;
   return [heading, ...groups, ...notes.map((note) => colors.yellow(`  Note: ${printable(note)}`))].join("\n");

@@ -50,6 +50,8 @@ export function importsIn(source: SourceText): Import[] {
     do if (PLAIN_TEXT.test(cursor.name)) return [];
     while (cursor.parent());
     const target = typed!.replace(/\.+$/, "");
-    return target ? [{ target: target.replaceAll("\\ ", " "), span: { start: index, end: index + 1 + target.length } }] : [];
+    return target
+      ? [{ target: target.replaceAll("\\ ", " "), span: { start: index, end: index + 1 + target.length } }]
+      : [];
   });
 }

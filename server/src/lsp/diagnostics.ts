@@ -106,7 +106,10 @@ class Publisher {
 function diagnosticsOn(session: Session, path: string): Diagnostic[] {
   const { workspace } = session;
   const [schema, source] = [schemaFor(path), workspace.read(path)];
-  const error = (message: string, range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } }): Diagnostic => ({
+  const error = (
+    message: string,
+    range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } },
+  ): Diagnostic => ({
     range,
     message,
     severity: DiagnosticSeverity.Error,
@@ -114,7 +117,9 @@ function diagnosticsOn(session: Session, path: string): Diagnostic[] {
     code: "invalid-settings",
   });
   if (schema && source) {
-    return (parseSettings(source, schema).problems ?? []).map(({ message, span }) => error(message, rangeOf(source, span)));
+    return (parseSettings(source, schema).problems ?? []).map(({ message, span }) =>
+      error(message, rangeOf(source, span)),
+    );
   }
   const diagnostics = findingsOn(workspace, path).map(diagnosticOf);
   const refused = configurationIn(workspace, dirname(path))?.error;

@@ -44,7 +44,10 @@ function sizeHover(workspace: Workspace, source: SourceText, offset: number): Ho
   const gauge = anchored ?? (heading && whole);
   if (!gauge) return undefined;
   const value = describe(workspace, gauge);
-  return { contents: { kind: MarkupKind.Markdown, value }, range: rangeOf(source, anchored?.anchor ?? heading!.heading) };
+  return {
+    contents: { kind: MarkupKind.Markdown, value },
+    range: rangeOf(source, anchored?.anchor ?? heading!.heading),
+  };
 }
 
 function describe(workspace: Workspace, gauge: Gauge): string {
@@ -67,7 +70,8 @@ function describe(workspace: Workspace, gauge: Gauge): string {
 
 function sharesOf(workspace: Workspace, { item, parts = [] }: Gauge): Share[] {
   if (isToolItem(item)) return toolShares(item);
-  if (parts.length > 0) return [["This file", item.size.tokens], ...parts.map((part): Share => [part.name, part.size.tokens])];
+  if (parts.length > 0)
+    return [["This file", item.size.tokens], ...parts.map((part): Share => [part.name, part.size.tokens])];
   if (item.kind === "skill-listing") return [];
   // The top level that has several sections: a lone title holds everything, and says nothing.
   const sections = sectionSizes(workspace, item.source.path);
@@ -80,9 +84,10 @@ function sharesOf(workspace: Workspace, { item, parts = [] }: Gauge): Share[] {
 function toolShares(item: ToolItem): Share[] {
   const { properties } = item.tool.descriptor.parameters;
   const description = descriptionTokens(item);
-  const parameters = Object.entries(isMapping(properties) ? properties : {}).map(
-    ([name, schema]): Share => [`Schema: ${name}`, item.size.tokenizer.count(JSON.stringify({ [name]: schema }).slice(1, -1))],
-  );
+  const parameters = Object.entries(isMapping(properties) ? properties : {}).map(([name, schema]): Share => [
+    `Schema: ${name}`,
+    item.size.tokenizer.count(JSON.stringify({ [name]: schema }).slice(1, -1)),
+  ]);
   const rest = item.size.tokens - description - parameters.reduce((sum, [, tokens]) => sum + tokens, 0);
   return [["Description", description], ...parameters, ["Name and the rest of the schema", Math.max(rest, 0)]];
 }

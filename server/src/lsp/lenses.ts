@@ -8,7 +8,9 @@ import type { Session } from "./session";
 
 export function registerLenses(session: Session): void {
   session.capabilities.codeLensProvider = {};
-  session.lensProviders.push((source) => gaugesOn(session.workspace, source.path).map((gauge) => lensOf(source, gauge)));
+  session.lensProviders.push((source) =>
+    gaugesOn(session.workspace, source.path).map((gauge) => lensOf(source, gauge)),
+  );
   session.connection.onCodeLens(({ textDocument }) =>
     session.answer(textDocument.uri, (source) =>
       session.display.codeLens ? session.lensProviders.flatMap((provide) => provide(source)) : [],

@@ -21,7 +21,10 @@ export function registerLinks(session: Session): void {
     session.answer(textDocument.uri, (source) => {
       const links = linksIn(workspace, source).filter(({ path }) => workspace.kindOf(path) === "file");
       const distinct = new Map(links.map((link) => [link.span.start, link]));
-      return [...distinct.values()].map(({ span, path }) => ({ range: rangeOf(source, span), target: session.uriOf(path) }));
+      return [...distinct.values()].map(({ span, path }) => ({
+        range: rangeOf(source, span),
+        target: session.uriOf(path),
+      }));
     }),
   );
 }

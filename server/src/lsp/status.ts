@@ -14,7 +14,9 @@ export function registerStatus(session: Session): void {
 function statusOf(gauges: readonly Gauge[]): FileStatus | null {
   const readings = gauges
     .flatMap((gauge) => gauge.readings.map((reading) => ({ gauge, reading, fullness: reading.value / reading.limit })))
-    .sort((a, b) => b.fullness - a.fullness || Number(b.reading.unit === "tokens") - Number(a.reading.unit === "tokens"));
+    .sort(
+      (a, b) => b.fullness - a.fullness || Number(b.reading.unit === "tokens") - Number(a.reading.unit === "tokens"),
+    );
   const [fullest] = readings;
   if (!fullest) return null;
   const fullestFirst = [...new Set(readings.map(({ gauge }) => gauge))].slice(0, MOST_DETAILS);

@@ -13,7 +13,8 @@ export const unreadableFile: Rule = {
     if (problem && isDocumentPath(workspace, path)) yield notMeasured(path, problem, "error");
     // Most source files hold no tool, and a .ts file may be a video.
     else if (problem && /\.py$/i.test(path)) yield notMeasured(path, problem, "hint");
-    else if (isOversizedCode(workspace, path)) yield notMeasured(path, "it is over the limit of 1 MiB for code", "hint");
+    else if (isOversizedCode(workspace, path))
+      yield notMeasured(path, "it is over the limit of 1 MiB for code", "hint");
   },
 };
 

@@ -32,7 +32,8 @@ export const claudeCode: Runtime = {
     },
     mcp_description_chars: {
       value: 2048,
-      meaning: "Characters of an MCP tool's description that are sent. Releases from 2.1.295 are reported to send 4,096.",
+      meaning:
+        "Characters of an MCP tool's description that are sent. Releases from 2.1.295 are reported to send 4,096.",
       source: "Claude Code changelog, 2.1.84",
     },
   },

@@ -33,7 +33,8 @@ export function firstIndexWhere(length: number, holds: (index: number) => boolea
 /** The offset at which the first `count` lines end, newline included. */
 export function offsetAfterLines(text: string, count: number): number {
   let offset = 0;
-  for (let seen = 0; seen < count && offset < text.length; seen++) offset = text.indexOf("\n", offset) + 1 || text.length;
+  for (let seen = 0; seen < count && offset < text.length; seen++)
+    offset = text.indexOf("\n", offset) + 1 || text.length;
   return offset;
 }
 

@@ -60,7 +60,7 @@ const CLEAN_BREAK = /\n(?=[^\S\r\n]*[^\s/])/g;
 function findOverflow(text: string, limit: number, count: (text: string) => number): Overflow | undefined {
   // A token holds at least one byte.
   let [tokens, bytesLeft] = [0, Buffer.byteLength(text)];
-  for (let start = 0; tokens + bytesLeft > limit; ) {
+  for (let start = 0; tokens + bytesLeft > limit;) {
     CLEAN_BREAK.lastIndex = start + CHUNK_CHARS;
     const end = CLEAN_BREAK.test(text) ? CLEAN_BREAK.lastIndex : text.length;
     const chunk = text.slice(start, end);

@@ -38,9 +38,9 @@ function anyCase<const Names extends readonly string[]>(names: Names): z.ZodType
 function keyed<Key extends string, Value extends z.ZodType>(
   keys: readonly Key[],
   valueOf: (key: Key) => Value,
-): z.ZodType<Partial<Record<Key, z.output<Value>>> | null | undefined> {
+): z.ZodOptional<z.ZodType<Partial<Record<Key, z.output<Value>>> | null>> {
   const shape = Object.fromEntries(keys.map((key) => [key, valueOf(key).optional()]));
-  return z.strictObject(shape).nullish() as ReturnType<typeof keyed<Key, Value>>;
+  return z.strictObject(shape).nullish() as unknown as ReturnType<typeof keyed<Key, Value>>;
 }
 
 const limit = (unit: string): z.ZodType<number | null> =>

@@ -1,0 +1,49 @@
+import { createFsFromVolume, Volume } from "memfs";
+import { relative } from "pathe";
+import type { ItemSummary } from "../../shared/src/items";
+import { itemsFrom, measuredFilesUnder } from "../../server/src/analysis/fileItems";
+import { summaryOf } from "../../server/src/analysis/item";
+import { findingsOf } from "../../server/src/rules/findings";
+import type { Finding } from "../../server/src/rules/rule";
+import type { FileSystem } from "../../server/src/workspace/disk";
+import { Workspace, type WorkspaceOptions } from "../../server/src/workspace/workspace";
+
+export const ROOT = "/project";
+export const HOME = "/home/author";
+
+/** By path, relative to `ROOT` unless absolute. */
+export type Files = Record<string, string | Buffer>;
+
+export function memoryDisk(files: Files): FileSystem {
+  const volume = Volume.fromJSON(files, ROOT);
+  volume.mkdirSync(ROOT, { recursive: true });
+  return createFsFromVolume(volume) as unknown as FileSystem;
+}
+
+export function memoryWorkspace(files: Files, options: Partial<WorkspaceOptions> = {}): Workspace {
+  return new Workspace(memoryDisk(files), { roots: [ROOT], home: HOME, ...options });
+}
+
+const workspaceOf = (input: Files | Workspace): Workspace =>
+  input instanceof Workspace ? input : memoryWorkspace(input);
+
+export function findingsIn(input: Files | Workspace): Promise<Finding[]> {
+  const workspace = workspaceOf(input);
+  return workspace.settle(() => findingsOf(workspace, measuredFilesUnder(workspace, ROOT)));
+}
+
+/** Each finding as "severity rule path:line", then "observed/limit unit" if it has a budget. */
+export async function check(input: Files | Workspace): Promise<string[]> {
+  return (await findingsIn(input)).map(({ severity, rule, source, span, excess }) => {
+    const place = `${relative(ROOT, source.path)}:${source.positionAt(span.start).line + 1}`;
+    return `${severity} ${rule} ${place}${excess ? ` ${excess.observed}/${excess.limit} ${excess.unit}` : ""}`;
+  });
+}
+
+export async function itemsIn(input: Files | Workspace): Promise<ItemSummary[]> {
+  const workspace = workspaceOf(input);
+  const items = await workspace.settle(() =>
+    measuredFilesUnder(workspace, ROOT).flatMap((path) => itemsFrom(workspace, path)),
+  );
+  return items.map((item) => ({ ...summaryOf(item), path: relative(ROOT, item.source.path) }));
+}
