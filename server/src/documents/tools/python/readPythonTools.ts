@@ -2,7 +2,7 @@ import { countLines } from "../../../text/counting";
 import type { SourceReader, SourceText } from "../../../text/sourceText";
 import { Evaluator } from "../source/evaluator";
 import { Gaps } from "../source/gaps";
-import { cleanDoc } from "../source/indentation";
+import { cleanDoc, trimBlankLines } from "../source/indentation";
 import { descriptionLocator } from "../source/locate";
 import { spanOf, type Definition } from "../source/program";
 import { asText } from "../source/values";
@@ -61,8 +61,7 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
   if (framework.isUnverified) gaps.add(`the exact form in which ${framework.name} sends it`);
 
   const source = home?.scope.source ?? reading.source;
-  const text = cleanDoc(docstring?.text ?? "");
-  const isSent = !explicit && (description !== "" || text === "");
+  const text = trimBlankLines(cleanDoc(docstring?.text ?? ""));
   return {
     name,
     framework: framework.name,
@@ -71,7 +70,8 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
     span: home?.span ?? span,
     offset: home?.offset ?? span.start,
     nameSpan: home?.nameSpan ?? { start: span.start, end: Math.min(span.end, source.lineAround(span.start).end) },
-    docstring: home && written && { span: spanOf(written), text, lines: countLines(text), isSent, rejection },
+    docstring: home &&
+      written && { span: spanOf(written), text, lines: countLines(text), isSent: !explicit, rejection },
     descriptor: { name, ...(description !== undefined && { description }), parameters },
     unresolved: gaps.phrases,
     registeredIn: source === reading.source ? undefined : reading.source.path,

@@ -2,9 +2,13 @@
 export function cleanDoc(text: string): string {
   const [first = "", ...rest] = text.split("\n").map(expandTabs);
   const margin = rest.reduce((least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line))), Infinity);
-  const lines = [first.trimStart(), ...rest.map((line) => line.slice(margin))];
-  const start = lines.findIndex((line) => !isBlank(line));
-  return lines.slice(start, lines.findLastIndex((line) => !isBlank(line)) + 1).join("\n");
+  const lines = [first.trimStart(), ...rest.map((line) => (margin === Infinity ? line : line.slice(margin)))];
+  return between(lines, (line) => line !== "");
+}
+
+/** Unlike `cleanDoc`, this also drops lines of nothing but spaces. */
+export function trimBlankLines(text: string): string {
+  return between(text.split("\n"), (line) => !isBlank(line));
 }
 
 /** Python's `textwrap.dedent`: the first line counts too, and a tab is not a space. */
@@ -33,4 +37,8 @@ export function expandTabs(line: string): string {
     added += width - 1;
     return " ".repeat(width);
   });
+}
+
+function between(lines: string[], isContent: (line: string) => boolean): string {
+  return lines.slice(lines.findIndex(isContent), lines.findLastIndex(isContent) + 1).join("\n");
 }

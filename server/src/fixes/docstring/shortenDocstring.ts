@@ -1,0 +1,85 @@
+import { dirname, join } from "pathe";
+import { quantity } from "../../../../shared/src/format";
+import { readTools } from "../../documents/tools/readTools";
+import type { Docstring, Tool } from "../../documents/tools/tool";
+import type { SourceReader, TextEdit } from "../../text/sourceText";
+import type { Tokenizer } from "../../text/tokenizer";
+import type { FileWrite, FixResult, HeldBack } from "../change";
+import { chooseLines } from "./chooseLines";
+import { rewriteLiteral } from "./rewriteLiteral";
+
+export interface ShortenOptions {
+  maxLines: number;
+  tokenizer: Tokenizer;
+  reader: SourceReader;
+  exists(path: string): boolean;
+}
+
+/** A name that is safe as a file's, and between quotes in any kind of Python string. */
+const PLAIN_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,79}$/u;
+
+/** NUL and half of a surrogate pair can be written as escapes in Python, but not in a text file. */
+const NOT_TEXT = /[\0\p{Surrogate}]/u;
+
+/**
+ * Cuts a docstring down to its summary, a pointer and what fits of its parameters. The whole original goes to
+ * `tool_help/<name>.md` beside the source. Whether anything serves that file is for the caller to check.
+ */
+export function shortenDocstring(tool: Tool, options: ShortenOptions): FixResult {
+  const { docstring, name, framework, source } = tool;
+  const { maxLines, tokenizer } = options;
+  const holdBack = (reason: string): HeldBack => ({ heldBack: `The docstring of ${name} ${reason}` });
+  if (!docstring || docstring.lines <= maxLines) return holdBack("is within its budget.");
+  if (!docstring.isSent) {
+    return holdBack(
+      "is not what the model reads, so a pointer in it would not be sent. Shorten the description instead.",
+    );
+  }
+  if (!PLAIN_NAME.test(name))
+    return holdBack("cannot have a help file, because the tool's name is not a plain file name.");
+  if (NOT_TEXT.test(docstring.text)) return holdBack("holds a character that a text file cannot.");
+
+  const pointer = `Full usage: tool_help('${name}').`;
+  const kept = chooseLines(docstring.text.split("\n"), pointer, maxLines);
+  if (typeof kept === "string") return holdBack(kept);
+  const edit = rewriteLiteral(source, docstring.span, kept);
+  if (!edit) return holdBack("is not one triple-quoted string. Write it as one, and fix it again.");
+
+  const after = readAgain(tool, edit, options.reader);
+  if (!after?.docstring || after.docstring.lines > maxLines || !after.descriptor.description?.includes(pointer)) {
+    return holdBack(`cannot point to its help: ${framework} would not send the pointer.`);
+  }
+  if (after.docstring.rejection && !docstring.rejection) {
+    return holdBack(
+      `cannot fit in ${quantity(maxLines, "line")} and still load in ${framework}: ${after.docstring.rejection}.`,
+    );
+  }
+  const [was, is] = [tool, after].map(({ descriptor }) => tokenizer.count(JSON.stringify(descriptor)));
+  const savedTokens = was! - is!;
+  if (savedTokens <= 0) {
+    return holdBack(
+      `would cost no fewer tokens: what could go is text that ${framework} does not send, or shorter than the pointer.`,
+    );
+  }
+
+  const writes = helpFileWrites(tool, docstring, options);
+  if (!writes) return holdBack(`cannot go to tool_help/${name}.md, which exists and is not a text file.`);
+  return { source, edits: [edit], writes, title: `Shorten the docstring of ${name}`, savedTokens, notes: [] };
+}
+
+/** The same tool, as the framework would make it from the edited file. */
+function readAgain(tool: Tool, edit: TextEdit, reader: SourceReader): Tool | undefined {
+  const edited = tool.source.withEdits([edit]);
+  const withEdit: SourceReader = { read: (path) => (path === edited.path ? edited : reader.read(path)) };
+  const declaring = withEdit.read(tool.registeredIn ?? edited.path);
+  const tools = declaring ? readTools(declaring, withEdit) : [];
+  return tools.find(({ source, offset }) => source === edited && offset === tool.offset);
+}
+
+function helpFileWrites({ source, name }: Tool, { text }: Docstring, options: ShortenOptions): FileWrite[] | undefined {
+  const path = join(dirname(source.path), "tool_help", `${name}.md`);
+  const present = options.reader.read(path)?.text;
+  if (present === undefined) return options.exists(path) ? undefined : [{ path, text: `# ${name}\n\n${text}\n` }];
+  if (present.includes(text.replaceAll("\r\n", "\n"))) return [];
+  return [{ path, text: `${present.endsWith("\n") ? "\n" : "\n\n"}${text}\n`, append: true }];
+}
