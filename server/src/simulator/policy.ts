@@ -124,3 +124,8 @@ export type AgentPolicy = z.infer<typeof agentPolicySchema>;
 export type ToolLimit = z.infer<typeof toolLimitSchema>;
 
 export const AGENT_POLICY_KEYS = agentPolicySchema.keyof().options;
+
+/** The top level's `TokenPolicy`, without the settings that describe the runtime. */
+export function ownPolicyIn(policy: Policy): AgentPolicy {
+  return Object.fromEntries(AGENT_POLICY_KEYS.filter((key) => key in policy).map((key) => [key, policy[key]]));
+}

@@ -1,0 +1,92 @@
+import type { Share } from "../../../shared/src/replay";
+import { mergeShares } from "../../../shared/src/replaySummary";
+import type { Ledger } from "./ledger";
+import type { Measured } from "./measured";
+import { toolOf, type Message } from "./message";
+import type { CountedRequest, PreparedCall } from "./pipeline";
+import { Selection, weightOf } from "./request";
+
+/** Adds up what fills the requests, before and after the reductions. */
+export class Composition {
+  private readonly sides: [Side, Side];
+
+  constructor(measured: Measured) {
+    this.sides = [new Side(measured, "before"), new Side(measured, "after")];
+  }
+
+  add({ before, after }: PreparedCall): void {
+    this.sides[0].add(before);
+    this.sides[1].add(after);
+  }
+
+  shares(): Share[] {
+    return mergeShares(this.sides.flatMap((side) => side.shares()));
+  }
+}
+
+class Side {
+  private readonly tokens = new Map<Share["kind"], Map<string | null, number>>();
+  /** By context: the requests that end with it, less those whose dropped turns do. So a request is two additions. */
+  private readonly ends = new Map<Ledger, { kept: Float64Array; pinned: Float64Array }>();
+
+  constructor(
+    private readonly measured: Measured,
+    private readonly side: "before" | "after",
+  ) {}
+
+  add(request: CountedRequest): void {
+    const { counter, conversation } = this.measured;
+    const { history, count } = request;
+    const weight = weightOf(request, counter.scale);
+    const shown = counter.fit || weight === 0 ? Math.min(weight, count.tokens) : count.tokens;
+    const times = weight === 0 ? 0 : shown / weight;
+    const { system, tools } = counter.scale.preamble(request.preamble);
+    this.credit("unrecorded", null, count.tokens - shown);
+    this.credit("system", null, times * system);
+    this.credit("tools", null, times * tools);
+    if (!(history instanceof Selection)) {
+      for (const message of history.messages()) this.creditMessage(message, times);
+      return;
+    }
+    let ends = this.ends.get(history.ledger);
+    if (!ends) {
+      const { length } = conversation.contexts;
+      this.ends.set(history.ledger, (ends = { kept: new Float64Array(length), pinned: new Float64Array(length) }));
+    }
+    if (history.context) ends.kept[history.context.id]! += times;
+    if (history.context) ends.pinned[history.context.id]! += times;
+    if (history.dropped) ends.kept[history.dropped.context.id]! -= times;
+  }
+
+  shares(): Share[] {
+    for (const [ledger, { kept, pinned }] of this.ends) {
+      for (const context of this.measured.conversation.contexts.toReversed()) {
+        const { id, previous, message } = context;
+        if (pinned[id] === 0) continue;
+        this.creditMessage(ledger.entryFor(context).message, (message.role === "system" ? pinned : kept)[id]!);
+        if (previous) kept[previous.id]! += kept[id]!;
+        if (previous) pinned[previous.id]! += pinned[id]!;
+      }
+    }
+    this.ends.clear();
+    return [...this.tokens].flatMap(([kind, byTool]) =>
+      [...byTool].map(([tool, tokens]) => ({ kind, tool, before: 0, after: 0, [this.side]: tokens })),
+    );
+  }
+
+  private creditMessage(message: Message, times: number): void {
+    const { scale } = this.measured.counter;
+    const tokens = times * scale.message(message);
+    if (message.role !== "tool") return this.credit(message.role, null, tokens);
+    // One message may carry the results of several tools.
+    const results = message.parts.filter((part) => part.kind === "result");
+    const total = results.reduce((sum, part) => sum + scale.part(part) + 1, 0);
+    for (const part of results)
+      this.credit("tool_result", toolOf(part.answer), (tokens * (scale.part(part) + 1)) / total);
+  }
+
+  private credit(kind: Share["kind"], tool: string | null, tokens: number): void {
+    const byTool = this.tokens.get(kind) ?? new Map<string | null, number>();
+    this.tokens.set(kind, byTool.set(tool, (byTool.get(tool) ?? 0) + tokens));
+  }
+}

@@ -1,0 +1,88 @@
+import { firstIndexWhere } from "../../text/counting";
+import type { Context } from "../context";
+import type { Call, Conversation, Preamble } from "../conversation";
+import { remembered } from "../counters/counter";
+import { systemText } from "../counters/tokens";
+import type { Message } from "../message";
+import type { Pace } from "../pace";
+import type { PreparedCall } from "../pipeline";
+import { Selection, type History } from "../request";
+import { usedValues } from "./usedValues";
+import { WordFinder } from "./wordFinder";
+
+const indexes = new WeakMap<Conversation, LossIndex>();
+
+/** Knows which messages hold each value that the agent used, so that no request has to be searched. */
+export class LossIndex {
+  /** By value: the contexts whose last message holds it, in order. */
+  private readonly holders = new Map<string, Context[]>();
+
+  /** Built once for a conversation. `share` is the caller's progress, which stands still meanwhile. */
+  static async of(conversation: Conversation, pace: Pace, share: number): Promise<LossIndex> {
+    const known = indexes.get(conversation);
+    if (known) return known;
+    const index = new LossIndex(conversation.calls.map(usedValues));
+    const valueSpelled = new Map(index.used.flat().flatMap((value) => spellings(value).map((word) => [word, value])));
+    const finder = new WordFinder(valueSpelled.keys());
+    const wordsIn = remembered(({ parts }: Message) => {
+      const words = new Set<string>();
+      for (const { text } of parts) finder.addWordsIn(text, words);
+      return [...words];
+    });
+    for (const context of valueSpelled.size > 0 ? conversation.contexts : []) {
+      for (const word of wordsIn(context.message)) index.noteHolder(valueSpelled.get(word)!, context);
+      if (pace.due()) await pace.pause(share);
+    }
+    indexes.set(conversation, index);
+    return index;
+  }
+
+  private constructor(private readonly used: readonly string[][]) {}
+
+  /** The values that `call` used, and that are in its original request but not in its reduced one. */
+  lost(call: Call, { before, after }: PreparedCall): string[] {
+    return this.used[call.number - 1]!.filter((value) => {
+      const fate = this.fateInMessages(value, call.context, after.history);
+      if (fate === "kept") return false;
+      const wasThere = fate === "gone" || (before.preamble !== after.preamble && inPreamble(before.preamble, value));
+      return wasThere && !inPreamble(after.preamble, value);
+    });
+  }
+
+  private fateInMessages(value: string, context: Context | undefined, reduced: History): "absent" | "kept" | "gone" {
+    const holders = this.holders.get(value) ?? [];
+    const holds = (message: Message): boolean => message.parts.some(({ text }) => inText(text, value));
+    let fate: "absent" | "gone" = "absent";
+    let index = context ? firstIndexWhere(holders.length, (at) => holders[at]!.id > context.id) : 0;
+    while (index-- > 0) {
+      const holder = holders[index]!;
+      if (!context!.startsWith(holder)) continue;
+      fate = "gone";
+      if (!(reduced instanceof Selection) || holder.length < (reduced.firstKept?.length ?? 0)) break;
+      const { message } = reduced.ledger.entryFor(holder);
+      if (message === holder.message || holds(message)) return "kept";
+    }
+    const others = reduced instanceof Selection ? (fate === "gone" ? reduced.pinned() : []) : [...reduced.messages()];
+    return others.some(holds) ? "kept" : fate;
+  }
+
+  private noteHolder(value: string, context: Context): void {
+    if (!this.holders.get(value)?.push(context)) this.holders.set(value, [context]);
+  }
+}
+
+/** As it is, and as it stands inside JSON, where a Windows path has its backslashes doubled. */
+function spellings(value: string): string[] {
+  const escaped = JSON.stringify(value).slice(1, -1);
+  return escaped === value ? [value] : [value, escaped];
+}
+
+function inText(text: string, value: string): boolean {
+  return spellings(value).some((word) => text.includes(word));
+}
+
+const textOfPreamble = remembered(({ system, tools }: Preamble) => `${systemText(system)}\n${JSON.stringify(tools)}`);
+
+function inPreamble(preamble: Preamble, value: string): boolean {
+  return inText(textOfPreamble(preamble), value);
+}

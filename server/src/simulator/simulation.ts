@@ -1,0 +1,150 @@
+import type { Abort, CallReport, Phase } from "../../../shared/src/replay";
+import { rulesFor } from "./agentRules";
+import type { AgentPrompt, Call, Conversation } from "./conversation";
+import { tokenScale } from "./counters/tokens";
+import { Guard } from "./guard";
+import { LossIndex } from "./loss/lost";
+import { Measured } from "./measured";
+import { Pace, type Control } from "./pace";
+import { Pipeline, type PreparedCall } from "./pipeline";
+import type { Policy } from "./policy";
+import { Selection } from "./request";
+import { admit, outputCeiling } from "./stages/budgets";
+import type { Strategies } from "./strategies";
+
+export interface ReplayOptions extends Control {
+  /** Supplies the system prompt and the tools, each only where the recording lacks it. */
+  agent?: AgentPrompt;
+  /** From `loadStrategies`. Without it no module runs, and the report says so. */
+  strategies?: Strategies;
+}
+
+export interface Step {
+  call: Call;
+  pipeline: Pipeline;
+  prepared: PreparedCall;
+  report: CallReport;
+  abort?: Abort;
+}
+
+/** Tokenising is most of a first replay. */
+const COUNTING_SHARE = 0.8;
+
+/** Takes a conversation's calls, in order, through a policy. */
+export class Simulation {
+  /** By agent. */
+  readonly pipelines = new Map<string, Pipeline>();
+  private run = { number: 0, stopped: false, guard: new Guard(), callsByAgent: new Map<string, number>() };
+  private lossIndex?: LossIndex;
+
+  /** Work that runs many simulations gives them one `pace`. */
+  static async start(
+    conversation: Conversation,
+    policy: Policy,
+    options: ReplayOptions,
+    pace = new Pace(options),
+  ): Promise<Simulation> {
+    const measured = await Measured.of(conversation, policy.counter, options.agent, { pace, share: COUNTING_SHARE });
+    return new Simulation(measured, policy, options.strategies, pace);
+  }
+
+  private constructor(
+    readonly measured: Measured,
+    readonly policy: Policy,
+    readonly strategies: Strategies | undefined,
+    private readonly pace: Pace,
+  ) {}
+
+  async step(call: Call): Promise<Step> {
+    const { conversation } = this.measured;
+    const progress = COUNTING_SHARE + ((1 - COUNTING_SHARE) * call.number) / conversation.calls.length;
+    if (this.pace.due()) await this.pace.pause(progress);
+    if (call.run !== this.run.number) {
+      this.run = { number: call.run, stopped: false, guard: new Guard(), callsByAgent: new Map() };
+    }
+    const { run } = this;
+    const pipeline = this.pipelineFor(call.agent);
+    const prepared = await pipeline.prepare(call);
+    const { before, after } = prepared;
+    const report = describeCall(call, prepared, run.callsByAgent.get(call.agent) ?? 0);
+    if (run.stopped) return { call, pipeline, prepared, report };
+
+    const { exceeded, violation, modelCalls } = admit(pipeline.rules.own, after.count.tokens, report.model_calls);
+    run.callsByAgent.set(call.agent, modelCalls);
+    report.model_calls = modelCalls;
+    report.exceeded = exceeded.map(({ budget }) => budget);
+    report.violation = violation ?? null;
+    report.phase = phaseOf(call, violation !== undefined);
+    if (violation) {
+      run.stopped = true;
+      return { call, pipeline, prepared, report };
+    }
+
+    const ceiling = outputCeiling(pipeline.rules.own, after.preamble.settings);
+    report.output_cut = ceiling < Infinity && outputOf(call) > ceiling;
+    if (mayHaveLost(prepared)) {
+      this.lossIndex ??= await LossIndex.of(conversation, this.pace, progress);
+      report.lost = this.lossIndex.lost(call, prepared);
+    }
+    const abort = run.guard.check(call, before.count.tokens - after.count.tokens, pipeline);
+    run.stopped = abort !== undefined;
+    return { call, pipeline, prepared, report, abort };
+  }
+
+  private pipelineFor(agent: string): Pipeline {
+    let pipeline = this.pipelines.get(agent);
+    if (!pipeline) {
+      const rules = rulesFor(this.policy, agent, agent === this.measured.conversation.calls[0]!.agent);
+      pipeline = new Pipeline(this.measured, rules, this.strategies?.get(rules.own.strategies ?? ""));
+      this.pipelines.set(agent, pipeline);
+    }
+    return pipeline;
+  }
+}
+
+/** The report on a call that was not reached. */
+function describeCall(call: Call, { before, after }: PreparedCall, earlierCalls: number): CallReport {
+  const { usage } = call;
+  return {
+    call: call.number,
+    run: call.run,
+    agent_name: call.agent,
+    phase: "not_reached",
+    model_calls: earlierCalls,
+    input_before: before.count,
+    input_after: after.count,
+    exceeded: [],
+    violation: null,
+    messages_removed: Math.max(0, before.history.length - after.history.length),
+    turns_removed: Math.max(0, before.history.turns - after.history.turns),
+    tools_removed: before.preamble.tools.length - after.preamble.tools.length,
+    output_cut: false,
+    lost: [],
+    input_tokens: usage?.input || null,
+    output_tokens: usage?.output ?? null,
+    total_tokens: usage?.input && usage.output !== undefined ? usage.input + usage.output : null,
+    cached_input_tokens: usage?.cacheRead ?? null,
+    reasoning_tokens: usage?.reasoning ?? null,
+  };
+}
+
+function phaseOf(call: Call, blocked: boolean): Phase {
+  if (blocked) return "blocked";
+  return call.failed ? "error" : "after";
+}
+
+/** The provider's figure or, where that is missing or may be a placeholder, the tokens of the recorded response. */
+function outputOf({ usage, response }: Call): number {
+  if (usage?.output !== undefined && !usage.outputIsLowerBound) return usage.output;
+  const text = tokenScale("o200k_base", 1, 0);
+  return Math.max(
+    usage?.output ?? 0,
+    response.reduce((sum, message) => sum + text.message(message), 0),
+  );
+}
+
+function mayHaveLost({ before, after }: PreparedCall): boolean {
+  const { history } = after;
+  const untouched = history instanceof Selection && history.ledger === before.history.ledger && !history.firstKept;
+  return !untouched || before.preamble !== after.preamble;
+}

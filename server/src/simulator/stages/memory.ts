@@ -1,0 +1,56 @@
+import type { Span } from "../../text/sourceText";
+import { rewrite, type Message } from "../message";
+
+/** Keeps the first `topK` memories of each block. */
+export function keepTopMemories(message: Message, topK: number): Message {
+  return changeBlocks(message, (text, block) =>
+    elements(text.slice(block.start, block.end), "memory")
+      .slice(topK)
+      .map(({ start, end }) => ({ start: startOfSpace(text, block.start + start), end: block.start + end })),
+  );
+}
+
+export function dropMemories(message: Message): Message {
+  return changeBlocks(message, (text, { start, end }) => [
+    { start, end: text.length - text.slice(end).trimStart().length },
+  ]);
+}
+
+export function hasMemories({ parts }: Message): boolean {
+  return parts.some(({ text }) => text.includes(`<${BLOCK}`));
+}
+
+/** Whether a request of `tokens` leaves less than `headroom` percent of the window free. */
+export function lacksHeadroom(tokens: number, window: number, headroom: number): boolean {
+  return (window - tokens) * 100 < headroom * window;
+}
+
+const BLOCK = "relevant-memories";
+
+function changeBlocks(message: Message, removals: (text: string, block: Span) => Span[]): Message {
+  return rewrite(message, (part) => {
+    if (part.kind === "result" && part.structured) return undefined;
+    const { text } = part;
+    const removed = elements(text, BLOCK).flatMap((block) => removals(text, block));
+    if (removed.length === 0) return undefined;
+    return [{ end: 0 }, ...removed].map(({ end }, index) => text.slice(end, removed[index]?.start)).join("");
+  });
+}
+
+/** The elements called `name`, which do not nest. One that never closes is only text. */
+function elements(text: string, name: string): Span[] {
+  const found: Span[] = [];
+  const opening = new RegExp(`<${name}(?=[\\s/>])`, "g");
+  for (let match = opening.exec(text); match; match = opening.exec(text)) {
+    const tagEnd = text.indexOf(">", match.index);
+    const closing = text[tagEnd - 1] === "/" ? "/>" : `</${name}>`;
+    const close = tagEnd < 0 ? -1 : text.indexOf(closing, tagEnd - 1);
+    if (close < 0) break;
+    found.push({ start: match.index, end: (opening.lastIndex = close + closing.length) });
+  }
+  return found;
+}
+
+function startOfSpace(text: string, offset: number): number {
+  return text.slice(0, offset).trimEnd().length;
+}

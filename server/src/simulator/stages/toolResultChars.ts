@@ -1,0 +1,20 @@
+import { offsetAfterChars } from "../../text/counting";
+import { mapStrings, valueAt } from "../json/values";
+import { rewrite, type Message } from "../message";
+
+const MARKER = "…[truncated]";
+
+/** Cuts each text of a tool result, and each string of a structured one, to `limit` characters with the marker. */
+export function cutToolResults(message: Message, limit: number): Message {
+  return rewrite(message, (part) => {
+    if (part.kind !== "result" || part.text.length <= limit) return undefined;
+    const value = part.structured ? valueAt(message.raw, ...part.path!) : part.text;
+    const shortened = mapStrings(value, (text) => cut(text, limit));
+    return shortened === value ? undefined : shortened;
+  });
+}
+
+function cut(text: string, limit: number): string {
+  if (text.length <= limit || offsetAfterChars(text, limit) === text.length) return text;
+  return text.slice(0, offsetAfterChars(text, limit - MARKER.length)) + MARKER.slice(0, limit);
+}

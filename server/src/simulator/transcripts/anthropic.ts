@@ -1,0 +1,46 @@
+import { asText, objectsIn, type JsonObject } from "../json/values";
+import type { Dialect } from "../message";
+import { ConversationBuilder } from "./builder";
+import { describeContent, roleNamed } from "./content";
+import type { ListFormat } from "./format";
+import { LinearThread, modelOf, preambleOf } from "./lists";
+import { providerUsage } from "./usage";
+
+const OWN_BLOCKS = new Set<unknown>(["tool_use", "tool_result", "thinking", "redacted_thinking", "server_tool_use"]);
+
+/** A Messages request, or its list alone. A list with only text is the same in Chat Completions, and is read as that. */
+export const anthropic: ListFormat = {
+  name: "anthropic",
+  detect({ items, holder, response }) {
+    if (!items.some(({ role }) => roleNamed(role))) return false;
+    if (items.some((item) => item.tool_calls || item.role === "tool")) return false;
+    return (
+      holder.system != null ||
+      response.type === "message" ||
+      objectsIn(holder.tools).some((tool) => tool.input_schema) ||
+      items.some(({ content }) => objectsIn(content).some((block) => OWN_BLOCKS.has(block.type) || block.source))
+    );
+  },
+  read(list) {
+    const builder = new ConversationBuilder("anthropic", anthropicDialect);
+    builder.preamble = preambleOf(list.holder);
+    const thread = new LinearThread(builder);
+    const answer: JsonObject[] = list.response.content ? [{ ...list.response, role: "assistant" }] : [];
+    for (const item of [...list.items, ...answer]) {
+      if (!roleNamed(item.role)) {
+        builder.noteUnknown(item.role ?? item.type);
+        continue;
+      }
+      thread.add(builder.message({ role: item.role, content: item.content }), {
+        model: asText(item.model) ?? modelOf(list),
+        usage: providerUsage(item.usage, (text) => builder.warn(text)),
+      });
+    }
+    return builder;
+  },
+};
+
+export const anthropicDialect: Dialect = {
+  framework: "anthropic",
+  describe: (raw) => describeContent(roleNamed(raw.role) ?? "user", raw.content, ["content"]),
+};

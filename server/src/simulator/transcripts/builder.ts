@@ -1,0 +1,132 @@
+import { quantity } from "../../../../shared/src/format";
+import type { TranscriptFormat } from "../../../../shared/src/replay";
+import { InputError } from "../../errors";
+import { Context } from "../context";
+import { NO_PREAMBLE, type Call, type Conversation, type Preamble } from "../conversation";
+import type { JsonObject } from "../json/values";
+import { MAX_MESSAGES, PAST_LIMIT } from "../limits";
+import type { Answer, Dialect, Message, ToolCall } from "../message";
+import { withoutLargeMedia } from "./media";
+
+export const MAIN_AGENT = "main";
+
+export type CallFacts = Pick<Call, "context" | "response"> & Partial<Omit<Call, "number" | "run" | "results">>;
+
+/** What every reader does alike: it pairs results with calls, shares contexts, and numbers turns, runs and calls. */
+export class ConversationBuilder {
+  preamble: Preamble = NO_PREAMBLE;
+  private readonly calls: Call[] = [];
+  private readonly contexts: Context[] = [];
+  private readonly compactions = new Set<number>();
+  private readonly warnings = new Set<string>();
+  private readonly unknownTypes = new Map<string, number>();
+  private turns = 0;
+  private run = 0;
+  /** By id: the calls that await a result, the nearest last. */
+  private readonly unanswered = new Map<string, ToolCall[]>();
+  private readonly lastWithId = new Map<string, ToolCall>();
+  private readonly resultsOf = new Map<ToolCall, Message[]>();
+  private readonly turnOf = new Map<ToolCall, number>();
+  private readonly lastExtension = new Map<Context | undefined, Context>();
+
+  constructor(
+    private readonly format: TranscriptFormat,
+    private readonly dialect: Dialect,
+  ) {}
+
+  /** Messages are made in the order of the recording, since a result answers the nearest unanswered call before it. */
+  message(raw: JsonObject, described = this.dialect.describe(raw)): Message {
+    const { role, parts } = described;
+    const message: Message = { raw: withoutLargeMedia(raw, parts), role, startsTurn: false, parts };
+    for (const part of parts) {
+      if (part.kind === "call") this.expectResult(part);
+      else if (part.kind === "result" && !part.answer.call) this.pair(part.answer, message);
+    }
+    return message;
+  }
+
+  /** Counts a human turn and starts a run. Call it before `message` is appended. */
+  startTurn(message?: Message): void {
+    if (message) message.startsTurn = true;
+    this.turns++;
+    this.run++;
+  }
+
+  append(context: Context | undefined, message: Message): Context {
+    // A reader that rebuilds a context gets the old links back for as long as nothing differs.
+    const known = this.lastExtension.get(context);
+    if (known?.message === message) return known;
+    if (this.contexts.length >= MAX_MESSAGES) throw new InputError(PAST_LIMIT.messages);
+    let callTurn = Infinity;
+    for (const part of message.parts) {
+      if (part.kind === "call") this.turnOf.set(part, context?.turns ?? 0);
+      else if (part.kind === "result" && part.answer.call) {
+        callTurn = Math.min(callTurn, this.turnOf.get(part.answer.call) ?? Infinity);
+      }
+    }
+    const extended = new Context(this.contexts.length, message, context, callTurn);
+    this.contexts.push(extended);
+    this.lastExtension.set(context, extended);
+    return extended;
+  }
+
+  appendAll(context: Context | undefined, messages: readonly Message[]): Context | undefined {
+    return messages.reduce((list, message) => this.append(list, message), context);
+  }
+
+  addCall({ agent = MAIN_AGENT, thread = agent, failed = false, ...facts }: CallFacts): Call {
+    this.run ||= 1;
+    const call: Call = { ...facts, number: this.calls.length + 1, run: this.run, agent, thread, failed, results: [] };
+    this.calls.push(call);
+    return call;
+  }
+
+  noteCompaction(): void {
+    this.compactions.add(this.calls.length + 1);
+  }
+
+  noteUnknown(type: unknown): void {
+    const name = typeof type === "string" ? type.slice(0, 60) : "no type";
+    this.unknownTypes.set(name, (this.unknownTypes.get(name) ?? 0) + 1);
+  }
+
+  warn(warning: string): void {
+    this.warnings.add(warning);
+  }
+
+  /** Its `calls` may be empty. */
+  build(path: string, number: number): Conversation {
+    const { format, dialect, preamble, calls, contexts, turns } = this;
+    for (const call of calls) {
+      const parts = call.response.flatMap((message) => message.parts);
+      call.results = [...new Set(parts.flatMap((part) => (part.kind === "call" && this.resultsOf.get(part)) || []))];
+    }
+    const compactions = [...this.compactions].filter((call) => call <= calls.length);
+    const warnings = [...this.warnings, ...describeUnknown(this.unknownTypes)];
+    return { path, number, format, dialect, preamble, calls, contexts, turns, compactions, warnings };
+  }
+
+  private expectResult(call: ToolCall): void {
+    const key = call.id ?? `no id: ${call.name}`;
+    const waiting = this.unanswered.get(key);
+    if (waiting) waiting.push(call);
+    else this.unanswered.set(key, [call]);
+    this.lastWithId.set(key, call);
+  }
+
+  private pair(answer: Answer, message: Message): void {
+    const key = answer.id ?? `no id: ${answer.tool}`;
+    const call = (answer.call = this.unanswered.get(key)?.pop() ?? this.lastWithId.get(key));
+    if (call && !this.resultsOf.get(call)?.push(message)) this.resultsOf.set(call, [message]);
+  }
+}
+
+const TYPES_NAMED = 5;
+
+function describeUnknown(types: ReadonlyMap<string, number>): string[] {
+  if (types.size === 0) return [];
+  const records = [...types.values()].reduce((sum, count) => sum + count);
+  const named = [...types].slice(0, TYPES_NAMED).map(([type, count]) => `${type} (${count})`);
+  const rest = types.size > TYPES_NAMED ? ` and ${types.size - TYPES_NAMED} more` : "";
+  return [`Skipped ${quantity(records, "record")} of unknown type: ${named.join(", ")}${rest}.`];
+}

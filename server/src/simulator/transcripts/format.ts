@@ -1,0 +1,32 @@
+import type { TranscriptFormat } from "../../../../shared/src/replay";
+import type { JsonObject } from "../json/values";
+import type { ConversationBuilder } from "./builder";
+
+/** A format that a program appends to, a record at a time. */
+export interface LogFormat {
+  name: TranscriptFormat;
+  /** Whether this record shows a file to be of this format. */
+  detect(record: JsonObject): boolean;
+  open(): LogReader;
+}
+
+export interface LogReader {
+  /** Keeps no more of the record than a replay needs. */
+  add(record: JsonObject): void;
+  finish(): ConversationBuilder;
+}
+
+/** A format that saves a conversation as one list. */
+export interface ListFormat {
+  name: TranscriptFormat;
+  detect(list: MessageList): boolean;
+  read(list: MessageList): ConversationBuilder;
+}
+
+export interface MessageList {
+  items: JsonObject[];
+  /** The object that held the list, such as a request. */
+  holder: JsonObject;
+  /** The provider's answer to that request, if it was saved too. */
+  response: JsonObject;
+}

@@ -1,0 +1,117 @@
+import { InputError, causeOf } from "../../errors";
+import type { Conversation } from "../conversation";
+import { readRecords } from "../json/readRecords";
+import { asText, isObject, objectsIn, valueAt, type JsonObject } from "../json/values";
+import { MAX_MESSAGES, PAST_LIMIT } from "../limits";
+import { Pace, type Control } from "../pace";
+import { adk } from "./adk";
+import { anthropic } from "./anthropic";
+import type { ConversationBuilder } from "./builder";
+import { claudeCode } from "./claudeCode";
+import { codex } from "./codex";
+import type { ListFormat, LogFormat, LogReader, MessageList } from "./format";
+import { langchain } from "./langchain";
+import { listIn } from "./lists";
+import { openaiChat } from "./openaiChat";
+import { openaiResponses } from "./openaiResponses";
+import { pi } from "./pi";
+
+const LOG_FORMATS: LogFormat[] = [claudeCode, codex, pi];
+/** The most particular first. */
+const LIST_FORMATS: ListFormat[] = [langchain, adk, openaiResponses, anthropic, openaiChat];
+
+export interface LoadOptions extends Control {
+  /** How reports and errors name the file. */
+  name?: string;
+}
+
+/** A file that could not be replayed. */
+export class TranscriptError extends InputError {
+  constructor(
+    readonly path: string,
+    readonly reason: string,
+  ) {
+    super(`${path}: ${reason}`);
+  }
+}
+
+/** Reads a file's conversations: at least one, each with at least one call. The format is told from the content. */
+export async function loadConversations(file: string, options: LoadOptions = {}): Promise<Conversation[]> {
+  const name = options.name ?? file;
+  try {
+    const collector = new Collector(name);
+    const warnings = await readRecords(file, (record) => collector.add(record), new Pace(options));
+    const conversations = collector.finish();
+    conversations[0]!.warnings.unshift(...warnings);
+    return conversations;
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    throw new TranscriptError(name, causeOf(error));
+  }
+}
+
+/** As `loadConversations`, for records that are already parsed. */
+export function conversationsIn(records: readonly unknown[], name: string): Conversation[] {
+  const collector = new Collector(name);
+  for (const record of records) collector.add(record);
+  return collector.finish();
+}
+
+/** Sorts a file's records into a log, lists that are each a conversation, and messages that together make one. */
+class Collector {
+  private log?: LogReader;
+  private readonly loose: JsonObject[] = [];
+  private readonly found: { conversation: Conversation; checkpoint?: string }[] = [];
+  /** A LangGraph checkpoint that another continues: that one repeats its history. */
+  private readonly continued = new Set<string | undefined>();
+
+  constructor(private readonly name: string) {}
+
+  add(record: unknown): void {
+    if (Array.isArray(record)) {
+      const items = objectsIn(record);
+      const isLog = this.log || items.some((item) => LOG_FORMATS.some((format) => format.detect(item)));
+      if (isLog || !this.addList({ items, holder: {}, response: {} })) for (const item of record) this.add(item);
+      return;
+    }
+    if (!isObject(record)) return;
+    this.log ??= LOG_FORMATS.find((format) => format.detect(record))?.open();
+    if (this.log) return this.log.add(record);
+    const list = listIn(record);
+    if (list && this.addList(list, record)) return;
+    if (this.loose.push(record) > MAX_MESSAGES) throw new InputError(PAST_LIMIT.messages);
+  }
+
+  finish(): Conversation[] {
+    if (this.log) this.keep(this.log.finish());
+    else if (this.found.length === 0) this.addList({ items: this.loose, holder: {}, response: {} });
+    if (this.found.length === 0) {
+      const names = [...LOG_FORMATS, ...LIST_FORMATS].map(({ name }) => name).sort();
+      throw new InputError(`it is not a transcript in a known format (${names.join(", ")})`);
+    }
+    const conversations = this.found
+      .filter(
+        ({ conversation, checkpoint }) =>
+          conversation.calls.length > 0 && !(checkpoint && this.continued.has(checkpoint)),
+      )
+      .map(({ conversation }, index) => ({ ...conversation, number: index + 1 }));
+    if (conversations.length === 0) throw new InputError("it holds no model response to replay");
+    return conversations;
+  }
+
+  private addList(list: MessageList, record: JsonObject = {}): boolean {
+    const format = LIST_FORMATS.find((candidate) => candidate.detect(list));
+    if (!format) return false;
+    this.keep(format.read(list), checkpointId(record.checkpoint ?? record.config));
+    this.continued.add(checkpointId(record.parent_checkpoint ?? record.parent_config));
+    return true;
+  }
+
+  private keep(builder: ConversationBuilder, checkpoint?: string): void {
+    this.found.push({ conversation: builder.build(this.name, 0), checkpoint });
+  }
+}
+
+function checkpointId(reference: unknown): string | undefined {
+  return asText(valueAt(reference, "checkpoint_id") ?? valueAt(reference, "configurable", "checkpoint_id"));
+}

@@ -1,0 +1,44 @@
+import type { Usage } from "../conversation";
+import { asObject, valueAt } from "../json/values";
+
+type Figures = Partial<Record<"input" | "cacheRead" | "cacheWrite" | "output" | "reasoning", unknown>>;
+
+/** For providers whose input figure leaves the cache out. Missing, invalid and all-zero usage are all unknown. */
+export function usageBesideCache(figures: Figures): Usage | undefined {
+  const usage = validated(figures);
+  return usage && { ...usage, input: usage.input + cached(usage) };
+}
+
+/** For providers whose input figure has the cache in it. A cache larger than the input shows that it was left out. */
+export function usageWithCache(figures: Figures, warn: (warning: string) => void): Usage | undefined {
+  const usage = validated(figures);
+  if (!usage || cached(usage) <= usage.input) return usage;
+  warn("Some calls report more cached tokens than input tokens, so their input was taken to leave the cache out.");
+  return usageBesideCache(figures);
+}
+
+/** The `usage` of a Chat Completions, Responses or Anthropic response, told apart by its keys. */
+export function providerUsage(value: unknown, warn: (warning: string) => void): Usage | undefined {
+  const usage = asObject(value);
+  const details = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
+  const figures = {
+    input: usage.prompt_tokens ?? usage.promptTokens ?? usage.input_tokens,
+    cacheRead: details.cached_tokens ?? usage.cache_read_input_tokens,
+    cacheWrite: details.cache_write_tokens ?? usage.cache_creation_input_tokens,
+    output: usage.completion_tokens ?? usage.completionTokens ?? usage.output_tokens,
+    reasoning: valueAt(usage.completion_tokens_details ?? usage.output_tokens_details, "reasoning_tokens"),
+  };
+  const anthropic = usage.prompt_tokens == null && details.cached_tokens == null;
+  return anthropic ? usageBesideCache(figures) : usageWithCache(figures, warn);
+}
+
+function validated(figures: Figures): Usage | undefined {
+  const given = Object.entries(figures).filter(([, figure]) => figure != null);
+  const valid = given.every(([, figure]) => Number.isSafeInteger(figure) && (figure as number) >= 0);
+  if (!valid || figures.input == null || given.every(([, figure]) => figure === 0)) return undefined;
+  return Object.fromEntries(given) as unknown as Usage;
+}
+
+function cached({ cacheRead = 0, cacheWrite = 0 }: Usage): number {
+  return cacheRead + cacheWrite;
+}
