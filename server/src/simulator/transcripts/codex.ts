@@ -182,7 +182,7 @@ class CodexReader implements LogReader {
     if (this.context || this.builder.preamble.system !== null) return;
     const system = asText(valueAt(header, "base_instructions", "text")) ?? asText(header.base_instructions) ?? null;
     const tools = objectsIn([header.dynamic_tools].flat()).flatMap((tool) =>
-      tool.tools ? objectsIn(tool.tools) : tool,
+      tool.tools ? objectsIn(tool.tools) : [tool],
     );
     this.builder.preamble = { system, tools: tools.filter((tool) => !tool.deferLoading), settings: {}, metadata: {} };
     this.agent ??= asText(header.agent_role) ?? asText(header.agent_nickname);
