@@ -5,6 +5,7 @@ import { causeOf } from "../errors";
 import { addCheckCommand } from "./checkCommand";
 import { addLspCommand } from "./lspCommand";
 import { addReportCommand } from "./reportCommand";
+import { addSimulateCommand, addTuneCommand } from "./simulateCommand";
 
 const BAD_INPUT = 2;
 
@@ -15,6 +16,8 @@ async function main(): Promise<void> {
     .exitOverride();
   addCheckCommand(program);
   addReportCommand(program);
+  addSimulateCommand(program);
+  addTuneCommand(program);
   addLspCommand(program);
   await program.parseAsync();
 }

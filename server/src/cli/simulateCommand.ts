@@ -1,0 +1,62 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { TIER_NAMES } from "../../../shared/src/tiers";
+
+const REPORT_FORMATS = ["text", "json", "html"] as const;
+const POLICY_FORMATS = ["yaml", "python"] as const;
+
+export interface SimulateFlags {
+  policy?: string;
+  tier?: string;
+  agent?: string;
+  format: (typeof REPORT_FORMATS)[number];
+  request?: number;
+  conversation?: number;
+}
+
+export interface TuneFlags {
+  fit: number;
+  agent?: string;
+  format: (typeof POLICY_FORMATS)[number];
+}
+
+const RECORDINGS = ["<paths...>", "transcript files, or folders of them"] as const;
+const AGENT = ["--agent <folder>", "supply this agent's prompt and tools where a recording lacks them"] as const;
+
+export function addSimulateCommand(program: Command): void {
+  program
+    .command("simulate")
+    .description("replay recorded transcripts through a token policy")
+    .argument(...RECORDINGS)
+    .option("--policy <file>", "a *.token-policy.yaml or .json (default: observe only)")
+    .option("--tier <tier>", `the model's size, in place of the policy's: ${TIER_NAMES.join(", ")}`)
+    .option(...AGENT)
+    .addOption(new Option("--format <format>", "how to print the report").choices(REPORT_FORMATS).default("text"))
+    .option("--request <call>", "print that call's request after the reductions, as JSON", numberFromOne)
+    .option("--conversation <number>", "replay only that conversation, counted from 1", numberFromOne)
+    .action(async (paths: string[], flags: SimulateFlags) => {
+      const { simulate } = await import("./simulate");
+      process.exitCode = await simulate(paths, flags);
+    });
+}
+
+export function addTuneCommand(program: Command): void {
+  program
+    .command("tune")
+    .description("find the policy that fits every call and loses least")
+    .argument(...RECORDINGS)
+    .requiredOption("--fit <tokens>", "the most input tokens that one call may have", numberFromOne)
+    .option(...AGENT)
+    .addOption(new Option("--format <format>", "how to print the policy").choices(POLICY_FORMATS).default("yaml"))
+    .action(async (paths: string[], flags: TuneFlags) => {
+      const { tuneCommand } = await import("./tune");
+      process.exitCode = await tuneCommand(paths, flags);
+    });
+}
+
+/** As 24000, 24,000, 24_000 or 24k. */
+function numberFromOne(typed: string): number {
+  const match = /^(\d+|\d{1,3}(?:[,_]\d{3})+)(k?)$/i.exec(typed);
+  const number = match ? Number(match[1]!.replace(/\D/g, "")) * (match[2] ? 1000 : 1) : 0;
+  if (number < 1 || !Number.isSafeInteger(number)) throw new InvalidArgumentError("It must be a whole number from 1.");
+  return number;
+}

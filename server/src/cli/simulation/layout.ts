@@ -1,0 +1,33 @@
+import { stripVTControlCharacters } from "node:util";
+import { countChars, offsetAfterChars } from "../../text/counting";
+import { printable } from "../terminal";
+
+/** Rows in columns. Those in `left` are aligned left, and the others, which hold figures, right. */
+export function table(rows: readonly (readonly string[])[], left: readonly number[] = [0]): string[] {
+  const width = (cell: string): number => countChars(stripVTControlCharacters(cell));
+  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => width(row[column] ?? ""))));
+  return rows.map((row) => {
+    const cells = row.map((cell, column) => {
+      const padding = " ".repeat(widths[column]! - width(cell));
+      return left.includes(column) ? cell + padding : padding + cell;
+    });
+    return `  ${cells.join("   ")}`.trimEnd();
+  });
+}
+
+export function wrapped(text: string, columns: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const last = lines.at(-1);
+    if (last === undefined || last.length + 1 + word.length > columns) lines.push(word);
+    else lines[lines.length - 1] = `${last} ${word}`;
+  }
+  return lines;
+}
+
+/** A name from a recording, safe to print and at most `most` characters long. Its end tells most, so that stays. */
+export function shortName(name: string, most = 48): string {
+  const text = printable(name);
+  const excess = countChars(text) - most;
+  return excess > 0 ? `…${text.slice(offsetAfterChars(text, excess + 1))}` : text;
+}

@@ -1,0 +1,271 @@
+import colors from "picocolors";
+import { formatNumber, quantity } from "../../../../shared/src/format";
+import { STAGES, isDispatched } from "../../../../shared/src/replay";
+import type { CallReport, ConversationReport, ReplayReport, ReplaySummary, Share } from "../../../../shared/src/replay";
+import { mergeShares } from "../../../../shared/src/replaySummary";
+import { describeCounters, headline, percent } from "../../../../shared/src/replayWords";
+import { printable } from "../terminal";
+import { shortName, table, wrapped } from "./layout";
+
+const MOST_ROWS = 10;
+const MOST_EVENTS = 5;
+const MOST_VALUES = 3;
+const BAR_CELLS = 20;
+
+interface View {
+  report: ReplayReport;
+  /** No policy was given, so there is no "after". */
+  observing: boolean;
+}
+
+/** The verdict first, then where the tokens go, then the calls that need a look, then what the replay cannot know. */
+export function replayAsText(report: ReplayReport, { observing }: { observing: boolean }): string {
+  const view = { report, observing };
+  const { summary, transcripts } = report;
+  const columns = Math.min(process.stdout.columns || 110, 110);
+  const paragraph = (text: string): string[] => wrapped(text, columns);
+  const closing = observing
+    ? "Add --policy or --tier to see what limits would save, or let `tune --fit` find them."
+    : report.caveat;
+  const sections = [
+    [...paragraph(observing ? observation(summary) : headline(summary)).map(colors.bold), colors.dim(subject(report))],
+    figures(view),
+    savings(summary),
+    composition(view),
+    agents(view),
+    conversations(view),
+    events("Stopped", report, stopsIn),
+    events("Over budget, and sent anyway as enforce is off", report, overBudgetIn),
+    events("Output cut", report, outputCutsIn),
+    events("Lost: values that a call used, and that the policy had removed", report, lossesIn),
+    describeWarnings(transcripts).flatMap((warning) => paragraph(`Warning: ${warning}`).map(colors.yellow)),
+    [
+      ...describeCounters(transcripts),
+      `Cost is modelled input, in uncached tokens. ${observing ? report.caveat : ""}`,
+      closing,
+    ]
+      .flatMap((text) => paragraph(text.trim()))
+      .map(colors.dim),
+  ];
+  return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
+}
+
+/** A file that holds several conversations gets each one's number, which `--conversation` takes. */
+export function conversationName(
+  { path, conversation }: ConversationReport,
+  all: readonly ConversationReport[],
+): string {
+  const shared = conversation > 1 || all.some((other) => other.path === path && other.conversation > 1);
+  return `${printable(path)}${shared ? ` #${conversation}` : ""}`;
+}
+
+/** Each warning once, however many conversations have it. */
+export function describeWarnings(reports: readonly ConversationReport[]): string[] {
+  const holders = new Map<string, ConversationReport[]>();
+  for (const report of reports) {
+    for (const warning of report.warnings) if (!holders.get(warning)?.push(report)) holders.set(warning, [report]);
+  }
+  const lines = [...holders]
+    .sort((a, b) => b[1].length - a[1].length)
+    .map(([warning, [first, ...others]]) => {
+      const where = others.length > 0 ? quantity(others.length + 1, "conversation") : conversationName(first!, reports);
+      return printable(warning) + (reports.length > 1 ? ` (${where})` : "");
+    });
+  const rest = lines.length - MOST_ROWS;
+  return rest > 1 ? [...lines.slice(0, MOST_ROWS), `${rest} more are in --format json.`] : lines;
+}
+
+function observation({ calls, totals }: ReplaySummary): string {
+  const sent = `${quantity(calls, "call")} sent ${quantity(totals.input_before, "input token")}`;
+  return `${sent}, at most ${formatNumber(totals.peak_before)} at once. With no policy, nothing is cut.`;
+}
+
+function subject({ transcripts, summary }: ReplayReport): string {
+  const [first] = transcripts as [ConversationReport];
+  const files = new Set(transcripts.map(({ path }) => path)).size;
+  const formats = [...new Set(transcripts.map(({ format }) => format))].join(", ");
+  const compactions = transcripts.reduce((sum, report) => sum + report.compactions.length, 0);
+  const single = transcripts.length === 1;
+  const facts = [
+    !single && quantity(transcripts.length, "conversation"),
+    quantity(summary.calls, "call"),
+    quantity(summary.turns, "human turn"),
+    compactions > 0 && quantity(compactions, "compaction"),
+  ];
+  const name = single
+    ? conversationName(first, transcripts)
+    : files === 1
+      ? printable(first.path)
+      : quantity(files, "file");
+  const model = single && first.model ? `, ${shortName(first.model)}` : "";
+  return `${name} (${formats}${model}): ${facts.filter(Boolean).join(", ")}`;
+}
+
+function figures({ report: { summary, transcripts }, observing }: View): string[] {
+  const { totals, aborts } = summary;
+  const windows = new Set(transcripts.map(({ agents }) => agents[0]!.window));
+  const [window] = windows.size === 1 ? windows : [];
+  const ofWindow = window
+    ? colors.dim(`${percent(totals.peak_after, window)} of the ${formatNumber(window)} window`)
+    : "";
+  const pair = (label: string, before: number, after: number, note = ""): string[] =>
+    observing
+      ? [label, formatNumber(before), note]
+      : [label, formatNumber(before), formatNumber(after), change(before, after), note];
+  const count = (label: string, figure: number, tone: (text: string) => string): string[][] =>
+    observing ? [] : [[label, "0", figure > 0 ? tone(formatNumber(figure)) : "0"]];
+  const stopped = totals.blocked + totals.not_reached;
+  const rows = [
+    ...(observing ? [] : [["", "before", "after", "", ""].map((cell) => cell && colors.dim(cell))]),
+    pair("Input tokens", totals.input_before, totals.input_after),
+    pair("Cost", totals.cost_before, totals.cost_after),
+    pair("Largest call", totals.peak_before, totals.peak_after, ofWindow),
+    ...count("Calls with loss", totals.calls_with_loss, colors.yellow),
+    ...count("Calls blocked", totals.blocked, colors.red),
+    ...(aborts > 0 ? count("Runs aborted", aborts, colors.red) : []),
+    ...(totals.not_reached > 0 ? count("Calls not reached", totals.not_reached, colors.red) : []),
+  ];
+  const note = `  Both columns leave out the ${quantity(stopped, "call")} stopped: a stopped call is no saving.`;
+  return [...table(rows, observing ? [0, 2] : [0, 4]), ...(stopped > 0 ? [colors.dim(note)] : [])];
+}
+
+function change(before: number, after: number): string {
+  if (before === after) return "";
+  const size = percent(after - before, before);
+  return after < before ? colors.green(`-${size}`) : colors.red(`+${size}`);
+}
+
+function savings({ saved_by_stage: saved, totals }: ReplaySummary): string[] {
+  const rows = STAGES.filter((stage) => saved[stage] !== 0).map((stage) => [
+    stage.replace("tool_selection", "tool selection"),
+    formatNumber(saved[stage]),
+    `${saved[stage] < 0 ? "adds " : ""}${percent(saved[stage], totals.input_before)}`,
+  ]);
+  return rows.length > 0 ? [colors.bold("Tokens saved, by setting"), ...table(rows)] : [];
+}
+
+const SHARE_LABELS: Record<Share["kind"], string> = {
+  system: "system prompt",
+  tools: "tool descriptors",
+  user: "user messages",
+  assistant: "assistant messages",
+  tool_result: "other tools' results",
+  unrecorded: "not in the recording",
+};
+
+function composition({ report: { summary }, observing }: View): string[] {
+  const named = new Set(summary.composition.filter(({ tool }) => tool !== null).slice(0, MOST_ROWS - 4));
+  const shares = mergeShares(summary.composition.map((share) => (named.has(share) ? share : { ...share, tool: null })));
+  const whole = summary.totals.input_before;
+  const rows = shares.map(({ kind, tool, before, after }) => {
+    const cells = (tokens: number): number => Math.min(BAR_CELLS, Math.ceil((BAR_CELLS * tokens) / shares[0]!.before));
+    return [
+      tool === null ? SHARE_LABELS[kind] : `${shortName(tool, 32)} results`,
+      "█".repeat(cells(after)) + colors.dim("░".repeat(Math.max(0, cells(before) - cells(after)))),
+      percent(before, whole),
+      formatNumber(before),
+      ...(observing ? [] : [formatNumber(after), change(before, after)]),
+    ];
+  });
+  const title = colors.bold(observing ? "What fills the input" : "What fills the input, before and after");
+  return rows.length > 0 ? [title, ...table(rows, [0, 1])] : [];
+}
+
+function agents({ report: { transcripts }, observing }: View): string[] {
+  const [{ agents, calls }] = transcripts as [ConversationReport];
+  if (transcripts.length > 1 || agents.length === 1) return [];
+  const rows = agents.slice(0, MOST_ROWS).map(({ name }) => {
+    const own = calls.filter((call) => call.agent_name === name && isDispatched(call));
+    const before = own.reduce((sum, call) => sum + call.input_before.tokens, 0);
+    const after = own.reduce((sum, call) => sum + call.input_after.tokens, 0);
+    return [
+      shortName(name),
+      quantity(own.length, "call"),
+      formatNumber(before),
+      ...(observing ? [] : [formatNumber(after), change(before, after)]),
+    ];
+  });
+  return [colors.bold("Input by agent"), ...table(rows), ...more(agents.length - rows.length)];
+}
+
+function conversations({ report: { transcripts }, observing }: View): string[] {
+  if (transcripts.length === 1) return [];
+  const stops = ({ totals, aborts }: ConversationReport): number => totals.blocked + aborts.length;
+  const shown = transcripts
+    .toSorted(
+      (a, b) =>
+        stops(b) - stops(a) ||
+        b.totals.calls_with_loss - a.totals.calls_with_loss ||
+        b.totals.input_before - a.totals.input_before,
+    )
+    .slice(0, MOST_ROWS);
+  const rows = shown.map((report) => {
+    const { input_before, input_after, cost_before, cost_after, peak_after, calls_with_loss } = report.totals;
+    const effects = [
+      change(input_before, input_after),
+      change(cost_before, cost_after),
+      ...[calls_with_loss, stops(report)].map(formatNumber),
+    ];
+    const sizes = [report.calls.length, input_after, peak_after].map(formatNumber);
+    return [shortName(conversationName(report, transcripts), 40), ...sizes, ...(observing ? [] : effects)];
+  });
+  const heading = ["", "calls", "input", "largest", ...(observing ? [] : ["change", "cost", "loss", "stops"])];
+  return [
+    colors.bold(observing ? "Conversations, largest first" : "Conversations after the policy, worst hit first"),
+    ...table([heading.map((cell) => cell && colors.dim(cell)), ...rows]),
+    ...more(transcripts.length - shown.length),
+  ];
+}
+
+type Event = [call: CallReport, what: string];
+
+function events(title: string, { transcripts }: ReplayReport, find: (report: ConversationReport) => Event[]): string[] {
+  const found = transcripts.flatMap((report) => find(report).map((event) => ({ report, event })));
+  const rows = found.slice(0, MOST_EVENTS).map(({ report, event: [{ call, run }, what] }) => {
+    const where = transcripts.length > 1 ? `${shortName(conversationName(report, transcripts), 32)}, ` : "";
+    return [colors.dim(`${where}run ${run}, call ${call}`), what];
+  });
+  return rows.length > 0 ? [colors.bold(title), ...table(rows, [0, 1]), ...more(found.length - rows.length)] : [];
+}
+
+function stopsIn({ calls, aborts }: ConversationReport): Event[] {
+  const blocks = calls.flatMap((call): Event[] => {
+    if (!call.violation) return [];
+    const { budget, observed, limit } = call.violation;
+    return [[call, `blocked on ${budget}: ${formatNumber(observed)} is over ${formatNumber(limit)}`]];
+  });
+  const guarded = aborts.map(({ call, reason, limit, observed }): Event => {
+    const cause =
+      reason === "run_tokens"
+        ? `the run used ${formatNumber(observed)} tokens, and the limit is ${formatNumber(limit)}`
+        : `the context reached ${observed}% of the window, and the limit is ${limit}%`;
+    return [calls[call - 1]!, `aborted by the guard: ${cause}`];
+  });
+  return [...blocks, ...guarded].sort((a, b) => a[0].call - b[0].call);
+}
+
+function overBudgetIn({ calls }: ConversationReport): Event[] {
+  return calls
+    .filter((call) => call.exceeded.length > 0 && isDispatched(call))
+    .map((call) => [call, `over ${call.exceeded.join(" and ")}, with ${quantity(call.input_after.tokens, "token")}`]);
+}
+
+function outputCutsIn({ calls }: ConversationReport): Event[] {
+  return calls
+    .filter((call) => call.output_cut)
+    .map((call) => [call, "the recorded response is above the output ceiling"]);
+}
+
+function lossesIn({ calls }: ConversationReport): Event[] {
+  return calls
+    .filter(({ lost }) => lost.length > 0)
+    .map((call) => {
+      const rest = call.lost.length - MOST_VALUES;
+      const values = call.lost.slice(0, MOST_VALUES).map((value) => shortName(value));
+      return [call, values.join(", ") + (rest > 0 ? ` and ${rest} more` : "")];
+    });
+}
+
+function more(count: number): string[] {
+  return count > 0 ? [colors.dim(`  and ${formatNumber(count)} more, in --format json or html`)] : [];
+}

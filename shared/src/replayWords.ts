@@ -1,0 +1,54 @@
+// A replay's verdict in words, the same on a terminal, in the panel and in the HTML report.
+import { quantity } from "./format";
+import type { ConversationReport, ReplaySummary } from "./replay";
+
+/** Tokens, cost and loss always stand together: any one alone would recommend the wrong policy. */
+export function headline({ totals, aborts }: ReplaySummary): string {
+  const { input_before, input_after, cost_before, cost_after, calls_with_loss, blocked } = totals;
+  const stops = [
+    blocked > 0 && `${quantity(blocked, "call is", "calls are")} blocked`,
+    aborts > 0 && `${quantity(aborts, "run is", "runs are")} aborted`,
+  ].filter(Boolean);
+  const stopped = stops.length > 0 ? ` ${stops.join(" and ")}.` : "";
+  if (input_before === input_after && cost_before === cost_after && calls_with_loss === 0) {
+    return stopped ? `Nothing is cut.${stopped}` : "This policy cuts nothing and stops nothing.";
+  }
+  const moves = (before: number, after: number): string =>
+    before === after ? "is unchanged" : `${after < before ? "falls" : "rises"} ${percent(after - before, before)}`;
+  const link = input_after < input_before && cost_after > cost_before ? ", but" : " and";
+  const loss =
+    calls_with_loss > 0
+      ? `${quantity(calls_with_loss, "call loses a value that it", "calls lose a value that they")} used.`
+      : "No call loses a value that it used.";
+  return `Input ${moves(input_before, input_after)}${link} cost ${moves(cost_before, cost_after)}. ${loss}${stopped}`;
+}
+
+/** Without a sign. A small share never rounds to 0%, nor a large one to 100%. */
+export function percent(part: number, whole: number): string {
+  const share = whole === 0 ? 0 : Math.abs((100 * part) / whole);
+  if (share > 0 && share < 0.05) return "<0.1%";
+  if (share > 99 && share < 100) return `${Math.floor(share * 10) / 10}%`;
+  return `${Number(share.toFixed(share < 10 ? 1 : 0))}%`;
+}
+
+type Counted = Pick<ConversationReport, "counter" | "fit">;
+
+/** A sentence for each counter in use, with what is known of its error. */
+export function describeCounters(conversations: readonly Counted[]): string[] {
+  return [...new Set(conversations.map(({ counter }) => counter))].map((name) => {
+    if (name === "calibrated") return calibration(conversations.filter(({ counter }) => counter === name));
+    if (name === "estimate") return "Counter: estimate, a quarter of the characters. Its error here is unknown.";
+    if (name === "count_tokens") return "Counter: the policy's count_tokens strategy.";
+    return `Counter: ${name}, an estimate whose error against the provider's count is unknown.`;
+  });
+}
+
+function calibration(conversations: readonly Counted[]): string {
+  const errors = conversations.flatMap(({ fit }) => fit?.error ?? []);
+  const [worst] = errors.sort((a, b) => b.median_percent - a.median_percent);
+  const counter = "Counter: o200k_base, calibrated on the provider's usage";
+  if (!worst) return `${counter}, with too few calls to measure its error.`;
+  const error = `${percent(worst.median_percent, 100)} (median) and ${percent(worst.p95_percent, 100)} (95th percentile)`;
+  const where = conversations.length > 1 ? " in the worst conversation" : "";
+  return `${counter}; its estimates are off by ${error} on ${quantity(worst.calls, "held-out call")}${where}.`;
+}
