@@ -1,7 +1,6 @@
 import { dirname, join, relative } from "pathe";
 import type { HelpToolRecipe } from "../../documents/tools/python/framework";
-import { PYTHON_FRAMEWORKS } from "../../documents/tools/python/frameworks";
-import { unknownFramework } from "../../documents/tools/python/frameworks/unknown";
+import { helpToolRecipeOf } from "../../documents/tools/python/frameworks";
 import type { Tool } from "../../documents/tools/tool";
 import type { FileWrite, HeldBack } from "../change";
 
@@ -30,7 +29,7 @@ export function helpModule(tool: Tool, options: HelpModuleOptions): HelpModule |
       heldBack: "Both tool_help.py and tool_help_files.py exist already, so there is no place for the help tool.",
     };
 
-  const recipe = (PYTHON_FRAMEWORKS.find((each) => each.name === tool.framework) ?? unknownFramework).helpTool;
+  const recipe = helpToolRecipeOf(tool.framework);
   const path = join(folder, `${name}.py`);
   const below = relative(options.root, folder).split("/").filter(Boolean);
   const text = moduleText(options.hasOwnToolHelp ? { registration: "" } : recipe, below.includes("..") ? [] : below);
@@ -65,7 +64,7 @@ def _help_files() -> Dict[str, Path]:
     for folder, subfolders, files in os.walk(_ROOT):
         is_environment = "pyvenv.cfg" in files and Path(folder) != _ROOT
         subfolders[:] = [] if is_environment else sorted(set(subfolders) - _SKIPPED)
-        if Path(folder).name != "tool_help":
+        if Path(folder).name not in ("tool_help", "_tool_help"):
             continue
         for path in (Path(folder, file) for file in files if file.endswith(".md")):
             if not path.is_symlink() and (path.stem not in found or path.parent.parent == _HERE):

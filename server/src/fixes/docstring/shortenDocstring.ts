@@ -1,7 +1,8 @@
 import { dirname, join } from "pathe";
 import { quantity } from "../../../../shared/src/format";
+import { helpToolRecipeOf } from "../../documents/tools/python/frameworks";
 import { readTools } from "../../documents/tools/readTools";
-import type { Docstring, Tool } from "../../documents/tools/tool";
+import type { Tool } from "../../documents/tools/tool";
 import type { SourceReader, TextEdit } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizer";
 import type { FileWrite, FixResult, HeldBack } from "../change";
@@ -62,9 +63,14 @@ export function shortenDocstring(tool: Tool, options: ShortenOptions): FixResult
     );
   }
 
-  const writes = helpFileWrites(tool, docstring, options);
-  if (!writes) return holdBack(`cannot go to tool_help/${name}.md, which exists and is not a text file.`);
-  return { source, edits: [edit], writes, title: `Shorten the docstring of ${name}`, savedTokens, notes: [] };
+  const { folder } = helpToolRecipeOf(framework);
+  const file = `${folder ?? "tool_help"}/${name}.md`;
+  const writes = helpFileWrites(join(dirname(source.path), file), name, docstring.text, options);
+  if (!writes) return holdBack(`cannot go to ${file}, which exists and is not a text file.`);
+  const notes = folder
+    ? [`${framework} allows no folder tool_help among its tools, so the help goes to ${folder}/.`]
+    : [];
+  return { source, edits: [edit], writes, title: `Shorten the docstring of ${name}`, savedTokens, notes };
 }
 
 /** The same tool, as the framework would make it from the edited file. */
@@ -76,8 +82,7 @@ function readAgain(tool: Tool, edit: TextEdit, reader: SourceReader): Tool | und
   return tools.find(({ source, offset }) => source === edited && offset === tool.offset);
 }
 
-function helpFileWrites({ source, name }: Tool, { text }: Docstring, options: ShortenOptions): FileWrite[] | undefined {
-  const path = join(dirname(source.path), "tool_help", `${name}.md`);
+function helpFileWrites(path: string, name: string, text: string, options: ShortenOptions): FileWrite[] | undefined {
   const present = options.reader.read(path)?.text;
   if (present === undefined) return options.exists(path) ? undefined : [{ path, text: `# ${name}\n\n${text}\n` }];
   if (present.includes(text.replaceAll("\r\n", "\n"))) return [];

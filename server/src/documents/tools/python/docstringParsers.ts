@@ -37,7 +37,9 @@ export function parseLikeGriffe(docstring: Text | undefined, chosenStyle?: strin
 export function parseLikeDocstringParser(docstring: Text | undefined): ParsedDocstring {
   const lines = cleanDoc(docstring?.text ?? "").split("\n");
   const readings = STYLES.flatMap((style) => {
-    const sections = findSections(lines, style).filter(({ start }) => KNOWN_TITLES[style].test(lines[start]!));
+    const sections = findSections(lines, style, { heedsFences: false }).filter(({ start }) =>
+      KNOWN_TITLES[style].test(lines[start]!),
+    );
     const entries = parameterEntries(lines, sections, style);
     const isEmpty = ({ title, body, end }: Section): boolean => body === end && /^(arg|param|raises)/.test(title);
     const fails = style === "google" && (sections.some(isEmpty) || entries.some(({ names }) => names.length === 0));

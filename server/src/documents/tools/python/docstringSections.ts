@@ -28,11 +28,11 @@ const PARAMETER_TITLES: Record<DocstringStyle, RegExp> = {
 };
 
 /** Every section of that style in a cleaned docstring, whatever its title. */
-export function findSections(lines: string[], style: DocstringStyle): Section[] {
+export function findSections(lines: string[], style: DocstringStyle, { heedsFences = true } = {}): Section[] {
   const sections: Section[] = [];
   let inFence = false;
   for (let start = 0; start < lines.length; start++) {
-    if (lines[start]!.trimStart().startsWith("```")) inFence = !inFence;
+    if (heedsFences && lines[start]!.trimStart().startsWith("```")) inFence = !inFence;
     const section = inFence ? undefined : SECTION_AT[style](lines, start);
     if (!section) continue;
     while (section.end > section.body && isBlank(lines[section.end - 1]!)) section.end--;

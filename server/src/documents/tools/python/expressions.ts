@@ -155,7 +155,7 @@ export class ExpressionReader {
     return parts.length === 1 ? parts[0]! : { kind: "template", parts, ...spanOf(node) };
   }
 
-  /** `[f(x) for x in items]` is read as `items.map(x => f(x))`. */
+  /** `[f(x) for x in items]` is read as `[...items].map(x => f(x))`. */
   private comprehension(node: SyntaxNode, outer: Scope): Expression {
     const span = spanOf(node);
     const [body, clause, ...conditions] = node.children;
@@ -168,7 +168,8 @@ export class ExpressionReader {
     if (conditions.length > 0) return { kind: "unknown", ...span };
     const place = { name: "", nameSpan: span, span, offset: node.start, outer, scope };
     const definition: FunctionDefinition = { ...place, decorators: [], parameters: [], returns };
-    const callee: Expression = { kind: "member", object: iterable, name: "map", ...span };
+    const object: Expression = { kind: "list", items: [{ kind: "spread", of: iterable, ...span }], ...span };
+    const callee: Expression = { kind: "member", object, name: "map", ...span };
     return { kind: "call", callee, args: [{ kind: "function", definition, ...span }], keywords: [], ...span };
   }
 }

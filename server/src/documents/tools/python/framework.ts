@@ -30,6 +30,8 @@ export interface HelpToolRecipe {
   decorator?: { module: string; name: string };
   /** What the user still has to do, as a sentence. */
   registration: string;
+  /** Where the help files go, if the framework will not have a folder `tool_help` beside its tools. */
+  folder?: string;
   /** The framework refuses a parameter that the docstring does not describe. */
   needsArgs?: boolean;
 }

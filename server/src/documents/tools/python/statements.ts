@@ -70,7 +70,7 @@ export class StatementReader {
       default: {
         if (HOLDS_STATEMENTS.test(node.type)) return node.children.forEach((child) => this.read(child, place));
         const expression = this.expressions.read(node, scope);
-        if (expression.kind === "call") bindAppended(scope, expression);
+        if (expression.kind === "call") bindAppended(scope, expression, ["append", "extend"]);
       }
     }
   }

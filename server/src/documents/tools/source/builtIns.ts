@@ -25,7 +25,7 @@ export function callBuiltIn(call: CallValue, evaluator: Evaluator): Value | unde
   const { object, name } = callee;
   if (object.kind === "text") return callTextMethod(object, name, call, evaluator);
   if (object.kind === "record") return viewOf(object, name);
-  const items = object.kind === "list" || object.kind === "class" ? evaluator.itemsOf(object) : undefined;
+  const items = object.kind === "list" ? evaluator.itemsOf(object) : undefined;
   if (items && name === "join") return join(items, args[0] ?? plainText(","));
   if (!items || name !== "map" || args[0]?.kind !== "function") return undefined;
   const transform = args[0];

@@ -141,8 +141,8 @@ export function bind(scope: Scope, name: string, value: Expression, from: number
 }
 
 /** `items.append(x)` and `items.push(x)`, as a new value of `items`. */
-export function bindAppended(scope: Scope, { callee, args, start, end }: CallExpression): void {
-  if (callee.kind !== "member" || callee.object.kind !== "name" || !/^(append|extend|push)$/.test(callee.name)) return;
+export function bindAppended(scope: Scope, { callee, args, start, end }: CallExpression, methods: string[]): void {
+  if (callee.kind !== "member" || callee.object.kind !== "name" || !methods.includes(callee.name)) return;
   const spread = (of: Expression): Expression => ({ kind: "spread", of, start, end });
   const items = [spread(callee.object), ...(callee.name === "extend" ? args.map(spread) : args)];
   bind(scope, callee.object.name, { kind: "list", items, start, end }, end);

@@ -35,7 +35,7 @@ export class InputSchemas {
     const isZod3 = builder.entryPoints.has("/v3") || (builder.entryPoints.has("") && this.dependsOnZod3());
     const { target, io } = isZod3 ? ({ target: "draft-7", io: "input" } as const) : conversion;
     try {
-      const json: Schema = { ...z.toJSONSchema(schema, { target, io, unrepresentable: "any" }) };
+      const json = mapSchemas(z.toJSONSchema(schema, { target, io, unrepresentable: "any" }), unwrapReference);
       return isZod3 ? asZod3(json) : (conversion.adjust?.(json) ?? json);
     } catch {
       // Zod checks some of its arguments only now.
@@ -60,6 +60,12 @@ export function closeObjects(schema: Schema): Schema {
       ? { ...each, additionalProperties: false }
       : each,
   );
+}
+
+/** We rebuild each cycle with a `z.lazy` of our own, which zod writes as one more `allOf`. */
+function unwrapReference(schema: Schema): Schema {
+  const [only, ...others] = Object.keys(schema).length === 1 ? ((schema.allOf ?? []) as Schema[]) : [];
+  return only?.$ref && others.length === 0 ? only : schema;
 }
 
 /** Zod 3 goes through another converter, which closes objects and writes neither safe-integer bounds nor format patterns. */

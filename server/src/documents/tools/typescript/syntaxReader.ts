@@ -209,7 +209,7 @@ export class SyntaxReader {
     }
     const call: CallExpression = { kind: "call", callee, args, keywords: [], ...spanOf(node) };
     this.program.calls.push({ call, scope: place.scope, holder: place.holder });
-    bindAppended(place.scope, call);
+    bindAppended(place.scope, call, ["push"]);
     return call;
   }
 

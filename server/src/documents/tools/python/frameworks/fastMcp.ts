@@ -1,5 +1,6 @@
+import type { Schema } from "../../source/gaps";
 import { cleanDoc } from "../../source/indentation";
-import { inlineDefinitions, mapSchemas, without } from "../../source/jsonSchema";
+import { inlineDefinitions, isSchema, mapSchemas, without } from "../../source/jsonSchema";
 import { lastNameOf } from "../../source/values";
 import { isTyped, withDescription, type Field } from "../fields";
 import type { PythonFramework } from "../framework";
@@ -20,9 +21,7 @@ export const fastMcp: PythonFramework = {
       .map((field) =>
         field.settings.size > Number(field.settings.has("default")) ? field : withDescription(field, field.note),
       );
-    const schema = mapSchemas(schemas.ofFields(fields, { additionalProperties: false }), (each) =>
-      KEYWORDS_BESIDE_A_TITLE.some((keyword) => keyword in each) ? without(each, "title") : each,
-    );
+    const schema = mapSchemas(schemas.ofFields(fields, { additionalProperties: false }), dropTitles);
     const inlined = inlineDefinitions(schema, gaps);
     return {
       name: gaps.text(options.get("name") ?? args[0])?.text || functionName,
@@ -35,6 +34,13 @@ export const fastMcp: PythonFramework = {
 
 /** A schema with none of these, such as that of `Any`, keeps its title. */
 const KEYWORDS_BESIDE_A_TITLE = ["type", "properties", "$ref", "items", "allOf", "oneOf", "anyOf", "required"];
+
+/** It treats `properties` as a schema too, so a parameter named `title` is lost beside one named `type`. */
+function dropTitles(schema: Schema): Schema {
+  const drop = (each: Schema): Schema =>
+    KEYWORDS_BESIDE_A_TITLE.some((keyword) => keyword in each) ? without(each, "title") : each;
+  return drop(isSchema(schema.properties) ? { ...schema, properties: drop(schema.properties) } : schema);
+}
 
 function isInjected(field: Field): boolean {
   const value = field.settings.get("default");

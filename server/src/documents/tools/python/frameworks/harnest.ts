@@ -13,6 +13,8 @@ export const harnest: PythonFramework = {
   isUnverified: true,
   helpTool: {
     decorator: { module: "harnest.agent", name: "tool" },
+    // It refuses to build an agent whose tools/ holds any folder without a leading underscore.
+    folder: "_tool_help",
     registration: "Harnest attaches it by its place in tools/. In advanced mode, add it to the tools in agent.py.",
   },
 

@@ -1,4 +1,4 @@
-import type { PythonFramework } from "../framework";
+import type { HelpToolRecipe, PythonFramework } from "../framework";
 import { anthropic } from "./anthropic";
 import { crewAi } from "./crewAi";
 import { fastMcp } from "./fastMcp";
@@ -10,6 +10,7 @@ import { openAiAgents } from "./openAiAgents";
 import { pydanticAi } from "./pydanticAi";
 import { smolagents } from "./smolagents";
 import { strands } from "./strands";
+import { unknownFramework } from "./unknown";
 
 export const PYTHON_FRAMEWORKS: PythonFramework[] = [
   fastMcp,
@@ -24,3 +25,7 @@ export const PYTHON_FRAMEWORKS: PythonFramework[] = [
   strands,
   crewAi,
 ];
+
+export function helpToolRecipeOf(framework: string): HelpToolRecipe {
+  return (PYTHON_FRAMEWORKS.find(({ name }) => name === framework) ?? unknownFramework).helpTool;
+}

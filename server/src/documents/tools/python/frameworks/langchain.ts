@@ -34,7 +34,7 @@ function describe(declaration: Declaration): Description {
   const ignoresDocstring = !docstring || (model && isConstant(options.get("parse_docstring"), true));
   const explicit = gaps.text(given(written) ?? (ignoresDocstring ? schemas.docstringOf(model) : undefined));
   const text = explicit?.text ?? parsed?.prose ?? docstring?.text ?? "";
-  const description = (given(written) ? text : dedent(text)).trim();
+  const description = declarer === "BaseTool" ? text : (given(written) ? text : dedent(text)).trim();
 
   const common = { name, description, explicit, rejection: isBound ? undefined : parsed?.rejection };
   if (declarer === "Tool" && !model) return { ...common, parameters: ONE_STRING };
