@@ -6,9 +6,17 @@ import type { Tool } from "./tool";
 const PYTHON_FILE = /\.py$/i;
 const SCRIPT_FILE = /(?<!\.d|\.min)\.(?:[cm]?[jt]s|[jt]sx)$/i;
 
-const PYTHON_SIGNS = /(?:\b|_)tool(?:_plain)?\b|Tool(?:Node|set)?\b|\btools\s*=|bind_tools|create_\w{0,6}agent/;
-const SCRIPT_SIGNS =
-  /(?:\btool|Tool)\s*[(<]|\btool\s+as\s|\btool\s*:\s*\w+\s*[,}]|Tool\s+as\s|extends\s+\w{0,40}Tool\b|\binputSchema\b/;
+const PYTHON_SIGNS = [
+  /@[\w.]{0,200}tool(?!s)|\.tool\b/i,
+  /tool(?:_plain)?\s*\(|tool\s+as\s|[=(]\s*\w{0,20}tool\s*[,\n]/,
+  /Tool(?:Node|set)?(?:[([.,)]|\s+as\s)/,
+  /\btools\s*=|bind_tools|create_\w{0,6}agent|add_function/,
+];
+const SCRIPT_SIGNS = [
+  /(?:\btool|Tool)(?:\s*[(<]|\s+as\s)/,
+  /\btool\s*:\s*\w+\s*[,}]|=\s*tool\s*[;\n]/,
+  /extends\s+[\w.]{0,40}Tool\b|\binputSchema\b/,
+];
 
 export function isToolLanguage(path: string): boolean {
   return PYTHON_FILE.test(path) || SCRIPT_FILE.test(path);
@@ -16,8 +24,8 @@ export function isToolLanguage(path: string): boolean {
 
 /** A test of the text alone, so that most files need no parser. */
 export function mayDeclareTools(path: string, text: string): boolean {
-  if (PYTHON_FILE.test(path)) return PYTHON_SIGNS.test(text);
-  return SCRIPT_FILE.test(path) && SCRIPT_SIGNS.test(text);
+  const signs = PYTHON_FILE.test(path) ? PYTHON_SIGNS : SCRIPT_FILE.test(path) ? SCRIPT_SIGNS : [];
+  return signs.some((sign) => sign.test(text));
 }
 
 let readScriptTools: typeof readTools | undefined;

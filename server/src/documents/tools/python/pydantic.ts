@@ -21,8 +21,10 @@ export class PydanticSchemas {
     return this.finish({ ...this.objectOf(fields), ...more });
   }
 
-  /** The whole schema of a class, or a JSON Schema that the source spells out. */
-  ofModel(model: Value): Schema {
+  /** The whole schema of a class, of `Class.model_json_schema()`, or a JSON Schema that the source spells out. */
+  ofModel(written: Value): Schema {
+    const method = written.kind === "call" && written.callee.kind === "member" ? written.callee : undefined;
+    const model = method && /^(model_json_)?schema$/.test(method.name) ? method.object : written;
     return model.kind === "class" ? this.finish(this.classSchema(model)) : this.gaps.schema(model);
   }
 

@@ -91,7 +91,8 @@ export class RegistrationFinder {
       );
       if (found?.function) return this.decorated(found.function).length > 0 && name === "add_tool" ? [] : [found];
       // Without a function of the workspace, only a tool that is spelled out in full can be measured.
-      const isSpelledOut = found?.options.has("name") && /^(Structured)?Tool$|^from_function$/.test(found.declarer);
+      const isSpelledOut =
+        found?.options.get("name")?.kind === "text" && /^(Structured)?Tool$|^from_function$/.test(found.declarer);
       return found && isSpelledOut && found.options.has("description") ? [found] : [];
     });
   }

@@ -1,6 +1,7 @@
 import type { SourceReader, SourceText } from "../../../text/sourceText";
 import { callBuiltIn } from "./builtIns";
 import { Modules } from "./modules";
+import { operate } from "./operators";
 import {
   lookUp,
   type CallExpression,
@@ -12,7 +13,6 @@ import {
 } from "./program";
 import {
   concatenate,
-  given,
   MAX_ITEMS,
   plainText,
   positional,
@@ -115,7 +115,7 @@ export class Evaluator {
       case "record":
         return object.entries.get(name) ?? opaque;
       case "class":
-        return this.attribute(object, name) ?? this.inherited(object, name) ?? opaque;
+        return this.attribute(object, name) ?? opaque;
       case "instance":
         return this.attribute(object.of, name) ?? this.inherited(object.of, name) ?? opaque;
       case "function": {
@@ -312,19 +312,4 @@ function instanceOf(type: Value): Value | undefined {
   if (type.kind === "class") return { kind: "instance", of: type };
   // A parameter of a built-in type, such as `name: str`, is better named by itself.
   return type.kind === "module" && !type.importer ? undefined : { kind: "call", callee: type, ...positional() };
-}
-
-function operate(operator: string, left: Value, right: Value): Value | undefined {
-  if (operator === "|") return { kind: "union", left, right };
-  if (operator === "??" && (left.kind === "constant" || left.kind === "text")) return given(left) ?? right;
-  if (operator === "+" && (left.kind === "text" || right.kind === "text")) return concatenate([left, right]);
-  if (operator === "+" && (left.kind === "list" || right.kind === "list")) {
-    const items = [left, right].flatMap((side) => (side.kind === "list" ? side.items : []));
-    const rest = [left, right].map((side) => (side.kind === "list" ? side.rest : side)).find(Boolean);
-    return items.length > MAX_ITEMS ? TOO_LARGE : { kind: "list", items, rest };
-  }
-  if (left.kind !== "constant" || right.kind !== "constant") return undefined;
-  const [a, b] = [Number(left.value), Number(right.value)];
-  const value = { "+": a + b, "-": a - b, "*": a * b, "/": a / b, "//": Math.floor(a / b), "**": a ** b }[operator];
-  return Number.isFinite(value) ? { kind: "constant", value } : undefined;
 }

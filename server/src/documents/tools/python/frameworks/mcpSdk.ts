@@ -15,7 +15,7 @@ export const mcpSdk: PythonFramework = {
     const description = explicit?.text ?? docstring?.text ?? "";
     // A low-level server lists `Tool(name=, description=, inputSchema=)` itself.
     const listed = declarer === "Tool" ? (options.get("inputSchema") ?? options.get("input_schema")) : undefined;
-    if (listed) return { name, description, explicit, parameters: gaps.schema(listed) };
+    if (listed) return { name, description, explicit, parameters: schemas.ofModel(listed) };
     const fields = parameters.filter((parameter) => !isTyped(parameter, "Context")).map(untypedAsString);
     return { name, description, explicit, parameters: schemas.ofFields(fields, { title: `${functionName}Arguments` }) };
   },

@@ -7,8 +7,8 @@ import type { PythonFramework } from "../framework";
 
 export const openAiAgents: PythonFramework = {
   name: "OpenAI Agents",
-  modules: /^agents(\.(function_tool|tool)\b|$)/,
-  declarers: ["function_tool"],
+  modules: /^agents(\.(function_tool|tool|decorators)\b|$)/,
+  declarers: ["function_tool", "tool"],
   helpTool: {
     decorator: { module: "agents", name: "function_tool" },
     registration: "Add `tool_help` to your agent's `tools` list.",

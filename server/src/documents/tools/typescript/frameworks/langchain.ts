@@ -1,4 +1,5 @@
 import type { Schema } from "../../source/gaps";
+import { mapChildren } from "../../source/jsonSchema";
 import { concatenate, given, plainText } from "../../source/values";
 import type { ScriptFramework } from "../framework";
 import { DRAFT_7 } from "../inputSchemas";
@@ -19,7 +20,7 @@ export const langChain: ScriptFramework = {
   describe({ declarer, optionsAt, schemas }) {
     const options = optionsAt(declarer === "tool" ? 1 : 0);
     const [name, schema] = [options.get("name"), given(options.get("schema"))];
-    const json = schema && schemas.of(schema, { target: "draft-2020-12", io: "output", adjust: closeRoot });
+    const json = schema && schemas.of(schema, { target: "draft-2020-12", io: "output", adjust: closeShapes });
     const fallback =
       typeof json?.description === "string"
         ? plainText(json.description)
@@ -32,6 +33,10 @@ export const langChain: ScriptFramework = {
   },
 };
 
-function closeRoot(schema: Schema): Schema {
-  return schema.properties ? { ...schema, additionalProperties: false } : schema;
+/** Loose objects are closed too, as far down as properties and arrays lead. */
+function closeShapes(schema: Schema): Schema {
+  const inner = mapChildren(schema, (child, keyword) =>
+    keyword === "properties" || keyword === "items" ? closeShapes(child) : child,
+  );
+  return inner.properties ? { ...inner, additionalProperties: false } : inner;
 }
