@@ -4,7 +4,7 @@ import type { Load } from "../../../shared/src/items";
 import type { Runtime } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { Size } from "../text/size";
-import { childPath, selfAndAncestors } from "../workspace/paths";
+import { childPath, isFileSystemRoot, selfAndAncestors } from "../workspace/paths";
 import { filesUnder } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
 import type { Account } from "./bills";
@@ -65,7 +65,7 @@ export function runtimeAccounts(workspace: Workspace, root: string, { files, who
 
 function filesAbove(runtime: Runtime, root: string): string[] {
   const names = runtime.loadsByName.filter((name) => name.endsWith(".md"));
-  const folders = dirname(root) === root ? [] : [...selfAndAncestors(dirname(root))];
+  const folders = isFileSystemRoot(root) ? [] : [...selfAndAncestors(dirname(root))];
   return folders.flatMap((folder) => names.map((name) => childPath(folder, name)));
 }
 

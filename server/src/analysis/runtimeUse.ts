@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { dirname } from "pathe";
 import type { Limit, LimitName, Runtime } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
-import { childPath } from "../workspace/paths";
+import { childPath, isFileSystemRoot } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import { settingsFor, type Settings } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
@@ -15,7 +15,7 @@ export function runtimesFor(workspace: Workspace, path: string): Runtime[] {
 
 const markedAtOrAbove: (workspace: Workspace, folder: string) => string[] = query((workspace, folder) => {
   const isTop = rootOf(workspace, folder) === folder && !folder.includes("/skills/");
-  const above = isTop || dirname(folder) === folder ? [] : markedAtOrAbove(workspace, dirname(folder));
+  const above = isTop || isFileSystemRoot(folder) ? [] : markedAtOrAbove(workspace, dirname(folder));
   const names = new Set(workspace.entriesOf(folder).map(({ name }) => name));
   const has = (mark: string): boolean => names.has(mark.split("/")[0]!) && workspace.exists(childPath(folder, mark));
   return RUNTIMES.filter(({ id, marks }) => above.includes(id) || marks.some(has)).map(({ id }) => id);

@@ -123,7 +123,7 @@ function explainSyntax(frontmatter: Frontmatter, problem: Problem, description: 
       span: { start: colon, end: colon + 1 },
     };
   }
-  const entry = frontmatter.entries.find(({ broken }) => broken);
+  const entry = frontmatter.entries.findLast(({ broken, keySpan }) => broken && keySpan.start <= problem.span.start);
   if (!entry) return { ...problem, message: `The frontmatter is not valid: ${problem.message}` };
   const message = `The value of "${entry.key}" is not valid YAML (${problem.message}). If it is text, put it in quotes`;
   return { message, span: problem.span };

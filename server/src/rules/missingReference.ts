@@ -38,10 +38,10 @@ function isBrokenLink(workspace: Workspace, { target, path }: Reference): boolea
   return kind ? kind === "other" || isMarkdownPath(path) : !isExamplePath(target);
 }
 
-/** Stands for a path that the agent will fill in, or for no file at all: `url`, `{name}.md`, `path/to/file.md`. */
+/** Stands for a path that the agent will fill in, or for no file at all: `url`, `wiki/page`, `{name}.md`, `path/to/file.md`. */
 function isExamplePath(target: string): boolean {
   return (
-    !/\/|\.[a-z]\w*$/i.test(target) ||
+    !/^\.\.?\/|\.[a-z]\w*$/i.test(target) ||
     /[{}<>$*[\]|…]|\.{3}/.test(target) ||
     /(?:^|[/_-])(?:path[/_-]to|your|my|foo|xxx+|n{3,}|yyyy)(?:[/_.-]|$)/i.test(target)
   );

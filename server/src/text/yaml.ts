@@ -1,4 +1,4 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type Document, type Node } from "yaml";
+import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document, type Node } from "yaml";
 import { causeOf } from "../errors";
 import type { Span } from "./sourceText";
 
@@ -29,10 +29,26 @@ export function parseYaml(text: string): ParsedYaml {
     const [error] = document.errors;
     if (error?.code === "RESOURCE_EXHAUSTION") return unusable("The YAML is nested too deeply");
     const problem = error && { message: error.message, span: { start: error.pos[0], end: error.pos[1] } };
+    const stray = text.includes("*") ? strayAlias(document) : undefined;
+    if (stray) return { document, value: undefined, problem: problem ?? stray };
     return { document, value: document.toJS({ maxAliasCount: 1000 }), problem };
   } catch (error) {
     return unusable(error instanceof RangeError ? "The YAML is nested too deeply" : causeOf(error));
   }
+}
+
+/** An unquoted glob or `**bold**` is an alias of an anchor that is not there. */
+function strayAlias(document: Document): Problem | undefined {
+  const anchors = new Set<string | undefined>();
+  let problem: Problem | undefined;
+  visit(document, {
+    Node(_, node) {
+      if (!isAlias(node)) anchors.add(node.anchor);
+      else if (!anchors.has(node.source))
+        problem ??= { message: "An unquoted * starts an alias", span: spanOfNode(node) };
+    },
+  });
+  return problem;
 }
 
 /** The key and value nodes at `path`, or at as much of it as the document has. */

@@ -18,10 +18,15 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** `/`, a drive, or a network share. */
+export function isFileSystemRoot(path: string): boolean {
+  return /^(?:\.|\/|[A-Z]:\/|\/\/[^/]+\/[^/]+)$/.test(path);
+}
+
 /** `start`, then each folder above it, up to `top` or the file system's root. */
 export function* selfAndAncestors(start: string, top?: string): Generator<string> {
-  for (let path = start, below = ""; path !== below && path !== "."; below = path, path = dirname(path)) {
+  for (let path = start; ; path = dirname(path)) {
     yield path;
-    if (path === top) return;
+    if (path === top || isFileSystemRoot(path)) return;
   }
 }

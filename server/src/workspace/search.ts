@@ -4,7 +4,7 @@ import { dirname } from "pathe";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { CONFIGURATION_NAMES } from "./configuration";
 import type { Entry } from "./disk";
-import { childPath, isWithin, selfAndAncestors } from "./paths";
+import { childPath, isFileSystemRoot, isWithin, selfAndAncestors } from "./paths";
 import { configurationIn } from "./settings";
 import { query, type Workspace } from "./workspace";
 
@@ -20,7 +20,7 @@ export const rootOf = query((workspace, path): string => {
 
 const enclosingRoot = query((workspace, folder): string | undefined => {
   if (workspace.options.roots.includes(folder) || workspace.exists(childPath(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : enclosingRoot(workspace, dirname(folder));
+  return isFileSystemRoot(folder) ? undefined : enclosingRoot(workspace, dirname(folder));
 });
 
 /** The project around a folder that nobody declared a root: the nearest with a repository, configuration or runtime. */
@@ -77,7 +77,7 @@ interface IgnoreFile {
 
 /** The nearest first. Inside an ignored folder, which the search enters only when told to, those above lapse. */
 const ignoreFilesOver = query((workspace, folder): IgnoreFile[] => {
-  const isTop = dirname(folder) === folder || workspace.exists(childPath(folder, ".git"));
+  const isTop = isFileSystemRoot(folder) || workspace.exists(childPath(folder, ".git"));
   const above = isTop ? [] : ignoreFilesOver(workspace, dirname(folder));
   const inherited = isIgnored(above, { path: folder, kind: "folder" }) ? [] : above;
   const path = childPath(folder, ".gitignore");

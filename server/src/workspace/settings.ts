@@ -13,7 +13,7 @@ import {
   type Budgets,
   type Configuration,
 } from "./configuration";
-import { childPath, isWithin } from "./paths";
+import { childPath, isFileSystemRoot, isWithin } from "./paths";
 import { query, type Workspace } from "./workspace";
 
 /** What holds for one file: flags, over the nearest configuration file, over the editor's settings, over defaults. */
@@ -50,7 +50,7 @@ export const configurationIn = query((workspace, folder): ConfigurationFile | un
   const candidates = CONFIGURATION_NAMES.map((name) => childPath(folder, name));
   const path = workspace.options.configurationFile ?? candidates.find((each) => workspace.exists(each));
   if (path) return configurationAt(workspace, path);
-  return dirname(folder) === folder ? undefined : configurationIn(workspace, dirname(folder));
+  return isFileSystemRoot(folder) ? undefined : configurationIn(workspace, dirname(folder));
 });
 
 const configurationAt = query((workspace, path): ConfigurationFile => {

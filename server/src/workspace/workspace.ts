@@ -4,7 +4,7 @@ import { SourceText, type SourceReader } from "../text/sourceText";
 import type { Configuration } from "./configuration";
 import * as disk from "./disk";
 import { Memo, type Computation } from "./memo";
-import { childPath, nameOf, selfAndAncestors } from "./paths";
+import { childPath, isFileSystemRoot, nameOf, selfAndAncestors } from "./paths";
 
 export interface WorkspaceOptions {
   /** The folders that the user works in. */
@@ -128,9 +128,8 @@ export class Workspace implements SourceReader {
   }
 
   private resolveLinks(path: string): string {
-    const parent = dirname(path);
     const real = disk.realPathOnDisk(this.fileSystem, path);
-    return real ?? (parent === path ? path : childPath(this.resolveLinks(parent), nameOf(path)));
+    return real ?? (isFileSystemRoot(path) ? path : childPath(this.resolveLinks(dirname(path)), nameOf(path)));
   }
 
   private readonly inputs = {

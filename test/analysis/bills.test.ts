@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import type { Bill } from "../../shared/src/items";
+import { loadAgentContext } from "../../server/src/analysis/agentContext";
+import { accountsOf, billOf } from "../../server/src/analysis/bills";
+import { measuredFilesUnder } from "../../server/src/analysis/fileItems";
+import { HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
+import { skillFile, staticContext, toolModule } from "../support/samples";
+
+async function billsOf(files: Files, user = false): Promise<Bill[]> {
+  const workspace = memoryWorkspace(files);
+  const scope = { targets: [ROOT], files: measuredFilesUnder(workspace, ROOT), user };
+  return (await workspace.settle(() => accountsOf(workspace, scope))).map((account) => billOf(workspace, account));
+}
+
+const pathsOf = ({ items }: Bill): string[] => items.map(({ path }) => path).sort();
+
+describe("bills", () => {
+  it("add the home folder only when asked", async () => {
+    const ofUser = [`${HOME}/.claude/CLAUDE.md`, `${HOME}/.claude/skills/mine/SKILL.md`];
+    const files = {
+      "CLAUDE.md": "Ours.\n",
+      "/CLAUDE.md": "Above.\n",
+      [ofUser[0]!]: "Mine.\n",
+      [ofUser[1]!]: skillFile(),
+    };
+    assert.deepEqual((await billsOf(files)).map(pathsOf), [["/CLAUDE.md", `${ROOT}/CLAUDE.md`]]);
+    assert.deepEqual((await billsOf(files, true)).map(pathsOf), [["/CLAUDE.md", ...ofUser, `${ROOT}/CLAUDE.md`]]);
+  });
+
+  it("count only what a runtime loads of a file that it cuts", async () => {
+    const [codex] = await billsOf({
+      "AGENTS.md": "abc\n".repeat(20_000),
+      "context-budget.yaml": "tokenizer: estimate",
+    });
+    assert.deepEqual([codex!.name, codex!.items[0]!.tokens], ["Codex", 32_768 / 4]);
+    assert.match(codex!.notes.join(), /AGENTS\.md is cut/);
+  });
+
+  it("gather the tools that no agent owns", async () => {
+    const bills = await billsOf({
+      "a/AGENT.md": "",
+      "a/t.py": toolModule("a", "A."),
+      "lib/t.py": toolModule("b", "B."),
+    });
+    assert.deepEqual(
+      bills.map(({ kind, name, items }) => [kind, name, items.length]),
+      [
+        ["agent", "a", 2],
+        ["tools", "lib/t.py", 1],
+      ],
+    );
+  });
+});
+
+describe("an agent's context for a replay", () => {
+  const workspace = memoryWorkspace({
+    "a/SKILL.md": skillFile("Body.\n", staticContext("always", "r.md")),
+    "a/r.md": "Reference.\n",
+    "a/t.py": toolModule("look", "Look."),
+  });
+
+  it("is its body, always references and tools", async () => {
+    const { system, tools } = await loadAgentContext(workspace, `${ROOT}/a`);
+    assert.deepEqual([system, tools.map(({ name }) => name)], ["Body.\n\nReference.\n", ["look"]]);
+  });
+
+  it("is refused for a folder with no agent", async () => {
+    await assert.rejects(loadAgentContext(workspace, ROOT, "here"), /No agent in here: it holds no/);
+  });
+});

@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import path from "node:path";
+import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
+import { runCli, scratchFolder } from "../support/scratch";
+
+interface CheckReport {
+  items: Record<string, unknown>[];
+  findings: Record<string, unknown>[];
+}
+
+describe("check", () => {
+  const root = scratchFolder({
+    ".gitignore": "ignored/\n",
+    "a, b/SKILL.md": skillFile(numberedLines(351)),
+    "ignored/SKILL.md": skillFile("[x](gone.md)\n"),
+    "tools.py": toolModule("look", "Look it up."),
+  });
+
+  it("prints path, line, column and rule, then a summary, and exits 1", () => {
+    const { status, stdout } = runCli(root, "check");
+    assert.equal(status, 1);
+    assert.match(stdout, /^a, b\/SKILL\.md:355:1: error oversized-skill-body\n {2}The body has 351 lines/);
+    assert.match(stdout, /\n1 error in 1 skill, 0 instructions files and 1 tool\./);
+  });
+
+  it("prints JSON with paths relative to the working folder", () => {
+    const report = JSON.parse(runCli(path.join(root, "a, b"), "check", "..", "--format", "json").stdout) as CheckReport;
+    const { message, ...finding } = report.findings[0]!;
+    assert.deepEqual(finding, {
+      ...{ rule: "oversized-skill-body", severity: "error", path: "SKILL.md", line: 355, column: 1 },
+      ...{ unit: "lines", limit: 350, observed: 351 },
+    });
+    const { path: file, line, lines, descriptor } = report.items.at(-1)!;
+    assert.deepEqual([file, line, lines, (descriptor as { name: string }).name], ["../tools.py", 4, 1, "look"]);
+  });
+
+  it("escapes a path for GitHub and for SARIF", () => {
+    assert.match(
+      runCli(root, "check", "--format", "github").stdout,
+      /^::error file=a%2C b\/SKILL\.md,line=355,endLine=355,col=1,endColumn=9,title=oversized-skill-body::The body[^\n]+\n$/,
+    );
+    const sarif = runCli(root, "check", "--format", "sarif").stdout.replace(/\s+/g, "");
+    assert.ok(sarif.includes('"artifactLocation":{"uri":"a%2C%20b/SKILL.md"},"region":{"startLine":355,'), sarif);
+  });
+
+  it("reads an ignored file that is named, and fails on warnings only when told to", () => {
+    const statusWith = (...flags: string[]): number | null =>
+      runCli(root, "check", "ignored/SKILL.md", ...flags).status;
+    assert.deepEqual([statusWith(), statusWith("--max-warnings", "1"), statusWith("--max-warnings", "0")], [0, 0, 1]);
+  });
+
+  it("keeps a user's control characters out of the terminal", () => {
+    const { stdout } = runCli(
+      scratchFolder({ "SKILL.md": skillFile("", 'static_context_mode: "\\e[2J\\nx"\n') }),
+      "check",
+    );
+    assert.match(stdout, /" \[2J x" is none of/);
+  });
+
+  it("reports a pipe, and does not wait for it", function () {
+    if (process.platform === "win32") this.skip();
+    const folder = scratchFolder({ "SKILL.md": skillFile("[p](pipe)\n", staticContext("always", "pipe")) });
+    assert.equal(spawnSync("mkfifo", ["pipe", "CLAUDE.md"], { cwd: folder }).status, 0);
+    assert.equal(runCli(folder, "check").stdout.match(/it is a pipe/g)?.length, 3);
+  });
+
+  for (const [args, cause] of [
+    [["nowhere"], /Cannot read nowhere: no such file or folder/],
+    [["--tier", "huge"], /tier is "huge"/],
+    [["--config", "gone.yaml"], /Cannot read gone\.yaml: no such file/],
+    [["--config", "tools.py"], /^context-budget: tools\.py:\d+: /],
+    [["--max-warnings", "few"], /whole number/],
+  ] as const) {
+    it(`refuses ${args.join(" ")}`, () => {
+      const { status, stdout, stderr } = runCli(root, "check", ...args);
+      assert.deepEqual([status, stdout], [2, ""]);
+      assert.match(stderr, cause);
+    });
+  }
+});
+
+describe("report", () => {
+  it("shows each runtime and agent against the window, and says what it leaves out", () => {
+    const root = scratchFolder({
+      "CLAUDE.md": numberedLines(250),
+      ".claude/skills/review/SKILL.md": skillFile(numberedLines(500), "tools: [Read]\n"),
+    });
+    const { status, stdout } = runCli(root, "report", "--tier", "small");
+    assert.equal(status, 0);
+    assert.match(
+      stdout,
+      /^Claude Code .*\n {2}██▋·+ Loads on every call: 1,007 tokens, 12\.6% of 8,000\n.* 1,000 {2}CLAUDE/,
+    );
+    assert.match(stdout, /█████·+ Loads on activation: 2,000 tokens, 25\.0% of 8,000/);
+    assert.match(stdout, /not in the workspace: Read[^]*o200k_base[^]*--user adds them/);
+  });
+});

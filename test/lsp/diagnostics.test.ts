@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { memoryServer } from "../support/languageClient";
+import { ROOT } from "../support/memoryWorkspace";
+import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
+
+const SKILL = "my skills/révision/SKILL.md";
+const LONG = skillFile(numberedLines(351));
+const DECLARING = skillFile("Body.\n", staticContext("always", "../../docs/r.txt"));
+
+describe("diagnostics", () => {
+  it("follow unsaved text, link the manual, and go when the file closes", async () => {
+    const editor = await memoryServer({ [SKILL]: skillFile() });
+    await editor.type(SKILL, LONG);
+    const [diagnostic] = await editor.diagnostics(SKILL, ["oversized-skill-body"]);
+    assert.deepEqual([diagnostic!.range.start.line, diagnostic!.source], [354, "context-budget"]);
+    assert.match(diagnostic!.codeDescription!.href, /\/docs\/rules\.md#oversized-skill-body$/);
+    await editor.close(SKILL);
+    await editor.diagnostics(SKILL, []);
+  });
+
+  it("sit on the entry and in the reference, and follow the reference's unsaved text", async () => {
+    const editor = await memoryServer({ [SKILL]: DECLARING, "docs/r.txt": "" });
+    await editor.type("docs/r.txt", numberedLines(205));
+    const [inReference] = await editor.diagnostics("docs/r.txt", ["oversized-reference"]);
+    assert.deepEqual(
+      [inReference!.range.start.line, inReference!.relatedInformation![0]!.location.uri],
+      [200, editor.uri(SKILL)],
+    );
+    await editor.type(SKILL, DECLARING);
+    await editor.diagnostics(SKILL, ["oversized-reference"]);
+    await editor.close("docs/r.txt");
+    await editor.diagnostics(SKILL, []);
+  });
+
+  it("follow a folder that appears on disk, and a changed configuration", async () => {
+    const editor = await memoryServer({});
+    await editor.type(SKILL, DECLARING);
+    await editor.diagnostics(SKILL, ["missing-reference"]);
+    editor.disk.mkdirSync(`${ROOT}/docs`);
+    editor.disk.writeFileSync(`${ROOT}/docs/r.txt`, numberedLines(201));
+    await editor.changedOnDisk("docs");
+    await editor.diagnostics(SKILL, ["oversized-reference"]);
+    editor.disk.writeFileSync(`${ROOT}/context-budget.yaml`, "budgets: { always_reference: null }");
+    await editor.changedOnDisk("context-budget.yaml");
+    await editor.diagnostics(SKILL, []);
+  });
+
+  it("look at the disk again on a save where the editor does not watch it", async () => {
+    const editor = await memoryServer({ "docs/r.txt": "" }, { capabilities: {} });
+    await editor.type(SKILL, DECLARING);
+    await editor.diagnostics(SKILL, []);
+    editor.disk.rmSync(`${ROOT}/docs/r.txt`);
+    await editor.notify("textDocument/didSave", { textDocument: { uri: editor.uri(SKILL) } });
+    await editor.diagnostics(SKILL, ["missing-reference"]);
+  });
+
+  it("wait for the parser of a tool file", async () => {
+    const editor = await memoryServer({});
+    await editor.type("t.py", toolModule("over", numberedLines(21)));
+    assert.equal((await editor.diagnostics("t.py"))[0]?.code, "oversized-docstring");
+  });
+
+  it("cover closed files while the scope is the workspace", async () => {
+    let scope = "workspace";
+    const editor = await memoryServer({ [SKILL]: LONG }, { settings: () => ({ diagnostics: { scope } }) });
+    await editor.diagnostics(SKILL, ["oversized-skill-body"]);
+    scope = "openFiles";
+    await editor.notify("workspace/didChangeConfiguration", { settings: null });
+    await editor.diagnostics(SKILL, []);
+  });
+
+  it("give each root its own settings", async () => {
+    const settings = (uri = ""): object => (uri.endsWith("/b") ? { budgets: { skill_body: { lines: 500 } } } : {});
+    const editor = await memoryServer({}, { roots: ["/a", "/b"], settings });
+    await Promise.all([editor.type("/a/SKILL.md", LONG), editor.type("/b/SKILL.md", LONG)]);
+    const counts = [(await editor.diagnostics("/a/SKILL.md")).length, (await editor.diagnostics("/b/SKILL.md")).length];
+    assert.deepEqual(counts, [1, 0]);
+  });
+
+  it("name a wrong editor setting, and go on", async () => {
+    const editor = await memoryServer({}, { settings: () => ({ tier: "huge" }) });
+    await editor.type(SKILL, LONG);
+    await editor.diagnostics(SKILL, ["oversized-skill-body"]);
+    assert.match(editor.messages.join(), /contextBudget: tier is "huge"/);
+  });
+
+  it("check configuration and policy files, and say in a skill that its configuration is ignored", async () => {
+    const editor = await memoryServer({});
+    await editor.type("a.token-policy.yaml", "enforce: true\nkeep_recent_turn: 3\n");
+    const [inPolicy] = await editor.diagnostics("a.token-policy.yaml", ["invalid-settings"]);
+    assert.deepEqual([inPolicy!.range.start.line, /"keep_recent_turns"/.test(inPolicy!.message as string)], [1, true]);
+    await editor.type("context-budget.yaml", "teir: small\n");
+    await editor.type(SKILL, LONG);
+    await editor.diagnostics(SKILL, ["oversized-skill-body", "invalid-settings"]);
+  });
+});

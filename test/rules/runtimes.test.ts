@@ -1,0 +1,175 @@
+import assert from "node:assert/strict";
+import { check, findingsIn, HOME, itemsIn, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
+import { numberedLines, skillFile } from "../support/samples";
+
+/** Each one's entry in Claude Code's listing is 411 characters. */
+function skills(folder: string, count: number, keys = ""): Files {
+  const text = skillFile("Body.\n", keys, "d".repeat(400));
+  return Object.fromEntries(Array.from({ length: count }, (_, n) => [`${folder}/s${10 + n}/SKILL.md`, text]));
+}
+
+describe("oversized-listing", () => {
+  it("blames a few of 30 skills that overflow Claude Code's listing", async () => {
+    const findings = await check(skills(".claude/skills", 30));
+    assert.equal(findings.length, 5);
+    assert.equal(findings[0], "warning oversized-listing .claude/skills/s10/SKILL.md:3 12330/8000 chars");
+  });
+
+  it("blames only the largest where that covers the overflow", async () => {
+    const files = { ...skills(".claude/skills", 18), ".claude/skills/z/SKILL.md": skillFile("", "", "d".repeat(900)) };
+    assert.deepEqual(await check(files), ["warning oversized-listing .claude/skills/z/SKILL.md:3 8309/8000 chars"]);
+  });
+
+  it("says that the limit is second-hand", async () => {
+    assert.match((await findingsIn(skills(".claude/skills", 30)))[0]!.message, /known second-hand/);
+  });
+
+  it("applies no cap where no runtime lists the skills", async () => {
+    assert.deepEqual(await check({ ...skills("skills", 30), "CLAUDE.md": "" }), []);
+  });
+
+  it("counts a plugin's skills, and skills that are linked in", async () => {
+    assert.equal((await check({ ...skills("skills", 30), ".claude-plugin/plugin.json": "{}" })).length, 5);
+    const workspace = memoryWorkspace({ ...skills("library", 30), ".claude/settings.json": "{}" });
+    workspace.fileSystem.symlinkSync(`${ROOT}/library`, `${ROOT}/.claude/skills`);
+    assert.equal((await check(workspace))[0], "warning oversized-listing library/s10/SKILL.md:3 12330/8000 chars");
+  });
+
+  it("leaves out a skill inside another, unless the runtime searches deep", async () => {
+    const nested = (folder: string): Files => ({ ...skills(folder, 1), ...skills(`${folder}/s10/vendor`, 40) });
+    const listed = async (files: Files): Promise<number> =>
+      (await itemsIn(files)).filter(({ kind }) => kind === "skill-listing").length;
+    assert.deepEqual([await check(nested(".claude/skills")), await listed(nested(".claude/skills"))], [[], 1]);
+    assert.equal(await listed(nested(".agents/skills")), 41);
+    assert.match((await check(nested(".agents/skills")))[0]!, /\/16000 bytes$/);
+  });
+
+  it("leaves out a skill that the model may not call", async () => {
+    assert.deepEqual(await check(skills(".claude/skills", 30, "disable-model-invocation: true\n")), []);
+    assert.equal((await check(skills(".claude/skills", 30, "user-invocable: false\n"))).length, 5);
+  });
+
+  for (const [file, text] of [
+    ["context-budget.yaml", "context_window: 1000000"],
+    ["context-budget.yaml", "runtimes: [codex]"],
+    ["context-budget.yaml", "runtime_limits: { claude-code: { listing_window_percent: 2 } }"],
+    [".claude/settings.json", '{ "skillListingBudgetFraction": 0.02 }'],
+  ] as const) {
+    it(`follows ${text}`, async () => {
+      assert.deepEqual(await check({ ...skills(".claude/skills", 30), [file]: text }), []);
+    });
+  }
+
+  it("counts Copilot's markup and paths", async () => {
+    assert.match((await check(skills(".github/skills", 31)))[0]!, /15686\/15000 chars$/);
+  });
+
+  it("sits where when_to_use is cut", async () => {
+    const text = skillFile("", `when_to_use: ${"w".repeat(533)}LOST\n`, "d".repeat(1000));
+    const [finding] = await findingsIn({ ".claude/skills/a/SKILL.md": text });
+    assert.deepEqual([finding!.source.slice(finding!.span), finding!.excess?.limit], ["LOST", 1536]);
+  });
+});
+
+describe("oversized-instructions", () => {
+  const kilobytes = (count: number): string => `${"a".repeat(1023)}\n`.repeat(count);
+
+  it("sits on the byte where Codex cuts", async () => {
+    const [finding, ...others] = await findingsIn({ "AGENTS.md": `${kilobytes(31)}${"é".repeat(512)}LOST\n` });
+    assert.deepEqual([finding!.severity, finding!.source.slice(finding!.span), others], ["error", "LOST", []]);
+  });
+
+  it("lets the root spend Codex's budget first", async () => {
+    assert.deepEqual(
+      await check({ "AGENTS.md": kilobytes(23), "a/AGENTS.md": kilobytes(12), "a/b/AGENTS.md": "B\n" }),
+      [
+        "error oversized-instructions a/AGENTS.md:10 35840/32768 bytes",
+        "error oversized-instructions a/b/AGENTS.md:1 35842/32768 bytes",
+      ],
+    );
+  });
+
+  it("counts an override in place of the file beside it", async () => {
+    const files = { "AGENTS.md": kilobytes(40), "AGENTS.override.md": "A\n", "a/AGENTS.md": kilobytes(12) };
+    assert.deepEqual(await check(files), []);
+  });
+
+  it("gives Claude Code's advice, with comments free", async () => {
+    const comment = `<!--\n${numberedLines(50)}-->\n`;
+    assert.deepEqual(await check({ "CLAUDE.md": comment + numberedLines(200) }), []);
+    assert.deepEqual(await check({ "CLAUDE.md": comment + numberedLines(201) }), [
+      "warning oversized-instructions CLAUDE.md:253 201/200 lines",
+    ]);
+  });
+
+  it("counts imports, but not those in code, and each once", async () => {
+    const files = {
+      "CLAUDE.md": "Ask @someone about `@big.md`.\nSee @docs/a.md.\n\n```\n@big.md\n```\n",
+      "docs/a.md": `@../CLAUDE.md @b.md @b.md\n${numberedLines(99)}`,
+      "docs/b.md": numberedLines(100),
+      "big.md": numberedLines(900),
+    };
+    assert.deepEqual(await check(files), ["warning oversized-instructions CLAUDE.md:2 206/200 lines"]);
+    assert.deepEqual(
+      (await itemsIn(files)).map(({ path }) => path),
+      ["CLAUDE.md", "docs/a.md", "docs/b.md"],
+    );
+  });
+
+  it("follows imports as deep as each runtime does", async () => {
+    const chain = Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.md`, n < 5 ? `@${n + 1}.md\n` : "End.\n"]));
+    assert.deepEqual(await check({ ...chain, "CLAUDE.md": "@1.md\n" }), ["error oversized-instructions 4.md:1"]);
+    assert.deepEqual(await check({ ...chain, "GEMINI.md": "@1.md\n" }), []);
+  });
+
+  it("warns of a missing import, unless it is the user's own", async () => {
+    const files = { "CLAUDE.md": "@gone.md\n@~/gone.md @types/node @~/mine.md\n", [`${HOME}/mine.md`]: "Mine.\n" };
+    assert.deepEqual(await check(files), ["warning missing-reference CLAUDE.md:1"]);
+    assert.equal((await itemsIn(files)).length, 2);
+  });
+
+  it("knows that a CLAUDE.md over 4 MiB is not loaded, and where MEMORY.md ends", async () => {
+    const findings = await check({
+      "CLAUDE.md": kilobytes(4097),
+      ".claude/agent-memory/a/MEMORY.md": numberedLines(210),
+    });
+    assert.deepEqual(findings, [
+      "error oversized-instructions .claude/agent-memory/a/MEMORY.md:201 210/200 lines",
+      "warning oversized-instructions CLAUDE.md:201 4097/200 lines",
+      "error oversized-instructions CLAUDE.md:4097 4195328/4194304 bytes",
+    ]);
+  });
+
+  it("reads a Cursor rule whose globs are not valid YAML", async () => {
+    const files = { ".cursor/rules/a.mdc": `---\nglobs: **/*.ts\nalwaysApply: false\n---\n${numberedLines(501)}` };
+    assert.deepEqual(await check(files), ["warning oversized-instructions .cursor/rules/a.mdc:505 501/500 lines"]);
+  });
+});
+
+describe("when instructions load", () => {
+  for (const [path, frontmatter, load] of [
+    ["CLAUDE.md", "", "always"],
+    [".claude/CLAUDE.md", "", "always"],
+    ["web/CLAUDE.md", "", "on_activation"],
+    [".claude/rules/style/a.md", "", "always"],
+    [".claude/rules/a.md", "paths: [src/**]", "on_activation"],
+    [".claude/agents/a.md", "name: a", "on_activation"],
+    ["GEMINI.md", "", "always"],
+    [".github/copilot-instructions.md", "", "always"],
+    [".github/instructions/a.instructions.md", 'applyTo: "**"', "always"],
+    [".github/instructions/a.instructions.md", "applyTo: **/*.ts", "on_activation"],
+    [".github/instructions/a.instructions.md", "description: Tests", "on_intent"],
+    [".cursor/rules/a.mdc", "alwaysApply: true", "always"],
+    [".cursor/rules/a.mdc", "globs: *.ts", "on_activation"],
+    [".cursor/rules/a.mdc", "description: Tests\nglobs:", "on_intent"],
+    [".cursor/rules/a.mdc", "alwaysApply: false", "lazy"],
+  ] as const) {
+    it(`${path} ${frontmatter.replace("\n", " ")}: ${load}`, async () => {
+      const items = await itemsIn({ [path]: `${frontmatter && `---\n${frontmatter}\n---\n`}One line.\n` });
+      assert.deepEqual(
+        items.map((item) => [item.kind, item.load, item.lines]),
+        [["instructions", load, 1]],
+      );
+    });
+  }
+});

@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { check, findingsIn, itemsIn } from "../support/memoryWorkspace";
+import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
+
+const mcpServer = (code: string): string =>
+  `from typing import Literal\nfrom mcp.server.fastmcp import FastMCP\nserver = FastMCP("s")\n@server.tool()\n${code}`;
+
+describe("oversized-docstring", () => {
+  it("allows 20 lines, and sits on a longer docstring", async () => {
+    const files = { "a.py": toolModule("fits", numberedLines(20)), "b.py": toolModule("over", numberedLines(21)) };
+    assert.deepEqual(await check(files), ["error oversized-docstring b.py:5 21/20 lines"]);
+  });
+});
+
+describe("oversized-tool", () => {
+  it("counts the schema of a tool with a one-line description", async () => {
+    const regions = Array.from({ length: 150 }, (_, n) => `"region-${n}"`).join(", ");
+    const [finding] = await findingsIn({ "s.py": mcpServer(`def move(to: Literal[${regions}]):\n    "Move it."\n`) });
+    assert.deepEqual([finding!.rule, finding!.source.slice(finding!.span)], ["oversized-tool", "move"]);
+    assert.match(finding!.message, /The schema takes \d+/);
+  });
+
+  const longDescription = {
+    "s.py": mcpServer(`def ask():\n    """${"word".padEnd(2048, " and")}${"LOST".repeat(238)}"""\n`),
+    "context-budget.yaml": "budgets: { tool: { tokens: null } }",
+  };
+
+  it("sits where Claude Code cuts an MCP description", async () => {
+    const [finding] = await findingsIn({ ...longDescription, ".mcp.json": "{}" });
+    assert.deepEqual(finding!.excess, { unit: "chars", limit: 2048, observed: 3000 });
+    assert.equal(finding!.source.slice(finding!.span), `${"LOST".repeat(238)}"""`);
+  });
+
+  it("applies no cap of a runtime that the workspace does not show", async () => {
+    assert.deepEqual(await check(longDescription), []);
+  });
+});
+
+describe("missing-tool-help", () => {
+  const tools = {
+    "a.py": toolModule("plain", "Summary.\n\nDetail."),
+    "b.py": toolModule("pointing", "Summary.\n\nFull usage: tool_help('pointing')."),
+    "c.py": toolModule("brief", "Summary."),
+  };
+
+  it("hints only where the workspace has the tool", async () => {
+    assert.deepEqual(await check(tools), []);
+    assert.deepEqual(await check({ ...tools, "lib/help.py": toolModule("tool_help", "Help.\n\nMore.") }), [
+      "hint missing-tool-help a.py:5",
+    ]);
+  });
+});
+
+describe("oversized-overhead", () => {
+  // Each of these takes 300 to 400 tokens, and the budget is 500.
+  const text = "word ".repeat(300);
+  const small = { "context-budget.yaml": "context_window: 2000" };
+  const overheadsIn = async (files: Record<string, string>): Promise<string[]> =>
+    (await findingsIn({ ...small, ...files })).map(({ rule, source }) => `${rule} ${source.path}`);
+  const OVER = ["oversized-overhead /project/a/SKILL.md"];
+
+  it("adds always references to the body, and no others", async () => {
+    const files = (mode: string): Record<string, string> => ({
+      "a/SKILL.md": skillFile(text, staticContext(mode, "r.md")),
+      "a/r.md": text,
+    });
+    assert.deepEqual([await overheadsIn(files("always")), await overheadsIn(files("on_intent"))], [OVER, []]);
+  });
+
+  it("adds the tools in its folder that no nested agent owns", async () => {
+    const files = { "a/SKILL.md": skillFile(text), "a/sub/tools/t.py": toolModule("t", text) };
+    assert.deepEqual([await overheadsIn(files), await overheadsIn({ ...files, "a/sub/AGENT.md": "" })], [OVER, []]);
+  });
+
+  it("adds just the tools that its list names, wherever they are", async () => {
+    const tools = { "a/own.py": toolModule("own", text), "lib/shared.py": toolModule("shared", text) };
+    assert.deepEqual(await overheadsIn({ ...tools, "a/SKILL.md": skillFile(text, "tools: [shared]\n") }), OVER);
+    assert.deepEqual(await overheadsIn({ ...tools, "a/SKILL.md": skillFile(text, "tools: Read, Bash\n") }), []);
+  });
+
+  it("knows a Harnest agent and its subagent", async () => {
+    const harnestTool = toolModule("look", text).replace("langchain_core.tools", "harnest.agent");
+    const files = {
+      "h/config.yaml": "spec: { framework: { name: langgraph } }",
+      "h/agent.py": "",
+      "h/instructions.md": "Be brief.\n",
+      "h/tools/look.py": harnestTool,
+      "h/subagents/s/agent.py": "",
+      "h/subagents/s/instructions.md": text,
+      "h/subagents/s/tools/look.py": harnestTool,
+    };
+    assert.deepEqual(await overheadsIn(files), ["oversized-overhead /project/h/subagents/s/instructions.md"]);
+    assert.deepEqual(
+      (await itemsIn(files)).map(({ kind, name }) => `${kind} ${name}`),
+      ["instructions h", "instructions s", "tool look", "tool look"],
+    );
+  });
+});

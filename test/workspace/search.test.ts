@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { pathOf, uriOf } from "../../server/src/lsp/locations";
+import { canonicalPath, isWithin, selfAndAncestors } from "../../server/src/workspace/paths";
+import { filesUnder, rootOf } from "../../server/src/workspace/search";
+import type { Workspace } from "../../server/src/workspace/workspace";
+import { HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
+
+const empty = (...paths: string[]): Files => Object.fromEntries(paths.map((path) => [path, ""]));
+const found = (workspace: Workspace, folder = ROOT): string[] =>
+  filesUnder(workspace, folder)
+    .map((path) => path.slice(ROOT.length + 1))
+    .filter((path) => path.endsWith(".md"));
+
+describe("search", () => {
+  it("enters hidden folders, and skips repositories' insides, packages and virtual environments", () => {
+    const files = empty(".olav/a.md", ".git/b.md", "web/node_modules/c.md", "env/pyvenv.cfg", "env/d.md", "venv/e.md");
+    assert.deepEqual(found(memoryWorkspace(files)), [".olav/a.md", "venv/e.md"]);
+  });
+
+  it("honours each .gitignore, but for names that a runtime loads", () => {
+    const workspace = memoryWorkspace({
+      ...empty("build/a.md", "draft-1.md", "docs/draft-2.md", "docs/draft-3.md", "CLAUDE.local.md", ".claude/b.md"),
+      ".gitignore": "\uFEFFbuild/\r\ndraft-*\r\n*.local.md\r\n.claude/\r\n",
+      "docs/.gitignore": "!draft-3.md\n",
+    });
+    assert.deepEqual(found(workspace), [".claude/b.md", "CLAUDE.local.md", "docs/draft-3.md"]);
+    assert.deepEqual(found(workspace, `${ROOT}/build`), ["build/a.md"]);
+  });
+
+  it("skips what the nearest configuration excludes", () => {
+    const files = empty("drafts/a.md", "b.md", "pkg/old/c.md", "pkg/drafts/d.md");
+    const configurations = {
+      "context-budget.yaml": 'exclude: ["drafts/**"]',
+      "pkg/context-budget.yaml": "exclude: [./old/]",
+    };
+    assert.deepEqual(found(memoryWorkspace({ ...files, ...configurations })), ["b.md", "pkg/drafts/d.md"]);
+  });
+
+  it("finds a linked file once, by its own path, and ends at a loop", () => {
+    const workspace = memoryWorkspace(empty("z/a.md", "/elsewhere/b.md", "/c.md"));
+    for (const [name, target] of Object.entries({ a: `${ROOT}/z`, loop: ROOT, top: "/", out: "/elsewhere", x: "/x" })) {
+      workspace.fileSystem.symlinkSync(target, `${ROOT}/${name}`);
+    }
+    assert.deepEqual(found(workspace), ["z/a.md", "out/b.md"]);
+  });
+
+  it("does not search the whole home folder for a loose file in it", () => {
+    const workspace = memoryWorkspace(empty(`${HOME}/a.py`, `${HOME}/photos/b.py`));
+    assert.deepEqual(filesUnder(workspace, rootOf(workspace, `${HOME}/a.py`)), [`${HOME}/a.py`]);
+  });
+});
+
+describe("paths", () => {
+  it("has one spelling for either separator and either case of drive", () => {
+    for (const path of ["c:\\Users\\Zoë\\my skills\\", "C:/Users/Zoë/x/../my skills"]) {
+      assert.equal(canonicalPath(path), "C:/Users/Zoë/my skills");
+    }
+    assert.equal(canonicalPath("\\\\server\\share\\a"), "//server/share/a");
+  });
+
+  it("reads and writes URIs with drives, spaces and accents", () => {
+    for (const uri of ["file:///c%3A/Zo%C3%AB/my%20skills/SKILL.md", "file:///C:/Zoë/my skills/SKILL.md"]) {
+      assert.equal(pathOf(uri), "C:/Zoë/my skills/SKILL.md");
+    }
+    assert.equal(uriOf("C:/Zoë/a b#.md"), "file:///c%3A/Zo%C3%AB/a%20b%23.md");
+    assert.equal(pathOf("untitled:Untitled-1"), undefined);
+  });
+
+  it("walks up to a drive or the root", () => {
+    assert.deepEqual([...selfAndAncestors("C:/a/b")], ["C:/a/b", "C:/a", "C:/"]);
+    assert.deepEqual([...selfAndAncestors("/a/b")], ["/a/b", "/a", "/"]);
+    assert.deepEqual([...selfAndAncestors("//server/share/a")], ["//server/share/a", "//server/share"]);
+    assert.deepEqual([isWithin("C:/", "C:/a"), isWithin("/a", "/ab")], [true, false]);
+  });
+});
