@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { registerBudgetTree } from "./budgetTree";
 import { isRelevant } from "./relevance";
 import { Server } from "./server";
+import { registerSimulator } from "./simulator/register";
 import { registerStatusBar } from "./statusBar";
 
 let server: Server | undefined;
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
 
   registerStatusBar(context, started);
   registerBudgetTree(context, started);
+  registerSimulator(context, started);
 }
 
 export async function deactivate(): Promise<void> {

@@ -35,7 +35,7 @@ class Page {
     this.kept = editor.getState() ?? {};
     this.view = new ReportView(this.kept.selection, {
       onSelect: (selection) => this.keep({ selection }),
-      aboutCall: (conversation, call) => this.openedCall.draw(conversation, call),
+      openCall: (address) => this.openedCall.open(address),
     });
     this.main = h("main", {}, this.placeholder, this.view.overview, this.policy.element, this.view.details);
     document.body.append(this.toolbar.element, this.main, this.announcement);
@@ -55,7 +55,7 @@ class Page {
         this.status = message.status;
         return this.drawStatus();
       case "report":
-        return this.drawReport(message.report, message.pinned);
+        return this.drawReport(parseReport(message.report), parseReport(message.pinned));
       case "call":
         this.openedCall.receive(message.call);
         if (this.report) this.view.drawCall();
@@ -78,7 +78,7 @@ class Page {
     this.openedCall.receive(undefined);
     this.drawStatus();
     if (report) this.view.show(report, pinned);
-    this.announcement.textContent = report ? headline(report.summary) : "";
+    this.announcement.textContent = report ? headline(report) : "";
     this.drawControls();
   }
 
@@ -111,6 +111,10 @@ class Page {
       ),
     ];
   }
+}
+
+function parseReport(json: string | undefined): ShownReport | undefined {
+  return json === undefined ? undefined : (JSON.parse(json) as ShownReport);
 }
 
 const editor = acquireVsCodeApi<Kept>();

@@ -3,6 +3,8 @@ import { isDispatched, type AgentReport, type CallReport, type ConversationRepor
 /** A replay as the panel and the HTML report draw it. It holds no text of the recording, lost values included. */
 export interface ShownReport extends Omit<ReplayReport, "transcripts"> {
   transcripts: ShownConversation[];
+  /** Calls that exceed a budget and are sent all the same, as it is not enforced. */
+  sent_over_budget: number;
 }
 
 export interface ShownConversation extends Omit<ConversationReport, "agents" | "calls"> {
@@ -16,7 +18,7 @@ export interface ShownAgent extends AgentReport {
   input_after: number;
   peak_after: number;
   calls_with_loss: number;
-  stopped: number;
+  not_sent: number;
 }
 
 export interface ShownCall extends Omit<CallReport, "lost"> {
@@ -26,6 +28,9 @@ export interface ShownCall extends Omit<CallReport, "lost"> {
 export function shownReport(report: ReplayReport): ShownReport {
   return {
     ...report,
+    sent_over_budget: report.transcripts.flatMap(({ calls }) =>
+      calls.filter((call) => isDispatched(call) && call.exceeded.length > 0),
+    ).length,
     transcripts: report.transcripts.map((conversation) => ({
       ...conversation,
       agents: conversation.agents.map((agent) => withTotals(agent, conversation)),
@@ -44,6 +49,6 @@ function withTotals(agent: AgentReport, conversation: ConversationReport): Shown
     input_after: sent.reduce((sum, call) => sum + call.input_after.tokens, 0),
     peak_after: sent.reduce((peak, call) => Math.max(peak, call.input_after.tokens), 0),
     calls_with_loss: sent.filter(({ lost }) => lost.length > 0).length,
-    stopped: calls.length - sent.length,
+    not_sent: calls.length - sent.length,
   };
 }

@@ -2,7 +2,6 @@
 // Bad input is answered with an error whose message is for the user.
 import type { CallDetail } from "./replay";
 import type { Settings } from "./settingsTree";
-import type { ShownReport } from "./shownReport";
 
 export const SIMULATE_COMMAND = "contextBudget.simulate";
 
@@ -12,12 +11,12 @@ export type LensArgument = { policyFile: string } | { policy: Settings; origin: 
 export interface SimulatorRequests {
   "contextBudget/simulator/choices": { params: object; result: Choices };
   /** `candidates` are the workspace's JSON files. */
-  "contextBudget/simulator/recordings": { params: { candidates: string[]; folders: string[] }; result: Recordings };
+  "contextBudget/simulator/recordings": { params: { candidates: string[] }; result: Recordings };
   "contextBudget/simulator/readPolicy": { params: PolicyText; result: Settings };
   /** Answers with the text of `into`, changed to hold `policy`. */
   "contextBudget/simulator/writePolicy": { params: WritePolicyParams; result: string };
   "contextBudget/simulator/python": { params: { policy: Settings }; result: string };
-  "contextBudget/simulator/replay": { params: Scenario; result: ShownReport };
+  "contextBudget/simulator/replay": { params: Scenario; result: Replayed };
   "contextBudget/simulator/call": { params: Scenario & CallAddress; result: OpenedCall };
   /** Answers with the call's request before and after, as two texts to compare. */
   "contextBudget/simulator/requests": { params: Scenario & CallAddress; result: { before: string; after: string } };
@@ -50,8 +49,13 @@ export interface Scenario {
   policyFolder: string;
   /** The agent whose prompt and tools to assume. */
   agent?: string;
-  /** Strategy modules are left out unless the workspace is trusted. */
-  trusted: boolean;
+}
+
+export interface Replayed {
+  /** A `ShownReport` as JSON. It can be megabytes, so only the worker and the page spend time on it. */
+  report: string;
+  /** The policy names a strategy module, which did not run because the workspace is not trusted. */
+  strategiesLeftOut: boolean;
 }
 
 export interface CallAddress {

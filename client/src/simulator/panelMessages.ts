@@ -1,7 +1,6 @@
 // What the panel's host and its page say to each other. The host owns the state; the page draws it and asks for changes.
 import type { Settings } from "../../../shared/src/settingsTree";
-import type { ShownReport } from "../../../shared/src/shownReport";
-import type { CallAddress, Choices, OpenedCall, Progress } from "../../../shared/src/simulatorMessages";
+import type { CallAddress, Choices, OpenedCall, Progress, Scenario } from "../../../shared/src/simulatorMessages";
 
 /** What outlives a reload of the window. It holds no text of a recording. */
 export interface PanelState {
@@ -13,7 +12,7 @@ export interface PanelState {
   /** Where a policy without a file came from. */
   origin?: string;
   agent?: string;
-  pinned?: Settings;
+  pinned?: Pick<Scenario, "policy" | "policyFolder">;
 }
 
 export interface Notice {
@@ -32,7 +31,8 @@ export type ToPage =
   | { type: "state"; state: PanelState }
   | { type: "choices"; choices: Choices }
   | { type: "status"; status: Status }
-  | { type: "report"; report?: ShownReport; pinned?: ShownReport }
+  /** Each is a `ShownReport` as JSON. */
+  | { type: "report"; report?: string; pinned?: string }
   | { type: "call"; call: OpenedCall };
 
 export type Action =

@@ -1,9 +1,8 @@
 import { formatNumber } from "../../../shared/src/format";
-import type { ShownCall } from "../../../shared/src/shownReport";
+import type { Share } from "../../../shared/src/replay";
 import type { CallAddress, OpenedCall } from "../../../shared/src/simulatorMessages";
 import type { ToHost } from "../../src/simulator/panelMessages";
 import { button, h, type Child } from "../dom";
-import { compositionTable } from "../views/breakdown";
 
 const MOST_LOST_VALUES = 30;
 const SETTLE_MS = 120;
@@ -20,18 +19,18 @@ export class OpenedCallView {
     this.opened = opened;
   }
 
-  draw(conversation: number, call: ShownCall): { under: Child; beside: Child } {
-    const address: CallAddress = { conversation, call: call.call };
-    const opened = this.opened?.conversation === conversation && this.opened.call === call.call && this.opened;
+  open(address: CallAddress): { content: Child; composition?: Share[] } {
+    const { conversation, call } = address;
+    const opened = this.opened?.conversation === conversation && this.opened.call === call ? this.opened : undefined;
     clearTimeout(this.timer);
     if (!opened) this.timer = window.setTimeout(() => this.send({ type: "openCall", ...address }), SETTLE_MS);
     const compare = (): void => this.send({ type: "compareRequests", ...address });
     return {
-      under: [
+      content: [
         opened && opened.lost.length > 0 && lostValues(opened.lost),
         h("div", { class: "actions" }, button("compare", "Compare the request before and after", compare)),
       ],
-      beside: h("div", { class: "call-parts" }, opened && compositionTable(opened.composition, "This call's input")),
+      composition: opened?.composition,
     };
   }
 }

@@ -55,7 +55,7 @@ export class PolicyPane {
 
   private pin({ pinned, policy }: PanelState): Child {
     if (!pinned) return h("div", { class: "actions" }, this.action("pin", "Pin this policy to compare"));
-    const [now, then] = [listSettings(policy), listSettings(pinned)];
+    const [now, then] = [listSettings(policy), listSettings(pinned.policy)];
     const key = (line: string): string => line.slice(0, line.indexOf(": "));
     const differences = [
       ...then.filter((line) => !now.includes(line)),

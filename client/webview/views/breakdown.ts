@@ -1,7 +1,7 @@
-import { quantity } from "../../../shared/src/format";
+import { formatNumber, quantity } from "../../../shared/src/format";
 import { STAGES, type Outcome, type Share } from "../../../shared/src/replay";
 import { h, type Child } from "../dom";
-import { change, figure, percent } from "./figures";
+import { change, percent } from "./figures";
 
 const MOST_TOOLS = 8;
 
@@ -14,7 +14,7 @@ const KIND_NAMES: Record<Share["kind"], string> = {
   unrecorded: "Not in the recording",
 };
 
-export function compositionTable(composition: Share[], label: string): Child {
+export function compositionTable(composition: Share[]): Child {
   if (composition.length === 0) return h("p", { class: "muted" }, "No call was sent.");
   const minor = composition.filter(({ tool }) => tool !== null).slice(MOST_TOOLS);
   const rows: { name: Child; before: number; after: number }[] = composition
@@ -29,12 +29,12 @@ export function compositionTable(composition: Share[], label: string): Child {
   }
   const largest = Math.max(...rows.flatMap(({ before, after }) => [before, after]));
   return table(
-    label,
+    "Input tokens by part",
     ["Part", "Before", "After", "Change"],
     rows.map(({ name, before, after }) => [
       [h("div", { class: "name" }, name), bars({ before: before / largest, after: after / largest })],
-      figure(before),
-      figure(after),
+      formatNumber(before),
+      formatNumber(after),
       before === after ? h("span", { class: "muted" }, "–") : change(before, after),
     ]),
   );
@@ -52,7 +52,7 @@ export function savingsTable({ saved_by_stage, totals }: Outcome): Child {
         const saved = saved_by_stage[stage];
         return [
           [h("div", { class: "name" }, h("code", {}, stage)), bars({ saved: Math.max(0, saved / largest) })],
-          figure(saved),
+          formatNumber(saved),
           `${saved < 0 ? "adds " : ""}${percent(saved, totals.input_before)}`,
         ];
       }),

@@ -17,16 +17,18 @@ export interface CallEvent {
 
 /** One call's report. */
 export function callSummary(call: ShownCall, conversation: ShownConversation): Child {
-  const count = ({ tokens, estimated }: ShownCall["input_before"]): string =>
-    `${formatNumber(tokens)} ${estimated ? "(estimated)" : "(reported)"}`;
-  const recorded = (tokens: number | null): string => (tokens === null ? "not recorded" : formatNumber(tokens));
+  const count = ({ tokens, estimated }: ShownCall["input_before"]): Child => [
+    formatNumber(tokens),
+    h("span", { class: "muted small" }, estimated ? " estimated" : " reported"),
+  ];
+  const recorded = (tokens: number | null): Child =>
+    tokens === null ? h("span", { class: "muted" }, "unknown") : count({ tokens, estimated: false });
   const removed = [
     call.turns_removed > 0 && quantity(call.turns_removed, "turn"),
     call.messages_removed > 0 && quantity(call.messages_removed, "message"),
     call.tools_removed > 0 && quantity(call.tools_removed, "tool"),
   ].filter(Boolean);
   const facts: [string, Child][] = [
-    ["Agent", `${call.agent_name}, run ${formatNumber(call.run)}`],
     ["Input before", count(call.input_before)],
     [
       "Input after",
@@ -34,8 +36,8 @@ export function callSummary(call: ShownCall, conversation: ShownConversation): C
         ? "not sent"
         : [count(call.input_after), " ", change(call.input_before.tokens, call.input_after.tokens)],
     ],
-    ["Dropped whole", removed.join(", ") || "nothing"],
-    ["Read from cache", recorded(call.cached_input_tokens)],
+    ["Dropped", removed.join(", ") || "nothing"],
+    ["Cache read", recorded(call.cached_input_tokens)],
     ["Output", recorded(call.output_tokens)],
   ];
   const events = eventsOf(call, conversation);
@@ -43,7 +45,7 @@ export function callSummary(call: ShownCall, conversation: ShownConversation): C
     h(
       "dl",
       { class: "facts" },
-      facts.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+      facts.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
     ),
     events.length > 0 &&
       h(

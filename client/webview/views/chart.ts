@@ -99,6 +99,8 @@ export class CallChart {
         series: [
           {},
           ...["before", "unreached", "after", "bad"].map(bars),
+          // A rim in the page's colour keeps the pinned line legible over the bars.
+          { stroke: colour("background"), width: 4, points: { show: false } },
           { stroke: colour("pinned"), width: 2, points: { fill: colour("pinned"), space: 14, size: 6 } },
         ],
         hooks: {
@@ -167,13 +169,15 @@ function span(calls: ShownCall[]): string {
 function seriesOf({ calls, pinned }: ChartData): uPlot.AlignedData {
   const sent = (call: ShownCall | undefined): number | null =>
     call && isDispatched(call) ? call.input_after.tokens : null;
+  const pinnedInput = calls.map(({ call }) => sent(pinned?.calls[call - 1]));
   return [
     calls.map(({ call }) => call),
     calls.map(({ phase, input_before }) => (phase === "not_reached" ? null : input_before.tokens)),
     calls.map(({ phase, input_before }) => (phase === "not_reached" ? input_before.tokens : null)),
     calls.map(sent),
     calls.map(({ phase, input_after }) => (phase === "blocked" ? input_after.tokens : null)),
-    calls.map(({ call }) => sent(pinned?.calls[call - 1])),
+    pinnedInput,
+    pinnedInput,
   ];
 }
 

@@ -27,7 +27,7 @@ export function limitsOf(agents: ShownAgent[]): Limit[] {
   const limits = agents.flatMap(({ window, max_input_tokens, guard_percent }) => [
     { name: "window", tokens: window },
     { name: "max_input_tokens", tokens: max_input_tokens },
-    { name: `guard at ${guard_percent}%`, tokens: window && guard_percent && (window * guard_percent) / 100 },
+    { name: `guard (${guard_percent}%)`, tokens: window && guard_percent && (window * guard_percent) / 100 },
   ]);
   const distinct = new Map(limits.map((limit) => [`${limit.name} ${limit.tokens}`, limit]));
   return [...distinct.values()].filter((limit): limit is Limit => limit.tokens !== null);
@@ -47,13 +47,16 @@ export function drawMarks(plot: uPlot, data: ChartData, colour: Palette): void {
   for (const [index, call] of calls.entries()) {
     if (call.run !== calls[index - 1]?.run) shaded = !shaded;
     marks.cell(call.call, 0, shaded ? "run" : "other-run");
-    if (call.lost_values > 0) marks.cell(call.call, 1, "warn", 2);
+    if (call.lost_values > 0) marks.cell(call.call, 1, "loss", 2);
     if (call.phase === "not_reached") marks.cell(call.call, 2, "unreached");
   }
   for (const { call, phase } of calls) if (phase === "blocked") marks.cell(call, 2, "bad", 3);
   for (const { call } of conversation.aborts) if (drawn.has(call)) marks.triangle(call, 2, "bad");
   for (const call of conversation.compactions) if (drawn.has(call)) marks.upright(call - 0.5, "compaction", [3, 3]);
-  if (selected !== undefined) marks.upright(selected, "text", []);
+  if (selected !== undefined) {
+    marks.upright(selected, "text", []);
+    marks.pointer(selected);
+  }
   [...data.limits].sort((a, b) => b.tokens - a.tokens).forEach((limit) => marks.limit(limit));
   plot.ctx.restore();
 }
@@ -97,8 +100,13 @@ class Marks {
     this.context.fill(new Path2D(`M${x} ${top} l6 11 h-12 z`));
   }
 
+  pointer(call: number): void {
+    this.context.fillStyle = this.colour("text");
+    this.context.fill(new Path2D(`M${Math.floor(this.x(call)) + 0.5} ${this.box.top} l5 -7 h-10 z`));
+  }
+
   upright(call: number, colour: string, dash: number[]): void {
-    this.line(`M${Math.floor(this.x(call)) + 0.5} ${this.box.top} V${this.laneTop(LANE_COUNT)}`, colour, dash);
+    this.line(`M${Math.floor(this.x(call)) + 0.5} ${this.box.top} V${this.box.bottom + 6}`, colour, dash);
   }
 
   /** Call from the top down: labels that would overlap stand side by side. */

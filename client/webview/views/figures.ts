@@ -2,6 +2,11 @@ import { formatNumber } from "../../../shared/src/format";
 import { h } from "../dom";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const MILLIONS = new Intl.NumberFormat("en", {
+  notation: "compact",
+  minimumSignificantDigits: 3,
+  maximumSignificantDigits: 3,
+});
 
 /** 45,200,000 as "45.2M". */
 export function compact(value: number): string {
@@ -11,7 +16,7 @@ export function compact(value: number): string {
 /** Short where it is long, and exact on hover. */
 export function figure(value: number): HTMLElement {
   const exact = formatNumber(value);
-  return h("data", { value: Math.round(value), title: exact }, value < 1_000_000 ? exact : compact(value));
+  return h("data", { value: Math.round(value), title: exact }, value < 1_000_000 ? exact : MILLIONS.format(value));
 }
 
 /** A share that is neither nothing nor all is never rounded to either. */

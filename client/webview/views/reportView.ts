@@ -1,5 +1,7 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import type { ShownCall, ShownConversation, ShownReport } from "../../../shared/src/shownReport";
+import type { Share } from "../../../shared/src/replay";
+import type { CallAddress } from "../../../shared/src/simulatorMessages";
 import { button, fill, h, type Child } from "../dom";
 import { compositionTable, savingsTable } from "./breakdown";
 import { callSummary } from "./callSummary";
@@ -7,10 +9,9 @@ import { CallChart } from "./chart";
 import { limitsOf } from "./chartMarks";
 import { agentsTable, conversationNames, conversationsTable, DEFAULT_SORT, type Sort } from "./summaryTables";
 import { verdict } from "./verdict";
+import { warningsOf } from "./warnings";
 
-const MOST_WARNINGS = 50;
-
-/** What the reader has chosen. What is unset falls to the largest. */
+/** What the reader has chosen. Without a choice, the largest conversation is open at its first loss or largest call. */
 export interface Selection {
   /** An index into the report's conversations, as `agent` is into that conversation's agents. */
   conversation?: number;
@@ -18,14 +19,15 @@ export interface Selection {
   call?: number;
   conversationSort?: Sort;
   agentSort?: Sort;
-  breakDownOne?: boolean;
+  /** What the breakdown covers. */
+  scope?: "all" | "conversation" | "call";
 }
 
 /** What the panel adds to the read-only views. */
 export interface ReportExtras {
   onSelect?(selection: Selection): void;
-  /** More about the chosen call: under its report, and beside it. */
-  aboutCall?(conversation: number, call: ShownCall): { under: Child; beside: Child };
+  /** More about the chosen call. Call `drawCall` when more of it has arrived. */
+  openCall?(address: CallAddress): { content: Child; composition?: Share[] };
 }
 
 /** The read-only views of a replay, which the panel and the HTML report share. */
@@ -35,8 +37,7 @@ export class ReportView {
   private readonly conversations = h("section");
   private readonly chartHeading = h("div");
   private readonly call = h("section", { id: "call" });
-  private readonly breakdown = h("section", { id: "breakdown" });
-  private readonly warnings = h("section", { id: "warnings" });
+  private readonly breakdown = h("section", { id: "breakdown", class: "columns" });
   readonly overview = h(
     "div",
     { class: "overview" },
@@ -44,7 +45,7 @@ export class ReportView {
     this.conversations,
     h("section", {}, this.chartHeading, this.chart.element),
   );
-  readonly details = h("div", { class: "details" }, this.breakdown, this.call, this.warnings);
+  readonly details = h("div", { class: "details" }, this.call, this.breakdown);
   private report!: ShownReport;
   private pinned?: ShownReport;
 
@@ -56,9 +57,12 @@ export class ReportView {
   /** `report` has at least one conversation. */
   show(report: ShownReport, pinned?: ShownReport): void {
     [this.report, this.pinned] = [report, pinned];
-    fill(this.verdict, verdict(report, pinned));
-    fill(this.warnings, warningsOf(report));
+    fill(this.verdict, verdict(report, pinned), warningsOf(report));
     this.drawSelection();
+    // Another policy may move the open row.
+    const row = this.conversations.querySelector<HTMLElement>(".open");
+    const table = row?.closest(".scrolls");
+    if (row && table) table.scrollTop = row.offsetTop - table.clientHeight / 2;
   }
 
   forgetSelection(): void {
@@ -68,8 +72,6 @@ export class ReportView {
 
   drawCall(): void {
     const { conversation, calls, call, index, agent } = this.chosen();
-    this.chart.element.hidden = !call;
-    if (!call) return fill(this.call, h("p", { class: "muted" }, "This conversation has no model call."));
     const limits = limitsOf(agent ? [agent] : conversation.agents);
     this.chart.show({ conversation, calls, limits, pinned: this.pinned?.transcripts[index], selected: call.call });
 
@@ -79,18 +81,21 @@ export class ReportView {
     const stopped = new Set(conversation.aborts.map((abort) => abort.call));
     const jumpToNext = (id: string, label: string, wanted: (each: ShownCall) => boolean): Child =>
       calls.some(wanted) && jump(id, label, calls.slice(at + 1).find(wanted) ?? calls.find(wanted));
-    const more = this.extras.aboutCall?.(index, call);
+    const more = this.extras.openCall?.({ conversation: index, call: call.call });
     fill(
       this.call,
       heading(
         `Call ${formatNumber(call.call)} of ${formatNumber(conversation.calls.length)}`,
+        h("span", { class: "muted small" }, `run ${formatNumber(call.run)}, ${call.agent_name}`),
         jump("previous-call", "Previous", calls[at - 1]),
         jump("next-call", "Next", calls[at + 1]),
         jumpToNext("next-loss", "Next loss", ({ lost_values }) => lost_values > 0),
         jumpToNext("next-stop", "Next stop", (each) => each.phase === "blocked" || stopped.has(each.call)),
       ),
-      h("div", { class: "columns" }, h("div", {}, callSummary(call, conversation), more?.under), more?.beside),
+      callSummary(call, conversation),
+      more?.content,
     );
+    this.drawBreakdown(conversation, call, more?.composition);
   }
 
   private select(change: Selection): void {
@@ -131,27 +136,39 @@ export class ReportView {
           onSort: (agentSort) => this.select({ agentSort }),
         }),
     );
+    this.drawCall();
+  }
 
-    const outcome = selection.breakDownOne ? conversation : report.summary;
-    const scope = (id: string, label: string, breakDownOne: boolean): Child =>
-      button(id, label, () => this.select({ breakDownOne }), {
-        "aria-pressed": String(breakDownOne === (selection.breakDownOne ?? false)),
-      });
+  private drawBreakdown(conversation: ShownConversation, call: ShownCall, ofCall: Share[] | undefined): void {
+    const { report } = this;
+    const { scope = "all" } = this.selection;
+    const several = report.transcripts.length > 1;
+    const outcome = scope === "all" ? report.summary : conversation;
+    const composition = scope === "call" ? ofCall : outcome.composition;
+    const choice = (id: Selection["scope"], label: string): Child =>
+      button(`scope-${id}`, label, () => this.select({ scope: id }), { "aria-pressed": String(id === scope) });
+    const narrower = [
+      several && choice("conversation", "Conversation"),
+      this.extras.openCall && choice("call", `Call ${formatNumber(call.call)}`),
+    ].filter(Boolean);
+    const savedIn = scope === "all" ? "in all" : `in ${conversationNames(report)(conversation)}`;
+    // The page keeps its height while a call's composition is on its way.
+    this.breakdown.style.minHeight = composition ? "" : `${this.breakdown.offsetHeight}px`;
     fill(
       this.breakdown,
       h(
         "div",
-        { class: "columns" },
-        h(
-          "div",
-          {},
-          heading("What fills the context", several && [scope("all", "All", false), scope("one", name, true)]),
-          compositionTable(outcome.composition, "Input tokens over all calls, by part"),
-        ),
-        h("div", {}, heading("Which setting saved what"), savingsTable(outcome)),
+        {},
+        heading("What fills the context", narrower.length > 0 && [choice("all", "All"), narrower]),
+        composition && compositionTable(composition),
+      ),
+      h(
+        "div",
+        {},
+        heading("Which setting saved what", several && h("span", { class: "muted small" }, savedIn)),
+        savingsTable(outcome),
       ),
     );
-    this.drawCall();
   }
 
   private chosen(): Chosen {
@@ -162,7 +179,9 @@ export class ReportView {
     const agent = conversation.agents[selection.agent ?? -1];
     const calls = agent ? conversation.calls.filter(({ agent_name }) => agent_name === agent.name) : conversation.calls;
     const call =
-      calls.find((each) => each.call === selection.call) ?? largest(calls, (each) => each.input_before.tokens);
+      calls.find((each) => each.call === selection.call) ??
+      calls.find(({ lost_values }) => lost_values > 0) ??
+      largest(calls, (each) => each.input_before.tokens)!;
     return { conversation, index: report.transcripts.indexOf(conversation), agent, calls, call };
   }
 }
@@ -172,7 +191,7 @@ interface Chosen {
   index: number;
   agent: ShownConversation["agents"][number] | undefined;
   calls: ShownCall[];
-  call: ShownCall | undefined;
+  call: ShownCall;
 }
 
 function largest<T>(items: T[], size: (item: T) => number): T | undefined {
@@ -181,23 +200,4 @@ function largest<T>(items: T[], size: (item: T) => number): T | undefined {
 
 function heading(title: string, ...beside: Child[]): HTMLElement {
   return h("div", { class: "heading" }, h("h3", {}, title), beside);
-}
-
-/** A warning that many conversations share is given once. */
-function warningsOf(report: ShownReport): Child {
-  const name = conversationNames(report);
-  const sources = new Map<string, ShownConversation[]>();
-  for (const conversation of report.transcripts) {
-    for (const warning of conversation.warnings) sources.set(warning, [...(sources.get(warning) ?? []), conversation]);
-  }
-  const where = (found: ShownConversation[]): string =>
-    found.length > 1 ? quantity(found.length, "conversation") : name(found[0]!);
-  const lines = [
-    ...report.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`),
-    ...[...sources].map(([text, found]) => (report.transcripts.length > 1 ? `${text} (${where(found)})` : text)),
-  ];
-  if (lines.length > MOST_WARNINGS) {
-    lines.splice(MOST_WARNINGS, Infinity, `And ${formatNumber(lines.length - MOST_WARNINGS)} more.`);
-  }
-  return lines.length > 0 && [heading("Warnings"), h("ul", { class: "warnings" }, ...lines.map((l) => h("li", {}, l)))];
 }

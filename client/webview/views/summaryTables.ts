@@ -1,7 +1,7 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import type { ShownAgent, ShownConversation, ShownReport } from "../../../shared/src/shownReport";
 import { button, h, type Child } from "../dom";
-import { baseName, change, figure } from "./figures";
+import { baseName, change } from "./figures";
 
 const MOST_ROWS = 500;
 
@@ -26,14 +26,13 @@ export function conversationsTable(report: ShownReport, controls: TableControls)
   return sortableTable<ShownConversation>("conversations", report.transcripts, controls, [
     { title: "Conversation", key: (_, index) => index, cell: name },
     count("Calls", ({ calls }) => calls.length),
-    count("Input before", ({ totals }) => totals.input_before),
-    count("Input after", ({ totals }) => totals.input_after),
+    count("Before", ({ totals }) => totals.input_before),
+    count("After", ({ totals }) => totals.input_after),
     ratio("Input", ({ totals }) => [totals.input_before, totals.input_after]),
     ratio("Cost", ({ totals }) => [totals.cost_before, totals.cost_after]),
     count("Largest", ({ totals }) => totals.peak_after),
     count("With loss", ({ totals }) => totals.calls_with_loss, "warn"),
-    count("Blocked", ({ totals }) => totals.blocked, "bad"),
-    count("Aborts", ({ aborts }) => aborts.length, "bad"),
+    count("Stops", ({ totals, aborts }) => totals.blocked + aborts.length, "bad"),
   ]);
 }
 
@@ -41,12 +40,12 @@ export function agentsTable(agents: ShownAgent[], controls: TableControls): Chil
   return sortableTable("agents", agents, controls, [
     { title: "Agent", key: (_, index) => index, cell: ({ name }) => name },
     count("Calls", ({ calls }) => calls),
-    count("Input before", ({ input_before }) => input_before),
-    count("Input after", ({ input_after }) => input_after),
+    count("Before", ({ input_before }) => input_before),
+    count("After", ({ input_after }) => input_after),
     ratio("Input", ({ input_before, input_after }) => [input_before, input_after]),
     count("Largest", ({ peak_after }) => peak_after),
     count("With loss", ({ calls_with_loss }) => calls_with_loss, "warn"),
-    count("Stopped", ({ stopped }) => stopped, "bad"),
+    count("Not sent", ({ not_sent }) => not_sent, "bad"),
   ]);
 }
 
@@ -68,7 +67,11 @@ interface Column<Row> {
 }
 
 function count<Row>(title: string, key: (row: Row) => number, tone?: string): Column<Row> {
-  return { title, key, cell: (row) => h("span", { class: tone && (key(row) > 0 ? tone : "muted") }, figure(key(row))) };
+  return {
+    title,
+    key,
+    cell: (row) => h("span", { class: tone && (key(row) > 0 ? tone : "muted") }, formatNumber(key(row))),
+  };
 }
 
 function ratio<Row>(title: string, pair: (row: Row) => [number, number]): Column<Row> {

@@ -1,5 +1,5 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
-import type { ReplaySummary, Totals } from "../../../shared/src/replay";
+import type { Totals } from "../../../shared/src/replay";
 import type { ShownConversation, ShownReport } from "../../../shared/src/shownReport";
 import { h, type Child } from "../dom";
 import { change, figure, percent } from "./figures";
@@ -21,7 +21,7 @@ export function verdict(report: ShownReport, pinned?: ShownReport): Child {
   const tone = (count: number, name: string): string => (count > 0 ? `big ${name}` : "big");
 
   return [
-    h("h2", { class: "headline" }, headline(report.summary)),
+    h("h2", { class: "headline" }, headline(report)),
     h(
       "dl",
       { class: "cards" },
@@ -33,7 +33,7 @@ export function verdict(report: ShownReport, pinned?: ShownReport): Child {
         { id: "loss", class: "card", title: "Calls that used a path or an identifier which the policy had removed" },
         h("dt", {}, "Calls with loss"),
         h("dd", { class: tone(totals.calls_with_loss, "warn") }, figure(totals.calls_with_loss)),
-        h("dd", { class: "muted" }, `of ${formatNumber(calls)}, from 0`),
+        h("dd", { class: "muted" }, `of ${quantity(calls, "call")}`),
         against("calls_with_loss"),
       ),
       h(
@@ -46,7 +46,7 @@ export function verdict(report: ShownReport, pinned?: ShownReport): Child {
           h(
             "dd",
             { class: "pinned" },
-            `Pinned: ${formatNumber(pinned.summary.totals.blocked)} and ${formatNumber(pinned.summary.aborts)}`,
+            `Pinned: ${formatNumber(pinned.summary.totals.blocked)}, ${formatNumber(pinned.summary.aborts)}`,
           ),
       ),
     ),
@@ -64,15 +64,16 @@ export function verdict(report: ShownReport, pinned?: ShownReport): Child {
   ];
 }
 
-export function headline({ totals, aborts }: ReplaySummary): string {
+export function headline({ summary: { totals, aborts }, sent_over_budget }: ShownReport): string {
   const { input_before, input_after, cost_before, cost_after, calls_with_loss, blocked } = totals;
   const moves = (before: number, after: number): string =>
     before === after ? "is unchanged" : `${after < before ? "falls" : "rises"} ${percent(after - before, before)}`;
   const stops = [
+    sent_over_budget > 0 && `${quantity(sent_over_budget, "call goes", "calls go")} over a budget`,
     blocked > 0 && `${quantity(blocked, "call is", "calls are")} blocked`,
     aborts > 0 && `${quantity(aborts, "run is", "runs are")} aborted`,
-  ].filter(Boolean);
-  const stopped = stops.length > 0 ? ` ${stops.join(" and ")}.` : "";
+  ].filter((stop) => stop !== false);
+  const stopped = stops.length > 0 ? ` ${new Intl.ListFormat("en").format(stops)}.` : "";
 
   if (input_before === input_after && cost_before === cost_after && calls_with_loss === 0) {
     return stopped ? `Nothing is cut.${stopped}` : "This policy cuts nothing and stops nothing.";

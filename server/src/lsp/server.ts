@@ -13,6 +13,7 @@ import { registerLenses } from "./lenses";
 import { registerLifecycle } from "./lifecycle";
 import { registerLinks } from "./links";
 import { Session } from "./session";
+import { registerSimulation } from "./simulation/register";
 import { registerStatus } from "./status";
 
 export function serveOverStdio(): void {
@@ -30,5 +31,6 @@ export function serve(connection: Connection, fileSystem: FileSystem = fs): void
   registerLinks(session);
   registerStatus(session);
   registerBills(session);
+  registerSimulation(session);
   connection.listen();
 }

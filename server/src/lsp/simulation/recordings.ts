@@ -2,18 +2,16 @@ import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import type { Recording } from "../../../../shared/src/simulatorMessages";
+import { looksLikeTranscript } from "../../simulator/transcripts/find";
 
 const MOST_PER_AGENT = 10;
 const MOST_FILES_OPENED = 500;
 const HEAD_BYTES = 64 * 1024;
 
-const TRANSCRIPT_SIGNS =
-  /"role\\*"\s*:\s*\\*"(?:user|assistant|system|developer|model)\\*"|"type\\*"\s*:\s*\\*"(?:human|session_meta)\\*"|"(?:parentUuid|invocation_id|invocationId|HumanMessage|SystemMessage)\\*"|"traj(?:ectory)?"\s*:/;
-
 /** Those of `files` that start like a transcript, newest first. Only a replay reads them whole. */
 export async function transcriptsAmong(files: readonly string[]): Promise<Recording[]> {
   const found: Recording[] = [];
-  for (const file of await newestFirst(files)) if (TRANSCRIPT_SIGNS.test(await headOf(file.path))) found.push(file);
+  for (const file of await newestFirst(files)) if (await looksLikeTranscript(file.path)) found.push(file);
   return found;
 }
 

@@ -1,0 +1,80 @@
+import path from "node:path";
+import * as vscode from "vscode";
+import { formatNumber } from "../../../shared/src/format";
+import type { Recording } from "../../../shared/src/simulatorMessages";
+import type { SimulatorServer } from "./simulatorServer";
+
+const MOST_CANDIDATES = 5000;
+const SKIPPED = "**/{node_modules,.git,.venv,venv,site-packages}/**";
+
+export interface PickedTranscripts {
+  transcripts: string[];
+  /** The bundled example comes with a policy. */
+  policyFile?: string;
+}
+
+interface Item<Value> extends vscode.QuickPickItem {
+  choose?(): Value | undefined | Promise<Value | undefined>;
+}
+
+export async function pickTranscripts(server: SimulatorServer): Promise<PickedTranscripts | undefined> {
+  const options = { title: "Simulate a Token Policy", placeHolder: "Choose a transcript", matchOnDescription: true };
+  return (await vscode.window.showQuickPick(transcriptItems(server), options))?.choose?.();
+}
+
+export async function pickPolicyFile(): Promise<string | undefined> {
+  const found = await vscode.workspace.findFiles("**/*token-policy.{yaml,yml,json}", SKIPPED);
+  const browseForOne = async (): Promise<string | undefined> =>
+    (await browse({ filters: { "Token policy": ["yaml", "yml", "json"] } }))?.[0];
+  if (found.length === 0) return browseForOne();
+  const items: Item<string>[] = [
+    ...found.map((uri) => ({ label: plain(vscode.workspace.asRelativePath(uri)), choose: () => uri.fsPath })),
+    { label: "$(folder-opened) Browse…", choose: browseForOne },
+  ];
+  return (await vscode.window.showQuickPick(items, { placeHolder: "Choose a policy" }))?.choose?.();
+}
+
+async function transcriptItems(server: SimulatorServer): Promise<Item<PickedTranscripts>[]> {
+  // Recordings are often ignored by Git, so this search does not honour .gitignore.
+  const files = await vscode.workspace.findFiles("**/*.{json,jsonl,ndjson,traj}", SKIPPED, MOST_CANDIDATES);
+  const candidates = files.map(({ fsPath }) => fsPath);
+  const { workspace, recent, example } = await server.ask("contextBudget/simulator/recordings", { candidates });
+  const browsed = (label: string, options: vscode.OpenDialogOptions): Item<PickedTranscripts> => ({
+    label,
+    alwaysShow: true,
+    choose: () => browse(options).then((transcripts) => transcripts && { transcripts }),
+  });
+  const exampleItem = { label: "$(beaker) The bundled example", description: "with a policy", choose: () => example };
+  return [
+    ...section("In this workspace", workspace.map(recordingItem)),
+    ...section("Recent sessions here", recent.map(recordingItem)),
+    ...section("No transcript was found", workspace.length + recent.length === 0 ? [exampleItem] : []),
+    ...section("Elsewhere", [
+      browsed("$(file) Browse for files…", { canSelectMany: true }),
+      browsed("$(folder-opened) Browse for a folder…", { canSelectFiles: false, canSelectFolders: true }),
+    ]),
+  ];
+}
+
+function recordingItem({ path: file, modified, bytes, recordedBy }: Recording): Item<PickedTranscripts> {
+  const when = new Date(modified).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
+  const size = `${formatNumber(Math.ceil(bytes / 1024))} KB`;
+  return {
+    label: plain(recordedBy ? `${recordedBy}, ${when}` : vscode.workspace.asRelativePath(file)),
+    description: plain(recordedBy ? `${size} · ${path.basename(file)}` : `${size} · ${when}`),
+    choose: () => ({ transcripts: [file] }),
+  };
+}
+
+function section<Value>(label: string, items: Item<Value>[]): Item<Value>[] {
+  return items.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...items] : [];
+}
+
+async function browse(options: vscode.OpenDialogOptions): Promise<string[] | undefined> {
+  return (await vscode.window.showOpenDialog(options))?.map(({ fsPath }) => fsPath);
+}
+
+/** A quick pick would draw $(name) as an icon. */
+function plain(text: string): string {
+  return text.replaceAll("$(", "\\$(");
+}

@@ -1,0 +1,40 @@
+import { basename, dirname, isAbsolute, relative, resolve } from "pathe";
+import { settingAt, withSetting, type Settings } from "../../../../shared/src/settingsTree";
+import type { PolicyText, WritePolicyParams } from "../../../../shared/src/simulatorMessages";
+import { InputError, causeOf } from "../../errors";
+import { checkSettings, readSettings } from "../../settings/readSettings";
+import { policySchema, type Policy } from "../../simulator/policy";
+import { SourceText } from "../../text/sourceText";
+import { parseYaml } from "../../text/yaml";
+import { canonicalPath } from "../../workspace/paths";
+import { rewriteYaml } from "./rewriteYaml";
+
+export function checkPolicy(settings: Settings): Policy {
+  return checkSettings(settings, policySchema, "Policy");
+}
+
+/** A valid policy file's settings, spelt as the author spelt them. */
+export function readPolicy({ path, text }: PolicyText): Settings {
+  const source = new SourceText(path, text);
+  readSettings(source, policySchema, basename(path));
+  return (parseYaml(source.text).value ?? {}) as Settings;
+}
+
+/** The text of `into`, changed to hold the policy. A file that is not a valid policy is never written over. */
+export function writePolicy({ policy, policyFolder, into }: WritePolicyParams): string {
+  const { agents } = checkPolicy(policy);
+  const [from, to] = [canonicalPath(policyFolder), dirname(canonicalPath(into.path))];
+  let moved = policy;
+  for (const path of [["strategies"], ...Object.keys(agents ?? {}).map((name) => ["agents", name, "strategies"])]) {
+    const module = settingAt(policy, path);
+    if (typeof module === "string" && !isAbsolute(module) && from !== to) {
+      moved = withSetting(moved, path, relative(to, resolve(from, module)));
+    }
+  }
+  try {
+    readPolicy(into);
+    return rewriteYaml(new SourceText(basename(into.path), into.text), moved).raw;
+  } catch (error) {
+    throw new InputError(`Not saved. ${causeOf(error)}`);
+  }
+}
