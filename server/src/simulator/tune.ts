@@ -1,38 +1,10 @@
 import type { Conversation } from "./conversation";
-import { CostMeter } from "./cost";
-import { Pace } from "./pace";
-import { ownPolicyIn, type AgentPolicy, type Policy } from "./policy";
-import { Simulation, type ReplayOptions } from "./simulation";
+import { FEWEST_USEFUL_CHARS, Trials, firstWhere, type Trial, type TuneOptions, type Tuning } from "./tuneTrials";
 
-export interface TuneOptions extends ReplayOptions {
-  /** The policy to start from. All but its two tuned settings and `max_input_tokens` stay as they are. */
-  base?: Policy;
-}
+export type { Tuning };
 
-export interface Tuning {
-  /** Whether `policy` fits every call. If not, it is the one with the least peak. */
-  fits: boolean;
-  policy: Policy;
-  /** Its largest request. */
-  peak: number;
-}
-
-/** No limit is `Infinity`. */
-interface Setting {
-  turns: number;
-  chars: number;
-}
-
-interface Trial extends Setting {
-  peak: number;
-  losses: number;
-  cost: number;
-}
-
-/** Below this a result says next to nothing, so such a limit must lose fewer calls to win, not only cost less. */
-const FEWEST_USEFUL_CHARS = 100;
 const SMALL_LIMITS = [50, 20, 1];
-const REFINEMENTS = 3;
+const MOST_SPLITS = 60;
 const COST_SAMPLES = 8;
 
 /** Finds the `keep_recent_turns` and `max_tool_result_chars` that fit every call with the fewest losses, then the least cost. */
@@ -41,132 +13,75 @@ export async function tune(
   fit: number,
   options: TuneOptions = {},
 ): Promise<Tuning> {
-  const search = new Search(conversations, fit, options);
+  const trials = new Trials(conversations, fit, options);
   const longest = longestResult(conversations);
-  const limits = [
-    Infinity,
-    ...doublings(FEWEST_USEFUL_CHARS, longest).reverse(),
-    ...SMALL_LIMITS.filter((chars) => chars < longest),
-  ];
-  search.expected = limits.length + 2 * REFINEMENTS;
-  for (const chars of limits) await search.tryLimit(chars);
+  const limits = [...SMALL_LIMITS, ...doublings(FEWEST_USEFUL_CHARS, longest)].filter((chars) => chars < longest);
+  const ladder = [...limits.sort((a, b) => a - b), Infinity];
+  const edges: Trial[] = [];
+  for (const [index, chars] of ladder.entries()) {
+    trials.progress = (0.5 * index) / ladder.length;
+    const edge = await trials.mostTurnsThatFit(chars, edges.at(-1)?.turns);
+    if (!edge) break;
+    edges.push(edge);
+  }
+  if (edges.length === 0) return trials.outcome();
+  await closeGaps(
+    trials,
+    edges.map((low, index) => ({ low, high: ladder[index + 1] })),
+    longest,
+  );
+  await cheapen(trials);
+  return trials.outcome();
+}
 
-  // Between two limits of the ladder there may be one that keeps more, or costs less for the same loss.
-  for (let round = 1; round <= REFINEMENTS && search.best && search.best.chars >= FEWEST_USEFUL_CHARS; round++) {
-    const centre = Math.min(search.best.chars, longest);
-    for (const direction of [1, -1]) {
-      const chars = Number((centre * 2 ** (direction / 2 ** round)).toPrecision(2));
-      if (chars >= FEWEST_USEFUL_CHARS && chars < longest) await search.tryLimit(chars);
+/** The limits above `low.chars` and below `high`. None of them fits with more turns than `low` has. */
+interface Gap {
+  low: Trial;
+  high: number | undefined;
+}
+
+/** Nothing in a gap loses less than its most turns do with its highest limit, so only a gap that could win is split. */
+async function closeGaps(trials: Trials, gaps: readonly Gap[], longest: number): Promise<void> {
+  const open: { low: Trial; high: number; middle: number; bound: number }[] = [];
+  const consider = async ({ low, high }: Gap): Promise<void> => {
+    if (high === undefined) return;
+    const middle = between(low.chars, Math.min(high, longest), 3);
+    if (middle) open.push({ low, high, middle, bound: (await trials.at(low.turns, high)).losses });
+  };
+  for (const gap of gaps) await consider(gap);
+  for (let split = 0; split < MOST_SPLITS; split++) {
+    trials.progress = 0.5 + (0.4 * split) / MOST_SPLITS;
+    const gap = open.sort((a, b) => b.bound - a.bound).pop();
+    if (!gap || gap.bound >= trials.best!.losses) return;
+    const edge = await trials.mostTurnsThatFit(gap.middle, gap.low.turns);
+    await consider({ low: gap.low, high: gap.middle });
+    if (edge) await consider({ low: edge, high: gap.high });
+  }
+}
+
+/** Looks for less cost among the settings that lose no more than the best: with fewer turns, then with a lower limit. */
+async function cheapen(trials: Trials): Promise<void> {
+  trials.progress = 0.9;
+  const { losses } = trials.best!;
+  for (const { turns: most, chars } of trials.edges.filter((edge) => edge.losses === losses)) {
+    const fewest = await firstWhere(1, most, async (turns) => (await trials.at(turns, chars)).losses <= losses);
+    // Cost does not fall with the turns: a window that slides breaks the cache.
+    for (let sample = 0; sample < COST_SAMPLES; sample++) {
+      await trials.at(Math.round(fewest + ((most - fewest) * sample) / COST_SAMPLES), chars);
     }
   }
-  const chosen = search.best ?? search.smallest!;
-  return { fits: search.best !== undefined, policy: search.policyFor(chosen), peak: chosen.peak };
-}
-
-/** For one limit on characters, fewer turns never raise the peak and never lose less. So bisection finds both edges. */
-class Search {
-  best?: Trial;
-  smallest?: Trial;
-  /** How many limits will be tried, for progress. */
-  expected = 1;
-  private readonly tried = new Set<number>();
-  private readonly pace: Pace;
-  private readonly mostTurns: number;
-  private readonly hasSubagents: boolean;
-
-  constructor(
-    private readonly conversations: readonly Conversation[],
-    private readonly fit: number,
-    private readonly options: TuneOptions,
-  ) {
-    const onProgress = (): void => options.onProgress?.(Math.min(1, (this.tried.size - 1) / this.expected));
-    this.pace = new Pace({ signal: options.signal, onProgress });
-    const calls = conversations.flatMap((conversation) => conversation.calls);
-    this.mostTurns = calls.reduce((most, { context }) => Math.max(most, context?.turns ?? 0), 1);
-    this.hasSubagents = conversations.some(({ calls }) => calls.some(({ agent }) => agent !== calls[0]!.agent));
-  }
-
-  async tryLimit(chars: number): Promise<void> {
-    if (this.tried.has(chars)) return;
-    this.tried.add(chars);
-    const trials = new Map<number, Trial>();
-    const at = async (turns: number): Promise<Trial> => {
-      const trial = trials.get(turns) ?? (await this.run({ turns: turns < this.mostTurns ? turns : Infinity, chars }));
-      trials.set(turns, trial);
-      return trial;
-    };
-    if ((await at(1)).peak > this.fit) return;
-    const most = (await firstWhere(2, this.mostTurns + 1, async (turns) => (await at(turns)).peak > this.fit)) - 1;
-    const { losses } = await at(most);
-    if (losses > this.best!.losses) return;
-    const fewest = await firstWhere(1, most, async (turns) => (await at(turns)).losses <= losses);
-    // Cost has no such order: a window that slides breaks the cache.
-    for (let sample = 0; sample <= COST_SAMPLES; sample++) {
-      await at(Math.round(fewest + ((most - fewest) * sample) / COST_SAMPLES));
-    }
-  }
-
-  policyFor({ turns, chars }: Setting): Policy {
-    const base = this.options.base ?? {};
-    const tuned = <T extends AgentPolicy>(own: T): T => {
-      const { keep_recent_turns: _turns, max_tool_result_chars: _chars, enabled: _enabled, ...rest } = own;
-      return {
-        ...(rest as T),
-        max_input_tokens: this.fit,
-        ...(turns < Infinity && { keep_recent_turns: turns }),
-        ...(chars < Infinity && { max_tool_result_chars: chars }),
-      };
-    };
-    // A subagent inherits nothing, yet its calls must fit too.
-    const agents = Object.entries({ ...(this.hasSubagents && { "*": ownPolicyIn(base) }), ...base.agents });
-    if (agents.length === 0) return tuned(base);
-    return { ...tuned(base), agents: Object.fromEntries(agents.map(([name, own]) => [name, tuned(own ?? {})])) };
-  }
-
-  private async run(setting: Setting): Promise<Trial> {
-    const policy = withoutStops(this.policyFor(setting));
-    const trial = { ...setting, peak: 0, losses: 0, cost: 0 };
-    for (const conversation of this.conversations) {
-      const simulation = await Simulation.start(conversation, policy, this.options, this.pace);
-      const cost = new CostMeter(conversation, simulation.measured.counter, policy.cache);
-      for (const call of conversation.calls) {
-        const { report, prepared } = await simulation.step(call);
-        trial.peak = Math.max(trial.peak, report.input_after.tokens);
-        trial.losses += Number(report.lost.length > 0);
-        cost.add(call, prepared.after);
-      }
-      trial.cost += cost.total;
-    }
-    if (trial.peak < (this.smallest?.peak ?? Infinity)) this.smallest = trial;
-    if (trial.peak <= this.fit && (!this.best || isBetter(trial, this.best))) this.best = trial;
-    return trial;
+  const { turns, chars } = trials.best!;
+  let [low, high] = [Math.max(FEWEST_USEFUL_CHARS, chars / 2), chars];
+  for (let middle = between(low, high, 2); middle; middle = between(low, high, 2)) {
+    if ((await trials.at(turns, middle)).losses <= losses) high = middle;
+    else low = middle;
   }
 }
 
-function isBetter(a: Trial, b: Trial): boolean {
-  const rank = ({ losses, chars, cost, turns }: Trial): number[] => [
-    losses,
-    -Math.min(chars, FEWEST_USEFUL_CHARS),
-    Math.round(cost),
-    -turns,
-    -chars,
-  ];
-  const [first, second] = [rank(a), rank(b)];
-  const differs = first.findIndex((value, index) => value !== second[index]);
-  return differs >= 0 && first[differs]! < second[differs]!;
-}
-
-/** A call that is stopped does not fit, so the search stops none. */
-function withoutStops({ guard: _guard, ...policy }: Policy): Policy {
-  const agents = Object.entries(policy.agents ?? {}).map(([name, own]) => [name, { ...own, enforce: false }] as const);
-  return { ...policy, enforce: false, agents: Object.fromEntries(agents) };
-}
-
-/** The least number from `low` for which `holds` is true, or `high`. Once true, `holds` must stay true. */
-async function firstWhere(low: number, high: number, holds: (value: number) => Promise<boolean>): Promise<number> {
-  if (low >= high) return high;
-  const middle = (low + high) >>> 1;
-  return (await holds(middle)) ? firstWhere(low, middle, holds) : firstWhere(middle + 1, high, holds);
+/** A round number near the geometric mean, if one lies strictly between the two. */
+function between(low: number, high: number, digits: number): number | undefined {
+  const middle = Math.round(Number(Math.sqrt(low * high).toPrecision(digits)));
+  return middle > low && middle < high ? middle : undefined;
 }
 
 function doublings(from: number, below: number): number[] {

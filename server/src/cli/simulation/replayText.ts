@@ -132,6 +132,7 @@ function figures({ report: { summary, transcripts }, observing }: View): string[
 function change(before: number, after: number): string {
   if (before === after) return "";
   const size = percent(after - before, before);
+  if (size.startsWith("<")) return colors.dim(size);
   return after < before ? colors.green(`-${size}`) : colors.red(`+${size}`);
 }
 

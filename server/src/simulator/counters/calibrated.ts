@@ -1,6 +1,8 @@
 import type { CounterFit } from "../../../../shared/src/replay";
 import type { Context } from "../context";
 import { usesAnthropic, type Call, type Conversation, type Preamble } from "../conversation";
+import type { Message } from "../message";
+import { charactersLeftOut } from "../transcripts/media";
 import type { Counter } from "./counter";
 import { fitRates, type Rates, type Step } from "./fit";
 import { FRAMING_TOKENS, tokenScale } from "./tokens";
@@ -49,15 +51,24 @@ export function calibratedCounter(conversation: Conversation, preambleOf: (call:
 class Sizes {
   private readonly text = tokenScale("o200k_base", 1, 0);
   private readonly totals: Float64Array;
+  private readonly reasoning: Float64Array;
 
   constructor(
     readonly conversation: Conversation,
     private readonly preambleOf: (call: Call) => Preamble,
   ) {
     this.totals = new Float64Array(conversation.contexts.length);
+    this.reasoning = new Float64Array(conversation.contexts.length);
     for (const { id, previous, message } of conversation.contexts) {
+      const earlierInTurn = previous && !message.startsTurn ? this.reasoning[previous.id]! : 0;
+      this.reasoning[id] = earlierInTurn + reasoningTokens(message);
       this.totals[id] = (previous ? this.totals[previous.id]! : 0) + this.text.message(message);
     }
+  }
+
+  /** The provider's tokens of encrypted reasoning, which stays in the prompt until the turn ends. */
+  hidden({ context }: Call): number {
+    return context ? this.reasoning[context.id]! : 0;
   }
 
   tokens(call: Call): number {
@@ -71,8 +82,6 @@ class Calibration {
   private readonly overheads = new Map<string, number>();
   /** By context: how far the provider's figure was from the fit, at the nearest reported call within it. */
   private readonly misses: Float64Array;
-  /** By context: that call. */
-  private readonly lastReported: (Call | undefined)[] = [];
 
   constructor(
     private readonly sizes: Sizes,
@@ -89,7 +98,6 @@ class Calibration {
     for (const context of conversation.contexts) {
       const call = callAt.get(context);
       this.misses[context.id] = call ? this.surplus(call) - this.overhead(call) : this.unexplained(context.previous);
-      this.lastReported[context.id] = call ?? (context.previous && this.lastReported[context.previous.id]);
     }
   }
 
@@ -103,13 +111,12 @@ class Calibration {
   }
 
   predict(call: Call): number {
-    const last = call.context && this.lastReported[call.context.id];
-    const unseen = this.overhead(call) + this.unexplained(call.context) + (last ? hiddenReasoning(last, call) : 0);
-    return Math.max(1, Math.round(this.priced(call) + unseen));
+    return Math.max(1, Math.round(this.overhead(call) + this.priced(call) + this.unexplained(call.context)));
   }
 
   private priced(call: Call): number {
-    return this.rates.scale * this.sizes.tokens(call) + this.rates.perMessage * (call.context?.length ?? 0);
+    const { scale, perMessage } = this.rates;
+    return scale * this.sizes.tokens(call) + perMessage * (call.context?.length ?? 0) + this.sizes.hidden(call);
   }
 
   private surplus(call: Call): number {
@@ -125,16 +132,19 @@ class Calibration {
       return {
         tokens: this.sizes.tokens(call) - this.sizes.tokens(last),
         messages: call.context.length - last.context.length,
-        reported: reportedSize(call)! - reportedSize(last)! - hiddenReasoning(last, call),
+        reported: reportedSize(call)! - reportedSize(last)! - (this.sizes.hidden(call) - this.sizes.hidden(last)),
       };
     });
   }
 }
 
-/** Encrypted reasoning goes back to the model for the rest of the run. Only its call's usage tells its size. */
-function hiddenReasoning(earlier: Call, later: Call): number {
-  const encrypted = earlier.response.some(({ raw }) => raw.encrypted_content);
-  return encrypted && earlier.run === later.run && earlier.number < later.number ? (earlier.usage?.reasoning ?? 0) : 0;
+/** OpenAI's ciphertext is a fixed envelope and then grows evenly with the reasoning, as measured on Codex rollouts. */
+const CIPHERTEXT = { envelope: 940, charsPerToken: 5.65 };
+
+function reasoningTokens({ raw: { type, encrypted_content: ciphertext } }: Message): number {
+  if (type !== "reasoning" || typeof ciphertext !== "string") return 0;
+  const length = ciphertext.length + charactersLeftOut(ciphertext);
+  return Math.max(0, length - CIPHERTEXT.envelope) / CIPHERTEXT.charsPerToken;
 }
 
 function heldOutError(sizes: Sizes, reported: readonly Call[]): CounterFit["error"] {
