@@ -72,13 +72,14 @@ describe("generated documents", () => {
   });
 
   it("overflow a token limit on the line where a whole count does", () => {
-    const { count, overflow } = { ...tokenizerFor("o200k_base") };
+    const tokenizer = tokenizerFor("o200k_base");
+    const count = (part: string): number => tokenizer.count(part);
     const property = fc.property(
       fc.array(text, { minLength: 20 }),
       fc.integer({ min: 1, max: 900 }),
       (parts, limit) => {
         const whole = parts.join("\n");
-        const found = overflow(whole, limit);
+        const found = tokenizer.overflow(whole, limit);
         assert.equal(found?.tokens, count(whole) > limit ? count(whole) : undefined);
         if (!found) return;
         const lineEnd = whole.indexOf("\n", found.offset) + 1 || whole.length;

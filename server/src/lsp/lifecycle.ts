@@ -126,7 +126,7 @@ function reconfigure(session: Session, pushed?: unknown): void {
     workspace.options = { ...workspace.options, fallbacks };
   };
   session.configured = apply()
-    .catch((error: unknown) => connection.window.showErrorMessage(causeOf(error)))
+    .catch((error: unknown) => void connection.window.showErrorMessage(causeOf(error)))
     .then(() => session.changed.fire(undefined));
 }
 
