@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
 const ENCODINGS = ["o200k_base", "cl100k_base"];
@@ -20,13 +21,27 @@ const separateEncodings = {
   },
 };
 
+/** V8 reads 200,000 strings several times faster as JSON than as source. */
+const ranksAsJson = {
+  name: "ranks-as-json",
+  setup(builder) {
+    builder.onLoad({ filter: /bpeRanks[\\/]\w+\.js$/ }, async (request) => {
+      const file = `${path.parse(request.path).name}.ranks.json`;
+      fs.writeFileSync(`dist/${file}`, JSON.stringify((await import(pathToFileURL(request.path))).default));
+      return { contents: `export default require("./${file}");` };
+    });
+  },
+};
+
 fs.rmSync("dist", { recursive: true, force: true });
+fs.mkdirSync("dist");
 await Promise.all([
   build({
     ...node,
     entryPoints: present({
       extension: "client/src/extension.ts",
       cli: "server/src/cli/main.ts",
+      countWorker: "server/src/cli/countWorker.ts",
       server: "server/src/lsp/main.ts",
       replayWorker: "server/src/lsp/simulation/replayWorker.ts",
     }),
@@ -36,6 +51,8 @@ await Promise.all([
   build({
     ...node,
     entryPoints: Object.fromEntries(ENCODINGS.map((name) => [name, `gpt-tokenizer/encoding/${name}`])),
+    external: ["*.ranks.json"],
+    plugins: [ranksAsJson],
   }),
   build({
     ...common,

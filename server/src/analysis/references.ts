@@ -84,7 +84,7 @@ const declaredPaths = query((workspace, path): string[] => {
 }, isDeepStrictEqual);
 
 /** An agent works from a project's top, so a link that is right from a folder above the skill is right too. */
-export function locate(workspace: Workspace, skillPath: string, { target, isLink }: Mention): string {
+export function locate(workspace: Workspace, skillPath: string, { target, isLink }: Omit<Mention, "span">): string {
   const beside = resolve(dirname(skillPath), target);
   if (!isLink || workspace.exists(beside) || target.startsWith("../")) return beside;
   const folders = [...selfAndAncestors(dirname(skillPath), rootOf(workspace, skillPath))];

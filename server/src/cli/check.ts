@@ -1,6 +1,10 @@
 import { quantity } from "../../../shared/src/format";
-import { findingsOf } from "../rules/findings";
+import { unlessUnreadable } from "../analysis/fileItems";
+import { tokensIn } from "../analysis/item";
+import { referenceItems } from "../analysis/references";
+import { findingsFrom, findingsOf } from "../rules/findings";
 import type { CheckFlags } from "./checkCommand";
+import { countedAhead } from "./countAhead";
 import { githubFormat } from "./formats/github";
 import { jsonFormat } from "./formats/json";
 import { sarifFormat } from "./formats/sarif";
@@ -13,6 +17,11 @@ const FORMATS = { text: textFormat, json: jsonFormat, sarif: sarifFormat, github
 export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
   const project = openProject(paths, flags);
   const { workspace, files } = project;
+  const listsItems = flags.format === "json";
+  for await (const path of countedAhead(project, listsItems)) {
+    await workspace.settle(() => findingsFrom(workspace, path));
+    if (listsItems) unlessUnreadable(() => tokensIn(referenceItems(workspace, path)));
+  }
   const findings = await workspace.settle(() => findingsOf(workspace, files));
   process.stdout.write(await workspace.settle(() => FORMATS[flags.format](findings, project)));
 

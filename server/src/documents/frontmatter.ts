@@ -1,6 +1,6 @@
 import matter from "gray-matter";
 import type { Document } from "yaml";
-import type { SourceText, Span } from "../text/sourceText";
+import { oncePerVersion, type SourceText, type Span } from "../text/sourceText";
 import { parseYaml, type Problem } from "../text/yaml";
 
 /** Where a Markdown file's parts lie. Finding them parses no YAML. */
@@ -35,7 +35,9 @@ export interface FrontmatterEntry {
 const OPENING_FENCE = /^(\s*?)^---[ \t]*(\w*)[ \t]*$/my;
 const NO_ENGINES = { engines: { yaml: (): object => ({}) } };
 
-export function layoutOf({ text }: SourceText): Layout {
+export const layoutOf = oncePerVersion(findLayout);
+
+function findLayout({ text }: SourceText): Layout {
   const whole = { start: 0, end: text.length };
   OPENING_FENCE.lastIndex = 0;
   const [opening, lead = "", language = ""] = OPENING_FENCE.exec(text) ?? [];

@@ -1,7 +1,9 @@
 import { instructionsAt } from "../analysis/instructions";
-import { declaredReferences, linkedReferences, type Reference } from "../analysis/references";
+import { declaredReferences, linkedReferences, locate, type Reference } from "../analysis/references";
 import { skillAt } from "../analysis/skills";
+import { possibleLinkTargets } from "../documents/markdown/mentions";
 import { isMarkdownPath } from "../documents/markdown/parse";
+import type { Skill } from "../documents/skill";
 import type { Workspace } from "../workspace/workspace";
 import type { Rule } from "./rule";
 
@@ -18,8 +20,8 @@ export const missingReference: Rule = {
       const message = `${cannotRead(reference)} The agent runs without it. Mend the path, or remove the entry.`;
       yield { source: skill!.source, span: reference.span, severity: "error", message };
     }
-    for (const reference of linkedReferences(workspace, path)) {
-      if (reference.item || !isBrokenLink(workspace, reference)) continue;
+    for (const reference of skill && mayHaveBrokenLink(workspace, skill) ? linkedReferences(workspace, path) : []) {
+      if (!isBrokenLink(workspace, reference)) continue;
       const message = `${cannotRead(reference)} An agent that follows the link gets nothing. Mend it, or add the file.`;
       yield { source: skill!.source, span: reference.span, severity: "warning", message };
     }
@@ -32,10 +34,17 @@ export const missingReference: Rule = {
   },
 };
 
+/** Parsing Markdown is the slowest part of a check, and nearly every skill can be cleared without it. */
+function mayHaveBrokenLink(workspace: Workspace, { source }: Skill): boolean {
+  return possibleLinkTargets(source).some((target) =>
+    isBrokenLink(workspace, { target, path: locate(workspace, source.path, { target, isLink: true }) }),
+  );
+}
+
 /** A link may well lead to an image or a folder, unless its name promises a document. */
-function isBrokenLink(workspace: Workspace, { target, path }: Reference): boolean {
+function isBrokenLink(workspace: Workspace, { target, path }: Pick<Reference, "target" | "path">): boolean {
   const kind = workspace.kindOf(path);
-  return kind ? kind === "other" || isMarkdownPath(path) : !isExamplePath(target);
+  return kind ? kind === "other" || (isMarkdownPath(path) && !workspace.read(path)) : !isExamplePath(target);
 }
 
 /** Stands for a path that the agent will fill in, or for no file at all: `url`, `wiki/page`, `{name}.md`, `path/to/file.md`. */

@@ -4,6 +4,7 @@ import type { Overflow, Tokenizer } from "./tokenizer";
 /** A text's lines and tokens. Tokens are counted when first asked for, since most output needs few of them. */
 export class Size {
   private countedTokens?: number;
+  private tested?: { limit: number; overflow?: Overflow };
 
   constructor(
     readonly text: string,
@@ -25,8 +26,13 @@ export class Size {
 
   overflow(limit: number): Overflow | undefined {
     if (this.mostTokens <= limit) return undefined;
-    const overflow = this.tokenizer.overflow(this.text, limit);
+    if (this.tested?.limit !== limit) this.learn(limit, this.tokenizer.overflow(this.text, limit));
+    return this.tested!.overflow;
+  }
+
+  /** Takes the tokenizer's answer for a limit, wherever it was worked out. */
+  learn(limit: number, overflow: Overflow | undefined): void {
+    this.tested = { limit, overflow };
     this.countedTokens ??= overflow?.tokens;
-    return overflow;
   }
 }

@@ -100,6 +100,15 @@ export class SourceText {
   }
 }
 
+/** Keeps what `derive` makes of each version of a file for as long as that version is in use. */
+export function oncePerVersion<Value>(derive: (source: SourceText) => Value): (source: SourceText) => Value {
+  const values = new WeakMap<SourceText, Value>();
+  return (source) => {
+    if (!values.has(source)) values.set(source, derive(source));
+    return values.get(source)!;
+  };
+}
+
 function findLineStarts(text: string, first: number): number[] {
   const starts = [first];
   for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);

@@ -14,26 +14,42 @@ export interface Mention {
 const LINK_NODES = new Set(["Link", "Image", "LinkReference"]);
 const SKILL_FOLDER = /^(?:\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT)\}?|\{baseDir\})\//;
 const CODE_PATH = /(?<![^\s`"'=(])[\p{L}\p{N}_./${}-]{1,255}\.[a-z]\w{0,7}(?![^\s`"'#:),])/giu;
+const LINK_DESTINATION = /(?:\]\(|^[\s>*+\d.)-]{0,40}\[[^\]]{1,999}\]:)\s*(<[^>\n]*>|(?:\(\S{0,200}?\)|[^\s)])*)/gm;
 
 /** Outside code blocks, in document order. */
 export function mentionsIn(source: SourceText): Mention[] {
   const mentions: Mention[] = [];
   const add = (path: string, start: number, end: number, isLink: boolean): void => {
-    const target = path.replace(SKILL_FOLDER, "");
-    if (target && !/^(?:[a-z][\w+.-]*:|[/~])/i.test(target)) mentions.push({ target, span: { start, end }, isLink });
+    const target = localTarget(path);
+    if (target) mentions.push({ target, span: { start, end }, isLink });
   };
   markdownTree(source).iterate({
-    enter({ name, from, to, node }) {
+    enter(cursor) {
+      const { name, from, to } = cursor;
       if (name === "InlineCode") {
         for (const { 0: path, index } of source.text.slice(from, to).matchAll(CODE_PATH)) {
           add(path, from + index, from + index + path.length, false);
         }
-      } else if (name === "URL" && LINK_NODES.has(node.parent!.name) && !isLinkText(source, node.parent!.to, to)) {
+      } else if (name === "URL") {
+        const link = cursor.node.parent!;
+        if (!LINK_NODES.has(link.name) || isLinkText(source, link.to, to)) return;
         add(pathOfDestination(source.text.slice(from, to)), from, to, true);
       }
     },
   });
   return mentions;
+}
+
+/** The target of all that looks like a link, in code too. It takes no parse, and misses no real link. */
+export function possibleLinkTargets({ text }: SourceText): string[] {
+  return Array.from(text.matchAll(LINK_DESTINATION)).flatMap(
+    ([, typed]) => localTarget(pathOfDestination(typed!)) || [],
+  );
+}
+
+function localTarget(path: string): string {
+  const target = path.replace(SKILL_FOLDER, "");
+  return /^(?:[a-z][\w+.-]*:|[/~])/i.test(target) ? "" : target;
 }
 
 /** The file that a link's destination names, as typed between its parentheses. */

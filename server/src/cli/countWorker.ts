@@ -1,0 +1,15 @@
+import { parentPort, workerData } from "node:worker_threads";
+import { tokenizerFor, type TokenizerName } from "../text/tokenizer";
+
+export interface CountJob {
+  text: string;
+  limit: number;
+}
+
+// Loads the encoding while the main thread is still reading the files.
+const tokenizer = tokenizerFor(workerData as TokenizerName);
+tokenizer.count("");
+
+parentPort!.once("message", (jobs: CountJob[]) => {
+  for (const { text, limit } of jobs) parentPort!.postMessage(tokenizer.overflow(text, limit));
+});
