@@ -2,6 +2,7 @@ import type { SourceReader, SourceText } from "../../text/sourceText";
 import { readPythonTools } from "./python/readPythonTools";
 import { loadGrammar } from "./source/parser";
 import type { Tool } from "./tool";
+import type * as Script from "./typescript/readScriptTools";
 
 const PYTHON_FILE = /\.py$/i;
 const SCRIPT_FILE = /(?<!\.d|\.min)\.(?:[cm]?[jt]s|[jt]sx)$/i;
@@ -28,15 +29,12 @@ export function mayDeclareTools(path: string, text: string): boolean {
   return signs.some((sign) => sign.test(text));
 }
 
-let readScriptTools: typeof readTools | undefined;
-
 /** Loads what it takes to read that file and the files that it imports. */
 export async function loadParserFor(path: string): Promise<void> {
   if (PYTHON_FILE.test(path)) return loadGrammar("python");
   if (!SCRIPT_FILE.test(path)) return;
   await loadGrammar("typescript");
   await loadGrammar("tsx");
-  readScriptTools = (await import("./typescript/readScriptTools")).readScriptTools;
 }
 
 /**
@@ -46,7 +44,11 @@ export async function loadParserFor(path: string): Promise<void> {
 export function readTools(source: SourceText, reader: SourceReader): Tool[] {
   if (!mayDeclareTools(source.path, source.text)) return [];
   const read = PYTHON_FILE.test(source.path) ? readPythonTools : readScriptTools;
-  if (!read) throw new Error(`No parser is loaded for ${source.path}`);
   const isElsewhere = (tool: Tool): number => Number(tool.source !== source);
   return read(source, reader).sort((a, b) => isElsewhere(a) - isElsewhere(b) || a.offset - b.offset);
+}
+
+function readScriptTools(source: SourceText, reader: SourceReader): Tool[] {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- It brings zod, which Python files do not need.
+  return (require("./typescript/readScriptTools") as typeof Script).readScriptTools(source, reader);
 }

@@ -78,7 +78,7 @@ function findParameters(lines: string[]): (Section & { entries: LineRange[] }) |
 /** Entries that are not indented below their title run to the end of the paragraph. */
 function withFlushEntries(lines: string[], section: Section): Section {
   const first = lines.findIndex((line, index) => index >= section.body && !isBlank(line));
-  if (first < 0 || /^\w+:\s*$/.test(lines[first]!) || !/^\W*\w+.*[:-]/.test(lines[first]!)) return section;
+  if (first < 0 || /^\w+:\s*$/.test(lines[first]!) || !/^\W*\w.*[:-]/.test(lines[first]!)) return section;
   const end = lines.findIndex((line, index) => index > first && isBlank(line));
   return { ...section, end: end < 0 ? lines.length : end };
 }

@@ -33,7 +33,7 @@ export function shortenDocstring(tool: Tool, options: ShortenOptions): FixResult
   if (!docstring || docstring.lines <= maxLines) return holdBack("is within its budget.");
   if (!docstring.isSent) {
     return holdBack(
-      "is not what the model reads, so a pointer in it would not be sent. Shorten the description instead.",
+      "is not what the model reads: its tool has a description of its own, so shortening it saves nothing.",
     );
   }
   if (!PLAIN_NAME.test(name))

@@ -76,9 +76,9 @@ const SIGNS: Record<DocstringStyle, RegExp[]> = {
 
 /** The names of an entry, and the text that follows them on its first line. */
 const ENTRY: Record<DocstringStyle, RegExp> = {
-  google: /^([^\s:(]+)[^:]*:(.*)$/,
+  google: /^([^\s:(]+)(?:[\s(][^:]*)?:(.*)$/,
   numpy: /^([^:]*)/,
-  sphinx: /^:\w+([^:]*):(.*)$/,
+  sphinx: /^:\w+\b([^:]*):(.*)$/,
 };
 
 const SECTION_AT: Record<DocstringStyle, (lines: string[], start: number) => Section | undefined> = {
@@ -95,7 +95,7 @@ const SECTION_AT: Record<DocstringStyle, (lines: string[], start: number) => Sec
     return { title: lines[start]!.trim().toLowerCase(), start, body: start + 2, end };
   },
   sphinx(lines, start) {
-    const title = /^:(\w+)[^:]*:(?!`)/.exec(lines[start]!)?.[1];
+    const title = /^:(\w+)\b[^:]*:(?!`)/.exec(lines[start]!)?.[1];
     return title
       ? { title, start, body: start, end: nextLine(lines, start, (line) => line.startsWith(":")) }
       : undefined;

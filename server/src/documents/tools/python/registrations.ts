@@ -159,22 +159,18 @@ export class RegistrationFinder {
   private frameworkOf(api: Value, name: string, isDecorator: boolean): PythonFramework | undefined {
     const framework = frameworkAt(api);
     if (framework) return framework.declarers.includes(name) ? framework : undefined;
-    // The source does not show what the server or agent is, so go by what the file imports.
-    const isMethod = api.kind === "member" && /^(tool|tool_plain|add_tool)$/.test(name);
-    const guess = isMethod || name === "tool_plain" ? this.importedFramework(name) : undefined;
-    const byName =
-      /_tool$|^tool_plain$/.test(name) && isDecorator && !pathOf(api)?.includes(".")
-        ? PYTHON_FRAMEWORKS.find(({ declarers }) => declarers.includes(name))
-        : undefined;
-    const isUnknownTool = name === "tool" && (isDecorator || (isMethod && api.object.kind !== "module"));
-    return guess ?? byName ?? (isUnknownTool ? unknownFramework : undefined);
-  }
-
-  private importedFramework(method: string): PythonFramework | undefined {
-    const specifiers = importsOf(this.program);
-    return PYTHON_FRAMEWORKS.find(
-      ({ helpTool, declarers, modules }) =>
-        !helpTool.decorator && declarers.includes(method) && specifiers.some((specifier) => modules.test(specifier)),
+    const candidates = PYTHON_FRAMEWORKS.filter(({ declarers }) => declarers.includes(name));
+    const among = (specifiers: string[]) => (each: PythonFramework) =>
+      specifiers.some((specifier) => each.modules.test(specifier));
+    const fallback = name === "tool" ? unknownFramework : undefined;
+    if (api.kind === "member" && /^(tool|tool_plain|add_tool)$/.test(name)) {
+      // The source does not show what the server or agent is, so go by what the file imports.
+      const withServers = candidates.filter(({ helpTool }) => !helpTool.decorator);
+      return withServers.find(among(importsOf(this.program))) ?? (name === "tool_plain" ? candidates[0] : fallback);
+    }
+    const isUnbound = api.kind === "module" && api.importer === undefined;
+    return (
+      (isUnbound ? candidates.find(among(this.program.wildcards)) : undefined) ?? (isDecorator ? fallback : undefined)
     );
   }
 }

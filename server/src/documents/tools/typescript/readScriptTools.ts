@@ -13,18 +13,17 @@ import { RegistrationFinder, type Registration } from "./registrations";
 export function readScriptTools(source: SourceText, reader: SourceReader): Tool[] {
   const evaluator = new Evaluator(TYPESCRIPT, reader);
   const registrations = new RegistrationFinder(evaluator.programOf(source), evaluator).findAll();
-  const tools = new Map<string, Tool>();
-  const offsets = new Set<number>();
+  const byOffset = new Map<number, Map<string, Tool>>();
   for (const registration of registrations) {
     const tool = toolOf(registration, source, reader, evaluator);
-    const identity = `${tool.offset} ${tool.name}`;
-    if (tools.has(identity)) continue;
-    // One call in a loop or a factory makes several tools. The later ones stand where they are named.
-    if (offsets.has(tool.offset)) Object.assign(tool, { offset: tool.nameSpan.start, span: tool.nameSpan });
-    offsets.add(tool.offset);
-    tools.set(identity, tool);
+    byOffset.set(tool.offset, (byOffset.get(tool.offset) ?? new Map<string, Tool>()).set(tool.name, tool));
   }
-  return [...tools.values()];
+  // One call in a loop or a factory makes several tools. Each of them stands where it is named.
+  return [...byOffset.values()].flatMap((made) =>
+    [...made.values()].map((tool) =>
+      made.size > 1 ? { ...tool, offset: tool.nameSpan.start, span: tool.nameSpan } : tool,
+    ),
+  );
 }
 
 function toolOf(registration: Registration, source: SourceText, reader: SourceReader, evaluator: Evaluator): Tool {

@@ -119,7 +119,8 @@ export class ZodBuilder {
   }
 
   private call(call: CallValue): unknown {
-    const { callee, args } = call;
+    const { args } = call;
+    const callee = asMethod(call.callee);
     const [, entryPoint, name] = (callee.kind === "module" && ZOD_NAME.exec(callee.name)) || [];
     if (entryPoint !== undefined && name) {
       this.entryPoints.add(entryPoint);
@@ -165,6 +166,13 @@ export class ZodBuilder {
   private giveUp(value: Value): undefined {
     this.gaps.addValue("the value of", value);
   }
+}
+
+/** `money.optional`, where `money` is from a package, as a method of an unknown schema. */
+function asMethod(callee: Value): Value {
+  if (callee.kind !== "module" || ZOD_NAME.test(callee.name)) return callee;
+  const [, owner, name = ""] = /^(.+)\.(\w+)$/.exec(callee.name) ?? [];
+  return owner && METHODS.has(name) ? { kind: "member", object: { kind: "module", name: owner }, name } : callee;
 }
 
 function isPlain(value: unknown): value is Record<string, unknown> {

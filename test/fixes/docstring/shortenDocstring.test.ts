@@ -1,0 +1,199 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import type { Tool } from "../../../server/src/documents/tools/tool";
+import { isHeldBack, type Change, type FixResult } from "../../../server/src/fixes/change";
+import { shortenDocstring } from "../../../server/src/fixes/docstring/shortenDocstring";
+import { tokenizerFor } from "../../../server/src/text/tokenizer";
+import { loadParsers, onlyTool, readerOf, ROOT } from "../../documents/tools/support";
+
+type Files = Record<string, string>;
+
+const tokenizer = tokenizerFor("estimate");
+const DETAILS = Array.from({ length: 22 }, (_unused, index) => `Detail number ${index} of the search.`).join("\n");
+const POINTER = "Full usage: tool_help('find').";
+const LANGCHAIN = "from langchain_core.tools import tool\n@tool";
+const OPENAI = "from agents import function_tool\n@function_tool";
+
+function module(head: string, docstring: string, parameters = "a: str, b: int"): string {
+  return `${head}\ndef find(${parameters}):\n    """${docstring.replace(/\n(?=.)/g, "\n    ")}\n    """\n    return a\n`;
+}
+
+function shorten(files: Files, maxLines = 20): FixResult {
+  const reader = readerOf(files);
+  return shortenDocstring(onlyTool(files), { maxLines, tokenizer, reader, exists: (path) => !!reader.read(path) });
+}
+
+function changeOf(files: Files, maxLines?: number): Change {
+  const result = shorten(files, maxLines);
+  return isHeldBack(result) ? assert.fail(result.heldBack) : result;
+}
+
+function shortened(text: string, maxLines?: number): Tool {
+  const { source, edits } = changeOf({ "t.py": text }, maxLines);
+  return onlyTool({ "t.py": source.withEdits(edits).raw });
+}
+
+function reasonOf(files: Files, maxLines?: number): string {
+  const result = shorten(files, maxLines);
+  return isHeldBack(result) ? result.heldBack : assert.fail("it went ahead");
+}
+
+describe("shortening a docstring", () => {
+  before(loadParsers);
+
+  const sections = {
+    Google: ["Args:\n    a: What,\n        in words.\n    b: How many.", "Returns:\n    Hits."],
+    "unindented Google": ["Args:\na: What.\nb: How many.", "Returns:\nHits."],
+    NumPy: ["Parameters\n----------\na : str\n    What.\nb : int\n    How many.", "Returns\n-------\nlist"],
+    Sphinx: [":param a: What.\n:param b: How many.", ":return: Hits."],
+  };
+  for (const [style, [parameters, returns]] of Object.entries(sections)) {
+    it(`keeps the summary, then the pointer, then the ${style} parameters`, () => {
+      const tool = shortened(module(OPENAI, `Find it,\nand fast.\n\n${DETAILS}\n\n${parameters}\n\n${returns}`));
+      assert.equal(tool.docstring?.text, `Find it,\nand fast.\n\n${POINTER}\n\n${parameters}`);
+      assert.ok(tool.descriptor.description?.includes(POINTER));
+    });
+  }
+
+  it("says how many tokens it saves, and writes the whole original beside the source", () => {
+    const text = module(LANGCHAIN, `Find it.\n\n${DETAILS}`);
+    const { savedTokens, writes } = changeOf({ "app/t.py": text });
+    const [was, is] = [onlyTool({ "t.py": text }), shortened(text)].map(({ descriptor }) =>
+      tokenizer.count(JSON.stringify(descriptor)),
+    );
+    assert.equal(savedTokens, was! - is!);
+    assert.deepEqual(writes, [{ path: `${ROOT}/app/tool_help/find.md`, text: `# find\n\nFind it.\n\n${DETAILS}\n` }]);
+  });
+
+  it("appends to a help file that lacks the text, and leaves one that has it", () => {
+    const withHelp = (help: string): Change =>
+      changeOf({ "t.py": module(LANGCHAIN, `Find it.\n\n${DETAILS}`), "tool_help/find.md": help });
+    assert.deepEqual(withHelp("Mine.").writes, [
+      { path: `${ROOT}/tool_help/find.md`, text: `\n\nFind it.\n\n${DETAILS}\n`, append: true },
+    ]);
+    assert.deepEqual(withHelp(`Find it.\n\n${DETAILS}\n`.replaceAll("\n", "\r\n")).writes, []);
+  });
+
+  it("gives every parameter its first sentence before any gets more", () => {
+    const entries = "    a: What.\n        More on a.\n        Still more.\n    b: How many.\n        More on b.";
+    const tool = shortened(module(LANGCHAIN, `Find it.\n\n${DETAILS}\n\nArgs:\n${entries}`), 8);
+    assert.match(tool.docstring!.text, /Args:\n {4}a: What\.\n {4}b: How many\.\n {8}More on b\.$/);
+  });
+
+  it("cuts a first paragraph that is too long at its first sentence, and does not repeat a pointer", () => {
+    assert.equal(
+      shortened(module(LANGCHAIN, `Find it\nfast.\n${DETAILS}`)).docstring?.text,
+      `Find it\nfast.\n\n${POINTER}`,
+    );
+    assert.equal(
+      shortened(module(LANGCHAIN, `Find it.\n${POINTER}\n\n${DETAILS}`)).docstring?.text,
+      `Find it.\n\n${POINTER}`,
+    );
+  });
+
+  it("edits the file with the def when another file registers the tool", () => {
+    const change = changeOf({
+      "agent.py": "from google.adk import Agent\nfrom kit.search import find\nAgent(tools=[find])\n",
+      "kit/search.py": module("", `Find it.\n\n${DETAILS}`),
+    });
+    assert.deepEqual(
+      [change.source.path, change.writes[0]?.path],
+      [`${ROOT}/kit/search.py`, `${ROOT}/kit/tool_help/find.md`],
+    );
+  });
+
+  it("puts Harnest's help in a folder that Harnest ignores", () => {
+    const { writes } = changeOf({
+      "tools/find.py": module("from harnest.agent import tool\n@tool", `Find it.\n\n${DETAILS}`),
+    });
+    assert.equal(writes[0]?.path, `${ROOT}/tools/_tool_help/find.md`);
+  });
+
+  describe("is held back", () => {
+    const long = `Find it.\n\n${DETAILS}`;
+    const both = `${long}\n\nArgs:\n    a: What.\n    b: How many.`;
+    const cases: [string, string, RegExp, number?][] = [
+      ["beside an explicit description", module(`${LANGCHAIN}(description="D")`, long), /not what the model reads/],
+      [
+        "where the docstring is switched off",
+        module(`${OPENAI}(use_docstring_info=False)`, long),
+        /would not send the pointer/,
+      ],
+      [
+        "where only unsent text would go",
+        module(OPENAI, `Find it.\n\nExamples:\n${DETAILS.replace(/^/gm, "    ")}`),
+        /no fewer tokens/,
+      ],
+      ["for a name that leaves the folder", module(`${LANGCHAIN}("../../x")`, long), /not a plain file name/],
+      ["for a name with a quote", module(`${LANGCHAIN}("it's")`, long), /not a plain file name/],
+      ["where the framework needs more than fits", module("from smolagents import tool\n@tool", both), /needs "b"/, 6],
+      ["where not even one parameter fits", module(LANGCHAIN, both), /cannot hold/, 5],
+      ["for text that a file cannot hold", module(LANGCHAIN, `${long}\\0`), /text file/],
+      ["for joined literals", module(LANGCHAIN, `${long}""" """more`), /one triple-quoted string/],
+      [
+        "where LangChain would start to read an entry that it rejects",
+        module(`${LANGCHAIN}(parse_docstring=True)`, `${long}\n\nArgs:\n    a: What.\n\n    gone: Removed.`),
+        /takes "gone" for a parameter/,
+      ],
+    ];
+    for (const [title, text, reason, maxLines] of cases) {
+      it(title, () => assert.match(reasonOf({ "t.py": text }, maxLines), reason));
+    }
+  });
+
+  it("conserves the text, changes nothing else and settles, however the docstring is written", () => {
+    const word = fc.constantFrom(
+      "find",
+      "a",
+      "it's",
+      "x: y",
+      "é🙂",
+      "\\d+",
+      "\\\\",
+      '"q"',
+      "{b}",
+      "#",
+      "end.",
+      "\\t",
+      "```",
+      "Args:",
+    );
+    const line = fc.array(word, { minLength: 1, maxLength: 6 }).map((words) => `Some ${words.join(" ")} here`);
+    const written = fc.record({
+      head: fc.constantFrom(LANGCHAIN, OPENAI, "from anthropic import beta_tool\n@beta_tool", "@mcp.tool()"),
+      summary: fc.array(line, { minLength: 1, maxLength: 3 }),
+      prose: fc.array(fc.oneof(line, line, fc.constant("")), { maxLength: 10 }),
+      section: fc.constantFrom([], ...Object.values(sections)),
+      prefix: fc.constantFrom("", "r", "R", "u"),
+      quotes: fc.constantFrom('"""', "'''"),
+      indent: fc.constantFrom("    ", "  ", "\t"),
+      opensBelow: fc.boolean(),
+      closesBelow: fc.boolean(),
+      isMethod: fc.boolean(),
+      eol: fc.constantFrom("\n", "\r\n"),
+    });
+    const holds = fc.property(written, (each) => {
+      const [imports, decorator] = each.head.includes("\n") ? each.head.split("\n") : ["", each.head];
+      const outer = each.isMethod ? each.indent : "";
+      const margin = `\n${outer}${each.indent}`;
+      const body = [each.summary.join("\n"), DETAILS, each.prose.join("\n"), ...each.section].join("\n\n").trim();
+      const inside =
+        (each.opensBelow ? margin : "") + body.replace(/\n(?=.)/g, margin) + (each.closesBelow ? margin : "");
+      const opening = `\uFEFF${imports}\n${each.isMethod ? "class A:" : ""}\n${outer}${decorator}\n${outer}def find(self, a: str, b: int):${margin}${each.prefix}${each.quotes}`;
+      const [before, after] = [opening, `${each.quotes}  # kept${margin}return a\n`].map((text) =>
+        text.replaceAll("\n", each.eol),
+      );
+      const files = { "t.py": before + inside.replaceAll("\n", each.eol) + after };
+
+      const { source, edits, writes } = changeOf(files);
+      const fixed = source.withEdits(edits).raw;
+      const [was, is] = [files["t.py"], fixed].map((text) => onlyTool({ "t.py": text }));
+      assert.ok(fixed.startsWith(before!) && fixed.endsWith(after!));
+      assert.ok(writes[0]!.text.includes(was!.docstring!.text));
+      assert.ok(is!.docstring!.text.startsWith(`${was!.docstring!.text.split("\n\n")[0]}\n\n${POINTER}`));
+      assert.deepEqual(is!.descriptor.parameters, was!.descriptor.parameters);
+      assert.match(reasonOf({ "t.py": fixed }), /within its budget/);
+    });
+    fc.assert(holds, { seed: 1, numRuns: 150 });
+  });
+});
