@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
@@ -6,7 +7,6 @@ import { build } from "esbuild";
 const ENCODINGS = ["o200k_base", "cl100k_base"];
 const GRAMMARS = ["", "-python", "-typescript", "-tsx"];
 
-const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, file]) => fs.existsSync(file)));
 const common = { bundle: true, minify: true, outdir: "dist", metafile: true, logLevel: "warning" };
 const node = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
 
@@ -35,16 +35,16 @@ const ranksAsJson = {
 
 fs.rmSync("dist", { recursive: true, force: true });
 fs.mkdirSync("dist");
-await Promise.all([
+const bundles = await Promise.all([
   build({
     ...node,
-    entryPoints: present({
+    entryPoints: {
       extension: "client/src/extension.ts",
       cli: "server/src/cli/main.ts",
       countWorker: "server/src/cli/countWorker.ts",
       server: "server/src/lsp/main.ts",
       replayWorker: "server/src/lsp/simulation/replayWorker.ts",
-    }),
+    },
     external: ["vscode"],
     plugins: [separateEncodings],
   }),
@@ -57,10 +57,53 @@ await Promise.all([
   build({
     ...common,
     target: "es2022",
-    entryPoints: present({ panel: "client/webview/panel.ts", report: "client/webview/report.ts" }),
+    entryPoints: { panel: "client/webview/panel.ts", report: "client/webview/report.ts" },
   }),
 ]);
 for (const grammar of GRAMMARS) {
   const file = `tree-sitter${grammar}.wasm`;
   fs.copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/${file}`);
+}
+await writeSchemas();
+writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
+
+/** The JSON Schemas come from the code that checks the files, so the two cannot differ. */
+async function writeSchemas() {
+  const contents = `
+    export { jsonSchemaOf } from "./settings/readSettings";
+    export { configurationSchema } from "./workspace/configuration";
+    export { policySchema } from "./simulator/policy";`;
+  const outfile = path.resolve(".cache/schemas.cjs");
+  await build({
+    ...node,
+    stdin: { contents, resolveDir: "server/src" },
+    outdir: undefined,
+    outfile,
+    plugins: [separateEncodings],
+  });
+  const { jsonSchemaOf, configurationSchema, policySchema } = createRequire(import.meta.url)(outfile);
+  for (const [name, schema] of Object.entries({
+    "context-budget": configurationSchema,
+    "token-policy": policySchema,
+  })) {
+    fs.writeFileSync(`dist/${name}.schema.json`, JSON.stringify(jsonSchemaOf(schema), null, 2));
+  }
+}
+
+/** The licence of each library that ended up in a bundle. */
+function writeNotices(inputs) {
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+  const notices = [...folders].map((folder) => {
+    const { name, version, license } = JSON.parse(fs.readFileSync(`${folder}/package.json`, "utf8"));
+    const texts = fs.readdirSync(folder).filter((file) => /^(?:licen[cs]e|third.?party)/i.test(file));
+    return [
+      `${name} ${version} (${license})`,
+      ...texts.map((file) => fs.readFileSync(`${folder}/${file}`, "utf8").trim()),
+    ].join("\n\n");
+  });
+  const rule = `\n\n${"-".repeat(80)}\n\n`;
+  fs.writeFileSync(
+    "dist/THIRD-PARTY-NOTICES.txt",
+    `${["Context Budget bundles these libraries.", ...notices.sort()].join(rule)}\n`,
+  );
 }

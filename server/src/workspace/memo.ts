@@ -52,8 +52,9 @@ export class Memo<Context> {
     cell.suspects = undefined;
     if (!cell.stale) return;
 
-    for (const read of cell.reads) read.readers.delete(cell);
-    cell.reads.clear();
+    const formerReads = cell.reads;
+    for (const read of formerReads) read.readers.delete(cell);
+    cell.reads = new Set();
     const [outer, before] = [this.running, cell.outcome];
     this.running = cell;
     try {
@@ -67,6 +68,18 @@ export class Memo<Context> {
     this.running = outer;
     cell.stale = false;
     if (cell.outcome !== before) for (const reader of cell.readers) reader.stale = true;
+    for (const read of formerReads) this.forgetIfUnread(read);
+  }
+
+  /** Otherwise every half-typed path would be remembered for ever. */
+  private forgetIfUnread(cell: Cell): void {
+    const table = this.tableOf(cell.computation);
+    if (cell.readers.size > 0 || table.get(cell.key) !== cell) return;
+    table.delete(cell.key);
+    for (const read of cell.reads) {
+      read.readers.delete(cell);
+      this.forgetIfUnread(read);
+    }
   }
 
   private tableOf(computation: object): Map<string, Cell> {

@@ -1,0 +1,42 @@
+import { spawnSync } from "node:child_process";
+import { packageFile } from "../../server/src/packageFiles";
+import { generatedWorkspace } from "./generatedSkills";
+import { compared, median, type Benchmark } from "./measure";
+
+const ROUNDS = 9;
+const USUAL_SKILLS = 560;
+const CHECK = [packageFile("dist/cli.js"), "check"];
+const PEER = [packageFile("node_modules/.bin/skill-check"), "check", ".", "--no-security-scan", "--no-installs"];
+
+/** Whole processes, on `folder` or else on generated skills. */
+export function checkBenchmarks(folder?: string): Benchmark[] {
+  const usual = generatedWorkspace(USUAL_SKILLS);
+  const skills = folder ?? `${usual}/.claude/skills`;
+  const [peer, text, json] = inTurns(ROUNDS, [
+    [skills, [...PEER, "--format", "json"]],
+    [skills, CHECK],
+    [skills, [...CHECK, "--format", "json"]],
+  ]) as [number, number, number];
+  const [small, large] = inTurns(3, [
+    [usual, CHECK],
+    [generatedWorkspace(10 * USUAL_SKILLS), CHECK],
+  ]) as [number, number];
+  return [
+    compared("check, text output, against skill-check", [text, peer], "ms", 2),
+    compared("check, JSON output, against skill-check", [json, peer], "ms"),
+    compared("check on 5,600 generated skills against 560", [large, small], "ms", 12),
+  ];
+}
+
+/** Each command's median time. They take turns, so that a busy moment slows them all alike. */
+function inTurns(rounds: number, commands: [cwd: string, args: string[]][]): number[] {
+  const times = Array.from({ length: rounds }, () => commands.map(([cwd, args]) => timeOf(cwd, args)));
+  return commands.map((_, index) => median(times.map((round) => round[index]!)));
+}
+
+function timeOf(cwd: string, args: string[]): number {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, maxBuffer: 2 ** 28 });
+  if (status === null || status > 1 || stdout.length === 0) throw new Error(`${args.join(" ")}: ${String(stderr)}`);
+  return performance.now() - start;
+}

@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { packageFile } from "../../server/src/packageFiles";
+import { numberedLines, skillFile, toolModule } from "../support/samples";
+import { scratchFolder } from "../support/scratch";
+
+const run = (cwd: string, program: string, ...args: string[]): string =>
+  execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
+
+/** Installs the package into a new project, and uses each part that lives in a file of its own. */
+function assertWorksOnceInstalled(specifier: string): void {
+  const skills = Array.from({ length: 40 }, (_, n): [string, string] => [
+    `s${n}/SKILL.md`,
+    skillFile(numberedLines(351)),
+  ]);
+  const project = scratchFolder({
+    "package.json": "{}",
+    "tools.py": toolModule("look", numberedLines(21)),
+    ...Object.fromEntries(skills),
+  });
+  run(project, "npm", "install", "--no-audit", "--no-fund", specifier);
+  const command = (...args: string[]): string =>
+    spawnSync(path.join(project, "node_modules/.bin/context-budget"), args, { cwd: project, encoding: "utf8" }).stdout;
+  assert.match(command("check"), /41 errors in 40 skills, 0 instructions files and 1 tool/);
+  assert.match(
+    command("simulate", "node_modules/context-budget/examples/transcripts", "--format", "html"),
+    /^<!doctype html>/i,
+  );
+}
+
+describe("the command, outside the checkout", () => {
+  it("runs when installed from npm pack", () => {
+    const folder = scratchFolder();
+    run(packageFile("."), "npm", "pack", "--pack-destination", folder);
+    assertWorksOnceInstalled(path.join(folder, fs.readdirSync(folder)[0]!));
+  });
+
+  it("runs when installed from a git URL", () => {
+    assertWorksOnceInstalled(`git+${pathToFileURL(packageFile(".")).href}`);
+  });
+});
+
+describe("the .vsix", () => {
+  it("is at most 5 MB, with the notices and no source", () => {
+    assert.ok(fs.statSync(packageFile("context-budget.vsix")).size <= 5_000_000);
+    const files = run(packageFile("."), "npx", "vsce", "ls", "--no-dependencies").trim().split("\n");
+    assert.ok(files.includes("dist/THIRD-PARTY-NOTICES.txt") && files.includes("docs/rules.md"));
+    assert.deepEqual(
+      files.filter((file) => /\.(?:ts|map)$|^(?:test|node_modules)\//.test(file)),
+      [],
+    );
+  });
+});
