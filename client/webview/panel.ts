@@ -9,7 +9,7 @@ import { PolicyPane } from "./controls/policyPane";
 import { Toolbar } from "./controls/toolbar";
 import { button, fill, h, type Child } from "./dom";
 import { ReportView, type Selection } from "./views/reportView";
-import { headline } from "./views/verdict";
+import { verdictInWords } from "./views/verdict";
 
 /** The editor keeps this while the page is hidden, and hands `state` back to the host after a reload. */
 interface Kept {
@@ -39,6 +39,9 @@ class Page {
     });
     this.main = h("main", {}, this.placeholder, this.view.overview, this.policy.element, this.view.details);
     document.body.append(this.toolbar.element, this.main, this.announcement);
+    // The toolbar stays on top and grows with its notices. The settings stay just under it.
+    const { element: toolbar } = this.toolbar;
+    new ResizeObserver(() => this.main.style.setProperty("--toolbar", `${toolbar.offsetHeight}px`)).observe(toolbar);
     this.drawStatus();
   }
 
@@ -78,7 +81,7 @@ class Page {
     this.openedCall.receive(undefined);
     this.drawStatus();
     if (report) this.view.show(report, pinned);
-    this.announcement.textContent = report ? headline(report) : "";
+    this.announcement.textContent = report ? verdictInWords(report) : "";
     this.drawControls();
   }
 

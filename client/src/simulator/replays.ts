@@ -89,7 +89,9 @@ export class Replays {
   private async pinnedReport(scenario: Scenario, token: vscode.CancellationToken): Promise<string> {
     const key = JSON.stringify(scenario);
     if (this.pinned?.key !== key) {
-      const { report } = await this.server.ask("contextBudget/simulator/replay", scenario, token);
+      const { report } = await this.server.ask("contextBudget/simulator/replay", scenario, token).catch((error) => {
+        throw new Error(`The pinned policy cannot be replayed. ${messageOf(error)}`);
+      });
       this.pinned = { key, report };
     }
     return this.pinned.report;

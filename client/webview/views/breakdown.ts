@@ -1,7 +1,8 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import { STAGES, type Outcome, type Share } from "../../../shared/src/replay";
+import { percent } from "../../../shared/src/replayWords";
 import { h, type Child } from "../dom";
-import { change, percent } from "./figures";
+import { change } from "./figures";
 
 const MOST_TOOLS = 8;
 

@@ -37,7 +37,7 @@ export class CallChart {
     // A canvas does not follow the stylesheet. VS Code writes a new theme into the root's style.
     const retheme = (): void => {
       this.colours.clear();
-      this.plot?.redraw(false);
+      if (this.data) this.show(this.data);
     };
     new MutationObserver(retheme).observe(document.documentElement, { attributes: true });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", retheme);
@@ -47,7 +47,7 @@ export class CallChart {
     const previous = this.data;
     this.data = data;
     const { calls, conversation } = data;
-    const sameCalls = previous?.conversation.path === conversation.path && span(previous.calls) === span(calls);
+    const sameCalls = previous && identityOf(previous) === identityOf(data);
     this.plot ??= this.createPlot();
     const { min, max } = this.plot.scales.x!;
     this.plot.batch(() => {
@@ -162,8 +162,8 @@ export class CallChart {
 
 const WHOLE_STEPS = [1, 10, 100, 1000, 10_000, 100_000].flatMap((power) => [power, 2 * power, 5 * power]);
 
-function span(calls: ShownCall[]): string {
-  return `${calls[0]?.call} ${calls.at(-1)?.call}`;
+function identityOf({ conversation: { path, conversation }, calls }: ChartData): string {
+  return [path, conversation, calls[0]?.call, calls.length].join();
 }
 
 function seriesOf({ calls, pinned }: ChartData): uPlot.AlignedData {

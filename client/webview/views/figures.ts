@@ -1,4 +1,5 @@
 import { formatNumber } from "../../../shared/src/format";
+import { percent } from "../../../shared/src/replayWords";
 import { h } from "../dom";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -17,15 +18,6 @@ export function compact(value: number): string {
 export function figure(value: number): HTMLElement {
   const exact = formatNumber(value);
   return h("data", { value: Math.round(value), title: exact }, value < 1_000_000 ? exact : MILLIONS.format(value));
-}
-
-/** A share that is neither nothing nor all is never rounded to either. */
-export function percent(part: number, whole: number): string {
-  const share = Math.abs(part / whole) * 100;
-  if (part === 0) return "0%";
-  if (share < 0.1) return "<0.1%";
-  if (share > 99 && share < 100) return ">99%";
-  return `${share < 10 ? Number(share.toFixed(1)) : formatNumber(share)}%`;
 }
 
 /** "−46%", coloured on the rule that less is better. */

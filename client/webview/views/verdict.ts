@@ -1,10 +1,10 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import type { Totals } from "../../../shared/src/replay";
-import type { ShownConversation, ShownReport } from "../../../shared/src/shownReport";
+import { describeCounters, headline } from "../../../shared/src/replayWords";
+import type { ShownReport } from "../../../shared/src/shownReport";
 import { h, type Child } from "../dom";
-import { change, figure, percent } from "./figures";
+import { change, figure } from "./figures";
 
-/** Tokens, cost and loss always stand together: any one alone would recommend the wrong policy. */
 export function verdict(report: ShownReport, pinned?: ShownReport): Child {
   const { totals, calls, aborts } = report.summary;
   const against = (key: keyof Totals): Child =>
@@ -21,7 +21,7 @@ export function verdict(report: ShownReport, pinned?: ShownReport): Child {
   const tone = (count: number, name: string): string => (count > 0 ? `big ${name}` : "big");
 
   return [
-    h("h2", { class: "headline" }, headline(report)),
+    h("h2", { class: "headline" }, verdictInWords(report)),
     h(
       "dl",
       { class: "cards" },
@@ -55,57 +55,20 @@ export function verdict(report: ShownReport, pinned?: ShownReport): Child {
       { class: "muted small" },
       totals.blocked + totals.not_reached > 0 &&
         `The figures leave out ${quantity(totals.blocked + totals.not_reached, "call")} blocked or not reached: a stopped call is no saving. `,
-      `${counters(report.transcripts)} `,
+      `${describeCounters(report.transcripts).join(" ")} `,
       pinned &&
-        counterNames(pinned.transcripts).join() !== counterNames(report.transcripts).join() &&
-        `The pinned policy was counted differently, with ${counterNames(pinned.transcripts).join(" and ")}. `,
+        counterNames(pinned) !== counterNames(report) &&
+        `The pinned policy was counted differently, with ${counterNames(pinned)}. `,
       `Cost is modelled, in uncached input tokens. ${report.caveat}`,
     ),
   ];
 }
 
-export function headline({ summary: { totals, aborts }, sent_over_budget }: ShownReport): string {
-  const { input_before, input_after, cost_before, cost_after, calls_with_loss, blocked } = totals;
-  const moves = (before: number, after: number): string =>
-    before === after ? "is unchanged" : `${after < before ? "falls" : "rises"} ${percent(after - before, before)}`;
-  const stops = [
-    sent_over_budget > 0 && `${quantity(sent_over_budget, "call goes", "calls go")} over a budget`,
-    blocked > 0 && `${quantity(blocked, "call is", "calls are")} blocked`,
-    aborts > 0 && `${quantity(aborts, "run is", "runs are")} aborted`,
-  ].filter((stop) => stop !== false);
-  const stopped = stops.length > 0 ? ` ${new Intl.ListFormat("en").format(stops)}.` : "";
-
-  if (input_before === input_after && cost_before === cost_after && calls_with_loss === 0) {
-    return stopped ? `Nothing is cut.${stopped}` : "This policy cuts nothing and stops nothing.";
-  }
-  const link = input_after < input_before && cost_after > cost_before ? ", but" : " and";
-  const loss =
-    calls_with_loss > 0
-      ? `${quantity(calls_with_loss, "call loses a value that it", "calls lose a value that they")} used.`
-      : "No call loses a value that it used.";
-  return `Input ${moves(input_before, input_after)}${link} cost ${moves(cost_before, cost_after)}. ${loss}${stopped}`;
+/** A budget that is not enforced stops nothing, and must not pass for one that is met. */
+export function verdictInWords({ summary, sent_over_budget: over }: ShownReport): string {
+  return headline(summary) + (over > 0 ? ` ${quantity(over, "call is", "calls are")} sent over budget.` : "");
 }
 
-function counterNames(conversations: ShownConversation[]): string[] {
-  return [...new Set(conversations.map(({ counter }) => counter))];
-}
-
-function counters(conversations: ShownConversation[]): string {
-  const sentences = counterNames(conversations).map((name) => {
-    if (name === "calibrated") return calibration(conversations.filter(({ counter }) => counter === name));
-    if (name === "estimate") return "Counter: estimate, a quarter of the characters. Its error here is unknown.";
-    if (name === "count_tokens") return "Counter: the policy's count_tokens strategy.";
-    return `Counter: ${name}, an estimate whose error against the provider's count is unknown.`;
-  });
-  return sentences.join(" ");
-}
-
-function calibration(conversations: ShownConversation[]): string {
-  const errors = conversations.flatMap(({ fit }) => fit?.error ?? []);
-  const [worst] = errors.sort((a, b) => b.median_percent - a.median_percent);
-  const counter = "Counter: calibrated on the provider's usage";
-  if (!worst) return `${counter}, with too few calls to measure its error.`;
-  const error = `${percent(worst.median_percent, 100)} (median) and ${percent(worst.p95_percent, 100)} (95th percentile)`;
-  const where = conversations.length > 1 ? " in the worst conversation" : "";
-  return `${counter}; its estimates are off by ${error} on ${quantity(worst.calls, "held-out call")}${where}.`;
+function counterNames({ transcripts }: ShownReport): string {
+  return [...new Set(transcripts.map(({ counter }) => counter))].join(" and ");
 }

@@ -44,7 +44,7 @@ export async function simulate(paths: readonly string[], flags: SimulateFlags): 
       } else output = asJson((await inspectCall(conversation, policy, flags.request, options)).after);
     }
     const report = replayReport(reports, recordings.skipped);
-    if (flags.request === undefined) output = await format(report, flags);
+    if (flags.request === undefined) output = await format(report, policy, flags);
     stopped = report.summary.totals.blocked + report.summary.aborts > 0;
   } finally {
     progress.clear();
@@ -69,10 +69,10 @@ async function* only(number: number, conversations: AsyncIterable<Conversation>)
   throw new InputError(`There is no conversation ${number}: the input holds ${quantity(seen, "conversation")}`);
 }
 
-async function format(report: ReplayReport, flags: SimulateFlags): Promise<string> {
+async function format(report: ReplayReport, policy: Policy, flags: SimulateFlags): Promise<string> {
   if (flags.format === "json") return asJson(report);
-  if (flags.format === "html") throw new InputError("This build has no HTML report");
-  return Promise.resolve(replayAsText(report, { observing: flags.policy === undefined && flags.tier === undefined }));
+  if (flags.format === "html") return (await import("./htmlReport")).htmlReport(report, policy);
+  return replayAsText(report, { observing: flags.policy === undefined && flags.tier === undefined });
 }
 
 function asJson(value: unknown): string {

@@ -86,6 +86,11 @@ export class Editor {
     await row.click();
   }
 
+  /** Reloads the window, as the user would. */
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.runCommand("Developer: Reload Window")]);
+  }
+
   /** The page inside the webview that is showing. */
   get webview(): FrameLocator {
     return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");

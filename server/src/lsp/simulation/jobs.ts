@@ -9,6 +9,7 @@ import { InputError } from "../../errors";
 import { inspectCall, loadStrategies, replay, tune } from "../../simulator";
 import type { AgentPrompt, Policy, ReplayOptions } from "../../simulator";
 import { Pace } from "../../simulator/pace";
+import { RepeatedCalls } from "../../simulator/repeatedCalls";
 import { loadedTranscripts } from "./loadedTranscripts";
 
 /** A scenario, checked and resolved by the server. */
@@ -35,13 +36,18 @@ export const JOBS = {
     const options = await optionsFor(job, control);
     const total = conversations.reduce((sum, { calls }) => sum + calls.length, 0);
     const reports: ConversationReport[] = [];
+    const repeated = new RepeatedCalls();
     let done = 0;
     const report = (calls: number): void => control.report({ task: "Replaying", fraction: calls / total });
     const pace = new Pace({ signal: control.signal, onProgress: (share) => report(share * total) });
     for (const conversation of conversations) {
       if (pace.due()) await pace.pause(done / total);
       const onProgress = (share: number): void => report(done + share * conversation.calls.length);
-      reports.push(inPanelTerms(await replay(conversation, job.policy, { ...options, onProgress })));
+      const replayed = await replay(conversation, job.policy, { ...options, onProgress });
+      reports.push({
+        ...replayed,
+        warnings: [...replayed.warnings.map(inPanelTerms), ...repeated.warningsOn(conversation)],
+      });
       done += conversation.calls.length;
     }
     const ownPolicies = [job.policy, ...Object.values(job.policy.agents ?? {})];
@@ -86,9 +92,8 @@ async function inspect(job: Job & CallAddress, control: JobControl): Promise<Cal
   return inspectCall(conversation, job.policy, job.call, await optionsFor(job, control));
 }
 
-function inPanelTerms(report: ConversationReport): ConversationReport {
-  const control = 'An agent chosen under "Prompt and tools"';
-  return { ...report, warnings: report.warnings.map((warning) => warning.replace("--agent", control)) };
+function inPanelTerms(warning: string): string {
+  return warning.replace("--agent", 'An agent chosen under "Prompt and tools"');
 }
 
 /** As YAML in short lines, so that a diff shows just where a text was cut. */
