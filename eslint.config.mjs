@@ -18,7 +18,8 @@ const BOUNDARIES = {
   "server/src/{workspace,runtimes}": [...PROTOCOL, ...folders("analysis", "rules", "fixes", "simulator", "lsp", "cli")],
   "server/src/documents": [...PROTOCOL, ...DISK, ...folders("analysis", "rules", "fixes", "simulator", "lsp", "cli")],
   "server/src/{analysis,rules}": [...PROTOCOL, ...DISK, ...folders("fixes", "simulator", "lsp", "cli")],
-  "server/src/fixes": [...PROTOCOL, ...DISK, ...folders("simulator", "lsp", "cli")],
+  "server/src/fixes": [...PROTOCOL, ...DISK, ...folders("saving", "simulator", "lsp", "cli")],
+  "server/src/saving": [...PROTOCOL, ...DISK, ...folders("simulator", "lsp", "cli")],
   "server/src/simulator": [
     ...PROTOCOL,
     ...folders("documents", "workspace", "analysis", "rules", "fixes", "lsp", "cli"),

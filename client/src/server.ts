@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import { FIGURES_CHANGED, TRUST_GRANTED, type InitializationOptions } from "../../shared/src/messages";
+import { registerPreview } from "./preview";
 
 /** The language server's process. It starts when something first needs it. */
 export class Server {
@@ -46,6 +47,7 @@ export class Server {
       },
     );
     client.onNotification(FIGURES_CHANGED, () => this.figuresChanged.fire());
+    registerPreview(this.context, client);
     await client.start();
     return client;
   }

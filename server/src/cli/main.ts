@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { causeOf } from "../errors";
 import { addCheckCommand } from "./checkCommand";
+import { addFixCommand } from "./fixCommand";
 import { addLspCommand } from "./lspCommand";
 import { addReportCommand } from "./reportCommand";
 import { addSimulateCommand, addTuneCommand } from "./simulateCommand";
@@ -16,6 +17,7 @@ async function main(): Promise<void> {
     .exitOverride();
   addCheckCommand(program);
   addReportCommand(program);
+  addFixCommand(program);
   addSimulateCommand(program);
   addTuneCommand(program);
   addLspCommand(program);

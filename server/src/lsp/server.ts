@@ -5,6 +5,7 @@ import type { FileSystem } from "../workspace/disk";
 import { canonicalPath } from "../workspace/paths";
 import { Workspace } from "../workspace/workspace";
 import { registerBills } from "./bills";
+import { registerCodeActions } from "./codeActions/register";
 import { registerCompletion } from "./completion";
 import { registerDiagnostics } from "./diagnostics";
 import { registerHover } from "./hover";
@@ -27,6 +28,7 @@ export function serve(connection: Connection, fileSystem: FileSystem = fs): void
   registerLenses(session);
   registerInlayHints(session);
   registerHover(session);
+  registerCodeActions(session);
   registerCompletion(session);
   registerLinks(session);
   registerStatus(session);

@@ -48,7 +48,7 @@ function isBrokenLink(workspace: Workspace, { target, path }: Pick<Reference, "t
 }
 
 /** Stands for a path that the agent will fill in, or for no file at all: `url`, `wiki/page`, `{name}.md`, `path/to/file.md`. */
-function isExamplePath(target: string): boolean {
+export function isExamplePath(target: string): boolean {
   return (
     !/^\.\.?\/|\.[a-z]\w*$/i.test(target) ||
     /[{}<>$*[\]|…]|\.{3}/.test(target) ||

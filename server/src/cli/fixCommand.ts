@@ -1,0 +1,17 @@
+import type { Command } from "commander";
+import { withProjectFlags, type ProjectFlags } from "./projectFlags";
+
+export interface FixFlags extends ProjectFlags {
+  diff?: boolean;
+  createToolHelp?: boolean;
+}
+
+export function addFixCommand(program: Command): void {
+  withProjectFlags(program.command("fix").description("bring files within budget, losing no text"))
+    .option("--diff", "write nothing, and print the changes as a unified diff")
+    .option("--create-tool-help", "write a tool_help tool where shortened docstrings would have none to serve them")
+    .action(async (paths: string[], flags: FixFlags) => {
+      const { fix } = await import("./fix");
+      process.exitCode = await fix(paths, flags);
+    });
+}

@@ -1,0 +1,154 @@
+import { linksOf } from "../../documents/markdown/links";
+import type { Block } from "../../documents/markdown/blocks";
+import { countLines } from "../../text/counting";
+import type { Origin } from "./origin";
+import { blockAt, cutOf, ownEnd, shapeOf, type Cut, type Outline, type Part, type Shape } from "./outline";
+import { ROLE_WEIGHTS } from "./roles";
+
+export interface Amount {
+  lines: number;
+  tokens: number;
+}
+
+export interface Candidate extends Cut {
+  /** Estimated, after the pointer is paid for. */
+  saves: Amount;
+  /** In lines of an example. */
+  harm: number;
+}
+
+/** One more file for the model to open, and a cut that is less natural than a whole section. */
+const SHAPE_HARM: Record<Shape, number> = { section: 18, subsections: 16, exhibit: 45, run: 60, passage: 90 };
+/** Of a run: each heading that no longer shows in the body. */
+const HIDDEN_HEADING_HARM = 9;
+const TOKENS_A_LINE = 12;
+const POINTER_TOKENS = 45;
+/** Of a long row of blocks or sections, only so many are tried as the start or end of a cut. */
+const MOST_BOUNDARIES = 30;
+
+/** Every cut that the automatic fix may make, with what it saves and how much an author would mind it. */
+export function candidatesIn(origin: Origin): Candidate[] {
+  const { outline, source, settings } = origin;
+  const { blocks } = outline;
+  const fixed = immovableBlocks(origin);
+  const tokens = blocks.map(({ start }, index) =>
+    settings.tokenizer.count(source.text.slice(start, blocks[index + 1]?.start)),
+  );
+  const signposts = signpostBlocks(outline);
+  const harms = blocks.map((block, index) => {
+    const size = (countLines(source.slice(block)) + 1 + tokens[index]! / TOKENS_A_LINE) / 2;
+    const lateness = 1 - (0.2 * index) / blocks.length;
+    return size * lateness * weightOf(outline, index) * (signposts.has(index) ? 4 : 1);
+  });
+  const [tokensIn, harmIn, fixedIn] = [
+    sums(tokens),
+    sums(harms),
+    sums(blocks.map((_, index) => Number(fixed.has(index)))),
+  ];
+  const lineOf = (offset: number): number => source.positionAt(offset).line;
+
+  return outline.parts
+    .flatMap((part) => [...cutsOf(outline, part, (from, to) => fixedIn(from, to) === 0)])
+    .flatMap((cut) => {
+      if (!cut || fixedIn(cut.from, cut.to) > 0) return [];
+      const { from, to, part } = cut;
+      const saves = {
+        lines: lineOf(blocks[to - 1]!.end) - lineOf(blocks[from]!.start),
+        tokens: tokensIn(from, to) - POINTER_TOKENS,
+      };
+      const shape = shapeOf(outline, cut);
+      const hidden =
+        shape === "run" ? part.parent!.children.filter(({ first }) => first > from && first <= to).length : 0;
+      return { ...cut, saves, harm: harmIn(from, to) + SHAPE_HARM[shape] + hidden * HIDDEN_HEADING_HARM };
+    })
+    .filter(({ saves }) => saves.lines > 2 || saves.tokens > POINTER_TOKENS);
+}
+
+function* cutsOf(
+  outline: Outline,
+  part: Part,
+  isFree: (from: number, to: number) => boolean,
+): Generator<Cut | undefined> {
+  const { blocks } = outline;
+  const cut = (from: number, to: number, owner = part): Cut | undefined => cutOf(outline, owner, from, to);
+  yield cut(part.first, part.end);
+  if (part.children.length > 0 && ownEnd(part) > part.first) yield cut(ownEnd(part), part.end);
+
+  const own = Array.from({ length: ownEnd(part) - part.first }, (_, index) => part.first + index);
+  for (const index of own) if (["code", "table", "list"].includes(blocks[index]!.kind)) yield cut(index, index + 1);
+  for (const stretch of stretchesOf(own, (index) => isFree(index, index + 1))) {
+    const starts = stretch.filter((index) => index === stretch[0] || !isLeadIn(outline, blocks[index - 1]!));
+    for (const from of sample(starts)) yield cut(from, stretch.at(-1)! + 1);
+  }
+
+  for (const siblings of stretchesOf(part.children, ({ first, end }) => isFree(first - 1, end))) {
+    const ends = sample(siblings);
+    for (const [index, head] of ends.entries()) {
+      for (const last of ends.slice(index + 1)) yield cut(head.first, last.end, head);
+    }
+  }
+}
+
+/** A line that introduces the block after it: "For example:", or a label in bold. */
+export function isLeadIn({ source }: Outline, block: Block): boolean {
+  return block.kind === "text" && /:[*_]*\s*$|^\*\*[^*\n]+\*\*\s*$/.test(source.slice(block).slice(-200));
+}
+
+const ORDERS = /\b(?:MUST|NEVER|ALWAYS|CRITICAL|IMPORTANT|MANDATORY|DO NOT|STOP)\b/;
+
+/** Code and tables are looked up rather than obeyed, even in the middle of a workflow. */
+function weightOf({ source, blocks, owners }: Outline, index: number): number {
+  const [block, weight] = [blocks[index]!, ROLE_WEIGHTS[owners[index]!.role]];
+  if (block.kind === "code") return 0.7 * weight ** 0.7;
+  if (block.kind === "table") return 0.8 * weight ** 0.85;
+  return ORDERS.test(source.slice(block)) ? Math.max(weight, ROLE_WEIGHTS.rules) : weight;
+}
+
+/** Blocks that point to other Markdown files. Moving one leaves those files two reads away. */
+function signpostBlocks(outline: Outline): Set<number> {
+  const { source } = outline;
+  const pointers = linksOf(source).destinations.filter((span) => /^[^:#]+\.md(?:#|$)/.test(source.slice(span)));
+  const named = Array.from(source.text.matchAll(/`(?:\.\/)?references\/[^`\s]+`/g), ({ index }) => ({ start: index }));
+  return new Set([...pointers, ...named].map(({ start }) => blockAt(outline, start)));
+}
+
+function immovableBlocks(origin: Origin): Set<number> {
+  const fixed = new Set(origin.pins.keys());
+  for (const { first, end } of keptParts(origin)) for (let index = first - 1; index < end; index++) fixed.add(index);
+  return fixed;
+}
+
+/** Those that `keep_sections` names, in any letter case, with or without a leading number or emoji. */
+export function keptParts({ outline, settings }: Origin): Part[] {
+  const patterns = settings.keepSections.map((glob) => {
+    const literals = glob.replace(/^#+\s+|`/g, "").split(/\*+/);
+    return new RegExp(
+      `^\\P{L}*${literals.map((text) => text.replace(/[$()+.?[\\\]^{|}]/g, "\\$&")).join(".*")}$`,
+      "iu",
+    );
+  });
+  return outline.parts
+    .slice(1)
+    .filter(({ title }) => patterns.some((pattern) => pattern.test(title.replaceAll("`", ""))));
+}
+
+/** The longest rows of neighbours that all pass a test. */
+function stretchesOf<Item>(items: readonly Item[], passes: (item: Item) => boolean): Item[][] {
+  const stretches: Item[][] = [[]];
+  for (const item of items) {
+    if (passes(item)) stretches.at(-1)!.push(item);
+    else stretches.push([]);
+  }
+  return stretches.filter(({ length }) => length > 0);
+}
+
+function sample<Item>(items: readonly Item[]): Item[] {
+  const step = Math.ceil(items.length / MOST_BOUNDARIES);
+  return items.filter((_, index) => index % step === 0 || index === items.length - 1);
+}
+
+function sums(values: readonly number[]): (from: number, to: number) => number {
+  const before = [0];
+  for (const value of values) before.push(before.at(-1)! + value);
+  return (from, to) => before[to]! - before[from]!;
+}

@@ -1,0 +1,120 @@
+import { dirname, relative, resolve } from "pathe";
+import { linksOf } from "../../documents/markdown/links";
+import { mentionsIn } from "../../documents/markdown/mentions";
+import type { SourceText, Span, TextEdit } from "../../text/sourceText";
+import type { FileWrite } from "../change";
+import { pathsFor } from "./fileNames";
+import type { Origin } from "./origin";
+import { partsIn, shapeOf, spanOfCut, type Cut } from "./outline";
+import { Relinker, type Moved } from "./relink";
+import { labelOf, pointerTo, provenanceOf, titleOf } from "./wording";
+
+export interface Extraction {
+  /** To the body. */
+  edits: TextEdit[];
+  /** One for each cut. */
+  writes: FileWrite[];
+}
+
+/** Turns cuts into new files and the pointers to them. A file that an undone fix left behind is used again. */
+export function extract(origin: Origin, cuts: readonly Cut[], isListed: boolean): Extraction {
+  const { workspace } = origin;
+  const choices = cuts.map((cut) => pathsFor(origin, cut, isListed));
+  const tried = new Set<string>();
+  const nextPath = (index: number): string => {
+    for (;;) {
+      const path = choices[index]!.next().value;
+      if (!tried.has(path)) return (tried.add(path), path);
+    }
+  };
+  // The files may link to each other, so whether one is the same as an old file depends on all the names.
+  for (let paths = cuts.map((_, index) => nextPath(index)); ;) {
+    const extraction = extractTo(origin, cuts, paths, isListed);
+    const clashes = extraction.writes.map(
+      ({ path, text }) => workspace.exists(path) && workspace.read(path)?.text !== text,
+    );
+    if (!clashes.includes(true)) return extraction;
+    paths = paths.map((path, index) => (clashes[index] ? nextPath(index) : path));
+  }
+}
+
+function extractTo(origin: Origin, cuts: readonly Cut[], paths: readonly string[], isListed: boolean): Extraction {
+  const { source, outline } = origin;
+  const moved = cuts.map((cut, index): Moved => {
+    const repeated = shapeOf(outline, cut) === "run" ? [labelOf(origin, cut.part.title)] : [];
+    return { ...spanOfCut(outline, cut), path: paths[index]!, headings: [titleOf(origin, cut), ...repeated] };
+  });
+  const relinker = new Relinker(origin, moved);
+  const stillUsed = relinker.borrowedBy(source.path);
+  const pointers = moved.map(({ start, end, path }, index): TextEdit => {
+    const definitions = stillUsed.filter((definition) => relinker.fileOf(definition.start) === path);
+    const paragraphs = [
+      pointerTo(origin, cuts[index]!, path, isListed),
+      ...definitions.map((span) => edited(source, span, relinker.editsIn(span, source.path))),
+    ];
+    return { start, end, text: setApart(source, { start, end }, paragraphs.join("\n\n")) };
+  });
+  const links = relinker
+    .editsIn({ start: 0, end: source.text.length }, source.path)
+    .filter(({ start }) => relinker.fileOf(start) === source.path);
+  return {
+    edits: [...pointers, ...links].sort((a, b) => a.start - b.start),
+    writes: moved.map((each, index) => ({ path: each.path, text: newFile(origin, cuts[index]!, each, relinker) })),
+  };
+}
+
+function newFile(origin: Origin, cut: Cut, moved: Moved, relinker: Relinker): string {
+  const { source, outline } = origin;
+  const { path, headings } = moved;
+  const [title, repeated] = headings;
+  const levels = partsIn(outline, cut).map(({ level }) => level);
+  const rise = Math.max(0, levels.reduce((a, b) => Math.min(a, b), repeated === undefined ? 6 : cut.part.level) - 2);
+  const raised = outline.blocks
+    .slice(cut.from, cut.to)
+    .filter(({ kind }) => kind === "heading" && rise > 0)
+    .map(({ node }) => ({ start: node.from, end: node.from + rise, text: "" }));
+  const text = edited(source, moved, [...relinker.editsIn(moved, path), ...raised]);
+
+  const borrowed = relinker.borrowedBy(path);
+  const definitions = borrowed.map((span) => edited(source, span, relinker.editsIn(span, path)));
+  // At the end, a definition would lose to one with the same label, or vanish into a fence that never closes.
+  const isShadowed = linksOf(source).definitions.some(
+    (own) => relinker.fileOf(own.start) === path && borrowed.some(({ label }) => label === own.label),
+  );
+  const goFirst = isShadowed || source.text.slice(moved.end).trim() === "";
+  const paragraphs = [
+    `# ${title!}`,
+    ...(goFirst ? definitions : []),
+    provenanceOf(origin, cut, namesPaths(origin, moved)),
+    ...(repeated === undefined ? [] : [`${"#".repeat(cut.part.level - rise)} ${repeated}`]),
+    text,
+    ...(goFirst ? [] : definitions),
+  ];
+  return `${paragraphs.join("\n\n")}\n`;
+}
+
+/** Whether the text names a file of the skill in backticks. Code is never rewritten, so the reader has to be told. */
+function namesPaths({ workspace, source, folder }: Origin, { start, end }: Span): boolean {
+  const base = dirname(source.path);
+  const isMissed = (target: string): boolean => workspace.exists(resolve(base, target));
+  const mentions = relative(base, folder) === "" ? [] : mentionsIn(source);
+  return mentions.some(
+    ({ isLink, span, target }) => !isLink && span.start >= start && span.end <= end && isMissed(target),
+  );
+}
+
+/** With a blank line on each side that lacks one, so that it joins no neighbour. A `#` heading above needs none. */
+function setApart(source: SourceText, { start, end }: Span, text: string): string {
+  const lineAt = (offset: number): string => (offset < 0 ? "" : source.slice(source.lineAround(offset)).trim());
+  const above = /^(?:#{1,6}(?:\s.*)?|---)?$/.test(lineAt(start - 1)) ? "" : "\n";
+  return above + text + (end < source.text.length && lineAt(end + 1) ? "\n" : "");
+}
+
+function edited(source: SourceText, span: Span, edits: readonly TextEdit[]): string {
+  let [text, copied] = ["", span.start];
+  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
+    text += source.text.slice(copied, edit.start) + edit.text;
+    copied = edit.end;
+  }
+  return text + source.text.slice(copied, span.end);
+}

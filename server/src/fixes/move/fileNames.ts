@@ -1,0 +1,50 @@
+import { declarationsUnder } from "../../analysis/references";
+import { childPath } from "../../workspace/paths";
+import { rootOf } from "../../workspace/search";
+import { stemOf } from "../staticContext";
+import type { Origin } from "./origin";
+import type { Cut } from "./outline";
+import { subjectOf, titleOf } from "./wording";
+
+/** Names that a runtime loads by itself where letter case is ignored, and names that Windows refuses. */
+const RESERVED = /^(?:skill|agents?|claude|gemini|instructions|con|prn|aux|nul|com\d|lpt\d)$/;
+const FILLERS = new Set(["a", "an", "the", "and", "or", "of", "for", "to", "in", "on", "with", "your"]);
+const LONGEST_SLUG = 44;
+
+/** Paths for a cut's file, the best first and without end. A listed file's stem is free in the whole workspace. */
+export function* pathsFor(origin: Origin, cut: Cut, isListed: boolean): Generator<string, never> {
+  const { workspace, source, folder } = origin;
+  const declared = isListed ? [...declarationsUnder(workspace, rootOf(workspace, source.path)).keys()] : [];
+  const takenStems = new Set(declared.map((path) => stemOf(path).toLowerCase()));
+  const names = new Map(workspace.entriesOf(folder).map(({ name }) => [name.toLowerCase(), name]));
+  const stems = stemsFor(origin, cut);
+  for (let index = 0; ; index++) {
+    const stem = stems[index] ?? `${stems[0]!}-${index - stems.length + 2}`;
+    const differsInCase = (names.get(`${stem}.md`) ?? `${stem}.md`) !== `${stem}.md`;
+    if (!RESERVED.test(stem) && !takenStems.has(stem) && !differsInCase) yield childPath(folder, `${stem}.md`);
+  }
+}
+
+function stemsFor(origin: Origin, cut: Cut): string[] {
+  const { outline, source, skill, isReference } = origin;
+  const { parent, title } = cut.part;
+  const own = slugOf(subjectOf(titleOf(origin, cut))) || "details";
+  const above = parent && !parent.isTop ? subjectOf(parent.title) : "";
+  const within = (context: string): string => [slugOf(context), own].filter(Boolean).join("-");
+  if (isReference) return [within(stemOf(source.path))];
+  const isAmbiguous = above && outline.parts.some((part) => part !== cut.part && part.title === title);
+  return isAmbiguous ? [within(above)] : [own, within(above || skill.name)];
+}
+
+/** A long title loses its aside, then its last words. */
+function slugOf(title: string): string {
+  const wordsOf = (text: string): string[] =>
+    text
+      .toLowerCase()
+      .replace(/['’]/g, "")
+      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
+  let words = wordsOf(title);
+  if (words.join("-").length > LONGEST_SLUG) words = wordsOf(title.replace(/(?<=\S) (?:\(.*|[—–] .*)$/, ""));
+  while (words.length > 1 && (words.join("-").length > LONGEST_SLUG || FILLERS.has(words.at(-1)!))) words.pop();
+  return [...words.join("-")].slice(0, LONGEST_SLUG).join("");
+}

@@ -1,0 +1,50 @@
+import { formatNumber } from "../../../../shared/src/format";
+import type { Size } from "../../text/size";
+import { isHeldBack, type FixResult, type HeldBack } from "../change";
+import { candidatesIn, keptParts, type Amount } from "./candidates";
+import { chooseCuts } from "./chooseCuts";
+import { moveChange, obstacleTo, sizeOf, type MoveOptions } from "./moveChange";
+import type { Origin } from "./origin";
+
+const MOST_ATTEMPTS = 12;
+
+/** One change that brings a skill or reference within both of its budgets, or nothing. */
+export function fitToBudget(origin: Origin, options: MoveOptions = {}): FixResult {
+  const { source, budget } = origin;
+  const excessOf = ({ lines, tokens }: Size): Amount => ({
+    lines: lines - budget.lines,
+    tokens: tokens - budget.tokens,
+  });
+  const need = excessOf(sizeOf(origin, source));
+  if (need.lines <= 0 && need.tokens <= 0) return { heldBack: "It is within its budget." };
+  const obstacle = obstacleTo(origin, options);
+  if (obstacle) return obstacle;
+
+  // What a cut saves is an estimate until its pointer is written. Where the result falls short, ask for more.
+  const candidates = candidatesIn(origin);
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    const cuts = chooseCuts(candidates, need);
+    if (!cuts) break;
+    const change = moveChange(origin, cuts, options);
+    if (isHeldBack(change)) return change;
+    const left = excessOf(sizeOf(origin, source.withEdits(change.edits)));
+    if (left.lines <= 0 && left.tokens <= 0) return change;
+    for (const unit of ["lines", "tokens"] as const) {
+      if (left[unit] > 0) need[unit] = cuts.reduce((sum, { saves }) => sum + saves[unit], left[unit]);
+    }
+  }
+  return cannotFit(origin);
+}
+
+function cannotFit(origin: Origin): HeldBack {
+  const limits = Object.entries(origin.budget).filter(([, limit]) => limit < Infinity);
+  const budget = limits.map(([unit, limit]) => `${formatNumber(limit)} ${unit}`).join(" and ");
+  const [pin] = origin.pins.values();
+  const kept = keptParts(origin).map(({ title }) => `"${title}"`);
+  const causes = [
+    ...(kept.length > 0 ? [`keep_sections keeps ${kept.slice(0, 3).join(", ")}`] : []),
+    ...(pin ? [pin] : []),
+  ];
+  const cause = causes.join("; ") || "the headings and pointers that stay would be over it";
+  return { heldBack: `No move brings it within ${budget}: ${cause}. Shorten it by hand, or raise the budget.` };
+}

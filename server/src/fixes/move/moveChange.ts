@@ -1,0 +1,100 @@
+import { dirname, relative } from "pathe";
+import { quantity } from "../../../../shared/src/format";
+import { layoutOf } from "../../documents/frontmatter";
+import type { Skill } from "../../documents/skill";
+import { Size } from "../../text/size";
+import type { SourceText } from "../../text/sourceText";
+import { nameOf } from "../../workspace/paths";
+import type { FixResult, HeldBack } from "../change";
+import { listLazily, listsNewFiles, stemOf } from "../staticContext";
+import { extract } from "./extract";
+import type { Origin } from "./origin";
+import { shapeOf, type Cut } from "./outline";
+import { labelOf } from "./wording";
+
+export interface MoveOptions {
+  /** List the new files and make the list lazy, whatever its mode is now. */
+  makeLazy?: boolean;
+}
+
+/** The change that makes these cuts. */
+export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOptions): FixResult {
+  const { source, skill } = origin;
+  const isListed = isListing(origin, options);
+  const { edits, writes } = extract(origin, cuts, isListed);
+  const paths = writes.map(({ path }) => relative(dirname(source.path), path));
+  const listing = isListed ? listLazily(skill, paths) : [];
+  if ("heldBack" in listing) return listing;
+
+  const allEdits = [...listing, ...edits];
+  const savedTokens = sizeOf(origin, source).tokens - sizeOf(origin, source.withEdits(allEdits)).tokens;
+  const where = paths.length === 1 ? paths[0]! : `${dirname(paths[0]!)}/`;
+  const title = `Move ${subjectOfCuts(origin, cuts)} to ${where === "./" ? "files beside it" : where}`;
+  return { source, edits: allEdits, writes, title, savedTokens, notes: notesOn(origin, cuts) };
+}
+
+/** Why no text at all can move out of this file. */
+export function obstacleTo(origin: Origin, options: MoveOptions): HeldBack | undefined {
+  const { skill, readers, isReference } = origin;
+  if (!isReference && skill.problem && !skill.yaml) {
+    return { heldBack: `It is unclear where the body starts. ${skill.problem.message}.` };
+  }
+  const stranded = isListing(origin, options) ? undefined : readers.find((reader) => !canReadFiles(reader));
+  if (!stranded) return undefined;
+  return {
+    heldBack:
+      `The tools of ${stranded.name} include no file reader, so its agent could not follow a link. ` +
+      "Add one, such as read_file, or set static_context_mode to lazy.",
+  };
+}
+
+const sizes = new WeakMap<SourceText, Size>();
+
+/** What the budget is measured on: a skill's body, or all of a reference. */
+export function sizeOf({ isReference, settings: { tokenizer } }: Origin, source: SourceText): Size {
+  if (sizes.get(source)?.tokenizer !== tokenizer) {
+    sizes.set(source, new Size(isReference ? source.text : source.slice(layoutOf(source).body), tokenizer));
+  }
+  return sizes.get(source)!;
+}
+
+function isListing({ skill, isReference }: Origin, { makeLazy }: MoveOptions): boolean {
+  return !isReference && (makeLazy === true || listsNewFiles(skill));
+}
+
+const FILE_READER = /^(?:\*|read(?:_?(?:text_?|many_?)?files?)?|file_?read|view(?:_?file)?|cat)$/;
+const SHELL =
+  /^(?:(?:run|exec|execute|local)_?)?(?:(?:ba|z)?sh|(?:power)?shell|pwsh|terminal|in_?terminal|commands?)(?:_?(?:commands?|cmd|exec|tool))?$|^exec(?:ute)?$/;
+
+/** A shell that is limited to other commands, as in `Bash(git:*)`, reads no file. */
+function canReadFiles({ tools }: Skill): boolean {
+  return (tools ?? ["*"]).some((tool) => {
+    const [, typed = "", scope = "*"] = /^([^(]*)(?:\((.*)\))?/.exec(tool.toLowerCase())!;
+    const name = stemOf(typed.trim()).replaceAll("-", "_").split("__").at(-1)!;
+    return FILE_READER.test(name) || (SHELL.test(name) && /^(?:\*|cat\b)/.test(scope));
+  });
+}
+
+function subjectOfCuts(origin: Origin, cuts: readonly Cut[]): string {
+  const names = cuts.map((cut) => {
+    const title = labelOf(origin, cut.part.title).replace(/\\(?=[<[\]])/g, "");
+    const name = title ? `"${title}"` : "the text";
+    const shape = shapeOf(origin.outline, cut);
+    return shape === "run" ? `the sections from ${name}` : shape.includes("section") ? name : `part of ${name}`;
+  });
+  return names.length <= 2 && names.join("").length <= 70
+    ? [...new Set(names)].join(" and ")
+    : quantity(cuts.length, "section");
+}
+
+function notesOn({ workspace, source, outline }: Origin, cuts: readonly Cut[]): string[] {
+  const notes: string[] = [];
+  const needed = cuts.filter(({ part }) => part.role === "opening" || part.role === "rules");
+  if (needed.some((cut) => shapeOf(outline, cut) !== "exhibit" || outline.blocks.length === 1)) {
+    notes.push("Rules or opening text moved, which the model now sees only if it reads the file. Check the pointers.");
+  }
+  if (dirname(workspace.realPath(source.path)) !== workspace.realPath(dirname(source.path))) {
+    notes.push(`${nameOf(source.path)} is a symbolic link. The new files are beside the link, not beside its target.`);
+  }
+  return notes;
+}

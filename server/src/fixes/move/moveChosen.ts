@@ -1,0 +1,47 @@
+import type { Span } from "../../text/sourceText";
+import { isHeldBack, type FixResult } from "../change";
+import { moveChange, obstacleTo, type MoveOptions } from "./moveChange";
+import type { Origin } from "./origin";
+import { blockAt, cutOf, partsIn, type Part } from "./outline";
+
+/** The innermost section at an offset. The file's title starts none. */
+export function sectionAt({ outline }: Origin, offset: number): Part | undefined {
+  const next = blockAt(outline, offset);
+  const part = outline.owners[(outline.blocks[next]?.start ?? Infinity) <= offset ? next : next - 1];
+  return part && !part.isTop ? part : undefined;
+}
+
+/** Moves the section at an offset, with its subsections. The author chose it, so `keep_sections` has no say. */
+export function moveSection(origin: Origin, offset: number, options: MoveOptions = {}): FixResult {
+  const part = sectionAt(origin, offset);
+  if (!part) return { heldBack: "There is no section here. Select the text to move." };
+  return moveBlocks(origin, part, part.first, part.end, options);
+}
+
+/** Moves every block that a selection touches, whole. A heading that it starts with stays. */
+export function moveSelection(origin: Origin, selection: Span, options: MoveOptions = {}): FixResult {
+  const { source, outline } = origin;
+  const { blocks, owners } = outline;
+  const text = source.slice(selection);
+  const [start, end] = [selection.end - text.trimStart().length, selection.start + text.trimEnd().length];
+  if (start >= end || start < (blocks[0]?.start ?? Infinity)) return { heldBack: "Select text of the body alone." };
+  const [first, last] = [blockAt(outline, start), Math.min(blockAt(outline, end), blocks.length - 1)];
+  const from = blocks[first]!.kind === "heading" ? first + 1 : first;
+  return moveBlocks(origin, owners[first]!, from, last + 1, options);
+}
+
+function moveBlocks(origin: Origin, part: Part, from: number, to: number, options: MoveOptions): FixResult {
+  const { outline, pins } = origin;
+  const obstacle = obstacleTo(origin, options);
+  if (obstacle) return obstacle;
+  const cut = cutOf(outline, part, from, to);
+  if (!cut) return { heldBack: "There is no text here, or it holds one half of a pair of HTML tags." };
+
+  const pin = [...pins].find(([block]) => block >= cut.from && block < cut.to);
+  if (pin) return { heldBack: `It has to stay: ${pin[1]}. Select the text around that, and move the selection.` };
+  const torn = partsIn(outline, cut).find(({ first, end }) => (cutOf(outline, part, first, end)?.to ?? 0) > cut.to);
+  if (torn) return { heldBack: `The heading "${torn.title}" would leave some of its text behind. Select all of it.` };
+
+  const change = moveChange(origin, [cut], options);
+  return isHeldBack(change) || change.savedTokens > 0 ? change : { heldBack: "It is shorter than a pointer to it." };
+}
