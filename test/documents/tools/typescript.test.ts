@@ -76,6 +76,10 @@ class B extends Tool { constructor() { super(); this.name = "b"; this.descriptio
     const text = `import * as vscode from "vscode";\nconst tool = (options) => options;
 tool({ description: "x", inputSchema: {} });\nvscode.lm.registerTool("a", new A());\n// server.tool("b", "B.", run)`;
     assert.deepEqual(namesIn({ "t.ts": text }), []);
+    assert.deepEqual(
+      namesIn({ "t.ts": `${MCP}const add = (name, config) => server.registerTool(name, config, run);` }),
+      [],
+    );
   });
 
   it("follows schemas, enums and text through re-exports and the @/ alias", () => {

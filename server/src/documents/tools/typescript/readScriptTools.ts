@@ -16,6 +16,7 @@ export function readScriptTools(source: SourceText, reader: SourceReader): Tool[
   const byOffset = new Map<number, Map<string, Tool>>();
   for (const registration of registrations) {
     const tool = toolOf(registration, source, reader, evaluator);
+    if (!tool) continue;
     byOffset.set(tool.offset, (byOffset.get(tool.offset) ?? new Map<string, Tool>()).set(tool.name, tool));
   }
   // One call in a loop or a factory makes several tools. Each of them stands where it is named.
@@ -26,7 +27,12 @@ export function readScriptTools(source: SourceText, reader: SourceReader): Tool[
   );
 }
 
-function toolOf(registration: Registration, source: SourceText, reader: SourceReader, evaluator: Evaluator): Tool {
+function toolOf(
+  registration: Registration,
+  source: SourceText,
+  reader: SourceReader,
+  evaluator: Evaluator,
+): Tool | undefined {
   const { framework, declarer, args, span, key } = registration;
   const gaps = new Gaps();
   const described = framework.describe({
@@ -41,6 +47,8 @@ function toolOf(registration: Registration, source: SourceText, reader: SourceRe
   if (!known) gaps.add("its name");
   const name = known || (key?.name ?? basename(source.path, extname(source.path)));
   const description = gaps.text(described.description);
+  // A wrapper that only passes its arguments on to the framework is not a tool itself.
+  if (!known && !description?.text) return undefined;
   const firstLine = { start: span.start, end: Math.min(span.end, source.lineAround(span.start).end) };
   return {
     name,
