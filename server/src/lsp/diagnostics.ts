@@ -131,7 +131,8 @@ function diagnosticsOn(session: Session, path: string): Diagnostic[] {
 
 export function diagnosticOf({ rule, severity, message, source, span, echo }: Finding): Diagnostic {
   return {
-    range: rangeOf(source, span),
+    // Underlining all of a long docstring or description would make it hard to read.
+    range: rangeOf(source, { start: span.start, end: Math.min(span.end, source.lineAround(span.start).end) }),
     message,
     severity: SEVERITIES[severity],
     source: DIAGNOSTIC_SOURCE,
