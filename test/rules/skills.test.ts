@@ -218,6 +218,17 @@ describe("unreadable-file", () => {
     ]);
   });
 
+  for (const [body, limit] of [
+    ["- ".repeat(100_000) + "deep", /limit of 100 levels/],
+    ["a* ".repeat(100_000), /limit of 5,000 Markdown marks/],
+  ] as const) {
+    it(`names the ${limit.source}, and still measures the body`, async () => {
+      const files = { [SKILL]: skillFile(`[x](gone.md)\n\n${body}`) };
+      assert.match((await findingsIn(files))[0]!.message, limit);
+      assert.ok((await itemsIn(files)).some(({ kind }) => kind === "skill-body"));
+    });
+  }
+
   it("names the limit of size", async () => {
     const workspace = memoryWorkspace({ [SKILL]: "" });
     workspace.setBuffer(`${ROOT}/${SKILL}`, "a".repeat(17 * 1024 * 1024));

@@ -12,6 +12,13 @@ describe("oversized-docstring", () => {
   });
 });
 
+describe("a docstring that an explicit description replaces", () => {
+  it("is not reported", async () => {
+    const module = toolModule("look", numberedLines(21)).replace("@tool", '@tool(description="Look it up.")');
+    assert.deepEqual(await check({ "a.py": module }), []);
+  });
+});
+
 describe("oversized-tool", () => {
   it("counts the schema of a tool with a one-line description", async () => {
     const regions = Array.from({ length: 150 }, (_, n) => `"region-${n}"`).join(", ");

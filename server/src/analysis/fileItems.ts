@@ -35,7 +35,7 @@ export function itemsFrom(workspace: Workspace, path: string): Item[] {
   return [
     listingItemOf(workspace, path),
     isHarnestInstructions(workspace, path) ? agentAt(workspace, path)?.body : bodyOf(workspace, path),
-    ...referenceItems(workspace, path),
+    ...(unlessUnreadable(() => referenceItems(workspace, path)) ?? []),
     ...(instructions ? [instructions.item, ...importedItems(instructions)] : []),
     ...toolsDeclaredIn(workspace, path),
   ].filter((item) => item !== undefined);

@@ -126,7 +126,10 @@ function referenceGauge(workspace: Workspace, skillPath: string, item: Item): Pi
 function toolGauges(workspace: Workspace, path: string): Gauge[] {
   const { budgets } = settingsFor(workspace, path);
   return toolsWrittenIn(workspace, path).map((item) => {
-    const lines: Reading[] = item.lines ? [{ unit: "lines", value: item.lines, limit: budgets.docstring.lines }] : [];
+    const { docstring } = item.tool;
+    const lines: Reading[] = docstring?.isSent
+      ? [{ unit: "lines", value: docstring.lines, limit: budgets.docstring.lines }]
+      : [];
     const readings = [...lines, tokensOf(item, budgets.tool.tokens)];
     return { label: item.name, anchor: item.tool.nameSpan, item, readings };
   });

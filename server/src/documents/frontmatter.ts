@@ -82,7 +82,7 @@ export function parseFrontmatter(source: SourceText, span: Span = { start: 0, en
     const { start, end } = entry.valueSpan;
     entry.broken = parseYaml(text.slice(entry.keySpan.start, end)).problem !== undefined;
     if (!entry.broken) continue;
-    typed[entry.key] = text.slice(start, end).replace(/\s*\n\s*/g, " ");
+    typed[entry.key] = text.slice(start, end).replace(/\s+/g, " ");
     masked = masked.slice(0, start) + " ".repeat(end - start) + masked.slice(end);
   }
   const mended = parseYaml(masked);

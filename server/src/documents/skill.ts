@@ -108,7 +108,7 @@ function readDescription(source: SourceText, frontmatter: Frontmatter): Descript
   };
   const breaks = entry.broken || isMapping(value);
   return {
-    text: isMapping(value) ? typed.replace(/\s*\n\s*/g, " ") : text,
+    text: isMapping(value) ? typed.replace(/\s+/g, " ") : text,
     span,
     cutAt: find(/(?<=^|\s)#/),
     colonAt: breaks ? find(/:(?=\s|$)/) : undefined,

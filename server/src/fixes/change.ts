@@ -8,7 +8,7 @@ export interface Change {
   writes: FileWrite[];
   /** What it does, in the imperative: `Move "Examples" to references/examples.md`. */
   title: string;
-  /** Tokens no longer loaded with the source. Zero for a fix that is not about size. */
+  /** Tokens no longer loaded with the source. Zero for a fix that is not about size, negative where it adds some. */
   savedTokens: number;
   /** What the author still has to do or know. */
   notes: string[];

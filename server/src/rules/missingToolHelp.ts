@@ -8,7 +8,7 @@ export const missingToolHelp: Rule = {
   *check({ workspace, path }) {
     for (const { tool } of toolsDeclaredIn(workspace, path)) {
       const { docstring, name, source } = tool;
-      if (!docstring || name === "tool_help" || !/\n\s*\n/.test(docstring.text)) continue;
+      if (!docstring?.isSent || name === "tool_help" || !/\n\s*\n/.test(docstring.text)) continue;
       if (docstring.text.includes("tool_help") || !toolHelpUnder(workspace, rootOf(workspace, path)).isTool) continue;
       yield {
         source,

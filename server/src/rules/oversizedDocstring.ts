@@ -8,7 +8,8 @@ export const oversizedDocstring: Rule = {
   *check({ workspace, path, settings }) {
     const limit = settings.budgets.docstring.lines;
     for (const { tool } of toolsDeclaredIn(workspace, path)) {
-      if (!tool.docstring || tool.docstring.lines <= limit) continue;
+      // Beside an explicit description, the docstring is for people and costs nothing.
+      if (!tool.docstring?.isSent || tool.docstring.lines <= limit) continue;
       const excess: Excess = { unit: "lines", limit, observed: tool.docstring.lines, budget: "docstring" };
       yield {
         source: tool.source,

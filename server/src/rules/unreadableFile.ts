@@ -24,6 +24,6 @@ function isOversizedCode(workspace: Workspace, path: string): boolean {
 }
 
 export function notMeasured(path: string, cause: string, severity: Report["severity"]): Report {
-  const message = `This file is not measured: ${cause}.`;
+  const message = `This file is not fully checked: ${cause}.`;
   return { source: new SourceText(path, ""), span: { start: 0, end: 0 }, severity, message };
 }

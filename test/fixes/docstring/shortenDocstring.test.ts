@@ -109,6 +109,13 @@ describe("shortening a docstring", () => {
     assert.equal(writes[0]?.path, `${ROOT}/tools/_tool_help/find.md`);
   });
 
+  it("says what the pointer adds where the text that goes was never sent", () => {
+    const examples = `Find it.\n\nExamples:\n${DETAILS.replace(/^/gm, "    ")}`;
+    const { savedTokens, notes } = changeOf({ "t.py": module(OPENAI, examples) });
+    assert.ok(savedTokens < 0);
+    assert.match(notes.join(), new RegExp(`costs ${-savedTokens} tokens more`));
+  });
+
   describe("is held back", () => {
     const long = `Find it.\n\n${DETAILS}`;
     const both = `${long}\n\nArgs:\n    a: What.\n    b: How many.`;
@@ -118,11 +125,6 @@ describe("shortening a docstring", () => {
         "where the docstring is switched off",
         module(`${OPENAI}(use_docstring_info=False)`, long),
         /would not send the pointer/,
-      ],
-      [
-        "where only unsent text would go",
-        module(OPENAI, `Find it.\n\nExamples:\n${DETAILS.replace(/^/gm, "    ")}`),
-        /no fewer tokens/,
       ],
       ["for a name that leaves the folder", module(`${LANGCHAIN}("../../x")`, long), /not a plain file name/],
       ["for a name with a quote", module(`${LANGCHAIN}("it's")`, long), /not a plain file name/],

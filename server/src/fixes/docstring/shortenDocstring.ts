@@ -57,19 +57,17 @@ export function shortenDocstring(tool: Tool, options: ShortenOptions): FixResult
   }
   const [was, is] = [tool, after].map(({ descriptor }) => tokenizer.count(JSON.stringify(descriptor)));
   const savedTokens = was! - is!;
-  if (savedTokens <= 0) {
-    return holdBack(
-      `would cost no fewer tokens: what could go is text that ${framework} does not send, or shorter than the pointer.`,
-    );
-  }
 
   const { folder } = helpToolRecipeOf(framework);
   const file = `${folder ?? "tool_help"}/${name}.md`;
   const writes = helpFileWrites(join(dirname(source.path), file), name, docstring.text, options);
   if (!writes) return holdBack(`cannot go to ${file}, which exists and is not a text file.`);
-  const notes = folder
-    ? [`${framework} allows no folder tool_help among its tools, so the help goes to ${folder}/.`]
-    : [];
+  const notes: string[] = [];
+  if (folder) notes.push(`${framework} allows no folder tool_help among its tools, so the help goes to ${folder}/.`);
+  if (savedTokens < 0) {
+    const added = quantity(-savedTokens, "token");
+    notes.push(`${framework} sent little of the text that went, so with the pointer ${name} costs ${added} more.`);
+  }
   return { source, edits: [edit], writes, title: `Shorten the docstring of ${name}`, savedTokens, notes };
 }
 
