@@ -145,6 +145,30 @@ describe("the simulator panel", () => {
     fs.writeFileSync(path.join(folder, "agent.token-policy.yaml"), "keep_recent_turns: 1\n");
     await agreesWithCommandLine({ keep_recent_turns: 1 }, "--agent", "auditor");
   });
+
+  it("edits the runtime's settings too", async () => {
+    await inPanel("#group-guard summary").click();
+    await inPanel("#set-guard").check();
+    await inPanel("[id='set-guard/maxRunTokens']").fill("3000");
+    await inPanel("#group-tool_limits summary").click();
+    await inPanel("#new-tool").fill("*");
+    await inPanel("#new-tool").press("Enter");
+    await inPanel("[id='set-tool_limits/*/max_lines']").fill("2");
+    const policy = { keep_recent_turns: 1, guard: { maxRunTokens: 3000 }, tool_limits: { "*": { max_lines: 2 } } };
+    await agreesWithCommandLine(policy, "--agent", "auditor");
+  });
+
+  it("cancels a replay that does not end, and marks the figures as out of date", async () => {
+    fs.writeFileSync(path.join(folder, "endless.mjs"), "export function observer() { for (;;); }");
+    await inPanel("#group-enabled summary").click();
+    await inPanel("#set-strategies").fill("endless.mjs");
+    await inPanel("#set-strategies").press("Enter");
+    await inPanel("#cancel").click();
+    await shows("[role=alert]", "Cancelled");
+    await inPanel("main.stale").waitFor();
+    await inPanel("#revert").click();
+    await agreesWithCommandLine({ keep_recent_turns: 1 }, "--agent", "auditor");
+  });
 });
 
 describe("the simulator panel in Restricted Mode", () => {

@@ -42,12 +42,10 @@ export function verdict(report: ShownReport, pinned?: ShownReport): Child {
         h("dt", {}, "Calls blocked"),
         h("dd", { class: tone(totals.blocked, "bad") }, figure(totals.blocked)),
         h("dd", { class: aborts > 0 ? "bad" : "muted" }, `${quantity(aborts, "run")} aborted`),
+        against("blocked"),
         pinned &&
-          h(
-            "dd",
-            { class: "pinned" },
-            `Pinned: ${formatNumber(pinned.summary.totals.blocked)}, ${formatNumber(pinned.summary.aborts)}`,
-          ),
+          pinned.summary.aborts > 0 &&
+          h("dd", { class: "pinned" }, `and ${formatNumber(pinned.summary.aborts)} aborted`),
       ),
     ),
     h(
