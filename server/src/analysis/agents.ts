@@ -32,10 +32,6 @@ export const agentAt = query((workspace, path): Agent | undefined => {
   return isHarnestInstructions(workspace, path) ? harnestAgent(workspace, path) : undefined;
 });
 
-export function agentsUnder(workspace: Workspace, folder: string): Agent[] {
-  return agentPathsUnder(workspace, folder).flatMap((path) => agentAt(workspace, path) ?? []);
-}
-
 /** What an agent sends before the first message. The share is rounded up, so that an excess never reads as equal. */
 export function overheadOf({ body, references, tools }: Agent, window: number): { tokens: number; percent: number } {
   const tokens = tokensIn([body, ...references, ...tools]);
@@ -48,7 +44,7 @@ export function isHarnestInstructions(workspace: Workspace, path: string): boole
   return has("agent.py") && (has("config.yaml") || has("agent-card.yaml") || /\/subagents\/[^/]+$/.test(dirname(path)));
 }
 
-const agentPathsUnder = query((workspace, folder): string[] => [
+export const agentPathsUnder = query((workspace, folder): string[] => [
   ...skillPathsUnder(workspace, folder),
   ...filesUnder(workspace, folder).filter((path) => isHarnestInstructions(workspace, path)),
 ]);
