@@ -2,7 +2,7 @@
 import "./panel.css";
 import type { WebviewApi } from "vscode-webview";
 import type { ShownReport } from "../../shared/src/shownReport";
-import type { Choices } from "../../shared/src/simulatorMessages";
+import type { AgentChoice, SettingField } from "../../shared/src/simulatorMessages";
 import type { PanelState, Status, ToHost, ToPage } from "../src/simulator/panelMessages";
 import { OpenedCallView } from "./controls/openedCall";
 import { PolicyPane } from "./controls/policyPane";
@@ -27,7 +27,8 @@ class Page {
   private readonly view: ReportView;
   private readonly main: HTMLElement;
   private kept: Kept;
-  private choices: Choices = { settings: [], agents: [] };
+  private fields: SettingField[] = [];
+  private agents: AgentChoice[] = [];
   private status: Status = { notices: [], stale: false };
   private report?: ShownReport;
 
@@ -51,8 +52,11 @@ class Page {
         if (message.state.transcripts.join() !== this.kept.state?.transcripts.join()) this.view.forgetSelection();
         this.keep({ state: message.state });
         return this.drawControls();
-      case "choices":
-        this.choices = message.choices;
+      case "fields":
+        this.fields = message.fields;
+        return this.drawControls();
+      case "agents":
+        this.agents = message.agents;
         return this.drawControls();
       case "status":
         this.status = message.status;
@@ -72,8 +76,8 @@ class Page {
 
   private drawControls(): void {
     if (!this.kept.state) return;
-    this.toolbar.showSubject(this.kept.state, this.choices.agents);
-    this.policy.show(this.kept.state, this.choices.settings, this.report);
+    this.toolbar.showSubject(this.kept.state, this.agents);
+    this.policy.show(this.kept.state, this.fields, this.report);
   }
 
   private drawReport(report: ShownReport | undefined, pinned: ShownReport | undefined): void {

@@ -9,7 +9,8 @@ export const SIMULATE_COMMAND = "contextBudget.simulate";
 export type LensArgument = { policyFile: string } | { policy: Settings; origin: string };
 
 export interface SimulatorRequests {
-  "contextBudget/simulator/choices": { params: object; result: Choices };
+  "contextBudget/simulator/fields": { params: object; result: SettingField[] };
+  "contextBudget/simulator/agents": { params: object; result: AgentChoice[] };
   /** `candidates` are the workspace's JSON files. */
   "contextBudget/simulator/recordings": { params: { candidates: string[] }; result: Recordings };
   "contextBudget/simulator/readPolicy": { params: PolicyText; result: Settings };
@@ -77,9 +78,9 @@ export interface WritePolicyParams extends Pick<Scenario, "policy" | "policyFold
   into: PolicyText;
 }
 
-export interface Choices {
-  settings: SettingField[];
-  agents: { name: string; path: string }[];
+export interface AgentChoice {
+  name: string;
+  path: string;
 }
 
 /** One setting of a policy. A `*` in its path stands for any name. */

@@ -102,7 +102,8 @@ export class SimulatorPanel {
         this.post({ type: "state", state });
         this.postReport();
         this.postStatus();
-        return this.post({ type: "choices", choices: await server.ask("contextBudget/simulator/choices", {}) });
+        this.post({ type: "fields", fields: await server.ask("contextBudget/simulator/fields", {}) });
+        return this.post({ type: "agents", agents: await server.ask("contextBudget/simulator/agents", {}) });
       case "chooseTranscript":
         return pickTranscripts(server).then((picked) => picked && this.open(picked));
       case "useExample":

@@ -1,6 +1,13 @@
 // What the panel's host and its page say to each other. The host owns the state; the page draws it and asks for changes.
 import type { Settings } from "../../../shared/src/settingsTree";
-import type { CallAddress, Choices, OpenedCall, Progress, Scenario } from "../../../shared/src/simulatorMessages";
+import type {
+  AgentChoice,
+  CallAddress,
+  OpenedCall,
+  Progress,
+  Scenario,
+  SettingField,
+} from "../../../shared/src/simulatorMessages";
 
 /** What outlives a reload of the window. It holds no text of a recording. */
 export interface PanelState {
@@ -29,7 +36,8 @@ export interface Status {
 
 export type ToPage =
   | { type: "state"; state: PanelState }
-  | { type: "choices"; choices: Choices }
+  | { type: "fields"; fields: SettingField[] }
+  | { type: "agents"; agents: AgentChoice[] }
   | { type: "status"; status: Status }
   /** Each is a `ShownReport` as JSON. */
   | { type: "report"; report?: string; pinned?: string }

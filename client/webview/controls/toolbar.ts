@@ -1,4 +1,4 @@
-import type { Choices } from "../../../shared/src/simulatorMessages";
+import type { AgentChoice } from "../../../shared/src/simulatorMessages";
 import type { PanelState, Status, ToHost } from "../../src/simulator/panelMessages";
 import { button, fill, h } from "../dom";
 import { baseName } from "../views/figures";
@@ -18,7 +18,7 @@ export class Toolbar {
 
   constructor(private readonly send: (message: ToHost) => void) {}
 
-  showSubject({ transcripts, agent }: PanelState, agents: Choices["agents"]): void {
+  showSubject({ transcripts, agent }: PanelState, agents: AgentChoice[]): void {
     // Redrawing would close an open list of agents.
     if (JSON.stringify([transcripts, agent, agents]) === this.shownSubject) return;
     this.shownSubject = JSON.stringify([transcripts, agent, agents]);

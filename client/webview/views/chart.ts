@@ -3,6 +3,7 @@ import { formatNumber } from "../../../shared/src/format";
 import { isDispatched } from "../../../shared/src/replay";
 import type { ShownCall } from "../../../shared/src/shownReport";
 import { fill, h, type Child } from "../dom";
+import { barPaths } from "./barPaths";
 import { describeCall, eventsOf } from "./callSummary";
 import { chartFont, drawMarks, LANE_COUNT, LANE_HEIGHT, type ChartData } from "./chartMarks";
 import { compact } from "./figures";
@@ -75,10 +76,7 @@ export class CallChart {
       fill: colour(name),
       width: 0,
       points: { show: false },
-      paths: (plot, ...rest) => {
-        const callWidth = plot.valToPos(1, "x") - plot.valToPos(0, "x");
-        return uPlot.paths.bars!({ size: [callWidth >= 6 ? 0.8 : 1, Infinity, 1] })(plot, ...rest);
-      },
+      paths: barPaths,
     });
     const axis = { stroke: colour("muted"), font: chartFont(), ticks: { show: false } };
     const lanes = LANE_COUNT * LANE_HEIGHT;

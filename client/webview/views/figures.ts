@@ -24,6 +24,7 @@ export function figure(value: number): HTMLElement {
 export function change(before: number, after: number): HTMLElement {
   if (before === after) return h("span", { class: "muted" }, "no change");
   const size = before === 0 ? formatNumber(after) : percent(after - before, before);
+  if (size.startsWith("<")) return h("span", { class: "muted" }, size);
   return h("span", { class: after < before ? "good" : "bad" }, `${after < before ? "−" : "+"}${size}`);
 }
 

@@ -70,7 +70,7 @@ describe("the simulator's requests", () => {
   });
 
   it("assumes a workspace agent's prompt, with its unsaved text", async () => {
-    const [agent] = (await ask("contextBudget/simulator/choices", {})).agents;
+    const [agent] = await ask("contextBudget/simulator/agents", {});
     const system = async (): Promise<number | undefined> => {
       const { summary } = await replay({ ...scenario(estimate), agent: agent!.path });
       return summary.composition.find(({ kind }) => kind === "system")?.before;
@@ -99,7 +99,7 @@ describe("the simulator's requests", () => {
   });
 
   it("offers a field for every setting of a policy", async () => {
-    const { settings } = await ask("contextBudget/simulator/choices", {});
+    const settings = await ask("contextBudget/simulator/fields", {});
     const keys = Object.keys(policySchema.shape).filter((key) => key !== "$schema");
     assert.deepEqual([...new Set(settings.map((field) => field.path[0]))], keys);
     assert.deepEqual(settings.find((field) => field.path[0] === "tier")?.choices, ["small", "medium", "large"]);

@@ -1,15 +1,16 @@
+import { setImmediate } from "node:timers/promises";
 import { LSPErrorCodes, ResponseError, type CancellationToken } from "vscode-languageserver";
 import { relative } from "pathe";
 import {
   SIMULATOR_PROGRESS,
-  type Choices,
+  type AgentChoice,
   type ParamsOf,
   type ResultOf,
   type Scenario,
   type SimulatorMethod,
 } from "../../../../shared/src/simulatorMessages";
 import { loadAgentContext } from "../../analysis/agentContext";
-import { agentsUnder } from "../../analysis/agents";
+import { agentAt, agentPathsUnder } from "../../analysis/agents";
 import { causeOf } from "../../errors";
 import { packageFile } from "../../packageFiles";
 import { policyToPython } from "../../simulator/policyText";
@@ -49,10 +50,8 @@ export function registerSimulation(session: Session): void {
       thread.run(name, { ...params, ...(await jobFor(session, params)) }, token);
 
   session.lensProviders.push((source) => simulationLenses(workspace, source));
-  handle("contextBudget/simulator/choices", async () => ({
-    settings: settingFields(),
-    agents: await agentChoices(session),
-  }));
+  handle("contextBudget/simulator/fields", settingFields);
+  handle("contextBudget/simulator/agents", () => agentChoices(session));
   handle("contextBudget/simulator/recordings", async ({ candidates }) => ({
     workspace: await transcriptsAmong(candidates),
     recent: await recentRecordings(workspace.options.roots),
@@ -79,12 +78,18 @@ async function jobFor({ workspace, trusted }: Session, scenario: Scenario): Prom
   };
 }
 
-async function agentChoices(session: Session): Promise<Choices["agents"]> {
+async function agentChoices(session: Session): Promise<AgentChoice[]> {
   const { workspace } = session;
   await session.configured;
-  const agents = await workspace.settle(() =>
-    workspace.options.roots.flatMap((root) => agentsUnder(workspace, root).map((agent) => ({ ...agent, root }))),
-  );
+  const agents: (AgentChoice & { root: string })[] = [];
+  for (const root of workspace.options.roots) {
+    for (const path of agentPathsUnder(workspace, root)) {
+      // There may be thousands, and typing goes first.
+      await setImmediate();
+      const agent = await workspace.settle(() => agentAt(workspace, path));
+      if (agent) agents.push({ name: agent.name, path, root });
+    }
+  }
   const uses = new Map<string, number>();
   for (const { name } of agents) uses.set(name, (uses.get(name) ?? 0) + 1);
   return agents
