@@ -1,5 +1,6 @@
 import { skillAt } from "../analysis/skills";
 import { toolHelpUnder, toolsDeclaredIn, type ToolItem } from "../analysis/tools";
+import { isMarkdownPath } from "../documents/markdown/parse";
 import type { Finding } from "../rules/rule";
 import { nameOf } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
@@ -51,6 +52,7 @@ export function remedyFor(workspace: Workspace, finding: Finding): Remedy | unde
 const fitAt = query((workspace, path): FixResult => {
   const origin = originAt(workspace, path);
   if (origin) return fitToBudget(origin);
+  if (isMarkdownPath(path)) return { heldBack: `A fix writes only inside the workspace, and ${path} is outside it.` };
   return { heldBack: `${nameOf(path)} is not Markdown. Shorten it by hand, or set static_context_mode to lazy.` };
 });
 

@@ -11,8 +11,6 @@ export interface Block extends Span {
   node: SyntaxNode;
   /** The innermost pair of tags, such as `<details>`, that is open before and after it. Zero for none. */
   enclosure: { before: number; after: number };
-  /** It goes on with the paragraph of the block before it. */
-  continues?: boolean;
 }
 
 const KINDS: Record<string, BlockKind> = {
@@ -30,7 +28,7 @@ const BARE_ANCHOR = /^\s*<a\s+(?:id|name)=[^<>]*>(?:<\/a>)?\s*$/i;
 /** The body's top-level blocks in order. A file can be cut between any two whose enclosures agree. */
 export function blocksOf(source: SourceText): Block[] {
   const blocks: Block[] = [];
-  let nestedUntil = 0;
+  let [nestedUntil, hasSubheadings] = [0, false];
   for (let node = markdownTree(source).topNode.firstChild; node; node = node.nextSibling) {
     const { start } = source.lineAround(node.from);
     const { end } = source.lineAround(node.from + source.text.slice(node.from, node.to).trimEnd().length);
@@ -40,6 +38,8 @@ export function blocksOf(source: SourceText): Block[] {
       continue;
     }
     const block = { start, end, node, kind: kindOf(source, node), enclosure: { before: 0, after: 0 } };
+    if (block.kind === "heading" && node.name !== "ATXHeading1") hasSubheadings = true;
+    else if (block.kind === "heading" && hasSubheadings && isCodeComment(source, block)) block.kind = "text";
     if (node.name === "FencedCode") nestedUntil = endOfNestedFences(source, block);
     for (const piece of node.name === "Paragraph" ? piecesOf(source, block) : [block]) blocks.push(piece);
   }
@@ -50,6 +50,11 @@ export function blocksOf(source: SourceText): Block[] {
 function kindOf(source: SourceText, { name, from, to }: SyntaxNode): BlockKind {
   if (name.includes("Heading")) return "heading";
   return BARE_ANCHOR.test(source.text.slice(from, to)) ? "divider" : (KINDS[name] ?? "text");
+}
+
+/** Where a fence is missing, a script's `# comment` parses as a title. The statement right under it gives it away. */
+function isCodeComment(source: SourceText, { end }: Span): boolean {
+  return /^(?:[\w.]+(?: = |\()|# |import )/.test(source.slice(source.lineAround(end + 1)));
 }
 
 const FENCE_LINE = /^ {0,3}(`{3,}|~{3,})([^`\n]*)$/gm;
@@ -86,7 +91,7 @@ function piecesOf(source: SourceText, block: Block): Block[] {
     const isClean = /^\p{L}/u.test(line) && !(inline && inline.from < offset);
     if (length >= PIECE_LINES && isClean && (!hasSentences || /[.!?]$/.test(lines[index - 1]!))) {
       pieces.at(-1)!.end = offset - 1;
-      pieces.push({ ...block, start: offset, continues: true });
+      pieces.push({ ...block, start: offset });
       length = 0;
     }
     offset += line.length + 1;

@@ -1,8 +1,19 @@
 import { linksOf } from "../../documents/markdown/links";
-import type { Block } from "../../documents/markdown/blocks";
+
 import { countLines } from "../../text/counting";
 import type { Origin } from "./origin";
-import { blockAt, cutOf, ownEnd, shapeOf, type Cut, type Outline, type Part, type Shape } from "./outline";
+import {
+  blockAt,
+  cutOf,
+  isBrief,
+  isLeadIn,
+  ownEnd,
+  shapeOf,
+  type Cut,
+  type Outline,
+  type Part,
+  type Shape,
+} from "./outline";
 import { ROLE_WEIGHTS } from "./roles";
 
 export interface Amount {
@@ -18,9 +29,11 @@ export interface Candidate extends Cut {
 }
 
 /** One more file for the model to open, and a cut that is less natural than a whole section. */
-const SHAPE_HARM: Record<Shape, number> = { section: 18, subsections: 16, exhibit: 45, run: 60, passage: 90 };
-/** Of a run: each heading that no longer shows in the body. */
-const HIDDEN_HEADING_HARM = 9;
+const SHAPE_HARM: Record<Shape, number> = { section: 60, details: 60, exhibit: 100, run: 120, passage: 220 };
+/** Of a run: each heading that no longer shows in the body. The main ones are the skill's map. */
+const HIDDEN_HEADING_HARM = { main: 120, nested: 35 };
+/** A file of a few lines is hardly worth the call that reads it. */
+const SCRAP = { lines: 20, harm: 80 };
 const TOKENS_A_LINE = 12;
 const POINTER_TOKENS = 45;
 /** Of a long row of blocks or sections, only so many are tried as the start or end of a cut. */
@@ -37,8 +50,9 @@ export function candidatesIn(origin: Origin): Candidate[] {
   const signposts = signpostBlocks(outline);
   const harms = blocks.map((block, index) => {
     const size = (countLines(source.slice(block)) + 1 + tokens[index]! / TOKENS_A_LINE) / 2;
-    const lateness = 1 - (0.2 * index) / blocks.length;
-    return size * lateness * weightOf(outline, index) * (signposts.has(index) ? 4 : 1);
+    // Authors put first what matters most.
+    const earliness = 0.8 + 1.2 * (1 - index / blocks.length) ** 4;
+    return size * earliness * weightOf(outline, index) * (signposts.has(index) ? 4 : 1);
   });
   const [tokensIn, harmIn, fixedIn] = [
     sums(tokens),
@@ -57,9 +71,14 @@ export function candidatesIn(origin: Origin): Candidate[] {
         tokens: tokensIn(from, to) - POINTER_TOKENS,
       };
       const shape = shapeOf(outline, cut);
-      const hidden =
-        shape === "run" ? part.parent!.children.filter(({ first }) => first > from && first <= to).length : 0;
-      return { ...cut, saves, harm: harmIn(from, to) + SHAPE_HARM[shape] + hidden * HIDDEN_HEADING_HARM };
+      const { children, isTop } = part.parent ?? part;
+      const hidden = shape === "run" ? children.filter(({ first }) => first > from && first <= to).length : 0;
+      const size = (saves.lines + saves.tokens / TOKENS_A_LINE) / 2;
+      const awkwardness =
+        SHAPE_HARM[shape] +
+        hidden * HIDDEN_HEADING_HARM[isTop ? "main" : "nested"] +
+        SCRAP.harm * Math.max(0, 1 - size / SCRAP.lines);
+      return { ...cut, saves, harm: harmIn(from, to) + awkwardness };
     })
     .filter(({ saves }) => saves.lines > 2 || saves.tokens > POINTER_TOKENS);
 }
@@ -69,10 +88,15 @@ function* cutsOf(
   part: Part,
   isFree: (from: number, to: number) => boolean,
 ): Generator<Cut | undefined> {
-  const { blocks } = outline;
+  const { blocks, source } = outline;
   const cut = (from: number, to: number, owner = part): Cut | undefined => cutOf(outline, owner, from, to);
-  yield cut(part.first, part.end);
-  if (part.children.length > 0 && ownEnd(part) > part.first) yield cut(ownEnd(part), part.end);
+  // All that is under the file's title is never one section: its main sections go singly, or in runs.
+  if (!part.isTop) {
+    yield cut(part.first, part.end);
+    const intro = blocks[part.first];
+    if (intro && isBrief(intro) && !source.slice(intro).startsWith("**")) yield cut(part.first + 1, part.end);
+    if (part.children.length > 0 && ownEnd(part) > part.first) yield cut(ownEnd(part), part.end);
+  }
 
   const own = Array.from({ length: ownEnd(part) - part.first }, (_, index) => part.first + index);
   for (const index of own) if (["code", "table", "list"].includes(blocks[index]!.kind)) yield cut(index, index + 1);
@@ -89,18 +113,13 @@ function* cutsOf(
   }
 }
 
-/** A line that introduces the block after it: "For example:", or a label in bold. */
-export function isLeadIn({ source }: Outline, block: Block): boolean {
-  return block.kind === "text" && /:[*_]*\s*$|^\*\*[^*\n]+\*\*\s*$/.test(source.slice(block).slice(-200));
-}
-
 const ORDERS = /\b(?:MUST|NEVER|ALWAYS|CRITICAL|IMPORTANT|MANDATORY|DO NOT|STOP)\b/;
 
 /** Code and tables are looked up rather than obeyed, even in the middle of a workflow. */
 function weightOf({ source, blocks, owners }: Outline, index: number): number {
   const [block, weight] = [blocks[index]!, ROLE_WEIGHTS[owners[index]!.role]];
-  if (block.kind === "code") return 0.7 * weight ** 0.7;
-  if (block.kind === "table") return 0.8 * weight ** 0.85;
+  if (block.kind === "code") return 0.8 * weight ** 0.65;
+  if (block.kind === "table") return 0.8 * weight ** 0.8;
   return ORDERS.test(source.slice(block)) ? Math.max(weight, ROLE_WEIGHTS.rules) : weight;
 }
 

@@ -4,10 +4,11 @@ import { mentionsIn } from "../../documents/markdown/mentions";
 import type { SourceText, Span, TextEdit } from "../../text/sourceText";
 import type { FileWrite } from "../change";
 import { pathsFor } from "./fileNames";
+import { labelOf } from "./labels";
 import type { Origin } from "./origin";
-import { partsIn, shapeOf, spanOfCut, type Cut } from "./outline";
+import { isBrief, partsIn, shapeOf, spanOfCut, type Cut } from "./outline";
 import { Relinker, type Moved } from "./relink";
-import { labelOf, pointerTo, provenanceOf, titleOf } from "./wording";
+import { pointerTo, provenanceOf, titleOf } from "./wording";
 
 export interface Extraction {
   /** To the body. */
@@ -87,10 +88,18 @@ function newFile(origin: Origin, cut: Cut, moved: Moved, relinker: Relinker): st
     ...(goFirst ? definitions : []),
     provenanceOf(origin, cut, namesPaths(origin, moved)),
     ...(repeated === undefined ? [] : [`${"#".repeat(cut.part.level - rise)} ${repeated}`]),
+    ...introductionOf(origin, cut),
     text,
     ...(goFirst ? [] : definitions),
   ];
   return `${paragraphs.join("\n\n")}\n`;
+}
+
+/** The sentence above the cut stays in the body, and is repeated if it is plain, so that the file reads well alone. */
+function introductionOf({ source, outline, pins }: Origin, cut: Cut): string[] {
+  const block = outline.blocks[cut.from - 1];
+  const isIntroduced = block && ["details", "exhibit"].includes(shapeOf(outline, cut)) && isBrief(block);
+  return isIntroduced && !pins.has(cut.from - 1) && !/[<[]/.test(source.slice(block)) ? [source.slice(block)] : [];
 }
 
 /** Whether the text names a file of the skill in backticks. Code is never rewritten, so the reader has to be told. */

@@ -2,9 +2,10 @@ import { declarationsUnder } from "../../analysis/references";
 import { childPath } from "../../workspace/paths";
 import { rootOf } from "../../workspace/search";
 import { stemOf } from "../staticContext";
+import { subjectOf } from "./labels";
 import type { Origin } from "./origin";
 import type { Cut } from "./outline";
-import { subjectOf, titleOf } from "./wording";
+import { titleOf } from "./wording";
 
 /** Names that a runtime loads by itself where letter case is ignored, and names that Windows refuses. */
 const RESERVED = /^(?:skill|agents?|claude|gemini|instructions|con|prn|aux|nul|com\d|lpt\d)$/;
@@ -30,21 +31,27 @@ function stemsFor(origin: Origin, cut: Cut): string[] {
   const { parent, title } = cut.part;
   const own = slugOf(subjectOf(titleOf(origin, cut))) || "details";
   const above = parent && !parent.isTop ? subjectOf(parent.title) : "";
-  const within = (context: string): string => [slugOf(context), own].filter(Boolean).join("-");
+  const within = (context: string): string => {
+    const words = slugOf(context).split("-").slice(0, 3);
+    return [...words.filter((word) => word && !own.split("-").includes(word)), own].join("-");
+  };
   if (isReference) return [within(stemOf(source.path))];
   const isAmbiguous = above && outline.parts.some((part) => part !== cut.part && part.title === title);
   return isAmbiguous ? [within(above)] : [own, within(above || skill.name)];
 }
 
-/** A long title loses its aside, then its last words. */
+/** No word twice. A long title loses its aside, then its last words. */
 function slugOf(title: string): string {
-  const wordsOf = (text: string): string[] =>
-    text
-      .toLowerCase()
-      .replace(/['’]/g, "")
-      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
-  let words = wordsOf(title);
-  if (words.join("-").length > LONGEST_SLUG) words = wordsOf(title.replace(/(?<=\S) (?:\(.*|[—–] .*)$/, ""));
+  const wordsOf = (text: string): string[] => [
+    ...new Set(
+      text
+        .toLowerCase()
+        .replace(/['’]/g, "")
+        .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu),
+    ),
+  ];
+  const [all, head] = [wordsOf(title), wordsOf(title.replace(/(?<=\S) (?:\(.*|[—–] .*)$/, ""))];
+  const words = all.join("-").length > LONGEST_SLUG && head.length > 2 ? head : all;
   while (words.length > 1 && (words.join("-").length > LONGEST_SLUG || FILLERS.has(words.at(-1)!))) words.pop();
   return [...words.join("-")].slice(0, LONGEST_SLUG).join("");
 }

@@ -8,9 +8,9 @@ import { nameOf } from "../../workspace/paths";
 import type { FixResult, HeldBack } from "../change";
 import { listLazily, listsNewFiles, stemOf } from "../staticContext";
 import { extract } from "./extract";
+import { labelOf } from "./labels";
 import type { Origin } from "./origin";
 import { shapeOf, type Cut } from "./outline";
-import { labelOf } from "./wording";
 
 export interface MoveOptions {
   /** List the new files and make the list lazy, whatever its mode is now. */
@@ -80,7 +80,11 @@ function subjectOfCuts(origin: Origin, cuts: readonly Cut[]): string {
     const title = labelOf(origin, cut.part.title).replace(/\\(?=[<[\]])/g, "");
     const name = title ? `"${title}"` : "the text";
     const shape = shapeOf(origin.outline, cut);
-    return shape === "run" ? `the sections from ${name}` : shape.includes("section") ? name : `part of ${name}`;
+    return shape === "run"
+      ? `the sections from ${name}`
+      : shape === "section" || shape === "details"
+        ? name
+        : `part of ${name}`;
   });
   return names.length <= 2 && names.join("").length <= 70
     ? [...new Set(names)].join(" and ")
@@ -90,7 +94,13 @@ function subjectOfCuts(origin: Origin, cuts: readonly Cut[]): string {
 function notesOn({ workspace, source, outline }: Origin, cuts: readonly Cut[]): string[] {
   const notes: string[] = [];
   const needed = cuts.filter(({ part }) => part.role === "opening" || part.role === "rules");
-  if (needed.some((cut) => shapeOf(outline, cut) !== "exhibit" || outline.blocks.length === 1)) {
+  if (outline.blocks.length === 1 && outline.blocks[0]!.kind === "code") {
+    notes.push(
+      "The whole body was one code block, so all of it moved. To keep more of it, undo and remove that fence.",
+    );
+  } else if (
+    needed.some((cut) => outline.blocks.slice(cut.from, cut.to).some(({ kind }) => kind === "text" || kind === "list"))
+  ) {
     notes.push("Rules or opening text moved, which the model now sees only if it reads the file. Check the pointers.");
   }
   if (dirname(workspace.realPath(source.path)) !== workspace.realPath(dirname(source.path))) {

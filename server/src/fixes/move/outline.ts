@@ -39,10 +39,10 @@ export interface Cut {
 }
 
 /**
- * `section`: all under a heading. `subsections`: that, but for its introduction. `run`: that, and the sections after it.
+ * `section`: all under a heading. `details`: that, but for its introduction. `run`: that, and the sections after it.
  * `exhibit`: one code block or table. `passage`: any other blocks.
  */
-export type Shape = "section" | "subsections" | "run" | "exhibit" | "passage";
+export type Shape = "section" | "details" | "run" | "exhibit" | "passage";
 
 export const outlineOf = oncePerVersion((source): Outline => {
   const blocks = blocksOf(source);
@@ -83,9 +83,19 @@ export function shapeOf(outline: Outline, { part, from, to }: Cut): Shape {
   if (to > part.end) return from === whole?.from ? "run" : "passage";
   if (to === whole?.to && part.level > 0) {
     if (from === whole.from) return "section";
-    if (from === ownEnd(part)) return "subsections";
+    if (from === ownEnd(part) || (from === whole.from + 1 && isBrief(outline.blocks[whole.from]!))) return "details";
   }
   return to === from + 1 && ["code", "table"].includes(outline.blocks[from]!.kind) ? "exhibit" : "passage";
+}
+
+/** A sentence or two, as introduces a section or a code block. */
+export function isBrief({ kind, start, end }: Block): boolean {
+  return kind === "text" && end - start <= 300;
+}
+
+/** A line that introduces the block after it: "For example:", or a label in bold. */
+export function isLeadIn({ source }: Outline, block: Block): boolean {
+  return block.kind === "text" && /:[*_]*\s*$|^\*\*[^*\n]+\*\*\s*$/.test(source.slice(block).slice(-200));
 }
 
 export function spanOfCut({ blocks }: Outline, { from, to }: Cut): Span {

@@ -6,8 +6,8 @@ import { pathOfDestination } from "../../documents/markdown/mentions";
 import { isExamplePath } from "../../rules/missingReference";
 import type { Span, TextEdit } from "../../text/sourceText";
 import { findAnchor } from "./anchors";
+import { linkTo } from "./labels";
 import type { Origin } from "./origin";
-import { linkTo } from "./wording";
 
 /** Text on its way to a new file. */
 export interface Moved extends Span {

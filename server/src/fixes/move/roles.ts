@@ -8,45 +8,47 @@ export const ROLE_WEIGHTS: Record<Role, number> = {
   troubleshooting: 1.1,
   reference: 1.2,
   template: 1.3,
-  topic: 2.2,
-  workflow: 12,
-  rules: 24,
-  opening: 60,
+  topic: 3.5,
+  workflow: 14,
+  rules: 30,
+  opening: 70,
 };
 
 const words = (alternatives: string): RegExp => new RegExp(`\\b(?:${alternatives})\\b`, "i");
 
+const RULES = words(
+  "rules?|constraints|guardrails?|safety|must|never|always|critical|important|mandatory|stop|laws?|contract|" +
+    "principles|guidelines|requirements|boundaries|red flags|checklist|do not|don'ts?",
+);
+const ADVICE = words("best practices|conventions|pitfalls|gotchas|mistakes|anti-?patterns");
+const FAILURES = words(
+  "troubleshoot\\w*|faq|(?:common|known) (?:errors|issues|problems)|(?:error|failure) (?:codes|messages|handling)",
+);
+const FIRST_THINGS = words(
+  "overview|introduction|purpose|when (?:not )?to use|quick ?start|prerequisites|goals?|role|objectives?|scope",
+);
+const PROCEDURE = words(
+  "workflow|process|procedure|steps|loop|setup|instructions|how to (?:use|run)|approach|execution|inputs",
+);
+const MATTER = words(
+  "references?|appendix|glossary|api|schemas?|cheat ?sheet|catalog(?:ue)?|tables?|options|flags|parameters|" +
+    "commands|patterns?|advanced|mappings?|shapes|changelog|resources|further reading|background",
+);
+
 /** The first that matches a heading names its role. */
 const SIGNS: [Role, RegExp][] = [
   ["workflow", /^\P{L}*(?:step|phase|stage)\s+\w{0,2}\d/iu],
-  ["example", words("examples?|samples?|demos?|walk-?throughs?|case stud(?:y|ies)|recipes|cookbook|scenarios")],
-  ["template", words("templates?|boilerplate|skeletons?|scaffolds?|(?:output|report) (?:format|structure)s?")],
+  ["example", words("examples?|samples?|case stud(?:y|ies)|recipes|cookbook|scenarios")],
   [
-    "rules",
-    words(
-      "rules?|constraints|guardrails?|safety|must|never|always|critical|important|mandatory|stop|laws?|contract|" +
-        "principles|guidelines|requirements|boundaries|red flags|checklist|do not|don'ts?",
-    ),
+    "template",
+    words("templates?(?! (?!structure)\\w)|boilerplate|skeletons?|(?:output|report) (?:format|structure)s?"),
   ],
-  [
-    "troubleshooting",
-    words("troubleshoot\\w*|faq|(?:common|known) (?:errors|issues|problems)|error (?:codes|messages)"),
-  ],
-  [
-    "opening",
-    words(
-      "overview|introduction|purpose|when (?:not )?to use|quick ?start|prerequisites|goals?|role|objectives?|scope",
-    ),
-  ],
-  ["workflow", words("workflow|process|procedure|steps|instructions|how to (?:use|run)|approach|execution|inputs")],
-  ["rules", words("best practices|pitfalls|gotchas|mistakes|anti-?patterns")],
-  [
-    "reference",
-    words(
-      "references?|appendix|glossary|api|schemas?|cheat ?sheet|catalog(?:ue)?|tables?|options|flags|parameters|" +
-        "commands|patterns?|advanced|mappings?|shapes|changelog|resources|further reading|background",
-    ),
-  ],
+  ["rules", RULES],
+  ["troubleshooting", FAILURES],
+  ["opening", FIRST_THINGS],
+  ["workflow", PROCEDURE],
+  ["rules", ADVICE],
+  ["reference", MATTER],
 ];
 
 /** The roles that a subsection may take in place of its parent's. "Step 1" inside an example is still an example. */
@@ -63,6 +65,6 @@ const MAY_OVERRIDE: Partial<Record<Role, Role[]>> = {
 export function roleOf(title: string, parent: Role | undefined): Role {
   const own = SIGNS.find(([, sign]) => sign.test(title))?.[0];
   if (!parent || parent === "opening") return own ?? (!parent && /^\d+[.)]\s/.test(title) ? "workflow" : "topic");
-  if (own === "opening") return parent;
+  if (own === "opening") return parent === "topic" ? "workflow" : parent;
   return own && (MAY_OVERRIDE[parent]?.includes(own) ?? true) ? own : parent;
 }

@@ -1,0 +1,102 @@
+import { quantity } from "../../../../shared/src/format";
+import type { Block } from "../../documents/markdown/blocks";
+import { plainText } from "../../documents/markdown/links";
+import { labelOf, listOf, subjectOf } from "./labels";
+import type { Origin } from "./origin";
+import { partsIn, shapeOf, type Cut } from "./outline";
+
+const MOST_HEADINGS = 10;
+const MOST_LABELS = 5;
+
+/** What a cut holds, to follow "It": "covers Setup and Teardown", "holds the Python code". */
+export function contentsOf(origin: Origin, cut: Cut): string {
+  const headings = headingsOf(origin, cut);
+  if (headings.length > 0) {
+    const above = { ...cut, to: partsIn(origin.outline, cut)[0]!.first - 1 };
+    const exhibits = shapeOf(origin.outline, cut) === "run" ? undefined : exhibitsOf(origin, above);
+    return `${exhibits ? `holds ${exhibits}, and ` : ""}covers ${listOf(headings, MOST_HEADINGS)}`;
+  }
+  const labels = boldLabelsOf(origin, cut);
+  return labels.length > 1 ? `covers ${listOf(labels, MOST_LABELS)}` : `holds ${inventoryOf(origin, cut)}`;
+}
+
+/** The highest headings in a cut. One alone says little, so then those under it too. */
+export function headingsOf(origin: Origin, cut: Cut): string[] {
+  const inside = new Set(partsIn(origin.outline, cut));
+  let parts = [...inside].filter(({ parent }) => !inside.has(parent!));
+  if (shapeOf(origin.outline, cut) === "run") parts = [cut.part, ...parts.filter(({ parent }) => parent !== cut.part)];
+  else if (parts.length === 1) parts = [...parts, ...parts[0]!.children];
+  return topicsFrom(
+    origin,
+    parts.map(({ title }) => title),
+  );
+}
+
+const BOLD_LABEL = /^(?:[-*+] |\d+[.)] )?\*\*([^*\n]{3,60})\*\*/gm;
+
+/** The words in bold that paragraphs start with or, where they have none, list items. */
+function boldLabelsOf(origin: Origin, { from, to }: Cut): string[] {
+  const labelsIn = (kind: Block["kind"]): string[] =>
+    origin.outline.blocks
+      .slice(from, to)
+      .flatMap((block) => (block.kind === kind ? [...origin.source.slice(block).matchAll(BOLD_LABEL)] : []))
+      .map(([, label]) => label!);
+  return topicsFrom(origin, labelsIn("text").length > 1 ? labelsIn("text") : labelsIn("list"));
+}
+
+function topicsFrom(origin: Origin, titles: readonly string[]): string[] {
+  return [...new Set(titles.map((title) => subjectOf(labelOf(origin, title))).filter(Boolean))];
+}
+
+/** For a cut with no headings or labels to name. */
+function inventoryOf(origin: Origin, cut: Cut): string {
+  const { from, to, part } = cut;
+  if (to - from === origin.outline.blocks.length) return "all of the instructions";
+  const kinds = origin.outline.blocks.slice(from, to).map(({ kind }) => kind);
+  const exhibits = exhibitsOf(origin, cut);
+  if (exhibits) return exhibits + (kinds.includes("list") || kinds.includes("text") ? ", with notes" : "");
+  if (part.role === "example") return kinds.join() === "code" ? "the example in full" : "the examples in full";
+  if (kinds.join() === "list") return "the full list";
+  if (kinds.join() === "code") return "the text that goes here";
+  return `the ${from === part.first ? "full text" : "rest"} of ${part.isTop ? "these instructions" : "this section"}`;
+}
+
+/** "the Python code and a table of Error, Cause and Fix". Empty where there is no code or table. */
+function exhibitsOf(origin: Origin, { from, to }: Cut): string {
+  const blocks = origin.outline.blocks.slice(from, to);
+  const code = new Set(blocks.filter(({ kind }) => kind === "code").map((block) => nounOf(origin, block)));
+  const items = [...code].flatMap((noun) => (noun ? `the ${noun}` : []));
+  const [table, ...others] = blocks.filter(({ kind }) => kind === "table");
+  if (table)
+    items.push(others.length > 0 ? quantity(others.length + 1, "table") : `a table of ${columnsOf(origin, table)}`);
+  return listOf(items, 3);
+}
+
+const NOUNS: [RegExp, string][] = [
+  [/^(?:(?:ba|z)?sh|shell|console|powershell|pwsh|cmd)$/, "shell commands"],
+  [/^(?:md|markdown)$/, "Markdown template"],
+  [/^(?:mermaid|dot)$/, "diagram"],
+  [/^(?:ts|tsx|typescript)$/, "TypeScript code"],
+  [/^(?:js|jsx|javascript)$/, "JavaScript code"],
+  [/^(?:cs|csharp)$/, "C# code"],
+  [/^(?:py|python)$/, "Python code"],
+  [/^dockerfile$/, "Dockerfile"],
+];
+
+/** What a table or code block is. Nothing for a block of plain text. */
+export function nounOf({ source }: Origin, { kind, node }: Block): string | undefined {
+  if (kind === "table") return "table";
+  const info = node.getChild("CodeInfo");
+  const language = /^[\w+#-]*/.exec(info ? source.text.slice(info.from, info.to) : "")![0].toLowerCase();
+  if (/^(?:text|txt|plaintext|prompt|)$/.test(language)) return undefined;
+  if (/^(?:json|ya?ml|xml|toml|html|css|sql|php|hcl|csv)$/.test(language)) return language.toUpperCase();
+  return (
+    NOUNS.find(([pattern]) => pattern.test(language))?.[1] ?? `${language[0]!.toUpperCase()}${language.slice(1)} code`
+  );
+}
+
+function columnsOf(origin: Origin, { node }: Block): string {
+  const cells = node.getChild("TableHeader")?.getChildren("TableCell") ?? [];
+  const names = cells.map((cell) => labelOf(origin, plainText(origin.source, cell, true))).filter(Boolean);
+  return listOf(names, 4) || "values";
+}

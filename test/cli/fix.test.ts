@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { applyPatch, parsePatch } from "diff";
+import { filesOn, oversizedBody, SKILL } from "../support/fixing";
+import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
+import { runCli, scratchFolder } from "../support/scratch";
+
+const tool = (name: string): string => toolModule(name, `Look it up.\n\n${numberedLines(30, "Some detail")}`);
+
+describe("context-budget fix", () => {
+  it("says what it fixed and what it held back, and exits 1 while errors are left", () => {
+    const { status, stdout } = runCli(
+      scratchFolder({ [SKILL]: skillFile(oversizedBody()), "a.py": tool("find") }),
+      "fix",
+    );
+    assert.match(
+      stdout,
+      /^a\.py:5: held back oversized-docstring\n {2}Shorten the docstring of find: .*--create-tool-help/,
+    );
+    assert.match(
+      stdout,
+      /fixed oversized-skill-body\n {2}Move "Examples" to references\/examples\.md \(saves \d+ tokens\)/,
+    );
+    assert.match(stdout, /\n1 fix made, saving \d+ tokens \(o200k_base\)\. 1 held back\. 1 error left/);
+    assert.equal(status, 1);
+  });
+
+  it("prints with --diff a patch that gives what it would write, and writes nothing", () => {
+    const skill = skillFile(oversizedBody(), "static_context_mode: lazy\n", "Ship: now");
+    const before: Record<string, string> = {
+      [SKILL]: skill.replaceAll("\n", "\r\n"),
+      "second/SKILL.md": skill,
+      "a.py": tool("first") + tool("second"),
+    };
+    const root = scratchFolder(before);
+    const { status, stdout } = runCli(root, "fix", "--diff", "--create-tool-help");
+    assert.deepEqual([status, filesOn(fs, root)], [0, before]);
+
+    const patched = parsePatch(stdout).map((patch) => {
+      const path = patch.newFileName!.slice("b/".length);
+      return [path, applyPatch(before[path] ?? "", patch, { autoConvertLineEndings: false })];
+    });
+    assert.equal(runCli(root, "fix", "--create-tool-help").status, 0);
+    assert.deepEqual(Object.fromEntries(patched), filesOn(fs, root));
+    assert.equal(runCli(root, "fix").stdout, "Nothing to fix.\n");
+  });
+
+  it("splits a reference that is named by itself, and leaves its skill alone", () => {
+    const skill = skillFile(oversizedBody(), staticContext("always", "big.md"));
+    const root = scratchFolder({ [SKILL]: skill, "review/big.md": oversizedBody() });
+    assert.equal(runCli(root, "fix", "review/big.md").status, 0);
+    const after = filesOn(fs, root);
+    assert.equal(after[SKILL], skill);
+    assert.match(after["review/big.md"]!, /Read \[references\/big-/);
+  });
+});

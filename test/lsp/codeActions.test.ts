@@ -1,0 +1,289 @@
+import assert from "node:assert/strict";
+import os from "node:os";
+import type {
+  ApplyWorkspaceEditParams,
+  ClientCapabilities,
+  CodeAction,
+  TextDocumentEdit,
+  TextEdit,
+  WorkspaceEdit,
+} from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { pathOf } from "../../server/src/lsp/locations";
+import { SHOW_PREVIEW, type Preview } from "../../shared/src/fixMessages";
+import { filesOn, oversizedBody, section, SKILL } from "../support/fixing";
+import { memoryServer } from "../support/languageClient";
+import { ROOT } from "../support/memoryWorkspace";
+import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
+
+const TEXT = skillFile(oversizedBody());
+const EXAMPLES = "review/references/examples.md";
+const CAPABILITIES: ClientCapabilities = {
+  workspace: { applyEdit: true, workspaceEdit: { documentChanges: true } },
+  textDocument: { codeAction: { disabledSupport: true } },
+  window: { showDocument: { support: true } },
+};
+
+/** An editor with one file open. It keeps buffers, and never saves them. */
+class Editor {
+  answer: "apply" | "apply silently" | "refuse" | "fail" = "apply";
+  private constructor(
+    readonly client: Awaited<ReturnType<typeof memoryServer>>,
+    readonly buffers: Record<string, string>,
+    readonly path: string,
+  ) {}
+
+  static async open(files: Record<string, string>, capabilities = CAPABILITIES): Promise<Editor> {
+    const editor = new Editor(await memoryServer(files, { capabilities }), { ...files }, Object.keys(files)[0]!);
+    editor.client.connection.onRequest("workspace/applyEdit", async ({ edit }: ApplyWorkspaceEditParams) => {
+      if (editor.answer === "fail") throw new Error("busy");
+      if (editor.answer !== "refuse") await editor.apply(edit);
+      return { applied: editor.answer !== "refuse" };
+    });
+    await editor.type(editor.text);
+    return editor;
+  }
+
+  get text(): string {
+    return this.buffers[this.path]!;
+  }
+
+  get saved(): Record<string, string> {
+    return filesOn(this.client.disk);
+  }
+
+  type(text: string, path = this.path): Promise<void> {
+    this.buffers[path] = text;
+    return this.client.type(path, text);
+  }
+
+  /** With the cursor at `from`, or with a selection from there to the end of `to`. */
+  actions(from: string, to?: string, context: object = {}): Promise<CodeAction[]> {
+    const document = TextDocument.create("", "", 0, this.text);
+    const start = document.positionAt(this.text.indexOf(from));
+    const end = to ? document.positionAt(this.text.indexOf(to) + to.length) : start;
+    return this.client.ask("codeAction", this.path, {
+      range: { start, end },
+      context: { diagnostics: [], ...context },
+    });
+  }
+
+  async action(title: RegExp, from: string, to?: string): Promise<CodeAction> {
+    const actions = await this.actions(from, to);
+    return actions.find((each) => title.test(each.title)) ?? assert.fail(actions.map((each) => each.title).join("\n"));
+  }
+
+  async run(action: CodeAction | Promise<CodeAction>): Promise<void> {
+    const { edit, command } = await action;
+    await (edit ? this.apply(edit) : this.client.connection.sendRequest("workspace/executeCommand", command));
+  }
+
+  private async apply({ documentChanges, changes }: WorkspaceEdit): Promise<void> {
+    const edited = (documentChanges as TextDocumentEdit[] | undefined)?.map(({ textDocument, edits }) => [
+      textDocument.uri,
+      edits,
+    ]);
+    for (const [uri, edits] of (edited ?? Object.entries(changes!)) as [string, TextEdit[]][]) {
+      const path = uri.slice(this.client.uri("").length + 1);
+      this.buffers[path] = TextDocument.applyEdits(TextDocument.create(uri, "", 0, this.buffers[path]!), edits);
+      if (this.answer === "apply") await this.type(this.buffers[path], path);
+    }
+  }
+}
+
+const titlesOf = (actions: CodeAction[]): string[] =>
+  actions.map(({ title }) => title.replace(/[\d,]+ tokens/, "N tokens"));
+const quickFix = (editor: Editor): Promise<CodeAction> => editor.action(/^Move "Examples"/, "- examples 45");
+
+describe("code actions", () => {
+  it("offers the usual fix first, and nothing where the cursor merely passes", async () => {
+    const editor = await Editor.open({ [SKILL]: TEXT });
+    const actions = await editor.actions("- examples 42", undefined, { triggerKind: 2 });
+    assert.deepEqual(titlesOf(actions), [
+      'Move "Examples" to references/examples.md (saves N tokens)',
+      'Preview: Move "Examples" to references/examples.md (saves N tokens)',
+      "Allow 393 lines here, in context-budget.yaml",
+      "Allow 500 lines for every skill, as Agent Skills advises, in context-budget.yaml",
+    ]);
+    assert.deepEqual(
+      actions.map(({ isPreferred }) => isPreferred),
+      [true, undefined, undefined, undefined],
+    );
+    assert.deepEqual(await editor.actions("- workflow 9", undefined, { triggerKind: 2 }), []);
+    assert.deepEqual(await editor.actions("- examples 42", undefined, { only: ["source.fixAll"] }), []);
+  });
+
+  it("fixes unsaved text, and after Undo uses the same file again", async () => {
+    const editor = await Editor.open({ [SKILL]: "Old.\n" });
+    for (let round = 0; round < 2; round++) {
+      await editor.type(TEXT);
+      await editor.run(quickFix(editor));
+      await editor.client.diagnostics(SKILL, []);
+      assert.deepEqual(Object.keys(editor.saved), [SKILL, EXAMPLES]);
+      assert.equal(editor.saved[SKILL], "Old.\n");
+    }
+  });
+
+  it("takes its file back if the edit is refused, but keeps it if the editor gives no answer", async () => {
+    const editor = await Editor.open({ [SKILL]: TEXT });
+    editor.answer = "refuse";
+    await editor.run(quickFix(editor));
+    assert.deepEqual(editor.saved, { [SKILL]: TEXT });
+    editor.answer = "fail";
+    await editor.run(quickFix(editor));
+    assert.ok(EXAMPLES in editor.saved);
+    assert.match(
+      editor.client.messages.join("\n"),
+      /refused .* Nothing was changed\.\n.*did not confirm .* files are kept/,
+    );
+  });
+
+  for (const answer of ["apply", "apply silently"] as const) {
+    it(`makes only the first of two fixes chosen at once, where the editor will ${answer}`, async () => {
+      const editor = await Editor.open({ [SKILL]: TEXT }, { workspace: { applyEdit: true } });
+      editor.answer = answer;
+      const actions = [await quickFix(editor), await editor.action(/^Move "Workflow"/, "## Workflow")];
+      await Promise.all(actions.map((action) => editor.run(action)));
+      assert.deepEqual(Object.keys(editor.saved), [SKILL, EXAMPLES]);
+      assert.ok(editor.text.includes("- workflow 300\n") && !editor.text.includes("- examples"));
+      assert.match(editor.client.messages.join(), /SKILL\.md has changed/);
+    });
+  }
+
+  it("does not overwrite a file that the editor has not reported", async () => {
+    const editor = await Editor.open({ [SKILL]: TEXT, "review/references/other.md": "" });
+    const action = await quickFix(editor);
+    editor.client.disk.writeFileSync(`${ROOT}/${EXAMPLES}`, "Mine.\n");
+    await editor.run(action);
+    assert.equal(editor.saved[EXAMPLES], "Mine.\n");
+    assert.match(editor.text, /references\/review-examples\.md/);
+  });
+
+  it("moves a selection as whole blocks, and counts a lone CR as the editor does", async () => {
+    const table = `| a |\n| - |\n${numberedLines(30, "| row")}`;
+    const editor = await Editor.open({
+      [SKILL]: skillFile(`One\rtwo.\n\n## Data\n\nBefore it.\n\n${table}\nAfter it.\n`),
+    });
+    await editor.run(editor.action(/^Move part of "Data"/, "row 3", "row 5"));
+    assert.match(editor.text, /One\rtwo\.\n\n## Data\n\nBefore it\.\n\nRead .*\n\nAfter it\.\n$/);
+    assert.ok(editor.saved["review/references/data-table.md"]!.endsWith(table));
+  });
+
+  it("says why a move is not available", async () => {
+    const body = `${section("## Run", 30, "With $ARGUMENTS.")}## Tiny\n\nSmall.\n\n${section("## Long", 30, "End.")}`;
+    const editor = await Editor.open({ [SKILL]: skillFile(body) });
+    const reason = async (from: string, to?: string): Promise<string> =>
+      (await editor.action(/^Move/, from, to)).disabled!.reason;
+    assert.match(await reason("## Run"), /\$ARGUMENTS on line 38 expands only in SKILL\.md/);
+    assert.match(await reason("## Tiny"), /shorter than a pointer/);
+    assert.match(await reason("Small.", "- long 9"), /"Long" would leave some of its text behind/);
+    assert.match(await reason("name:", "- run 9"), /body alone/);
+
+    const plain = await Editor.open({ [SKILL]: skillFile(body) }, {});
+    await plain.run(plain.action(/not available/, "## Tiny"));
+    assert.deepEqual(plain.client.messages, ["It is shorter than a pointer to it."]);
+  });
+
+  it("previews in the extension's view or else in a diff file, and changes nothing", async () => {
+    const editor = await Editor.open({ [SKILL]: TEXT });
+    const { connection, disk } = editor.client;
+    let shown = "";
+    disk.mkdirSync(os.tmpdir(), { recursive: true });
+    connection.onRequest(
+      "window/showDocument",
+      ({ uri }: { uri: string }) => ((shown = disk.readFileSync(pathOf(uri)!, "utf8")), {}),
+    );
+    await editor.run(editor.action(/^Preview/, "## Examples"));
+    assert.match(shown, /^-- examples 1$[^]*^\+\+\+ b\/review\/references\/examples\.md$/m);
+
+    let preview: Preview | undefined;
+    connection.onRequest(SHOW_PREVIEW, (sent: Preview) => ((preview = sent), true));
+    await editor.run(editor.action(/^Preview/, "## Examples"));
+    assert.deepEqual([editor.saved, editor.text], [{ [SKILL]: TEXT }, TEXT]);
+    await connection.sendRequest("workspace/executeCommand", preview!.apply);
+    assert.deepEqual(
+      preview!.files.map(({ after }) => after),
+      [editor.text, editor.saved[EXAMPLES]],
+    );
+  });
+
+  describe("with an eager static_context", () => {
+    const keys = staticContext("'always' # mine", "a.md", "b.md");
+    const files = { [SKILL]: skillFile(oversizedBody(), keys), "review/a.md": "A.\n", "review/b.md": oversizedBody() };
+    const LISTED = "  - path: b.md\n  - path: references/examples.md\nstatic_context_mode: 'lazy' # mine\n";
+
+    it("can move, list and make the list lazy, at once or afterwards", async () => {
+      const editor = await Editor.open(files);
+      await editor.run(editor.action(/^Move .* lazy, which changes 2 references \(saves/, "- examples 42"));
+      assert.ok(editor.text.includes(LISTED) && editor.text.includes("get_static_context('examples')"));
+
+      const later = await Editor.open(files);
+      await later.run(quickFix(later));
+      await later.run(later.action(/^List references\/examples\.md .* changes 2 references \(saves/, "Read ["));
+      assert.ok(later.text.includes(LISTED));
+    });
+
+    it("changes the mode, and says what that saves or adds", async () => {
+      const editor = await Editor.open(files);
+      await editor.run(
+        editor.action(/^Set static_context_mode to lazy for 2 references \(saves/, "static_context_mode"),
+      );
+      assert.equal(editor.text, files[SKILL].replace("'always'", "'lazy'"));
+      assert.ok(
+        await editor.action(/^Set static_context_mode to always for 2 references \(adds/, "static_context_mode"),
+      );
+    });
+
+    it("splits a closed reference from its entry", async () => {
+      const editor = await Editor.open(files);
+      await editor.run(editor.action(/^Move "Workflow" to references\/b-workflow\.md/, "b.md"));
+      assert.match(editor.buffers["review/b.md"]!, /## Workflow\n\nRead /);
+      await editor.client.diagnostics(SKILL, ["oversized-skill-body"]);
+    });
+  });
+
+  const ENTRY = "  - files:\n      - review/SKILL.md\n    budgets:\n      skill_body:\n        lines: 393\n";
+  const ALLOWED: [RegExp, string | undefined, string][] = [
+    [/^Allow 393/, undefined, `overrides:\n${ENTRY}`],
+    [/^Allow 393/, "# Only a comment", `# Only a comment\noverrides:\n${ENTRY}`],
+    [/^Allow 393/, "tier:   large # ours\n\n# End\n", `tier:   large # ours\noverrides:\n${ENTRY}\n# End\n`],
+    [/^Allow 393/, "overrides:\n  - { files: [a] } # old\n", `overrides:\n  - { files: [a] } # old\n${ENTRY}`],
+    [
+      /^Allow 393/,
+      `overrides:\n${ENTRY.replace("393", "360 # why")}`,
+      `overrides:\n${ENTRY.replace("393", "393 # why")}`,
+    ],
+    [
+      /^Allow 500/,
+      "budgets:\n  skill_body: { tokens: 9000 } # ours\n",
+      "budgets:\n  skill_body: { tokens: 9000, lines: 500 } # ours\n",
+    ],
+    [/^Allow 500/, "budgets: # none\ntier: large\n", "budgets: # none\n  skill_body:\n    lines: 500\ntier: large\n"],
+  ];
+  for (const [title, before, after] of ALLOWED) {
+    it(`${title.source.slice(1)} lines keeps the rest of the configuration ${JSON.stringify(before)}`, async () => {
+      const editor = await Editor.open({ [SKILL]: TEXT, ...(before && { "context-budget.yaml": before }) });
+      await editor.run(editor.action(title, "- examples 42"));
+      assert.equal((before ? editor.buffers : editor.saved)["context-budget.yaml"], after);
+      await editor.client.diagnostics(SKILL, []);
+    });
+  }
+
+  it("shortens a docstring, creates the help tool and says how to register it", async () => {
+    const editor = await Editor.open({ "a.py": toolModule("find", `Find it.\n\n${numberedLines(30, "Some detail")}`) });
+    await editor.run(editor.action(/^Shorten the docstring of find and create tool_help\.py \(saves/, "detail 9"));
+    assert.deepEqual(Object.keys(editor.saved), ["a.py", "tool_help/find.md", "tool_help.py"]);
+    await editor.client.diagnostics("a.py", []);
+    assert.match(editor.client.messages.join(), /tool_help\.py serves the help files/);
+  });
+
+  it("quotes a description and mends a mode with plain edits", async () => {
+    const editor = await Editor.open({ [SKILL]: skillFile("Body.\n", "static_context_mode: lasy\n", "Ship: now") });
+    for (const place of ["Ship", "lasy"]) {
+      const [action] = await editor.actions(place);
+      assert.ok(action!.isPreferred && !action!.command);
+      await editor.run(action!);
+    }
+    assert.equal(editor.text, skillFile("Body.\n", "static_context_mode: lazy\n", '"Ship: now"'));
+  });
+});

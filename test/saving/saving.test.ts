@@ -1,0 +1,130 @@
+import assert from "node:assert/strict";
+import type { FileSystem } from "../../server/src/workspace/disk";
+import { Workspace } from "../../server/src/workspace/workspace";
+import { filesOn, fixFiles, oversizedBody, section, SKILL } from "../support/fixing";
+import { memoryDisk, ROOT, type Files } from "../support/memoryWorkspace";
+import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
+
+const TEXT = skillFile(oversizedBody());
+const PATH = `${ROOT}/${SKILL}`;
+const WRITING = ["mkdirSync", "openSync", "writeFileSync", "fsyncSync", "chmodSync", "renameSync", "accessSync"];
+
+const workspaceOn = (disk: FileSystem): Workspace => new Workspace(disk, { roots: [ROOT] });
+const failure = (code: string): Error => Object.assign(new Error(code), { code });
+
+/** `before` runs ahead of each call that writes, and may throw in its place. */
+function watched(disk: FileSystem, before: (method: string, args: unknown[]) => void, methods = WRITING): FileSystem {
+  return new Proxy(disk, {
+    get(target, method: string): unknown {
+      const real: unknown = Reflect.get(target, method);
+      if (!methods.includes(method)) return real;
+      return (...args: unknown[]): unknown => (before(method, args), (real as (...all: unknown[]) => unknown)(...args));
+    },
+  });
+}
+
+describe("saving a fix", () => {
+  const CASES: Record<string, Files> = {
+    "two new files": { [SKILL]: skillFile(oversizedBody() + section("## Samples", 60)) },
+    "an added help text": {
+      "a.py": toolModule("find", `Find it.\n\n${numberedLines(30, "Some detail")}`),
+      "tool_help/find.md": "Mine.\n",
+    },
+  };
+  for (const [name, files] of Object.entries(CASES)) {
+    it(`takes back ${name}, and says so, wherever the disk fills`, async () => {
+      let failing = 0;
+      for (; ; failing++) {
+        const disk = memoryDisk(files);
+        let calls = 0;
+        const full = watched(disk, (method, [target, bytes]) => {
+          if (calls++ !== failing) return;
+          if (method === "writeFileSync") disk.writeFileSync(target as number, (bytes as Buffer).subarray(0, 20));
+          throw failure("ENOSPC");
+        });
+        const { heldBack } = await fixFiles(workspaceOn(full), true);
+        if (calls <= failing) break;
+        assert.match(heldBack.join(), /^Cannot write \S+: the disk is full\. Nothing was changed\.$/);
+        assert.deepEqual(filesOn(disk), files);
+        assert.ok(!disk.existsSync(`${ROOT}/review/references`));
+      }
+      assert.ok(failing > 10);
+    });
+  }
+
+  it("has all of the text on disk at every step, so that the process may be killed", async () => {
+    const disk = memoryDisk({ [SKILL]: TEXT });
+    const copies: number[] = [];
+    const count = (): number =>
+      copies.push(Object.values(filesOn(disk)).filter((text) => text.includes("- examples 80\n")).length);
+    await fixFiles(workspaceOn(watched(disk, count)));
+    count();
+    assert.deepEqual(
+      copies.filter((each, index) => each !== copies[index - 1]),
+      [1, 2, 1],
+    );
+  });
+
+  it("names what it could not take back", async () => {
+    const refuse = (): never => {
+      throw failure("EROFS");
+    };
+    const { heldBack, files } = await fixFiles(
+      workspaceOn(watched(memoryDisk({ [SKILL]: TEXT }), refuse, ["renameSync", "unlinkSync"])),
+    );
+    assert.match(heldBack.join(), /read-only\. The text is still where it was, .* review\/references\/examples\.md\.$/);
+    assert.equal(files[SKILL], TEXT);
+  });
+
+  it("leaves a file that changed since it was read", async () => {
+    const disk = memoryDisk({ [SKILL]: TEXT });
+    const racing = watched(disk, () => disk.appendFileSync(PATH, "Just typed.\n"), ["mkdirSync"]);
+    const { heldBack, files } = await fixFiles(workspaceOn(racing));
+    assert.match(heldBack.join(), /it has changed since it was read\. Nothing was changed/);
+    assert.deepEqual(files, { [SKILL]: `${TEXT}Just typed.\n` });
+  });
+
+  it("does not overwrite a file that appeared meanwhile", async () => {
+    const disk = memoryDisk({ [SKILL]: TEXT });
+    const racing = watched(disk, (_, [path]) => disk.writeFileSync(path as string, "Mine.\n"), ["openSync"]);
+    const { heldBack, files } = await fixFiles(workspaceOn(racing));
+    assert.match(heldBack.join(), /examples\.md: it already exists/);
+    assert.deepEqual(files, { [SKILL]: TEXT, "review/references/examples.md": "Mine.\n" });
+  });
+
+  it("does not rewrite a file that is not UTF-8", async () => {
+    const bytes = Buffer.from(`${TEXT}Café\n`, "latin1");
+    const { heldBack, created, workspace } = await fixFiles({ [SKILL]: bytes });
+    assert.match(heldBack.join(), /SKILL\.md is not valid UTF-8/);
+    assert.deepEqual([created, workspace.fileSystem.readFileSync(PATH)], [[], bytes]);
+    assert.equal((await fixFiles({ [SKILL]: `${TEXT}\uFFFD\n` })).changes.length, 1);
+  });
+
+  it("keeps a file's mode and a symbolic link, and gives private text a private file", async () => {
+    const disk = memoryDisk({ "review/real.md": TEXT, ".gitignore": "real.md" });
+    disk.chmodSync(`${ROOT}/review/real.md`, 0o750);
+    disk.symlinkSync("real.md", PATH);
+    const { files } = await fixFiles(workspaceOn(disk));
+    assert.match(files["review/real.md"]!, /Read \[references/);
+    assert.ok(disk.lstatSync(PATH).isSymbolicLink());
+    const modes = [PATH, `${ROOT}/review/references/examples.md`].map((path) => disk.statSync(path).mode & 0o777);
+    assert.deepEqual(modes, [0o750, 0o640]);
+  });
+
+  it("writes nothing outside the workspace, through a link or a declared path", async () => {
+    const outside = { "/elsewhere/skill/SKILL.md": TEXT, "/elsewhere/big.md": oversizedBody() };
+    const setUps: [Files, string?, string?][] = [
+      [{ [SKILL]: TEXT }, "/elsewhere", "review/references"],
+      [{}, "/elsewhere/skill", "review"],
+      [{ [SKILL]: skillFile("", staticContext("always", "../../elsewhere/big.md")) }],
+    ];
+    for (const [files, target, link] of setUps) {
+      const disk = memoryDisk({ ...outside, ...files });
+      if (target) disk.symlinkSync(target, `${ROOT}/${link}`);
+      const before = filesOn(disk, "/elsewhere");
+      const { heldBack, changes } = await fixFiles(workspaceOn(disk));
+      assert.match(heldBack.join(), /only inside the workspace, and \/elsewhere/);
+      assert.deepEqual([changes, filesOn(disk, "/elsewhere")], [[], before]);
+    }
+  });
+});

@@ -1,0 +1,62 @@
+import { relative } from "pathe";
+import { measuredFilesUnder } from "../../server/src/analysis/fileItems";
+import { isHeldBack, type Change } from "../../server/src/fixes/change";
+import { fixAll } from "../../server/src/fixes/fixAll";
+import { objectionTo } from "../../server/src/saving/checks";
+import { saveChange } from "../../server/src/saving/saveChange";
+import type { FileSystem } from "../../server/src/workspace/disk";
+import { Workspace } from "../../server/src/workspace/workspace";
+import { memoryWorkspace, ROOT, type Files } from "./memoryWorkspace";
+import { numberedLines } from "./samples";
+
+export const SKILL = "review/SKILL.md";
+
+export interface Fixed {
+  files: Record<string, string>;
+  /** The paths that are new, in name order. */
+  created: string[];
+  changes: Change[];
+  heldBack: string[];
+  workspace: Workspace;
+}
+
+/** What `context-budget fix` does, on files in memory. */
+export async function fixFiles(input: Files | Workspace, createToolHelp = false): Promise<Fixed> {
+  const workspace = input instanceof Workspace ? input : memoryWorkspace(input);
+  const before = filesOn(workspace.fileSystem);
+  const apply = (change: Change): void => {
+    const objection = objectionTo(workspace, change, [ROOT]);
+    if (objection) throw new Error(objection);
+    saveChange(workspace, change);
+  };
+  const [changes, heldBack]: [Change[], string[]] = [[], []];
+  for await (const { result } of fixAll(workspace, measuredFilesUnder(workspace, ROOT), { createToolHelp, apply })) {
+    if (isHeldBack(result)) heldBack.push(result.heldBack);
+    else changes.push(result);
+  }
+  const files = filesOn(workspace.fileSystem);
+  return { files, created: Object.keys(files).filter((path) => !(path in before)), changes, heldBack, workspace };
+}
+
+/** By path relative to `root`. Symbolic links are left out. */
+export function filesOn(disk: FileSystem, root = ROOT, folder = root): Record<string, string> {
+  const entries = disk.readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return Object.fromEntries(
+    entries.flatMap((entry) => {
+      const path = `${folder}/${entry.name}`;
+      if (entry.isDirectory()) return Object.entries(filesOn(disk, root, path));
+      return entry.isFile() ? [[relative(root, path), disk.readFileSync(path, "utf8")]] : [];
+    }),
+  );
+}
+
+/** A section of one list, which can only move whole. */
+export function section(heading: string, lines: number, extra = ""): string {
+  const word = /\w+/.exec(heading)![0].toLowerCase();
+  return `${heading}\n\n${numberedLines(lines, `- ${word}`)}${extra && `\n${extra}\n`}\n`;
+}
+
+/** Over 350 lines until "Examples" moves. `extra` ends that section, and `intro` is in the opening. */
+export function oversizedBody(extra = "", intro = "Review the change."): string {
+  return `# Review\n\n${intro}\n\n${section("## Workflow", 300)}${section("## Examples", 80, extra)}## Rules\n\nBe kind.\n`;
+}
