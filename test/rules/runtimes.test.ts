@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { findingsOn } from "../../server/src/rules/findings";
 import { check, findingsIn, HOME, itemsIn, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 import { numberedLines, skillFile } from "../support/samples";
 
@@ -100,6 +101,15 @@ describe("oversized-instructions", () => {
     assert.deepEqual(await check({ "CLAUDE.md": comment + numberedLines(201) }), [
       "warning oversized-instructions CLAUDE.md:253 201/200 lines",
     ]);
+  });
+
+  it("checks a file for each runtime that a link hands it to", async () => {
+    const workspace = memoryWorkspace({ "AGENTS.md": numberedLines(201), "rules/a.md": "A.\n", ".claude/x": "" });
+    workspace.fileSystem.symlinkSync(`${ROOT}/AGENTS.md`, `${ROOT}/CLAUDE.md`);
+    workspace.fileSystem.symlinkSync(`${ROOT}/rules`, `${ROOT}/.claude/rules`);
+    assert.deepEqual(await check(workspace), ["warning oversized-instructions CLAUDE.md:201 201/200 lines"]);
+    assert.equal(findingsOn(workspace, `${ROOT}/AGENTS.md`).length, 1);
+    assert.ok((await itemsIn(workspace)).some(({ path }) => path === ".claude/rules/a.md"));
   });
 
   it("counts imports, but not those in code, and each once", async () => {

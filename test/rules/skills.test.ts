@@ -34,6 +34,7 @@ describe("oversized-skill-body", () => {
   for (const [form, text] of Object.entries({
     "a BOM": `\uFEFF${clean}`,
     CRLF: clean.replaceAll("\n", "\r\n"),
+    CR: clean.replaceAll("\n", "\r"),
     "spaces after the fences": clean.replaceAll("---\n", "---  \n"),
   })) {
     it(`gives the same items and findings with ${form}`, async () => {

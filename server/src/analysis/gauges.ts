@@ -5,7 +5,7 @@ import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
 import { agentAt, overheadOf } from "./agents";
 import { limitUses } from "./instructionCuts";
-import { heaviest, importedItems, importersOf, instructionsAt } from "./instructions";
+import { heaviest, importedItems, importersOf, instructionsAt, namesOf } from "./instructions";
 import type { Item, Unit } from "./item";
 import { listingItemOf } from "./listings";
 import { declaredReferences, declarersOf } from "./references";
@@ -81,7 +81,7 @@ function overheadGauges(workspace: Workspace, path: string): Gauge[] {
 }
 
 function instructionGauges(workspace: Workspace, path: string): Gauge[] {
-  const ways = instructionsAt(workspace, path);
+  const ways = namesOf(workspace, path).flatMap((name) => instructionsAt(workspace, name));
   const instructions = heaviest(ways);
   if (!instructions) return [];
   const { item } = instructions;
@@ -96,7 +96,7 @@ function instructionGauges(workspace: Workspace, path: string): Gauge[] {
     ...limited.filter(({ unit }) => unit === "bytes"),
     { unit: "tokens", value: sum("tokens"), limit: Infinity },
   ];
-  const label = ways.map(({ runtime }) => runtime.title).join(", ");
+  const label = [...new Set(ways.map(({ runtime }) => runtime.title))].join(", ");
   return [{ label, anchor: item.source.lineAround(item.span.start), item, readings, parts }];
 }
 

@@ -56,6 +56,13 @@ export function importersOf(workspace: Workspace, path: string): Instructions[] 
     .filter(({ imports }) => imports.some((each) => each.path === path));
 }
 
+/** The file, and the links beside it that give it another runtime's name. */
+export function namesOf(workspace: Workspace, path: string): string[] {
+  const others =
+    isMarkdownPath(path) && !hasSkillName(path) ? IMPORTING_FILES.map((name) => childPath(dirname(path), name)) : [];
+  return [...new Set([path, ...others.filter((other) => workspace.realPath(other) === workspace.realPath(path))])];
+}
+
 const IMPORTING_FILES = ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"];
 
 /** Of the ways in which runtimes load a file, the soonest and largest. */

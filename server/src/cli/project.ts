@@ -5,7 +5,7 @@ import { measuredFilesUnder } from "../analysis/fileItems";
 import { InputError } from "../errors";
 import { checkSettings } from "../settings/readSettings";
 import { configurationSchema } from "../workspace/configuration";
-import { canonicalPath, childPath } from "../workspace/paths";
+import { canonicalPath, childPath, nameOf } from "../workspace/paths";
 import { impliedRoot } from "../workspace/search";
 import { configurationIn } from "../workspace/settings";
 import { Workspace } from "../workspace/workspace";
@@ -56,7 +56,7 @@ export function openProject(typedPaths: readonly string[], flags: ProjectFlags):
   workspace.options = { ...workspace.options, roots: [...roots, ...targets.filter((path) => path === home)] };
   const isFolder = (path: string): boolean => workspace.kindOf(path) === "folder";
   const found = targets.flatMap((path) => (isFolder(path) ? measuredFilesUnder(workspace, path) : [path]));
-  const once = new Map(found.toReversed().map((path) => [workspace.realPath(path), path]));
+  const once = new Map(found.toReversed().map((path) => [`${workspace.realPath(path)}/${nameOf(path)}`, path]));
   const files = targets.length > 1 ? [...once.values()].reverse() : found;
 
   for (const folder of new Set([...targets.filter(isFolder), ...files.map((path) => dirname(path))])) {

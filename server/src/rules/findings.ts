@@ -1,4 +1,4 @@
-import { importersOf } from "../analysis/instructions";
+import { importersOf, namesOf } from "../analysis/instructions";
 import { declarersOf } from "../analysis/references";
 import { registrarsOf } from "../analysis/tools";
 import { causeOf } from "../errors";
@@ -70,7 +70,12 @@ export function findingsOf(workspace: Workspace, paths: readonly string[]): Find
 /** What an editor shows in one file: its own findings, and those of the files that load it. */
 export function findingsOn(workspace: Workspace, path: string): Finding[] {
   const importers = importersOf(workspace, path).map(({ item }) => item.source.path);
-  const checked = [path, ...declarersOf(workspace, path), ...registrarsOf(workspace, path), ...importers];
+  const checked = [
+    ...namesOf(workspace, path),
+    ...declarersOf(workspace, path),
+    ...registrarsOf(workspace, path),
+    ...importers,
+  ];
   const isHere = ({ source }: Place): boolean => workspace.realPath(source.path) === workspace.realPath(path);
   return findingsOf(workspace, checked).flatMap((finding) => {
     const { echo, source, span, message } = finding;

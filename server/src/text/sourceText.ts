@@ -24,7 +24,7 @@ export interface SourceReader {
 
 /** One version of a file. Everything is measured on `text`, so a BOM or CRLF changes no figure. */
 export class SourceText {
-  /** With no BOM, and LF for CRLF. */
+  /** With no BOM, and LF for CRLF, or for CR in a file that has no LF. */
   readonly text: string;
   private cachedLineStarts?: number[];
   private cachedRawLineStarts?: number[];
@@ -34,12 +34,14 @@ export class SourceText {
     readonly path: string,
     readonly raw: string,
   ) {
-    this.text = raw.slice(this.bomLength).replaceAll("\r\n", "\n");
+    this.text = raw.slice(this.bomLength).replaceAll(this.eol === "\r" ? "\r" : "\r\n", "\n");
   }
 
   /** The first line's ending, which new text follows. */
   get eol(): string {
-    return this.raw[this.raw.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+    const first = this.raw.indexOf("\n");
+    if (first < 0) return this.raw.includes("\r") ? "\r" : "\n";
+    return this.raw[first - 1] === "\r" ? "\r\n" : "\n";
   }
 
   slice({ start, end }: Span): string {
@@ -87,7 +89,7 @@ export class SourceText {
 
   private rawOffset(offset: number): number {
     const { line, character } = this.positionAt(offset);
-    this.cachedRawLineStarts ??= findLineStarts(this.raw, this.bomLength);
+    this.cachedRawLineStarts ??= findLineStarts(this.raw, this.bomLength, this.eol.at(-1));
     return this.cachedRawLineStarts[line]! + character;
   }
 
@@ -109,8 +111,8 @@ export function oncePerVersion<Value>(derive: (source: SourceText) => Value): (s
   };
 }
 
-function findLineStarts(text: string, first: number): number[] {
+function findLineStarts(text: string, first: number, ending = "\n"): number[] {
   const starts = [first];
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  for (let at = text.indexOf(ending); at >= 0; at = text.indexOf(ending, at + 1)) starts.push(at + 1);
   return starts;
 }

@@ -37,23 +37,29 @@ export const filesUnder = query((workspace, start): string[] => {
   const files: string[] = [];
   const links: Entry[] = [];
   const seen = new Set<string>();
-  const visit = ({ path, kind }: Pick<Entry, "path" | "kind">, real: string): void => {
-    if (seen.has(real)) return;
-    seen.add(real);
+  const visit = ({ path, kind }: Pick<Entry, "path" | "kind">, real: string, role = ""): void => {
+    if (seen.has(role + real)) return;
+    seen.add(role + real);
     if (kind !== "folder") return void files.push(path);
     for (const entry of searchedEntries(workspace, path)) {
       if (entry.isLink) links.push(entry);
-      else visit(entry, childPath(real, entry.name));
+      else visit(entry, childPath(real, entry.name), role);
     }
   };
   const realStart = workspace.realPath(start);
   visit({ path: start, kind: "folder" }, realStart);
   for (const link of links) {
     const real = workspace.realPath(link.path);
-    if (!isWithin(real, realStart)) visit(link, real);
+    if (!isWithin(real, realStart)) visit(link, real, roleOf(link));
   }
   return files;
 }, isDeepStrictEqual);
+
+/** A link such as CLAUDE.md to AGENTS.md makes another runtime load the file, so it is found under both paths. */
+function roleOf({ name, path, kind }: Entry): string | undefined {
+  if (kind === "file" && LOADED_BY_NAME.has(name)) return path;
+  return /^.*?\/\.(?:claude|cursor|github)\/(?:rules|agents|instructions)(?=\/|$)/.exec(path)?.[0];
+}
 
 const searchedEntries = query((workspace, folder): Entry[] => {
   const entries = workspace.entriesOf(folder);
