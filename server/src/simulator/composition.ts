@@ -26,7 +26,10 @@ export class Composition {
 
 class Side {
   private readonly tokens = new Map<Share["kind"], Map<string | null, number>>();
-  /** By context: the requests that end with it, less those whose dropped turns do. So a request is two additions. */
+  /**
+   * By context: the requests that end with it (`pinned`), and the same less those whose dropped turns end with it
+   * (`kept`). Summed towards the root, they give the requests that hold each system message, and each other message.
+   */
   private readonly ends = new Map<Ledger, { kept: Float64Array; pinned: Float64Array }>();
 
   constructor(
@@ -53,8 +56,9 @@ class Side {
       const { length } = conversation.contexts;
       this.ends.set(history.ledger, (ends = { kept: new Float64Array(length), pinned: new Float64Array(length) }));
     }
-    if (history.context) ends.kept[history.context.id]! += times;
-    if (history.context) ends.pinned[history.context.id]! += times;
+    if (!history.context) return;
+    ends.kept[history.context.id]! += times;
+    ends.pinned[history.context.id]! += times;
     if (history.dropped) ends.kept[history.dropped.context.id]! -= times;
   }
 
@@ -80,13 +84,16 @@ class Side {
     if (message.role !== "tool") return this.credit(message.role, null, tokens);
     // One message may carry the results of several tools.
     const results = message.parts.filter((part) => part.kind === "result");
+    if (results.length === 1) return this.credit("tool_result", toolOf(results[0]!.answer), tokens);
     const total = results.reduce((sum, part) => sum + scale.part(part) + 1, 0);
     for (const part of results)
       this.credit("tool_result", toolOf(part.answer), (tokens * (scale.part(part) + 1)) / total);
   }
 
   private credit(kind: Share["kind"], tool: string | null, tokens: number): void {
-    const byTool = this.tokens.get(kind) ?? new Map<string | null, number>();
-    this.tokens.set(kind, byTool.set(tool, (byTool.get(tool) ?? 0) + tokens));
+    if (tokens === 0) return;
+    let byTool = this.tokens.get(kind);
+    if (!byTool) this.tokens.set(kind, (byTool = new Map<string | null, number>()));
+    byTool.set(tool, (byTool.get(tool) ?? 0) + tokens);
   }
 }

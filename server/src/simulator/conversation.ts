@@ -1,7 +1,7 @@
 import type { TranscriptFormat } from "../../../shared/src/replay";
 import type { Context } from "./context";
 import type { JsonObject } from "./json/values";
-import type { Dialect, Message } from "./message";
+import type { Dialect, Message, ToolCall } from "./message";
 
 /** A recording, whatever its format. No replay changes it, so it can be replayed under any number of policies. */
 export interface Conversation {
@@ -49,6 +49,7 @@ export interface Call {
   /** Absent if the request had no messages. */
   context?: Context;
   response: Message[];
+  toolCalls: ToolCall[];
   /** The messages that answer the response's tool calls. */
   results: Message[];
   usage?: Usage;

@@ -45,6 +45,7 @@ export interface Pinned {
 /** Reduces and weighs each message once. Any request is then the difference of two running totals. */
 export class Ledger {
   private readonly entries: (Entry | undefined)[];
+  /** The messages that changed. One may stand in several contexts. */
   private readonly reduced = new Map<Message, Reduced>();
   private readonly limitOf?: LimitLookup;
 
@@ -60,6 +61,8 @@ export class Ledger {
 
   /** `skipMemories` holds for the messages that no earlier request held. */
   entryFor(context: Context, skipMemories = false): Entry {
+    const known = this.entries[context.id];
+    if (known) return known;
     const missing: Context[] = [];
     for (let link: Context | undefined = context; link && !this.entries[link.id]; link = link.previous) {
       missing.push(link);
@@ -97,21 +100,18 @@ export class Ledger {
   }
 
   private reduce(original: Message, skipMemories: boolean): Reduced {
+    const { scale, limitOf, rules } = this;
     const known = this.reduced.get(original);
     if (known) return known;
-    const { topK, maxChars } = this.rules;
-    let [message, weight] = [original, this.scale.message(original)];
-    const apply = (changed: Message): number => {
-      if (changed !== message) [message, weight] = [changed, this.scale.message(changed)];
-      return weight;
-    };
-    const limited = apply(this.limitOf ? limitToolResults(message, this.limitOf) : message);
-    const remembered = apply(
-      skipMemories ? dropMemories(message) : topK === undefined ? message : keepTopMemories(message, topK),
-    );
-    const cut = apply(maxChars === undefined ? message : cutToolResults(message, maxChars));
-    const result = { limited, remembered, cut, message };
-    this.reduced.set(original, result);
+    const afterLimits = limitOf ? limitToolResults(original, limitOf) : original;
+    const limited = scale.message(afterLimits);
+    let afterMemory = afterLimits;
+    if (skipMemories) afterMemory = dropMemories(afterLimits);
+    else if (rules.topK !== undefined) afterMemory = keepTopMemories(afterLimits, rules.topK);
+    const remembered = afterMemory === afterLimits ? limited : scale.message(afterMemory);
+    const message = rules.maxChars === undefined ? afterMemory : cutToolResults(afterMemory, rules.maxChars);
+    const result = { limited, remembered, cut: message === afterMemory ? remembered : scale.message(message), message };
+    if (message !== original) this.reduced.set(original, result);
     return result;
   }
 }

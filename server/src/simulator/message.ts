@@ -21,6 +21,15 @@ interface Counted {
   text: string;
   /** The part that this one was cut from. */
   origin?: Part;
+  /** Filled in by the counter. It is kept here since a table of every part would cost as much as the counting. */
+  tokens?: TokenCache;
+}
+
+export interface TokenCache {
+  encoding: string;
+  total: number;
+  /** The tokens up to some offsets in the text, in order. */
+  checkpoints: readonly { offset: number; tokens: number }[];
 }
 
 export interface TextPart extends Counted {
@@ -89,7 +98,7 @@ export function rewrite(message: Message, change: (part: TextPart | ResultPart) 
     const text = typeof value === "string" ? value : JSON.stringify(value);
     if (text === part.text) return part;
     changes.push([part.path, value]);
-    return { ...part, text, origin: part.origin ?? part };
+    return { ...part, text, origin: part.origin ?? part, tokens: undefined };
   });
   return changes.length === 0 ? message : { ...message, raw: withValues(message.raw, changes), parts };
 }

@@ -1,4 +1,4 @@
-import { STAGES, type Stage, type TokenCount } from "../../../shared/src/replay";
+import { STAGES, type TokenCount } from "../../../shared/src/replay";
 import { InputError, causeOf } from "../errors";
 import { windowOf, type AgentRules } from "./agentRules";
 import type { Call, Preamble } from "./conversation";
@@ -26,6 +26,8 @@ export interface PreparedCall {
   saved: number[];
 }
 
+const DROPS_TURNS = STAGES.indexOf("keep_recent_turns");
+
 /** Counts, reduces and counts again one agent's requests, which must come in order. */
 export class Pipeline {
   private readonly ledger: Ledger;
@@ -51,30 +53,35 @@ export class Pipeline {
     const original = { preamble, history: new Selection(this.measured.original, call.context) };
     const weight = weightOf(original, counter.scale);
     const counted = counter.count(call, weight, weight);
-    const before = { ...original, count: countTokens ? await this.countByStrategy(original, call) : counted };
+    const before = { preamble, history: original.history, count: countTokens ? await this.countByStrategy(original, call) : counted };
 
     const start = firstKept(call.context, this.rules.own.keep_recent_turns);
     const selection = new Selection(this.ledger, call.context, start, this.skipsMemories(call, before.count));
     const reduced = { preamble, history: selection };
     const transformed = transform ? await this.transform(reduced, call) : reduced;
-    let after = { ...transformed, preamble: this.allowTools(transformed.preamble) };
+    let after: Request = { preamble: this.allowTools(transformed.preamble), history: transformed.history };
     if (selector) after = await this.selectTools(after, call);
 
     const head = counter.scale.preamble(preamble).total;
     const { end, dropped } = selection;
     const recent = (end?.remembered ?? 0) - (dropped?.remembered ?? 0) + (dropped?.pinned?.remembered ?? 0);
-    const counts: Record<Stage, TokenCount> = {
-      tool_limits: counter.count(call, weight, head + (end?.limited ?? 0)),
-      memory: counter.count(call, weight, head + (end?.remembered ?? 0)),
-      keep_recent_turns: counter.count(call, weight, head + recent, start),
-      max_tool_result_chars: counter.count(call, weight, head + selection.weight, start),
-      request_transform: counter.count(call, weight, weightOf(transformed, counter.scale), start),
-      tool_selection: counter.count(call, weight, weightOf(after, counter.scale), start),
-    };
-    const saved = STAGES.map(
-      (stage, index) => (index ? counts[STAGES[index - 1]!] : counted).tokens - counts[stage].tokens,
-    );
-    if (!countTokens) return { before, after: { ...after, count: counts.tool_selection }, saved };
+    // What the request weighs after each of `STAGES`.
+    const weights = [
+      head + (end?.limited ?? 0),
+      head + (end?.remembered ?? 0),
+      head + recent,
+      head + selection.weight,
+      transformed === reduced ? head + selection.weight : weightOf(transformed, counter.scale),
+      after.preamble === preamble ? head + after.history.weight : weightOf(after, counter.scale),
+    ];
+    let last = counted;
+    const saved = weights.map((left, stage) => {
+      if (left === (weights[stage - 1] ?? weight)) return 0;
+      const { tokens } = last;
+      last = counter.count(call, weight, left, stage >= DROPS_TURNS ? start : undefined);
+      return tokens - last.tokens;
+    });
+    if (!countTokens) return { before, after: { preamble: after.preamble, history: after.history, count: last }, saved };
 
     const count = isSame(original, after) ? before.count : await this.countByStrategy(after, call);
     return { before, after: { ...after, count }, saved: scaledTo(before.count.tokens - count.tokens, saved) };
@@ -94,10 +101,11 @@ export class Pipeline {
     return this.memory.skipped;
   }
 
-  private readonly allowTools = remembered((preamble: Preamble) => {
-    const allowed = this.rules.own.allowed_tools;
-    return allowed ? selectTools(preamble, allowed) : preamble;
-  });
+  private allowTools(preamble: Preamble): Preamble {
+    return this.rules.own.allowed_tools ? this.withAllowedTools(preamble) : preamble;
+  }
+
+  private readonly withAllowedTools = remembered((preamble: Preamble) => selectTools(preamble, this.rules.own.allowed_tools!));
 
   private transform(request: Request, call: Call): Promise<Request> {
     return this.ask("request_transform", request, call, (returned) => {

@@ -1,6 +1,5 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import { windowOf } from "./agentRules";
-import type { Call } from "./conversation";
 import { parseContainer } from "./json/scan";
 import { leavesOf } from "./json/values";
 import { recordsSystem } from "./measured";
@@ -31,7 +30,7 @@ export class Warnings {
     }
     if (report.tools_removed === 0) return;
     const [offered, left] = [prepared.before, prepared.after].map(({ preamble }) => preamble.tools.map(nameOfTool));
-    for (const name of toolsCalled(call))
+    for (const { name } of call.toolCalls)
       if (offered!.includes(name) && !left!.includes(name)) this.removedButUsed.add(name);
   }
 
@@ -61,7 +60,7 @@ export class Warnings {
     if (prompt && hasSystem && hasTools)
       yield "The recording has its own system prompt and tools, so the agent's were not used.";
     if (counter.fit) return;
-    const usesTools = conversation.calls.some((call) => toolsCalled(call).length > 0);
+    const usesTools = conversation.calls.some(({ toolCalls }) => toolCalls.length > 0);
     const missing = [
       !hasSystem && "system prompt",
       !hasTools && (usesTools || !hasSystem) && "tool descriptors",
@@ -138,19 +137,16 @@ export class Warnings {
     const { toolLimits } = pipelines.get(calls[0]!.agent)!.rules;
     if (!toolLimits.tier) return;
     const limitOf = toolLimitLookup(toolLimits);
-    for (const part of calls.flatMap(({ results }) => results).flatMap(({ parts }) => parts)) {
+    const watched = calls.filter(({ toolCalls }) => toolCalls.some(({ name }) => limitOf(name)?.warnAboveBytes));
+    for (const part of watched.flatMap(({ results }) => results).flatMap(({ parts }) => parts)) {
       const most = part.kind === "result" && limitOf(toolOf(part.answer))?.warnAboveBytes;
       if (!most) continue;
-      const streams = [...leavesOf(parseContainer(part.text) ?? part.text)];
+      const streams = leavesOf(parseContainer(part.text) ?? part.text);
       if (streams.some(([, stream]) => typeof stream === "string" && Buffer.byteLength(stream) > most)) {
         yield `${toolOf(part.answer)} returned a stream above ${formatNumber(most / 1024)} KB.`;
       }
     }
   }
-}
-
-function toolsCalled({ response }: Call): string[] {
-  return response.flatMap(({ parts }) => parts.flatMap((part) => (part.kind === "call" ? part.name : [])));
 }
 
 const MOST_LISTED = 8;

@@ -1,7 +1,7 @@
 import { tokenizerFor, type Tokenizer } from "../../text/tokenizer";
 import type { Preamble } from "../conversation";
 import { isObject } from "../json/values";
-import type { Part } from "../message";
+import type { Message, Part, TokenCache } from "../message";
 import { remembered, type Scale } from "./counter";
 
 export type Encoding = "o200k_base" | "cl100k_base";
@@ -13,12 +13,12 @@ export const FRAMING_TOKENS = 4;
 export function tokenScale(encoding: Encoding, scale = 1, perMessage = FRAMING_TOKENS): Scale {
   const tokens = COUNTS[encoding];
   return {
-    message: ({ parts }) => perMessage + scale * parts.reduce((sum, part) => sum + tokens.inPart(part), 0),
+    message: (message) => perMessage + scale * tokens.inMessage(message),
     part: (part) => tokens.inPart(part),
-    preamble(preamble) {
+    preamble: remembered((preamble: Preamble) => {
       const { tools, system } = tokens.inPreamble(preamble);
       return { tools: scale * tools, system: scale * system, total: scale * (tools + system) };
-    },
+    }),
   };
 }
 
@@ -30,52 +30,61 @@ export function systemText(system: unknown): string {
   return typeof system === "string" ? system : "";
 }
 
-/** A text's tokens up to an offset. */
-interface Checkpoint {
-  offset: number;
-  tokens: number;
-}
-
-const CHECKPOINT_EVERY = 1024;
+const CHECKPOINT_EVERY = 512;
 /** In both encodings no token spans this place, and none after it depends on what is before. */
 const TOKEN_BOUNDARY = /[A-Za-z0-9](?=[ \n",])/g;
 
 class TokenCounts {
-  private lastSystem = { text: "", tokens: 0 };
+  /** The conversations of one agent share a prompt, which is then counted once for all of them. */
+  private lastSystemPart?: Part;
 
   constructor(private readonly tokenizer: Tokenizer) {}
 
+  inMessage({ role, parts }: Pick<Message, "role" | "parts">): number {
+    let tokens = 0;
+    for (const part of parts) {
+      if (role === "system" && !part.tokens && part.text === this.lastSystemPart?.text) part.tokens = this.lastSystemPart.tokens;
+      tokens += this.inPart(part);
+    }
+    if (role === "system" && parts[0]) this.lastSystemPart = parts[0];
+    return tokens;
+  }
+
   inPart(part: Part): number {
-    return part.text === "" ? 0 : this.checkpoints(part).at(-1)!.tokens;
+    return this.cacheOf(part).total;
   }
 
   readonly inPreamble = remembered(({ system, tools }: Preamble) => {
-    // The conversations of one agent share a prompt.
-    const text = systemText(system);
-    if (text !== this.lastSystem.text) this.lastSystem = { text, tokens: this.tokenizer.count(text) };
+    const prompt: Part = { kind: "text", text: systemText(system) };
     const inTools = tools.reduce<number>((sum, tool) => sum + (isObject(tool) ? this.inTool(tool) : 0), 0);
-    return { system: this.lastSystem.tokens, tools: inTools };
+    return { system: prompt.text ? this.inMessage({ role: "system", parts: [prompt] }) : 0, tools: inTools };
   });
 
   private readonly inTool = remembered((tool: object) => this.tokenizer.count(JSON.stringify(tool)));
 
-  /** The last is the end of the text. A text that was cut starts as its origin does, so only its end is tokenised. */
-  private readonly checkpoints: (part: Part) => Checkpoint[] = remembered(({ text, origin }: Part) => {
-    const found: Checkpoint[] = [];
-    let [offset, tokens] = [0, 0];
-    for (const checkpoint of origin ? this.checkpoints(origin).slice(0, -1) : []) {
+  private cacheOf(part: Part): TokenCache {
+    return part.tokens?.encoding === this.tokenizer.name ? part.tokens : (part.tokens = this.count(part));
+  }
+
+  /** A text that was cut starts as its origin does, so only its end is tokenised. */
+  private count({ text, origin }: Part): TokenCache {
+    const checkpoints: TokenCache["checkpoints"][number][] = [];
+    let offset = 0;
+    let tokens = 0;
+    for (const checkpoint of origin ? this.cacheOf(origin).checkpoints : []) {
       if (text.slice(offset, checkpoint.offset + 1) !== origin!.text.slice(offset, checkpoint.offset + 1)) break;
-      found.push(checkpoint);
+      checkpoints.push(checkpoint);
       ({ offset, tokens } = checkpoint);
     }
     while (offset < text.length) {
       TOKEN_BOUNDARY.lastIndex = offset + CHECKPOINT_EVERY;
       const end = TOKEN_BOUNDARY.test(text) ? TOKEN_BOUNDARY.lastIndex : text.length;
       tokens += this.tokenizer.count(text.slice(offset, end));
-      found.push({ offset: (offset = end), tokens });
+      offset = end;
+      if (offset < text.length) checkpoints.push({ offset, tokens });
     }
-    return found;
-  });
+    return { encoding: this.tokenizer.name, total: tokens, checkpoints };
+  }
 }
 
 const COUNTS: Record<Encoding, TokenCounts> = {

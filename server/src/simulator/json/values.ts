@@ -65,10 +65,11 @@ export function mapStrings(value: unknown, change: (text: string) => string): un
 }
 
 /** Every string, number, boolean and null in `value`, with the nearest key above it. */
-export function* leavesOf(value: unknown, key = ""): Generator<[key: string, leaf: unknown]> {
-  if (Array.isArray(value)) for (const child of value) yield* leavesOf(child, key);
-  else if (isObject(value)) for (const [name, child] of Object.entries(value)) yield* leavesOf(child, name);
-  else yield [key, value];
+export function leavesOf(value: unknown, key = "", found: [key: string, leaf: unknown][] = []): typeof found {
+  if (Array.isArray(value)) for (const child of value) leavesOf(child, key, found);
+  else if (isObject(value)) for (const name of Object.keys(value)) leavesOf(value[name], name, found);
+  else found.push([key, value]);
+  return found;
 }
 
 function shallowCopy(container: JsonObject): JsonObject {

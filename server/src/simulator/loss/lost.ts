@@ -22,15 +22,12 @@ export class LossIndex {
     const known = indexes.get(conversation);
     if (known) return known;
     const index = new LossIndex(conversation.calls.map(usedValues));
-    const valueSpelled = new Map(index.used.flat().flatMap((value) => spellings(value).map((word) => [word, value])));
-    const finder = new WordFinder(valueSpelled.keys());
-    const wordsIn = remembered(({ parts }: Message) => {
-      const words = new Set<string>();
-      for (const { text } of parts) finder.addWordsIn(text, words);
-      return [...words];
-    });
+    const valueSpelled = new Map<string, string>();
+    for (const value of new Set(index.used.flat())) for (const word of spellings(value)) valueSpelled.set(word, value);
+    const finder = new WordFinder([...valueSpelled.keys()]);
     for (const context of valueSpelled.size > 0 ? conversation.contexts : []) {
-      for (const word of wordsIn(context.message)) index.noteHolder(valueSpelled.get(word)!, context);
+      const found = (word: string): void => index.noteHolder(valueSpelled.get(word)!, context);
+      for (const { text } of context.message.parts) finder.search(text, found);
       if (pace.due()) await pace.pause(share);
     }
     indexes.set(conversation, index);
@@ -67,7 +64,9 @@ export class LossIndex {
   }
 
   private noteHolder(value: string, context: Context): void {
-    if (!this.holders.get(value)?.push(context)) this.holders.set(value, [context]);
+    const holders = this.holders.get(value);
+    if (!holders) this.holders.set(value, [context]);
+    else if (holders.at(-1) !== context) holders.push(context);
   }
 }
 

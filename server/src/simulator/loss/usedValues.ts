@@ -1,8 +1,8 @@
 import type { Call } from "../conversation";
 import { leavesOf } from "../json/values";
 import { argumentsOf } from "../message";
+import { GRAM as SHORTEST } from "./wordFinder";
 
-const SHORTEST = 4;
 const LONGEST = 300;
 
 const WORD = /[\p{L}\p{N}_~./\\@#-]+(?::[\p{L}\p{N}_~./\\@#-]+)*/gu;
@@ -15,10 +15,9 @@ const PATH = /[\p{L}\p{N}][/\\][\p{L}\p{N}._]|^[.~]*[/\\][\p{L}._]|[\p{L}\p{N}]\
 const IDENTIFIER = /[\p{L}\p{N}]_[\p{L}\p{N}]|\p{Ll}\p{Lu}|\p{L}[-:]?\p{N}|\p{N}[-:]?\p{L}|\p{N}[.:-]\p{N}+[.:-]\p{N}/u;
 
 /** The values in the call's tool arguments that look like a path or an identifier, which a model can only copy. */
-export function usedValues({ response }: Call): string[] {
+export function usedValues({ toolCalls }: Call): string[] {
   const values = new Set<string>();
-  for (const part of response.flatMap(({ parts }) => parts)) {
-    if (part.kind !== "call") continue;
+  for (const part of toolCalls) {
     for (const [key, leaf] of leavesOf(argumentsOf(part))) {
       for (const value of namesIn(key, leaf))
         if (value.length >= SHORTEST && value.length <= LONGEST) values.add(value);

@@ -1,56 +1,71 @@
-/** Code units are folded into this many, which keeps the transition keys small integers. A hit is then checked. */
-const ALPHABET = 128;
+/** Every word is at least this long. */
+export const GRAM = 4;
+const SLOTS_PER_WORD = 256;
 
-/** Finds which of many words occur in a text, in one pass over it (Aho–Corasick). */
+interface Anchor {
+  word: string;
+  /** Where its anchoring characters end in it. */
+  end: number;
+}
+
+/**
+ * Finds which of many words occur in a text, in one quick pass over it. Each word is filed under the four characters
+ * of it that the fewest other words have, so that paths which start alike do not pile up in one slot.
+ */
 export class WordFinder {
-  private readonly next = new Map<number, number>();
-  /** By state: the state of its longest proper suffix. */
-  private readonly fallback = [0];
-  /** By state: the words that end there. */
-  private readonly endings: (string[] | undefined)[] = [undefined];
-  /** By state: the nearest state, itself or among its suffixes, at which a word ends. Zero is none. */
-  private readonly nearestEnding = [0];
+  private readonly shift: number;
+  private readonly taken: Uint8Array;
+  private readonly anchors = new Map<number, Anchor[]>();
 
-  constructor(words: Iterable<string>) {
-    // Level by level, so that every suffix has its state before it is needed.
-    let growing = Array.from(words, (word) => ({ word, state: 0 }));
-    for (let depth = 0; growing.length > 0; depth++) {
-      const firstNew = this.fallback.length;
-      for (const item of growing) {
-        item.state = this.childOf(item.state, item.word.charCodeAt(depth) % ALPHABET);
-        if (item.word.length === depth + 1) (this.endings[item.state] ??= []).push(item.word);
-      }
-      for (let state = firstNew; state < this.fallback.length; state++) {
-        this.nearestEnding.push(this.endings[state] ? state : this.nearestEnding[this.fallback[state]!]!);
-      }
-      growing = growing.filter(({ word }) => word.length > depth + 1);
+  constructor(words: readonly string[]) {
+    const bits = Math.min(22, Math.ceil(Math.log2(SLOTS_PER_WORD * (words.length + 1))));
+    this.shift = 32 - bits;
+    this.taken = new Uint8Array(2 ** bits);
+    const sharers = new Uint16Array(2 ** bits);
+    const slots = words.map((word) => this.slotsIn(word));
+    for (const ofWord of slots) for (const slot of ofWord) sharers[slot] = Math.min(0xffff, sharers[slot]! + 1);
+    for (const [index, word] of words.entries()) {
+      const own = slots[index]!;
+      const rarest = own.reduce((best, slot, at) => (sharers[slot]! <= sharers[own[best]!]! ? at : best), 0);
+      const [slot, anchor] = [own[rarest]!, { word, end: rarest + GRAM }];
+      this.taken[slot] = 1;
+      if (!this.anchors.get(slot)?.push(anchor)) this.anchors.set(slot, [anchor]);
     }
   }
 
-  addWordsIn(text: string, found: Set<string>): void {
-    for (let at = 0, state = 0; at < text.length; at++) {
-      state = this.step(state, text.charCodeAt(at) % ALPHABET);
-      for (let end = this.nearestEnding[state]!; end !== 0; end = this.nearestEnding[this.fallback[end]!]!) {
-        for (const word of this.endings[end]!) if (text.endsWith(word, at + 1)) found.add(word);
-      }
+  /** Calls `found` for each occurrence. */
+  search(text: string, found: (word: string) => void): void {
+    const { taken, shift } = this;
+    const bytes = lowBytes(text);
+    for (let at = 0, last = text.length - GRAM; at <= last; at++) {
+      const slot = slotOf(bytes.getInt32(at, true), shift);
+      if (taken[slot] !== 0) this.verify(text, at + GRAM, slot, found);
     }
   }
 
-  private childOf(parent: number, code: number): number {
-    let child = this.next.get(parent * ALPHABET + code);
-    if (child === undefined) {
-      child = this.fallback.length;
-      this.fallback.push(parent === 0 ? 0 : this.step(this.fallback[parent]!, code));
-      this.endings.push(undefined);
-      this.next.set(parent * ALPHABET + code, child);
-    }
-    return child;
+  private verify(text: string, offset: number, slot: number, found: (word: string) => void): void {
+    for (const { word, end } of this.anchors.get(slot)!) if (text.startsWith(word, offset - end)) found(word);
   }
 
-  private step(from: number, code: number): number {
-    for (let state = from; ; state = this.fallback[state]!) {
-      const next = this.next.get(state * ALPHABET + code);
-      if (next !== undefined || state === 0) return next ?? 0;
-    }
+  private slotsIn(word: string): number[] {
+    const bytes = lowBytes(word);
+    const slots: number[] = [];
+    for (let at = 0; at + GRAM <= word.length; at++) slots.push(slotOf(bytes.getInt32(at, true), this.shift));
+    return slots;
   }
+}
+
+const SCRATCH = Buffer.alloc(64 * 1024);
+const SCRATCH_VIEW = new DataView(SCRATCH.buffer, SCRATCH.byteOffset);
+
+/** One byte for each code unit, valid until the next call. Reading those is several times quicker than the string. */
+function lowBytes(text: string): DataView {
+  const bytes = text.length > SCRATCH.length ? Buffer.alloc(text.length) : SCRATCH;
+  bytes.write(text, "latin1");
+  return bytes === SCRATCH ? SCRATCH_VIEW : new DataView(bytes.buffer, bytes.byteOffset);
+}
+
+/** Fibonacci hashing. */
+function slotOf(gram: number, shift: number): number {
+  return Math.imul(gram, 0x9e3779b1) >>> shift;
 }

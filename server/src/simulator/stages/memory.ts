@@ -17,7 +17,7 @@ export function dropMemories(message: Message): Message {
 }
 
 export function hasMemories({ parts }: Message): boolean {
-  return parts.some(({ text }) => text.includes(`<${BLOCK}`));
+  return parts.some(({ text }) => text.includes(BLOCK_START));
 }
 
 /** Whether a request of `tokens` leaves less than `headroom` percent of the window free. */
@@ -26,8 +26,10 @@ export function lacksHeadroom(tokens: number, window: number, headroom: number):
 }
 
 const BLOCK = "relevant-memories";
+const BLOCK_START = `<${BLOCK}`;
 
 function changeBlocks(message: Message, removals: (text: string, block: Span) => Span[]): Message {
+  if (!hasMemories(message)) return message;
   return rewrite(message, (part) => {
     if (part.kind === "result" && part.structured) return undefined;
     const { text } = part;

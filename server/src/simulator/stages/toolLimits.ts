@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import { formatNumber } from "../../../../shared/src/format";
-import { offsetAfterChars } from "../../text/counting";
+import { offsetAfterBytes, offsetAfterChars, offsetAfterLines } from "../../text/counting";
 import type { AgentRules } from "../agentRules";
 import { childSpans, endOfString, parseContainer } from "../json/scan";
 import { asObject, isObject, valueAt } from "../json/values";
@@ -18,14 +18,17 @@ export function toolLimitLookup({ tier, tool_limits: written }: AgentRules["tool
     limit,
     matches: picomatch(name, { bash: true, dot: true }),
   }));
-  return (tool) =>
+  const known = new Map<string, ResolvedToolLimit | undefined>();
+  const resolve: LimitLookup = (tool) =>
     [
       ...entries.filter(({ name, matches }) => name !== tool && matches(tool)),
       ...entries.filter(({ name }) => name === tool),
     ].reduce((merged, { limit }) => (limit ? { ...merged, ...limit } : undefined), ofTier?.get(tool));
+  return (tool) => (known.has(tool) ? known : known.set(tool, resolve(tool))).get(tool);
 }
 
 export function limitToolResults(message: Message, limitOf: LimitLookup): Message {
+  if (message.role !== "tool") return message;
   return rewrite(message, (part) => {
     if (part.kind !== "result") return undefined;
     const limit = limitOf(toolOf(part.answer));
@@ -114,17 +117,12 @@ function capString(value: string, limit: ToolLimit, cuts: Set<string>): string {
   return kept;
 }
 
+/** The newline before the cut goes too, since the note brings its own. */
 function endOfLines(text: string, count: number): number {
-  let newline = -1;
-  for (let line = 0; line < count; line++) {
-    newline = text.indexOf("\n", newline + 1);
-    if (newline < 0 || newline === text.length - 1) return text.length;
-  }
-  return newline;
+  const end = offsetAfterLines(text, count);
+  return end < text.length ? end - 1 : end;
 }
 
 function endOfBytes(text: string, count: number): number {
-  return Buffer.byteLength(text) <= count
-    ? text.length
-    : new TextEncoder().encodeInto(text, new Uint8Array(count)).read;
+  return Buffer.byteLength(text) <= count ? text.length : offsetAfterBytes(text, count);
 }

@@ -10,7 +10,7 @@ import { withoutLargeMedia } from "./media";
 
 export const MAIN_AGENT = "main";
 
-export type CallFacts = Pick<Call, "context" | "response"> & Partial<Omit<Call, "number" | "run" | "results">>;
+export type CallFacts = Pick<Call, "context" | "response"> & Partial<Omit<Call, "number" | "run" | "toolCalls" | "results">>;
 
 /** What every reader does alike: it pairs results with calls, shares contexts, and numbers turns, runs and calls. */
 export class ConversationBuilder {
@@ -27,7 +27,8 @@ export class ConversationBuilder {
   private readonly lastWithId = new Map<string, ToolCall>();
   private readonly resultsOf = new Map<ToolCall, Message[]>();
   private readonly turnOf = new Map<ToolCall, number>();
-  private readonly lastExtension = new Map<Context | undefined, Context>();
+  /** By a context's id plus one, the empty context first. */
+  private readonly lastExtension: (Context | undefined)[] = [undefined];
 
   constructor(
     private readonly format: TranscriptFormat,
@@ -54,7 +55,7 @@ export class ConversationBuilder {
 
   append(context: Context | undefined, message: Message): Context {
     // A reader that rebuilds a context gets the old links back for as long as nothing differs.
-    const known = this.lastExtension.get(context);
+    const known = this.lastExtension[(context?.id ?? -1) + 1];
     if (known?.message === message) return known;
     if (this.contexts.length >= MAX_MESSAGES) throw new InputError(PAST_LIMIT.messages);
     let callTurn = Infinity;
@@ -66,7 +67,8 @@ export class ConversationBuilder {
     }
     const extended = new Context(this.contexts.length, message, context, callTurn);
     this.contexts.push(extended);
-    this.lastExtension.set(context, extended);
+    this.lastExtension.push(undefined);
+    this.lastExtension[(context?.id ?? -1) + 1] = extended;
     return extended;
   }
 
@@ -74,9 +76,9 @@ export class ConversationBuilder {
     return messages.reduce((list, message) => this.append(list, message), context);
   }
 
-  addCall({ agent = MAIN_AGENT, thread = agent, failed = false, ...facts }: CallFacts): Call {
-    this.run ||= 1;
-    const call: Call = { ...facts, number: this.calls.length + 1, run: this.run, agent, thread, failed, results: [] };
+  addCall({ agent = MAIN_AGENT, thread = agent, failed = false, id, model, window, context, response, usage }: CallFacts): Call {
+    const [number, run] = [this.calls.length + 1, (this.run ||= 1)];
+    const call: Call = { number, run, agent, thread, id, model, window, context, response, usage, failed, toolCalls: [], results: [] };
     this.calls.push(call);
     return call;
   }
@@ -98,8 +100,10 @@ export class ConversationBuilder {
   build(path: string, number: number): Conversation {
     const { format, dialect, preamble, calls, contexts, turns } = this;
     for (const call of calls) {
-      const parts = call.response.flatMap((message) => message.parts);
-      call.results = [...new Set(parts.flatMap((part) => (part.kind === "call" && this.resultsOf.get(part)) || []))];
+      const results = new Set<Message>();
+      for (const { parts } of call.response) for (const part of parts) if (part.kind === "call") call.toolCalls.push(part);
+      for (const toolCall of call.toolCalls) for (const result of this.resultsOf.get(toolCall) ?? []) results.add(result);
+      call.results = [...results];
     }
     const compactions = [...this.compactions].filter((call) => call <= calls.length);
     const warnings = [...this.warnings, ...describeUnknown(this.unknownTypes)];

@@ -144,7 +144,7 @@ class ClaudeCodeReader implements LogReader {
   }
 
   private readAttachment(entry: Entry, attachment: unknown): void {
-    const texts = [...leavesOf(attachment)].flatMap(([key, leaf]) => (ATTACHED_TEXT.has(key) && asText(leaf)) || []);
+    const texts = leavesOf(attachment).flatMap(([key, leaf]) => (ATTACHED_TEXT.has(key) && asText(leaf)) || []);
     const content = `<system-reminder>\n${texts.join("\n")}\n</system-reminder>`;
     if (texts.length > 0) entry.message = this.builder.message({ role: "user", content });
   }

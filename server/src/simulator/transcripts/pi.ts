@@ -66,7 +66,9 @@ class PiReader implements LogReader {
     return parent ?? this.entries.at(-1);
   }
 
-  private addMessage(entry: Entry, { details: _forTheInterface, ...raw }: JsonObject): void {
+  private addMessage(entry: Entry, raw: JsonObject): void {
+    // They are for the interface alone, and can be larger than the message.
+    if (raw.details) raw.details = undefined;
     if (!ROLES.has(raw.role)) return this.builder.noteUnknown(raw.role);
     if (raw.excludeFromContext) return;
     const message = this.builder.message(raw);

@@ -6,7 +6,8 @@ type Figures = Partial<Record<"input" | "cacheRead" | "cacheWrite" | "output" | 
 /** For providers whose input figure leaves the cache out. Missing, invalid and all-zero usage are all unknown. */
 export function usageBesideCache(figures: Figures): Usage | undefined {
   const usage = validated(figures);
-  return usage && { ...usage, input: usage.input + cached(usage) };
+  if (usage) usage.input += cached(usage);
+  return usage;
 }
 
 /** For providers whose input figure has the cache in it. A cache larger than the input shows that it was left out. */
@@ -32,11 +33,13 @@ export function providerUsage(value: unknown, warn: (warning: string) => void): 
   return anthropic ? usageBesideCache(figures) : usageWithCache(figures, warn);
 }
 
-function validated(figures: Figures): Usage | undefined {
-  const given = Object.entries(figures).filter(([, figure]) => figure != null);
-  const valid = given.every(([, figure]) => Number.isSafeInteger(figure) && (figure as number) >= 0);
-  if (!valid || figures.input == null || given.every(([, figure]) => figure === 0)) return undefined;
-  return Object.fromEntries(given) as unknown as Usage;
+function validated({ input, cacheRead, cacheWrite, output, reasoning }: Figures): Usage | undefined {
+  const figures = [input, cacheRead, cacheWrite, output, reasoning];
+  const isCount = (figure: unknown): figure is number => Number.isSafeInteger(figure) && (figure as number) >= 0;
+  if (!isCount(input) || figures.some((figure) => figure != null && !isCount(figure))) return undefined;
+  if (figures.every((figure) => !figure)) return undefined;
+  const given = (figure: unknown): number | undefined => (isCount(figure) ? figure : undefined);
+  return { input, cacheRead: given(cacheRead), cacheWrite: given(cacheWrite), output: given(output), reasoning: given(reasoning) };
 }
 
 function cached({ cacheRead = 0, cacheWrite = 0 }: Usage): number {

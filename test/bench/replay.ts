@@ -1,0 +1,169 @@
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import v8 from "node:v8";
+import vm from "node:vm";
+import { buildSync } from "esbuild";
+import { packageFile } from "../../server/src/packageFiles";
+import type * as Simulator from "../../server/src/simulator";
+import type { Conversation, Policy } from "../../server/src/simulator";
+import type { tokenizerFor } from "../../server/src/text/tokenizer";
+import { formatNumber } from "../../shared/src/format";
+import { scratchFolder } from "../support/scratch";
+
+export interface Benchmark {
+  work: string;
+  ratio: number;
+  target?: number;
+  detail: string;
+}
+
+const USUAL_CALLS = 500;
+const ROUNDS = 7;
+
+/** Every reduction that needs no strategy, with budgets and the guard. */
+const POLICY: Policy = {
+  tier: "large",
+  keep_recent_turns: 20,
+  max_tool_result_chars: 2000,
+  max_input_tokens: 100_000,
+  guard: {},
+};
+const OTHER_POLICY: Policy = { ...POLICY, keep_recent_turns: 10, max_tool_result_chars: 3000 };
+
+/** `recording` is a real file to measure the first two ratios on, in place of a generated one. */
+export async function replayBenchmarks(recording?: string): Promise<Benchmark[]> {
+  const folder = scratchFolder({
+    "usual.jsonl": generateRecording(USUAL_CALLS),
+    "long.jsonl": generateRecording(10 * USUAL_CALLS),
+  });
+  const product = bundled(folder);
+  const [usualFile, longFile] = [path.join(folder, "usual.jsonl"), path.join(folder, "long.jsonl")];
+  const [usual, long, ...real] = await fastestTimes(product, [usualFile, longFile, ...(recording ? [recording] : [])]);
+  const { reading, replaying, tokenising, replayingAgain } = real[0] ?? long!;
+  const [usualBytes, longBytes] = [await heldBy(product, usualFile), await heldBy(product, longFile)];
+  const times = (a: number, b: number): Omit<Benchmark, "work"> => ({
+    ratio: a / b,
+    detail: `${formatNumber(a)} ms against ${formatNumber(b)} ms`,
+  });
+  return [
+    { work: "A replay against tokenising its messages once", target: 2, ...times(replaying, tokenising) },
+    { work: "The same, with reading the file", ...times(reading + replaying, tokenising) },
+    { work: "Another policy against the first replay", ...times(replayingAgain, replaying) },
+    {
+      work: `Reading and replaying ${formatNumber(10 * USUAL_CALLS)} calls against ${USUAL_CALLS}`,
+      target: 12,
+      ...times(long!.reading + long!.replaying, usual!.reading + usual!.replaying),
+    },
+    {
+      work: "A replay's memory at ten times the calls",
+      ratio: longBytes / usualBytes,
+      target: 12,
+      detail: `${megabytes(longBytes)} against ${megabytes(usualBytes)}; the longer file has ${megabytes(fs.statSync(longFile).size)}`,
+    },
+  ];
+}
+
+const WORDS = `the a to of and in is for with not return const function error value request file path line test result
+  config import export string number failed passed update check router interface packet timeout buffer index handler
+  cache options default async await class module version === => { } ( ) ; // 200 404 1024`.split(/\s+/);
+
+/** A coding agent's pi session with usage and no compaction, as JSONL. One seed always gives the same text. */
+export function generateRecording(calls: number, seed = 1): string {
+  let state = seed;
+  const below = (limit: number): number => (state = (state * 48_271) % 2_147_483_647) % limit;
+  const pick = (): string => WORDS[below(WORDS.length)]!;
+  // Code has compound names and numbers, which take a tokenizer longer than common words do.
+  const word = (): string => [() => `${pick()}${pick()}`, () => String(below(10_000)), pick][Math.min(2, below(10))]!();
+  const text = (lines: number): string =>
+    Array.from({ length: lines }, () => Array.from({ length: 4 + below(10) }, word).join(" ")).join("\n");
+  const records: unknown[] = [{ type: "session", id: "generated", cwd: "/project" }];
+  let promptTokens = 1500;
+  const add = (message: { role: string; content: unknown[]; [key: string]: unknown }): void => {
+    records.push({ type: "message", message });
+    promptTokens += Math.round(JSON.stringify(message.content).length / 4);
+  };
+  const files = ["src/index.ts"];
+  for (let call = 0; call < calls; call++) {
+    if (call % 5 === 0) add({ role: "user", content: [{ type: "text", text: text(2) }] });
+    const usage = { input: promptTokens, output: 80, cacheRead: 0, cacheWrite: 0 };
+    const response = { role: "assistant", model: "generated", usage };
+    if (call % 5 === 4) {
+      add({ ...response, stopReason: "stop", content: [{ type: "text", text: text(6) }] });
+      continue;
+    }
+    const [id, name] = [`call_${call}`, below(2) ? "read" : "bash"];
+    const toolCall = { type: "toolCall", id, name, arguments: { path: files.at(-1 - below(Math.min(files.length, 120))) } };
+    add({ ...response, stopReason: "toolUse", content: [{ type: "text", text: text(1) }, toolCall] });
+    files.push(`src/part${call}/module.ts`);
+    const result = `${text(below(5) ? 5 + below(20) : 100 + below(150))}\n${files.at(-1)}`;
+    add({ role: "toolResult", toolCallId: id, toolName: name, content: [{ type: "text", text: result }] });
+  }
+  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+}
+
+type Product = typeof Simulator & { tokenizerFor: typeof tokenizerFor; clearMergeCache(): void };
+
+/** The simulator as it ships. The loader that runs this file adds work to every import and closure. */
+function bundled(folder: string): Product {
+  const contents = `export * from "./simulator";
+    export { tokenizerFor } from "./text/tokenizer";
+    export const { clearMergeCache } = require("gpt-tokenizer/encoding/o200k_base");`;
+  const outfile = path.join(folder, "simulator.cjs");
+  buildSync({ stdin: { contents, resolveDir: packageFile("server/src") }, bundle: true, platform: "node", outfile });
+  return createRequire(outfile)(outfile) as Product;
+}
+
+type Times = Record<"reading" | "replaying" | "replayingAgain" | "tokenising", number>;
+
+/** The least milliseconds of each work on each file. They take turns, so that a busy machine slows them alike. */
+async function fastestTimes(product: Product, files: readonly string[]): Promise<Times[]> {
+  const fastest = files.map(() => ({ reading: Infinity, replaying: Infinity, replayingAgain: Infinity, tokenising: Infinity }));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, file] of files.entries()) {
+      const timed = async <T>(name: keyof Times, work: () => T): Promise<Awaited<T>> => {
+        // The tokenizer remembers rare words, and a user's recording is new to it.
+        product.clearMergeCache();
+        const start = performance.now();
+        const result = await work();
+        fastest[index]![name] = Math.min(fastest[index]![name], performance.now() - start);
+        return result;
+      };
+      const conversations = await timed("reading", () => product.loadConversations(file));
+      await timed("replaying", () => replayAll(product, conversations, POLICY));
+      await timed("replayingAgain", () => replayAll(product, conversations, OTHER_POLICY));
+      const parts = conversations.flatMap(({ contexts }) => contexts.flatMap(({ message }) => message.parts));
+      await timed("tokenising", () => parts.map(({ text }) => product.tokenizerFor("o200k_base").count(text)));
+    }
+  }
+  return fastest;
+}
+
+async function replayAll(product: Product, conversations: Conversation[], policy: Policy): Promise<unknown[]> {
+  const reports = [];
+  for (const conversation of conversations) reports.push(await product.replay(conversation, policy));
+  return reports;
+}
+
+/** The heap that the conversation, its cached counts and its report keep alive. */
+async function heldBy(product: Product, file: string): Promise<number> {
+  const held: unknown[] = [];
+  const fill = async (): Promise<void> => {
+    const conversations = await product.loadConversations(file);
+    held.push(conversations, await replayAll(product, conversations, POLICY));
+  };
+  await fill();
+  const filled = heapInUse();
+  held.length = 0;
+  return filled - heapInUse();
+}
+
+function heapInUse(): number {
+  v8.setFlagsFromString("--expose-gc");
+  (vm.runInNewContext("gc") as () => void)();
+  return process.memoryUsage().heapUsed;
+}
+
+function megabytes(bytes: number): string {
+  return `${(bytes / 1e6).toFixed(1)} MB`;
+}

@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { packageFile } from "../../server/src/packageFiles";
+import type { ModelRequest, ReplayReport } from "../../shared/src/replay";
+import { assistant, exchange, jsonl, user, words } from "../support/recordings";
+import { runCli, scratchFolder } from "../support/scratch";
+import { SAMPLES } from "./transcripts/samples";
+
+const chat = (tool: string): unknown[] => [user("go"), ...exchange(tool, words(500)), assistant("done")];
+
+describe("simulate", () => {
+  it("leads with the verdict on the bundled example", () => {
+    const { status, stdout } = runCli(packageFile("examples"), "simulate", "transcripts", "--policy", "support.token-policy.yaml");
+    assert.equal(status, 0);
+    assert.match(stdout, /^Input falls \d+% and cost falls \d+%\. 1 call loses a value[^]*INC-20417[^]*cannot know/);
+  });
+
+  it("exits 1 on a block, and prints no control character of a recording", () => {
+    const files = { "t.json": JSON.stringify(chat("a\x1b[2J\nb")), "p.yaml": "max_model_calls: 1\nenforce: true\n" };
+    const root = scratchFolder(files);
+    const blocked = runCli(root, "simulate", "t.json", "--policy", "p.yaml");
+    assert.deepEqual([blocked.status, /blocked on model_calls: 2 is over 1/.test(blocked.stdout)], [1, true]);
+    assert.match(runCli(root, "simulate", "t.json").stdout, /a \[2J b results/);
+  });
+
+  it("replays the rest of a folder past a bad file, and fails for one that was named", () => {
+    const root = scratchFolder({ "runs/a.json": "{", "runs/b/c.jsonl": jsonl(SAMPLES["claude-code"]), "runs/fork.jsonl": jsonl(SAMPLES["claude-code"]), "runs/notes.md": "" });
+    const { status, stdout, stderr } = runCli(root, "simulate", "runs", "--format", "json");
+    const { transcripts, skipped, summary } = JSON.parse(stdout) as ReplayReport;
+    assert.deepEqual([status, transcripts.map(({ path }) => path), skipped[0]?.path, summary.calls], [0, ["runs/b/c.jsonl", "runs/fork.jsonl"], "runs/a.json", 4]);
+    assert.match(stderr, /runs\/a.json: it is not JSON/);
+    assert.match(transcripts[1]!.warnings.join(), /2 calls are also in runs\/b\/c.jsonl/);
+    assert.equal(runCli(root, "simulate", "runs/a.json", "runs/b").status, 2);
+  });
+
+  it("prints one request alone, whatever a strategy logs", () => {
+    const root = scratchFolder({
+      "t.jsonl": jsonl([chat("first"), chat("second")]),
+      "policy/p.yaml": "strategies: ./s.mjs\n",
+      "policy/s.mjs": "export function request_transform(request) { console.log('noise'); return { ...request, system: 'added' }; }",
+    });
+    const args = ["simulate", "t.jsonl", "--policy", "policy/p.yaml", "--request"];
+    const request = JSON.parse(runCli(root, ...args, "2", "--conversation", "2").stdout) as ModelRequest;
+    assert.deepEqual([request.system, request.messages], ["added", chat("second").slice(0, 3)]);
+    assert.match(runCli(root, ...args, "3").stderr, /no call 3, as it has 2 calls/);
+    assert.match(runCli(root, ...args, "1", "--conversation", "3").stderr, /no conversation 3/);
+  });
+});
+
+describe("the tune command", () => {
+  it("prints a policy that simulate reads, or says what does not fit", () => {
+    const root = scratchFolder({ "t.json": JSON.stringify(chat("look")) });
+    fs.writeFileSync(path.join(root, "p.yaml"), runCli(root, "tune", "t.json", "--fit", "200").stdout);
+    const { summary } = JSON.parse(runCli(root, "simulate", "t.json", "--policy", "p.yaml", "--format", "json").stdout) as ReplayReport;
+    assert.ok(summary.totals.peak_before > 500 && summary.totals.peak_after <= 200);
+    const { status, stdout, stderr } = runCli(root, "tune", "t.json", "--fit", "5", "--format", "python");
+    assert.deepEqual([status, stdout], [1, ""]);
+    assert.match(stderr, /Nothing fits 5 tokens.*call 2 of t.json/);
+  });
+});
