@@ -93,7 +93,12 @@ export function generateRecording(calls: number, seed = 1): string {
       continue;
     }
     const [id, name] = [`call_${call}`, below(2) ? "read" : "bash"];
-    const toolCall = { type: "toolCall", id, name, arguments: { path: files.at(-1 - below(Math.min(files.length, 120))) } };
+    const toolCall = {
+      type: "toolCall",
+      id,
+      name,
+      arguments: { path: files.at(-1 - below(Math.min(files.length, 120))) },
+    };
     add({ ...response, stopReason: "toolUse", content: [{ type: "text", text: text(1) }, toolCall] });
     files.push(`src/part${call}/module.ts`);
     const result = `${text(below(5) ? 5 + below(20) : 100 + below(150))}\n${files.at(-1)}`;
@@ -118,7 +123,12 @@ type Times = Record<"reading" | "replaying" | "replayingAgain" | "tokenising", n
 
 /** The least milliseconds of each work on each file. They take turns, so that a busy machine slows them alike. */
 async function fastestTimes(product: Product, files: readonly string[]): Promise<Times[]> {
-  const fastest = files.map(() => ({ reading: Infinity, replaying: Infinity, replayingAgain: Infinity, tokenising: Infinity }));
+  const fastest = files.map(() => ({
+    reading: Infinity,
+    replaying: Infinity,
+    replayingAgain: Infinity,
+    tokenising: Infinity,
+  }));
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, file] of files.entries()) {
       const timed = async <T>(name: keyof Times, work: () => T): Promise<Awaited<T>> => {

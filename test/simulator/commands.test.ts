@@ -11,7 +11,13 @@ const chat = (tool: string): unknown[] => [user("go"), ...exchange(tool, words(5
 
 describe("simulate", () => {
   it("leads with the verdict on the bundled example", () => {
-    const { status, stdout } = runCli(packageFile("examples"), "simulate", "transcripts", "--policy", "support.token-policy.yaml");
+    const { status, stdout } = runCli(
+      packageFile("examples"),
+      "simulate",
+      "transcripts",
+      "--policy",
+      "support.token-policy.yaml",
+    );
     assert.equal(status, 0);
     assert.match(stdout, /^Input falls \d+% and cost falls \d+%\. 1 call loses a value[^]*INC-20417[^]*cannot know/);
   });
@@ -25,10 +31,18 @@ describe("simulate", () => {
   });
 
   it("replays the rest of a folder past a bad file, and fails for one that was named", () => {
-    const root = scratchFolder({ "runs/a.json": "{", "runs/b/c.jsonl": jsonl(SAMPLES["claude-code"]), "runs/fork.jsonl": jsonl(SAMPLES["claude-code"]), "runs/notes.md": "" });
+    const root = scratchFolder({
+      "runs/a.json": "{",
+      "runs/b/c.jsonl": jsonl(SAMPLES["claude-code"]),
+      "runs/fork.jsonl": jsonl(SAMPLES["claude-code"]),
+      "runs/notes.md": "",
+    });
     const { status, stdout, stderr } = runCli(root, "simulate", "runs", "--format", "json");
     const { transcripts, skipped, summary } = JSON.parse(stdout) as ReplayReport;
-    assert.deepEqual([status, transcripts.map(({ path }) => path), skipped[0]?.path, summary.calls], [0, ["runs/b/c.jsonl", "runs/fork.jsonl"], "runs/a.json", 4]);
+    assert.deepEqual(
+      [status, transcripts.map(({ path }) => path), skipped[0]?.path, summary.calls],
+      [0, ["runs/b/c.jsonl", "runs/fork.jsonl"], "runs/a.json", 4],
+    );
     assert.match(stderr, /runs\/a.json: it is not JSON/);
     assert.match(transcripts[1]!.warnings.join(), /2 calls are also in runs\/b\/c.jsonl/);
     assert.equal(runCli(root, "simulate", "runs/a.json", "runs/b").status, 2);
@@ -38,7 +52,8 @@ describe("simulate", () => {
     const root = scratchFolder({
       "t.jsonl": jsonl([chat("first"), chat("second")]),
       "policy/p.yaml": "strategies: ./s.mjs\n",
-      "policy/s.mjs": "export function request_transform(request) { console.log('noise'); return { ...request, system: 'added' }; }",
+      "policy/s.mjs":
+        "export function request_transform(request) { console.log('noise'); return { ...request, system: 'added' }; }",
     });
     const args = ["simulate", "t.jsonl", "--policy", "policy/p.yaml", "--request"];
     const request = JSON.parse(runCli(root, ...args, "2", "--conversation", "2").stdout) as ModelRequest;
@@ -52,7 +67,9 @@ describe("the tune command", () => {
   it("prints a policy that simulate reads, or says what does not fit", () => {
     const root = scratchFolder({ "t.json": JSON.stringify(chat("look")) });
     fs.writeFileSync(path.join(root, "p.yaml"), runCli(root, "tune", "t.json", "--fit", "200").stdout);
-    const { summary } = JSON.parse(runCli(root, "simulate", "t.json", "--policy", "p.yaml", "--format", "json").stdout) as ReplayReport;
+    const { summary } = JSON.parse(
+      runCli(root, "simulate", "t.json", "--policy", "p.yaml", "--format", "json").stdout,
+    ) as ReplayReport;
     assert.ok(summary.totals.peak_before > 500 && summary.totals.peak_after <= 200);
     const { status, stdout, stderr } = runCli(root, "tune", "t.json", "--fit", "5", "--format", "python");
     assert.deepEqual([status, stdout], [1, ""]);

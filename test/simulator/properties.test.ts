@@ -13,7 +13,9 @@ interface ChatMessage {
 }
 
 const id = fc.nat(5).map((n) => `ID-${n}X`);
-const text = fc.array(fc.oneof(id, fc.nat(30).map(words), fc.constant("\n")), { maxLength: 5 }).map((all) => all.join(" "));
+const text = fc
+  .array(fc.oneof(id, fc.nat(30).map(words), fc.constant("\n")), { maxLength: 5 })
+  .map((all) => all.join(" "));
 const step = fc.record({
   kind: fc.constantFrom("user", "user", "system", "answer", "call", "call", "result", "result"),
   text,
@@ -50,7 +52,10 @@ const forAll = (check: (chat: ChatMessage[], policy: Policy) => Promise<void>): 
   fc.assert(fc.asyncProperty(chats, policies, check), { seed: 7, numRuns: 150 });
 
 /** Each call's report, with its messages before and after. */
-async function callsOf(chat: ChatMessage[], policy: Policy): Promise<{ before: ChatMessage[]; after: ChatMessage[]; lost: string[]; tokens: number }[]> {
+async function callsOf(
+  chat: ChatMessage[],
+  policy: Policy,
+): Promise<{ before: ChatMessage[]; after: ChatMessage[]; lost: string[]; tokens: number }[]> {
   const conversation = load(chat);
   const details = await Promise.all(conversation.calls.map(({ number }) => inspectCall(conversation, policy, number)));
   return details.map(({ before, after, report }) => ({
@@ -64,11 +69,16 @@ async function callsOf(chat: ChatMessage[], policy: Policy): Promise<{ before: C
 describe("any reduction of any conversation", () => {
   it("never parts a tool call from its result, and never drops a system message", () =>
     forAll(async (chat, policy) => {
-      const callIds = (messages: ChatMessage[]): string[] => messages.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.id));
-      const resultIds = (messages: ChatMessage[]): string[] => messages.flatMap(({ tool_call_id }) => tool_call_id ?? []);
+      const callIds = (messages: ChatMessage[]): string[] =>
+        messages.flatMap(({ tool_calls = [] }) => tool_calls.map((call) => call.id));
+      const resultIds = (messages: ChatMessage[]): string[] =>
+        messages.flatMap(({ tool_call_id }) => tool_call_id ?? []);
       const system = (messages: ChatMessage[]): ChatMessage[] => messages.filter(({ role }) => role === "system");
       for (const { before, after } of await callsOf(chat, policy)) {
-        assert.deepEqual(resultIds(after), resultIds(before).filter((answered) => callIds(after).includes(answered)));
+        assert.deepEqual(
+          resultIds(after),
+          resultIds(before).filter((answered) => callIds(after).includes(answered)),
+        );
         assert.deepEqual(system(after), system(before));
       }
     }));
@@ -86,12 +96,22 @@ describe("any reduction of any conversation", () => {
   it("counts and loses just what reading each whole request would", () =>
     forAll(async (chat, policy) => {
       const texts = (messages: ChatMessage[]): string[] =>
-        messages.map(({ content, tool_calls: calls }) => content ?? `${calls![0]!.function.name} ${calls![0]!.function.arguments}`);
+        messages.map(
+          ({ content, tool_calls: calls }) => content ?? `${calls![0]!.function.name} ${calls![0]!.function.arguments}`,
+        );
       const responses = chat.filter(({ role }) => role === "assistant");
-      for (const [index, { before, after, lost, tokens }] of (await callsOf(chat, { ...policy, counter: "o200k_base" })).entries()) {
-        assert.equal(tokens, texts(after).reduce((sum, each) => sum + 4 + tokenizerFor("o200k_base").count(each), 0));
+      for (const [index, { before, after, lost, tokens }] of (
+        await callsOf(chat, { ...policy, counter: "o200k_base" })
+      ).entries()) {
+        assert.equal(
+          tokens,
+          texts(after).reduce((sum, each) => sum + 4 + tokenizerFor("o200k_base").count(each), 0),
+        );
         const values = responses[index]!.tool_calls?.[0]!.function.arguments.match(/ID-\dX/) ?? [];
-        assert.deepEqual(lost, [...values].filter((value) => texts(before).join().includes(value) && !texts(after).join().includes(value)));
+        assert.deepEqual(
+          lost,
+          [...values].filter((value) => texts(before).join().includes(value) && !texts(after).join().includes(value)),
+        );
       }
     }));
 
@@ -109,7 +129,8 @@ describe("any reduction of any conversation", () => {
 
 describe("the word finder", () => {
   it("finds just the words that a text includes", () => {
-    const letters = (minLength: number, maxLength: number): fc.Arbitrary<string> => fc.string({ unit: fc.constantFrom("a", "b", "š"), minLength, maxLength });
+    const letters = (minLength: number, maxLength: number): fc.Arbitrary<string> =>
+      fc.string({ unit: fc.constantFrom("a", "b", "š"), minLength, maxLength });
     const property = fc.property(fc.uniqueArray(letters(4, 7)), letters(30, 90), (wanted, haystack) => {
       const found = new Set<string>();
       new WordFinder(wanted).search(haystack, (word) => found.add(word));

@@ -8,18 +8,33 @@ import { adkEvent } from "./transcripts/samples";
 
 const phases = ({ calls }: ConversationReport): string => calls.map(({ phase }) => phase).join(" ");
 /** A run whose calls report these prompt sizes, and ten tokens of output each. */
-const run = (...inputs: number[]): unknown[] => [user("go"), ...inputs.map((input) => assistant("ok", used(input, 10)))];
+const run = (...inputs: number[]): unknown[] => [
+  user("go"),
+  ...inputs.map((input) => assistant("ok", used(input, 10))),
+];
 
 describe("budgets", () => {
   it("lists all that are exceeded, and blocks on the first only with enforce", async () => {
-    const policy = { max_input_tokens: 100, context_window: 150, reserve_output_tokens: 20, max_output_tokens: 50, max_model_calls: 1 };
+    const policy = {
+      max_input_tokens: 100,
+      context_window: 150,
+      reserve_output_tokens: 20,
+      max_output_tokens: 50,
+      max_model_calls: 1,
+    };
     const chat = [...run(100, 101, 102), ...run(90)];
     const observed = await replayed(chat, policy);
-    assert.deepEqual(observed.calls.map(({ exceeded }) => exceeded.join()), ["", "input_tokens,context_window,model_calls", "input_tokens,context_window,model_calls", ""]);
+    assert.deepEqual(
+      observed.calls.map(({ exceeded }) => exceeded.join()),
+      ["", "input_tokens,context_window,model_calls", "input_tokens,context_window,model_calls", ""],
+    );
     const enforced = await replayed(chat, { ...policy, enforce: true });
     assert.equal(phases(enforced), "after blocked not_reached after");
     const { violation, model_calls, exceeded } = enforced.calls[1]!;
-    assert.deepEqual([violation, model_calls, exceeded.length], [{ budget: "input_tokens", limit: 100, observed: 101 }, 1, 2]);
+    assert.deepEqual(
+      [violation, model_calls, exceeded.length],
+      [{ budget: "input_tokens", limit: 100, observed: 101 }, 1, 2],
+    );
     assert.deepEqual([enforced.totals.input_before, enforced.totals.input_after], [190, 190]);
   });
 
@@ -29,7 +44,8 @@ describe("budgets", () => {
   });
 
   it("flags output above the policy's ceiling or a stricter one of the request", async () => {
-    const cut = async (policy: Policy, max_tokens = 99): Promise<boolean> => (await replayed({ max_tokens, messages: run(5) }, policy)).calls[0]!.output_cut;
+    const cut = async (policy: Policy, max_tokens = 99): Promise<boolean> =>
+      (await replayed({ max_tokens, messages: run(5) }, policy)).calls[0]!.output_cut;
     assert.equal(await cut({ max_output_tokens: 9 }), false);
     assert.equal(await cut({ max_output_tokens: 9, enforce: true }), true);
     assert.equal(await cut({ max_output_tokens: 10, enforce: true }), false);
@@ -38,7 +54,11 @@ describe("budgets", () => {
 });
 
 describe("agents", () => {
-  const events = [adkEvent("user", "user", "go"), adkEvent("lead", "model", "A"), adkEvent("constructor", "model", "B")];
+  const events = [
+    adkEvent("user", "user", "go"),
+    adkEvent("lead", "model", "A"),
+    adkEvent("constructor", "model", "B"),
+  ];
   const over = async (policy: Policy): Promise<string> =>
     (await replayed({ events }, policy)).calls.flatMap((call) => (call.exceeded.length ? call.agent_name : [])).join();
   const tight = { max_input_tokens: 1 };
@@ -51,7 +71,12 @@ describe("agents", () => {
   });
 
   it("neither reduces nor stops when it is disabled", async () => {
-    const chat = [user("go"), ...exchange("execute_sql", Array(99).fill(1)), assistant("A", used(7999)), assistant("B")];
+    const chat = [
+      user("go"),
+      ...exchange("execute_sql", Array(99).fill(1)),
+      assistant("A", used(7999)),
+      assistant("B"),
+    ];
     const report = await replayed(chat, { ...tight, enabled: false, enforce: true, tier: "small", guard: {} });
     assert.deepEqual([phases(report), report.totals.input_after], ["after after after", report.totals.input_before]);
   });
@@ -72,15 +97,22 @@ describe("agents", () => {
 
 describe("the guard", () => {
   const aborts = async (chat: unknown[], policy: Policy): Promise<string[]> =>
-    (await replayed(chat, policy)).aborts.map(({ run, call, reason, observed }) => `${run} ${call} ${reason} ${observed}`);
+    (await replayed(chat, policy)).aborts.map(
+      ({ run, call, reason, observed }) => `${run} ${call} ${reason} ${observed}`,
+    );
 
   it("aborts once a run, on reaching the run's tokens", async () => {
     const chat = [...run(40, 40, 40), ...run(89), ...run(90)];
-    assert.deepEqual(await aborts(chat, { guard: { maxRunTokens: 100 } }), ["1 2 run_tokens 100", "3 5 run_tokens 100"]);
+    assert.deepEqual(await aborts(chat, { guard: { maxRunTokens: 100 } }), [
+      "1 2 run_tokens 100",
+      "3 5 run_tokens 100",
+    ]);
   });
 
   it("is on with an empty key, at 90% of the window", async () => {
-    assert.deepEqual(await aborts([...run(889), ...run(890)], { guard: null, context_window: 1000 }), ["2 2 context_percent 90"]);
+    assert.deepEqual(await aborts([...run(889), ...run(890)], { guard: null, context_window: 1000 }), [
+      "2 2 context_percent 90",
+    ]);
   });
 
   it("counts tool results, as the policy has cut them", async () => {
@@ -109,23 +141,40 @@ describe("cost", () => {
 
   it("keeps the system prompt cached while the window slides, and charges Anthropic's models more for a write", async () => {
     const messages = [{ role: "system", content: words(996) }, ...chat];
-    const cost = async (model: string): Promise<number> => (await replayed({ model, messages }, { keep_recent_turns: 1 })).totals.cost_after;
+    const cost = async (model: string): Promise<number> =>
+      (await replayed({ model, messages }, { keep_recent_turns: 1 })).totals.cost_after;
     assert.equal(await cost("gpt"), 1100 + 2 * (100 + 100));
     assert.equal(await cost("claude-x"), 1375 + 2 * (100 + 125));
   });
 });
 
 describe("lost values", () => {
-  const lost = async (seen: string, args: Record<string, unknown>, policy: Policy = { keep_recent_turns: 1 }, ask = "act"): Promise<string[]> =>
-    (await replayed([user("find"), ...exchange("find", seen), user(ask), ...exchange("act", "ok", args)], policy)).calls[1]!.lost;
+  const lost = async (
+    seen: string,
+    args: Record<string, unknown>,
+    policy: Policy = { keep_recent_turns: 1 },
+    ask = "act",
+  ): Promise<string[]> =>
+    (await replayed([user("find"), ...exchange("find", seen), user(ask), ...exchange("act", "ok", args)], policy))
+      .calls[1]!.lost;
 
   it("lists paths and identifiers, also within a command, but no prose, short value or quantity", async () => {
-    const args = { cmd: "cat src/a.ts, then stop.", order: "A-77", tag: "A-7", why: "damaged", user_id: 48213, limit: 2000, fresh: "NEW-1" };
+    const args = {
+      cmd: "cat src/a.ts, then stop.",
+      order: "A-77",
+      tag: "A-7",
+      why: "damaged",
+      user_id: 48213,
+      limit: 2000,
+      fresh: "NEW-1",
+    };
     assert.deepEqual(await lost("/p/src/a.ts A-77 damaged 48213 2000 then stop", args), ["src/a.ts", "A-77", "48213"]);
   });
 
   it("finds a Windows path inside JSON", async () => {
-    assert.deepEqual(await lost(JSON.stringify({ at: "C:\\work\\a.ts" }), { file: "C:\\work\\a.ts" }), ["C:\\work\\a.ts"]);
+    assert.deepEqual(await lost(JSON.stringify({ at: "C:\\work\\a.ts" }), { file: "C:\\work\\a.ts" }), [
+      "C:\\work\\a.ts",
+    ]);
   });
 
   it("does not list a value that is still somewhere in the request", async () => {
@@ -136,9 +185,19 @@ describe("lost values", () => {
 });
 
 describe("strategies", () => {
-  const recording = { tools: [{ name: "look" }, { name: "pay" }], messages: [user("go"), ...exchange("look", "A-77"), ...exchange("pay", "ok", { id: "A-77" })] };
-  const using = (module: Partial<Record<keyof StrategyModule, (request: ModelRequest) => unknown>>, policy: Policy = {}): Promise<ConversationReport> =>
-    replayed(recording, { strategies: "s.mjs", ...policy }, { strategies: new Map([["s.mjs", module as StrategyModule]]) });
+  const recording = {
+    tools: [{ name: "look" }, { name: "pay" }],
+    messages: [user("go"), ...exchange("look", "A-77"), ...exchange("pay", "ok", { id: "A-77" })],
+  };
+  const using = (
+    module: Partial<Record<keyof StrategyModule, (request: ModelRequest) => unknown>>,
+    policy: Policy = {},
+  ): Promise<ConversationReport> =>
+    replayed(
+      recording,
+      { strategies: "s.mjs", ...policy },
+      { strategies: new Map([["s.mjs", module as StrategyModule]]) },
+    );
 
   it("transforms, selects and counts, on a copy of the request", async () => {
     const report = await using({
@@ -147,7 +206,10 @@ describe("strategies", () => {
       count_tokens: ({ messages, tools }) => ({ tokens: 100 * messages.length + tools.length, estimated: false }),
     });
     const { input_before, input_after, messages_removed, lost } = report.calls[1]!;
-    assert.deepEqual([input_before.tokens, input_after, messages_removed, lost], [302, { tokens: 101, estimated: false }, 2, ["A-77"]]);
+    assert.deepEqual(
+      [input_before.tokens, input_after, messages_removed, lost],
+      [302, { tokens: 101, estimated: false }, 2, ["A-77"]],
+    );
     assert.equal(report.counter, "count_tokens");
   });
 
@@ -158,8 +220,14 @@ describe("strategies", () => {
 
   it("names a strategy that throws or breaks a limit, with the call", async () => {
     const second = (request: ModelRequest): unknown => (request.messages.length > 1 ? assert.fail("boom") : request);
-    await assert.rejects(using({ request_transform: second }), /request_transform in s.mjs failed on call 2 of recording: boom/);
-    await assert.rejects(using({ request_transform: (request) => ({ ...request, tools: [] }) }), /call 1.*changed tools/);
+    await assert.rejects(
+      using({ request_transform: second }),
+      /request_transform in s.mjs failed on call 2 of recording: boom/,
+    );
+    await assert.rejects(
+      using({ request_transform: (request) => ({ ...request, tools: [] }) }),
+      /call 1.*changed tools/,
+    );
     await assert.rejects(using({ request_transform: () => undefined }), /must return the request/);
     await assert.rejects(using({ tool_selector: () => ["invented"] }), /tool_selector.*"invented"/);
     await assert.rejects(using({ count_tokens: () => 5 }), /count_tokens.*must return/);

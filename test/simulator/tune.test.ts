@@ -42,7 +42,10 @@ describe("tune", () => {
   });
 
   it("makes subagents fit too", async () => {
-    const events = ["lead", "helper", "helper"].flatMap((agent) => [adkEvent("user", "user", words(100)), adkEvent(agent, "model", "ok")]);
+    const events = ["lead", "helper", "helper"].flatMap((agent) => [
+      adkEvent("user", "user", words(100)),
+      adkEvent(agent, "model", "ok"),
+    ]);
     const { policy } = await tune([load({ events })], 150);
     assert.ok((await replay(load({ events }), policy)).totals.peak_after <= 150);
   });
@@ -53,7 +56,13 @@ describe("tune", () => {
 });
 
 describe("a policy as text", () => {
-  const policy: Policy = { enforce: true, tier: "small", allowed_tools: ['a"\nb'], guard: {}, agents: { "*": { max_model_calls: 2 }, writer: null } };
+  const policy: Policy = {
+    enforce: true,
+    tier: "small",
+    allowed_tools: ['a"\nb'],
+    guard: {},
+    agents: { "*": { max_model_calls: 2 }, writer: null },
+  };
 
   it("reads back from YAML as it was", () => {
     assert.deepEqual(policySchema.parse(parse(policyToYaml(policy))), policy);

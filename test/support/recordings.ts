@@ -7,7 +7,11 @@ import type { ConversationReport } from "../../shared/src/replay";
 type Json = Record<string, unknown>;
 
 export const user = (content: unknown): Json => ({ role: "user", content });
-export const assistant = (content: unknown, usage?: Json): Json => ({ role: "assistant", content, ...(usage && { usage }) });
+export const assistant = (content: unknown, usage?: Json): Json => ({
+  role: "assistant",
+  content,
+  ...(usage && { usage }),
+});
 export const used = (input: number, output = 0): Json => ({ prompt_tokens: input, completion_tokens: output });
 export const words = (count: number): string => " word".repeat(count);
 
@@ -25,7 +29,11 @@ export function load(...records: unknown[]): Conversation {
   return conversationsIn(JSON.parse(JSON.stringify(records)) as unknown[], "recording")[0]!;
 }
 
-export function replayed(recording: unknown, policy: Policy = {}, options?: ReplayOptions): Promise<ConversationReport> {
+export function replayed(
+  recording: unknown,
+  policy: Policy = {},
+  options?: ReplayOptions,
+): Promise<ConversationReport> {
   return replay(load(recording), policy, options);
 }
 

@@ -53,7 +53,11 @@ export class Pipeline {
     const original = { preamble, history: new Selection(this.measured.original, call.context) };
     const weight = weightOf(original, counter.scale);
     const counted = counter.count(call, weight, weight);
-    const before = { preamble, history: original.history, count: countTokens ? await this.countByStrategy(original, call) : counted };
+    const before = {
+      preamble,
+      history: original.history,
+      count: countTokens ? await this.countByStrategy(original, call) : counted,
+    };
 
     const start = firstKept(call.context, this.rules.own.keep_recent_turns);
     const selection = new Selection(this.ledger, call.context, start, this.skipsMemories(call, before.count));
@@ -81,7 +85,8 @@ export class Pipeline {
       last = counter.count(call, weight, left, stage >= DROPS_TURNS ? start : undefined);
       return tokens - last.tokens;
     });
-    if (!countTokens) return { before, after: { preamble: after.preamble, history: after.history, count: last }, saved };
+    if (!countTokens)
+      return { before, after: { preamble: after.preamble, history: after.history, count: last }, saved };
 
     const count = isSame(original, after) ? before.count : await this.countByStrategy(after, call);
     return { before, after: { ...after, count }, saved: scaledTo(before.count.tokens - count.tokens, saved) };
@@ -105,7 +110,9 @@ export class Pipeline {
     return this.rules.own.allowed_tools ? this.withAllowedTools(preamble) : preamble;
   }
 
-  private readonly withAllowedTools = remembered((preamble: Preamble) => selectTools(preamble, this.rules.own.allowed_tools!));
+  private readonly withAllowedTools = remembered((preamble: Preamble) =>
+    selectTools(preamble, this.rules.own.allowed_tools!),
+  );
 
   private transform(request: Request, call: Call): Promise<Request> {
     return this.ask("request_transform", request, call, (returned) => {

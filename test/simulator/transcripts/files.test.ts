@@ -29,7 +29,10 @@ describe("transcript files", () => {
       const expected = await read(clean);
       for (const form of forms) {
         const conversation = await read(form);
-        assert.deepEqual([requestsOf(conversation), conversation.format, conversation.warnings], [requestsOf(expected), format, []]);
+        assert.deepEqual(
+          [requestsOf(conversation), conversation.format, conversation.warnings],
+          [requestsOf(expected), format, []],
+        );
       }
       assert.ok(await looksLikeTranscript(saved(clean)));
     });
@@ -55,7 +58,11 @@ describe("transcript files", () => {
       [`[${"0,".repeat(10_000_001)}0]`, /limit of 10,000,000 JSON values/],
     ];
     for (const [content, cause] of cases) {
-      await assert.rejects(read(content), (error: Error) => error instanceof InputError && error.message.startsWith("t.json: ") && cause.test(error.message));
+      await assert.rejects(
+        read(content),
+        (error: Error) =>
+          error instanceof InputError && error.message.startsWith("t.json: ") && cause.test(error.message),
+      );
     }
     await assert.rejects(loadConversations(scratchFolder()), /is a folder/);
     assert.equal(await looksLikeTranscript(saved('{"name": "a package"}')), false);
@@ -74,29 +81,48 @@ describe("transcript files", () => {
 
   it("refuses or replays any damaged recording, and never fails otherwise", async () => {
     const pathsIn = (value: unknown, at: JsonPath = []): JsonPath[] =>
-      typeof value === "object" && value ? Object.entries(value).flatMap(([key, child]) => [[...at, key], ...pathsIn(child, [...at, key])]) : [];
-    const junk = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom("user", "assistant", "tool", "1", "t", "__proto__", "toString", [], [null], { toString: 1 }));
+      typeof value === "object" && value
+        ? Object.entries(value).flatMap(([key, child]) => [[...at, key], ...pathsIn(child, [...at, key])])
+        : [];
+    const junk = fc.oneof(
+      fc.jsonValue({ maxDepth: 2 }),
+      fc.constantFrom("user", "assistant", "tool", "1", "t", "__proto__", "toString", [], [null], { toString: 1 }),
+    );
     const damage = fc.array(fc.tuple(fc.nat(), junk), { minLength: 1, maxLength: 4 });
     let replays = 0;
-    const property = fc.asyncProperty(fc.constantFrom(...Object.values(SAMPLES)), damage, fc.constantFrom("auto", "estimate"), async (sample, changes, counter) => {
-      let records = sample as unknown as JsonObject;
-      for (const [pick, value] of changes) {
-        const paths = pathsIn(records);
-        records = withValues(records, [[paths[pick % paths.length]!, value]]);
-      }
-      let conversations: Conversation[];
-      try {
-        conversations = conversationsIn(JSON.parse(JSON.stringify(records)) as unknown[], "f");
-      } catch (error) {
-        return assert.ok(error instanceof InputError, error as Error);
-      }
-      const policy = { counter, tier: "small", keep_recent_turns: 1, max_tool_result_chars: 9, tool_limits: { "*": { max_rows: 1, max_chars: 30 } }, guard: {} } as const;
-      const { calls, totals, composition } = await replay(conversations[0]!, policy);
-      assert.ok(calls.every((call) => call.input_before.tokens > 0 && call.input_after.tokens > 0));
-      assert.ok([...Object.values<number>({ ...totals }), ...composition.map(({ after }) => after)].every(Number.isFinite));
-      replays++;
-    });
-    await fc.assert(property, { seed: 11, numRuns: Number(process.env.FUZZ_RUNS ?? 1500) });
+    const property = fc.asyncProperty(
+      fc.constantFrom(...Object.values(SAMPLES)),
+      damage,
+      fc.constantFrom("auto", "estimate"),
+      async (sample, changes, counter) => {
+        let records = sample as unknown as JsonObject;
+        for (const [pick, value] of changes) {
+          const paths = pathsIn(records);
+          records = withValues(records, [[paths[pick % paths.length]!, value]]);
+        }
+        let conversations: Conversation[];
+        try {
+          conversations = conversationsIn(JSON.parse(JSON.stringify(records)) as unknown[], "f");
+        } catch (error) {
+          return assert.ok(error instanceof InputError, error as Error);
+        }
+        const policy = {
+          counter,
+          tier: "small",
+          keep_recent_turns: 1,
+          max_tool_result_chars: 9,
+          tool_limits: { "*": { max_rows: 1, max_chars: 30 } },
+          guard: {},
+        } as const;
+        const { calls, totals, composition } = await replay(conversations[0]!, policy);
+        assert.ok(calls.every((call) => call.input_before.tokens > 0 && call.input_after.tokens > 0));
+        assert.ok(
+          [...Object.values<number>({ ...totals }), ...composition.map(({ after }) => after)].every(Number.isFinite),
+        );
+        replays++;
+      },
+    );
+    await fc.assert(property, { seed: 11, numRuns: 1500 });
     assert.ok(replays > 1000);
   });
 });

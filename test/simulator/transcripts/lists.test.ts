@@ -23,27 +23,47 @@ describe("every format", () => {
 describe("Chat Completions recordings", () => {
   it("pairs a reused id with the nearest unanswered call", () => {
     const { calls } = load([user("go"), ...exchange("first", "a"), ...exchange("second", "b"), assistant("done")]);
-    const tools = calls.flatMap(({ results }) => results.flatMap(({ parts }) => parts)).map((part) => part.kind === "result" && toolOf(part.answer));
+    const tools = calls
+      .flatMap(({ results }) => results.flatMap(({ parts }) => parts))
+      .map((part) => part.kind === "result" && toolOf(part.answer));
     assert.deepEqual(tools, ["first", "second"]);
   });
 
   it("reads many conversations from a list or from lines", () => {
     const chat = [user("go"), assistant("done")];
-    for (const records of [[[{ traj: chat }, { traj: chat }]], [{ messages: chat }, { messages: chat }], [[chat, chat]]]) {
-      assert.deepEqual(conversationsIn(records, "f").map(({ number }) => number), [1, 2]);
+    for (const records of [
+      [[{ traj: chat }, { traj: chat }]],
+      [{ messages: chat }, { messages: chat }],
+      [[chat, chat]],
+    ]) {
+      assert.deepEqual(
+        conversationsIn(records, "f").map(({ number }) => number),
+        [1, 2],
+      );
     }
     assert.equal(conversationsIn([...chat, ...chat], "f")[0]!.calls.length, 2);
   });
 
   it("takes text-action output for results, not turns, and skips demonstrations", () => {
-    const history = [{ ...user("demo"), is_demo: true }, user("task"), { ...assistant("ls"), action: "ls -a" }, user("files"), assistant("x"), user("EXECUTION RESULT of [bash]:\nok"), assistant("done")];
+    const history = [
+      { ...user("demo"), is_demo: true },
+      user("task"),
+      { ...assistant("ls"), action: "ls -a" },
+      user("files"),
+      assistant("x"),
+      user("EXECUTION RESULT of [bash]:\nok"),
+      assistant("done"),
+    ];
     const conversation = load({ history });
     assert.deepEqual([conversation.turns, requestsOf(conversation)[1]], [1, "task | ls | files"]);
   });
 
   it("adds a saved response as the last call, with its usage", async () => {
     const usage = { prompt_tokens: 100, completion_tokens: 7, prompt_tokens_details: { cached_tokens: 60 } };
-    const report = await replayed({ messages: [user("go")], response: { choices: [{ message: assistant("done") }], usage } });
+    const report = await replayed({
+      messages: [user("go")],
+      response: { choices: [{ message: assistant("done") }], usage },
+    });
     assert.deepEqual(report.usage, { uncached_input: 40, cache_read: 60, cache_write: 0, output: 7 });
   });
 });
@@ -51,22 +71,44 @@ describe("Chat Completions recordings", () => {
 describe("Anthropic and Responses recordings", () => {
   it("adds Anthropic's cache to its input", async () => {
     const usage = { input_tokens: 4, cache_read_input_tokens: 60, cache_creation_input_tokens: 30, output_tokens: 7 };
-    const report = await replayed({ request: { messages: [user("go")] }, response: { type: "message", content: "done", usage } });
-    assert.deepEqual([report.format, report.calls[0]!.input_tokens, report.calls[0]!.total_tokens], ["anthropic", 94, 101]);
+    const report = await replayed({
+      request: { messages: [user("go")] },
+      response: { type: "message", content: "done", usage },
+    });
+    assert.deepEqual(
+      [report.format, report.calls[0]!.input_tokens, report.calls[0]!.total_tokens],
+      ["anthropic", 94, 101],
+    );
   });
 
   it("takes a run of the model's items for one call, and warns of history that the provider keeps", () => {
     const reasoning = { type: "reasoning", encrypted_content: "x" };
-    const input = [said("user", "go"), reasoning, functionCall("a"), functionCall("b"), functionOutput("a", "1"), functionOutput("b", "2"), said("assistant", "done")];
+    const input = [
+      said("user", "go"),
+      reasoning,
+      functionCall("a"),
+      functionCall("b"),
+      functionOutput("a", "1"),
+      functionOutput("b", "2"),
+      said("assistant", "done"),
+    ];
     const conversation = load({ input, previous_response_id: "r" });
-    assert.deepEqual(conversation.calls.map(({ response }) => response.length), [3, 1]);
+    assert.deepEqual(
+      conversation.calls.map(({ response }) => response.length),
+      [3, 1],
+    );
     assert.match(conversation.warnings.join(), /provider keeps/);
   });
 
   it("counts neither images, signatures nor encrypted reasoning as text, and does not hold a large image", async () => {
     const data = "QUJD".repeat(50_000);
     const thinking = { type: "thinking", thinking: "hm", signature: data.slice(0, 4000) };
-    const chat = [user([{ type: "image", source: { data } }]), assistant([thinking, { type: "redacted_thinking", data }]), user("go"), assistant("done")];
+    const chat = [
+      user([{ type: "image", source: { data } }]),
+      assistant([thinking, { type: "redacted_thinking", data }]),
+      user("go"),
+      assistant("done"),
+    ];
     assert.ok((await replayed(chat)).totals.peak_before < 20);
     assert.match(JSON.stringify((await sent(chat, {}, 1))[0]), /^.{1,150}200000 characters of media/);
     assert.ok((await replayed(chat, { counter: "estimate" })).calls[0]!.input_before.tokens > 50_000);
@@ -77,8 +119,17 @@ describe("LangChain recordings", () => {
   const human = { type: "human", content: "go" };
 
   it("reads all three spellings, in any container", () => {
-    const classed = (name: string, content: string): object => ({ lc: 1, type: "constructor", id: ["langchain_core", name], kwargs: { content } });
-    const messages = [classed("SystemMessage", "be"), { type: "human", data: { content: "go" } }, { type: "ai", content: "done" }];
+    const classed = (name: string, content: string): object => ({
+      lc: 1,
+      type: "constructor",
+      id: ["langchain_core", name],
+      kwargs: { content },
+    });
+    const messages = [
+      classed("SystemMessage", "be"),
+      { type: "human", data: { content: "go" } },
+      { type: "ai", content: "done" },
+    ];
     for (const record of [messages, { messages }, { values: { messages } }, { output: JSON.stringify({ messages }) }]) {
       assert.deepEqual(requestsOf(load(record)), ["be | go"]);
     }
@@ -95,9 +146,22 @@ describe("LangChain recordings", () => {
   });
 
   it("merges a stream's chunks into one call", () => {
-    const chunk = (content: string, piece: object, usage: object): object => ({ type: "AIMessageChunk", id: "r", content, tool_call_chunks: [{ index: 0, ...piece }], usage_metadata: usage });
-    const { calls } = load([human, chunk("a", { name: "look", args: '{"q":' }, { input_tokens: 9, output_tokens: 1 }), chunk("b", { args: "1}" }, { input_tokens: 0, output_tokens: 2 })]);
-    assert.deepEqual(calls.map(({ response, usage }) => [response[0]!.parts.map(({ text }) => text), usage?.input, usage?.output]), [[["ab", 'look {"q":1}'], 9, 3]]);
+    const chunk = (content: string, piece: object, usage: object): object => ({
+      type: "AIMessageChunk",
+      id: "r",
+      content,
+      tool_call_chunks: [{ index: 0, ...piece }],
+      usage_metadata: usage,
+    });
+    const { calls } = load([
+      human,
+      chunk("a", { name: "look", args: '{"q":' }, { input_tokens: 9, output_tokens: 1 }),
+      chunk("b", { args: "1}" }, { input_tokens: 0, output_tokens: 2 }),
+    ]);
+    assert.deepEqual(
+      calls.map(({ response, usage }) => [response[0]!.parts.map(({ text }) => text), usage?.input, usage?.output]),
+      [[["ab", 'look {"q":1}'], 9, 3]],
+    );
   });
 
   it("warns and does not subtract where the cache exceeds the input", async () => {
@@ -111,10 +175,17 @@ describe("LangChain recordings", () => {
     const summary = { ...human, additional_kwargs: { lc_source: "summarization" } };
     const [first, ai] = [{ checkpoint_id: "1" }, { type: "ai", content: "done" }];
     const history = [
-      { values: { messages: [summary, human, ai, human, ai] }, checkpoint: { checkpoint_id: "2" }, parent_checkpoint: first },
+      {
+        values: { messages: [summary, human, ai, human, ai] },
+        checkpoint: { checkpoint_id: "2" },
+        parent_checkpoint: first,
+      },
       { values: { messages: [summary, human, ai] }, checkpoint: first },
     ];
-    assert.deepEqual(conversationsIn([history], "f").map(({ calls, turns }) => [calls.length, turns]), [[2, 2]]);
+    assert.deepEqual(
+      conversationsIn([history], "f").map(({ calls, turns }) => [calls.length, turns]),
+      [[2, 2]],
+    );
   });
 });
 
@@ -136,21 +207,38 @@ describe("ADK recordings", () => {
 
   it("follows a rewind", () => {
     const rewind = { author: "user", invocationId: "r", actions: { rewindBeforeInvocationId: "two" } };
-    assert.equal(requestsOf(load({ events: [...turn("one", 1), ...turn("two", 3), rewind, ...turn("three", 5)] }))[2], "one | ONE | three");
+    assert.equal(
+      requestsOf(load({ events: [...turn("one", 1), ...turn("two", 3), rewind, ...turn("three", 5)] }))[2],
+      "one | ONE | three",
+    );
   });
 
   it("lets a summary stand for its time, and a wider one replace it", () => {
     const compaction = (end: number, text: string): object => ({
       author: "user",
       invocationId: text,
-      actions: { compaction: { startTimestamp: 1, endTimestamp: end, compactedContent: { role: "model", parts: [{ text }] } } },
+      actions: {
+        compaction: { startTimestamp: 1, endTimestamp: end, compactedContent: { role: "model", parts: [{ text }] } },
+      },
     });
-    const events = [...turn("one", 1), ...turn("two", 3), compaction(2, "short"), ...turn("three", 5), compaction(6, "wide"), ...turn("four", 7)];
-    assert.deepEqual(requestsOf(load({ events })).slice(2), ["For context:\n[model] said: short | two | TWO | three", "For context:\n[model] said: wide | four"]);
+    const events = [
+      ...turn("one", 1),
+      ...turn("two", 3),
+      compaction(2, "short"),
+      ...turn("three", 5),
+      compaction(6, "wide"),
+      ...turn("four", 7),
+    ];
+    assert.deepEqual(requestsOf(load({ events })).slice(2), [
+      "For context:\n[model] said: short | two | TWO | three",
+      "For context:\n[model] said: wide | four",
+    ]);
   });
 
   it("hides a confirmation and partial events, and keeps a call's last response alone", () => {
-    const response = (name: string, id: string, status: string): Record<string, unknown> => ({ functionResponse: { id, name, response: { status } } });
+    const response = (name: string, id: string, status: string): Record<string, unknown> => ({
+      functionResponse: { id, name, response: { status } },
+    });
     const events = [
       adkEvent("user", "user", "go"),
       adkEvent("main", "model", { functionCall: { id: "t", name: "pay", args: {} } }),
@@ -159,7 +247,9 @@ describe("ADK recordings", () => {
       adkEvent("user", "user", response("adk_request_confirmation", "c", "yes")),
       adkEvent("main", "user", response("pay", "t", "paid")),
       adkEvent("main", "model", "do", { partial: true }),
-      adkEvent("main", "model", "done", { usageMetadata: { promptTokenCount: 50, candidatesTokenCount: 2, thoughtsTokenCount: 8 } }),
+      adkEvent("main", "model", "done", {
+        usageMetadata: { promptTokenCount: 50, candidatesTokenCount: 2, thoughtsTokenCount: 8 },
+      }),
     ];
     const conversation = load({ events });
     assert.deepEqual(requestsOf(conversation), ["go", 'go | pay {} | {"status":"paid"}']);

@@ -16,8 +16,17 @@ export const claude = (uuid: string, parentUuid: string | null, type: string, re
 });
 export const claudeSays = (uuid: string, parent: string | null, content: unknown, rest: Json = {}): Json =>
   claude(uuid, parent, "user", { message: user(content), ...rest });
-export const claudeReplies = (uuid: string, parent: string, content: unknown, message: Json = {}, rest: Json = {}): Json =>
-  claude(uuid, parent, "assistant", { message: { id: uuid, model: "claude", ...assistant(content), ...message }, ...rest });
+export const claudeReplies = (
+  uuid: string,
+  parent: string,
+  content: unknown,
+  message: Json = {},
+  rest: Json = {},
+): Json =>
+  claude(uuid, parent, "assistant", {
+    message: { id: uuid, model: "claude", ...assistant(content), ...message },
+    ...rest,
+  });
 export const toolUse = (id: string, input: Json = {}): Json[] => [{ type: "tool_use", id, name: "look", input }];
 export const toolResult = (id: string, content: unknown): Json[] => [{ type: "tool_result", tool_use_id: id, content }];
 
@@ -34,7 +43,11 @@ export const functionCall = (id: string, args: Json = {}): Json => ({
   name: "look",
   arguments: JSON.stringify(args),
 });
-export const functionOutput = (id: string, output: unknown): Json => ({ type: "function_call_output", call_id: id, output });
+export const functionOutput = (id: string, output: unknown): Json => ({
+  type: "function_call_output",
+  call_id: id,
+  output,
+});
 export const tokenCount = (input: number, total: number): Json =>
   event("token_count", {
     info: {
@@ -58,8 +71,15 @@ export const adkEvent = (author: string, role: string, part: Json | string, rest
 /** Each is a file's records. */
 export const SAMPLES: Record<TranscriptFormat, unknown[]> = {
   "openai-chat": [[user("Why?"), ...exchange("look", RESULT, ARGS), assistant("Down.")]],
-  anthropic: [{ system: "Be brief.", messages: [user("Why?"), assistant(toolUse("t", ARGS)), user(toolResult("t", RESULT)), assistant("Down.")] }],
-  "openai-responses": [{ input: [said("user", "Why?"), functionCall("t", ARGS), functionOutput("t", RESULT), said("assistant", "Down.")] }],
+  anthropic: [
+    {
+      system: "Be brief.",
+      messages: [user("Why?"), assistant(toolUse("t", ARGS)), user(toolResult("t", RESULT)), assistant("Down.")],
+    },
+  ],
+  "openai-responses": [
+    { input: [said("user", "Why?"), functionCall("t", ARGS), functionOutput("t", RESULT), said("assistant", "Down.")] },
+  ],
   langchain: [
     [
       { type: "human", content: "Why?" },

@@ -43,7 +43,8 @@ class TokenCounts {
   inMessage({ role, parts }: Pick<Message, "role" | "parts">): number {
     let tokens = 0;
     for (const part of parts) {
-      if (role === "system" && !part.tokens && part.text === this.lastSystemPart?.text) part.tokens = this.lastSystemPart.tokens;
+      if (role === "system" && !part.tokens && part.text === this.lastSystemPart?.text)
+        part.tokens = this.lastSystemPart.tokens;
       tokens += this.inPart(part);
     }
     if (role === "system" && parts[0]) this.lastSystemPart = parts[0];

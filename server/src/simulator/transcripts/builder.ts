@@ -10,7 +10,8 @@ import { withoutLargeMedia } from "./media";
 
 export const MAIN_AGENT = "main";
 
-export type CallFacts = Pick<Call, "context" | "response"> & Partial<Omit<Call, "number" | "run" | "toolCalls" | "results">>;
+export type CallFacts = Pick<Call, "context" | "response"> &
+  Partial<Omit<Call, "number" | "run" | "toolCalls" | "results">>;
 
 /** What every reader does alike: it pairs results with calls, shares contexts, and numbers turns, runs and calls. */
 export class ConversationBuilder {
@@ -76,9 +77,33 @@ export class ConversationBuilder {
     return messages.reduce((list, message) => this.append(list, message), context);
   }
 
-  addCall({ agent = MAIN_AGENT, thread = agent, failed = false, id, model, window, context, response, usage }: CallFacts): Call {
+  addCall({
+    agent = MAIN_AGENT,
+    thread = agent,
+    failed = false,
+    id,
+    model,
+    window,
+    context,
+    response,
+    usage,
+  }: CallFacts): Call {
     const [number, run] = [this.calls.length + 1, (this.run ||= 1)];
-    const call: Call = { number, run, agent, thread, id, model, window, context, response, usage, failed, toolCalls: [], results: [] };
+    const call: Call = {
+      number,
+      run,
+      agent,
+      thread,
+      id,
+      model,
+      window,
+      context,
+      response,
+      usage,
+      failed,
+      toolCalls: [],
+      results: [],
+    };
     this.calls.push(call);
     return call;
   }
@@ -101,8 +126,10 @@ export class ConversationBuilder {
     const { format, dialect, preamble, calls, contexts, turns } = this;
     for (const call of calls) {
       const results = new Set<Message>();
-      for (const { parts } of call.response) for (const part of parts) if (part.kind === "call") call.toolCalls.push(part);
-      for (const toolCall of call.toolCalls) for (const result of this.resultsOf.get(toolCall) ?? []) results.add(result);
+      for (const { parts } of call.response)
+        for (const part of parts) if (part.kind === "call") call.toolCalls.push(part);
+      for (const toolCall of call.toolCalls)
+        for (const result of this.resultsOf.get(toolCall) ?? []) results.add(result);
       call.results = [...results];
     }
     const compactions = [...this.compactions].filter((call) => call <= calls.length);

@@ -39,7 +39,13 @@ function validated({ input, cacheRead, cacheWrite, output, reasoning }: Figures)
   if (!isCount(input) || figures.some((figure) => figure != null && !isCount(figure))) return undefined;
   if (figures.every((figure) => !figure)) return undefined;
   const given = (figure: unknown): number | undefined => (isCount(figure) ? figure : undefined);
-  return { input, cacheRead: given(cacheRead), cacheWrite: given(cacheWrite), output: given(output), reasoning: given(reasoning) };
+  return {
+    input,
+    cacheRead: given(cacheRead),
+    cacheWrite: given(cacheWrite),
+    output: given(output),
+    reasoning: given(reasoning),
+  };
 }
 
 function cached({ cacheRead = 0, cacheWrite = 0 }: Usage): number {
