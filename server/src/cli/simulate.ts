@@ -65,7 +65,11 @@ function readPolicy({ policy: typed, tier }: SimulateFlags): Policy {
 
 async function* only(number: number, conversations: AsyncIterable<Conversation>): AsyncGenerator<Conversation> {
   let seen = 0;
-  for await (const conversation of conversations) if (++seen === number) return yield conversation;
+  for await (const conversation of conversations) {
+    if (++seen < number) continue;
+    yield conversation;
+    return;
+  }
   throw new InputError(`There is no conversation ${number}: the input holds ${quantity(seen, "conversation")}`);
 }
 

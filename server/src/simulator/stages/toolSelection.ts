@@ -23,7 +23,7 @@ export function checkSelection(names: unknown, { tools }: Preamble): string[] {
   const known = new Set(tools.map(nameOfTool));
   for (const name of names) {
     if (!known.delete(name))
-      throw new Error(`it may only remove tools, and "${name}" is repeated or not in the request`);
+      throw new Error(`it may only remove tools, and ${JSON.stringify(name)} is repeated or not in the request`);
   }
   return names;
 }

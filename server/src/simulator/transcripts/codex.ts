@@ -203,7 +203,10 @@ class CodexReader implements LogReader {
     const half = Math.ceil(this.longestOutput / 2);
     const sent = rewrite(message, (part) => {
       if (part.kind !== "result" || part.structured || part.text.length <= 2 * half) return undefined;
-      return `${part.text.slice(0, half)}…${part.text.length - 2 * half} chars truncated…${part.text.slice(-half)}`;
+      // Joining copies the ends. A template would point into the long text, and keep it in memory.
+      return [part.text.slice(0, half), `${part.text.length - 2 * half} chars truncated`, part.text.slice(-half)].join(
+        "…",
+      );
     });
     // In place, since the builder has paired this very message. `origin` would keep the long text alive.
     for (const part of sent.parts) part.origin = undefined;

@@ -1,3 +1,4 @@
+import { quantity } from "../../../../shared/src/format";
 import { InputError, causeOf } from "../../errors";
 import type { Conversation } from "../conversation";
 import { readRecords } from "../json/readRecords";
@@ -83,6 +84,7 @@ class Collector {
   }
 
   finish(): Conversation[] {
+    const strays = this.found.length > 0 ? this.loose.length : 0;
     if (this.log) this.keep(this.log.finish());
     else if (this.found.length === 0) this.addList({ items: this.loose, holder: {}, response: {} });
     if (this.found.length === 0) {
@@ -96,6 +98,7 @@ class Collector {
       )
       .map(({ conversation }, index) => ({ ...conversation, number: index + 1 }));
     if (conversations.length === 0) throw new InputError("it holds no model response to replay");
+    if (strays > 0) conversations[0]!.warnings.push(`Skipped ${quantity(strays, "record")} that held no conversation.`);
     return conversations;
   }
 
