@@ -36,7 +36,7 @@ export class PolicyForm {
   show(policy = this.policy, fields = this.fields, names = this.names): void {
     [this.policy, this.fields, this.names] = [policy, fields, names];
     const { agent, agentKeys, toolKeys, editable } = this;
-    const shape = JSON.stringify([fields.length, agent, agentKeys, toolKeys, editable, isSettings(policy.guard)]);
+    const shape = JSON.stringify([fields.length, agent, agentKeys, toolKeys, editable, hasGuard(policy)]);
     if (shape !== this.shape) {
       this.shape = shape;
       this.controls = [];
@@ -84,7 +84,7 @@ export class PolicyForm {
 
   /** A group that holds a setting starts open, and is marked while closed. */
   private group(title: string, keys: string[], content: Child, open = false): Child {
-    const inUse = (policy: Settings): boolean => keys.some((key) => policy[key] != null);
+    const inUse = (policy: Settings): boolean => keys.some((key) => policy[key] !== undefined);
     const element = h(
       "details",
       { id: `group-${keys[0]}`, open: open || inUse(this.policy) },
@@ -112,7 +112,7 @@ export class PolicyForm {
     return [
       h("div", { class: "field" }, h("label", { for: "policy-agent" }, "Settings for"), chooser),
       this.agent !== undefined && [
-        this.presenceSwitch("Has a policy of its own", path),
+        this.presenceSwitch("Has a policy of its own", path, (policy) => isSettings(settingAt(policy, path))),
         this.keep(
           switchControl(
             "agent-exempt",
@@ -126,7 +126,7 @@ export class PolicyForm {
   }
 
   private guard(): Child {
-    return [this.presenceSwitch("Abort runs", ["guard"]), isSettings(this.policy.guard) && this.rows(["guard"])];
+    return [this.presenceSwitch("Abort runs", ["guard"], hasGuard), hasGuard(this.policy) && this.rows(["guard"])];
   }
 
   private toolLimits(): Child {
@@ -162,8 +162,7 @@ export class PolicyForm {
     );
   }
 
-  private presenceSwitch(label: string, path: string[]): Child {
-    const isOn = (policy: Settings): boolean => isSettings(settingAt(policy, path));
+  private presenceSwitch(label: string, path: string[], isOn: (policy: Settings) => boolean): Child {
     return this.keep(switchControl(controlId(path), label, isOn, (on) => this.set(path, on ? {} : undefined)));
   }
 
@@ -183,6 +182,11 @@ export class PolicyForm {
     this.controls.push(control);
     return control.element;
   }
+}
+
+/** A bare `guard:` switches it on too. */
+function hasGuard(policy: Settings): boolean {
+  return policy.guard !== undefined;
 }
 
 function keysOf(value: unknown): string[] {

@@ -87,7 +87,7 @@ export class CallChart {
         legend: { show: false },
         cursor: { y: false, points: { show: false }, drag: { x: true, y: false, dist: 6 } },
         scales: {
-          x: { time: false, range: (_, min, max) => [Math.round(min) - 0.5, Math.ceil(max - 0.5) + 0.5] },
+          x: { time: false, range: (_, min, max) => wholeCalls(this.data!.calls, min, max) },
           y: { range: () => [0, ceilingOf(this.data!) * 1.06] },
         },
         axes: [
@@ -159,6 +159,11 @@ export class CallChart {
 }
 
 const WHOLE_STEPS = [1, 10, 100, 1000, 10_000, 100_000].flatMap((power) => [power, 2 * power, 5 * power]);
+
+/** uPlot would pad the range of a single call with calls that do not exist. */
+function wholeCalls(calls: ShownCall[], min: number, max: number): [number, number] {
+  return [Math.max(calls[0]!.call, Math.round(min)) - 0.5, Math.min(calls.at(-1)!.call, Math.ceil(max - 0.5)) + 0.5];
+}
 
 function identityOf({ conversation: { path, conversation }, calls }: ChartData): string {
   return [path, conversation, calls[0]?.call, calls.length].join();

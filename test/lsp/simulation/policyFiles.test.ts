@@ -21,6 +21,7 @@ describe("the panel's policy files", () => {
     assert.throws(() => write(0, ""), /keep_recent_turns is 0/);
     assert.throws(() => write(2, "services: { web: {} }"), /Not saved.*Unknown key "services"/);
     assert.throws(() => write(2, "enforce: [tru"), /Not saved/);
+    assert.throws(() => write(2, "# caf\uFFFD"), /Not saved.*not UTF-8/);
   });
 
   it("keeps strategy modules within reach when the policy moves to another folder", () => {

@@ -33,6 +33,9 @@ export function writePolicy({ policy, policyFolder, into }: WritePolicyParams): 
   }
   try {
     readPolicy(into);
+    // The editor could not decode those bytes, and saving would replace them for good.
+    if (into.text.includes("\uFFFD"))
+      throw new InputError(`${basename(into.path)} is not UTF-8: reopen it in its own encoding`);
     return rewriteYaml(new SourceText(basename(into.path), into.text), moved).raw;
   } catch (error) {
     throw new InputError(`Not saved. ${causeOf(error)}`);
