@@ -1,6 +1,7 @@
 // The simulator panel's page.
 import "./panel.css";
 import type { WebviewApi } from "vscode-webview";
+import { headline } from "../../shared/src/replayWords";
 import type { ShownReport } from "../../shared/src/shownReport";
 import type { AgentChoice, SettingField } from "../../shared/src/simulatorMessages";
 import type { PanelState, Status, ToHost, ToPage } from "../src/simulator/panelMessages";
@@ -9,7 +10,6 @@ import { PolicyPane } from "./controls/policyPane";
 import { Toolbar } from "./controls/toolbar";
 import { button, fill, h, type Child } from "./dom";
 import { ReportView, type Selection } from "./views/reportView";
-import { verdictInWords } from "./views/verdict";
 
 /** The editor keeps this while the page is hidden, and hands `state` back to the host after a reload. */
 interface Kept {
@@ -85,7 +85,7 @@ class Page {
     this.openedCall.receive(undefined);
     this.drawStatus();
     if (report) this.view.show(report, pinned);
-    this.announcement.textContent = report ? verdictInWords(report) : "";
+    this.announcement.textContent = report ? headline(report.summary) : "";
     this.drawControls();
   }
 

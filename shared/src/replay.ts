@@ -53,6 +53,8 @@ export interface ReplaySummary extends Outcome {
   calls: number;
   turns: number;
   aborts: number;
+  /** Calls that exceed a budget and are sent all the same, as it is not enforced. */
+  sent_over_budget: number;
 }
 
 export interface ConversationReport extends Outcome {

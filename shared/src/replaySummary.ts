@@ -1,6 +1,7 @@
 import {
   REPLAY_CAVEAT,
   STAGES,
+  isDispatched,
   type ConversationReport,
   type ReplayReport,
   type ReplaySummary,
@@ -25,6 +26,7 @@ export function summarize(reports: readonly ConversationReport[]): ReplaySummary
     calls: sum(({ calls }) => calls.length),
     turns: sum(({ turns }) => turns),
     aborts: sum(({ aborts }) => aborts.length),
+    sent_over_budget: sum(({ calls }) => calls.filter((call) => isDispatched(call) && call.exceeded.length > 0).length),
     totals: {
       input_before: total("input_before"),
       input_after: total("input_after"),

@@ -3,13 +3,15 @@ import { quantity } from "./format";
 import type { ConversationReport, ReplaySummary } from "./replay";
 
 /** Tokens, cost and loss always stand together: any one alone would recommend the wrong policy. */
-export function headline({ totals, aborts }: ReplaySummary): string {
+export function headline({ totals, aborts, sent_over_budget: over }: ReplaySummary): string {
   const { input_before, input_after, cost_before, cost_after, calls_with_loss, blocked } = totals;
   const stops = [
     blocked > 0 && `${quantity(blocked, "call is", "calls are")} blocked`,
     aborts > 0 && `${quantity(aborts, "run is", "runs are")} aborted`,
   ].filter(Boolean);
-  const stopped = stops.length > 0 ? ` ${stops.join(" and ")}.` : "";
+  // A budget that is not enforced stops nothing, and must not pass for one that is met.
+  const overBudget = over > 0 ? ` ${quantity(over, "call is", "calls are")} sent over budget.` : "";
+  const stopped = (stops.length > 0 ? ` ${stops.join(" and ")}.` : "") + overBudget;
   if (input_before === input_after && cost_before === cost_after && calls_with_loss === 0) {
     return stopped ? `Nothing is cut.${stopped}` : "This policy cuts nothing and stops nothing.";
   }

@@ -3,8 +3,6 @@ import { isDispatched, type AgentReport, type CallReport, type ConversationRepor
 /** A replay as the panel and the HTML report draw it. It holds no text of the recording, lost values included. */
 export interface ShownReport extends Omit<ReplayReport, "transcripts"> {
   transcripts: ShownConversation[];
-  /** Calls that exceed a budget and are sent all the same, as it is not enforced. */
-  sent_over_budget: number;
 }
 
 export interface ShownConversation extends Omit<ConversationReport, "agents" | "calls"> {
@@ -28,9 +26,6 @@ export interface ShownCall extends Omit<CallReport, "lost"> {
 export function shownReport(report: ReplayReport): ShownReport {
   return {
     ...report,
-    sent_over_budget: report.transcripts.flatMap(({ calls }) =>
-      calls.filter((call) => isDispatched(call) && call.exceeded.length > 0),
-    ).length,
     transcripts: report.transcripts.map((conversation) => ({
       ...conversation,
       agents: conversation.agents.map((agent) => withTotals(agent, conversation)),

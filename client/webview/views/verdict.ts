@@ -21,7 +21,7 @@ export function verdict(report: ShownReport, pinned?: ShownReport): Child {
   const tone = (count: number, name: string): string => (count > 0 ? `big ${name}` : "big");
 
   return [
-    h("h2", { class: "headline" }, verdictInWords(report)),
+    h("h2", { class: "headline" }, headline(report.summary)),
     h(
       "dl",
       { class: "cards" },
@@ -60,11 +60,6 @@ export function verdict(report: ShownReport, pinned?: ShownReport): Child {
       `Cost is modelled, in uncached input tokens. ${report.caveat}`,
     ),
   ];
-}
-
-/** A budget that is not enforced stops nothing, and must not pass for one that is met. */
-export function verdictInWords({ summary, sent_over_budget: over }: ShownReport): string {
-  return headline(summary) + (over > 0 ? ` ${quantity(over, "call is", "calls are")} sent over budget.` : "");
 }
 
 function counterNames({ transcripts }: ShownReport): string {
