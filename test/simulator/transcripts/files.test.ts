@@ -46,6 +46,12 @@ describe("transcript files", () => {
     }
   });
 
+  it("reads Python's NaN and Infinity as null, but not inside a string", async () => {
+    const text =
+      '[{"role": "tool", "content": {"NaN": [NaN, -Infinity, Infinity]}}, {"role": "assistant", "content": "A"}]';
+    assert.deepEqual(requestsOf(await read(text)), ['{"NaN":[null,null,null]}']);
+  });
+
   it("refuses a bad file by its name and the cause", async () => {
     const cases: [string | Uint8Array, RegExp][] = [
       [" \n", /is empty/],

@@ -311,5 +311,6 @@ describe("pi recordings", () => {
     assert.equal(input("google-generative-ai", { ...usage, totalTokens: 105 }), 100);
     assert.equal(input("google-generative-ai", { ...usage, totalTokens: 165 }), 160);
     for (const wrong of [-1, 1.5, "100", null]) assert.equal(input("any", { ...usage, input: wrong }), undefined);
+    assert.match(load(PI_HEADER, piEntry(assistant("A", { input: "100" }))).warnings.join(), /taken as unknown/);
   });
 });

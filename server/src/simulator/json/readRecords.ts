@@ -4,7 +4,7 @@ import { InputError, causeOf } from "../../errors";
 import { countLines } from "../../text/counting";
 import { MAX_FILE_BYTES, MAX_RECORD_BYTES, PAST_LIMIT, ensureMemory } from "../limits";
 import type { Pace } from "../pace";
-import { parseContainer, scanJson, type Scan } from "./scan";
+import { parseContainer, scanJson, spliced, type Scan } from "./scan";
 import { wholeFloats, type JsonObject } from "./values";
 
 /** Hands over each top-level value of a JSON or JSONL file, whatever its name. Returns warnings on unreadable lines. */
@@ -90,8 +90,10 @@ function parseDocument(text: string): unknown[] {
 function parseRecords(text: string): { values: unknown[]; whole: boolean } {
   if (/^\s*"/.test(text)) return parseEncodedTwice(text);
   const scan = scanJson(text);
+  if (scan.nonFinite.length > 0) return parseRecords(spliced(text, scan.nonFinite, "null"));
   if (text.length > LARGE_TEXT) ensureMemory((text.length + scan.values * BYTES_PER_VALUE) * copiesParsed(scan));
-  const twin = scan.wholeFloats.length > 0 ? withHalves(text, scan.wholeFloats) : undefined;
+  // The text with each `1.0` as `1.5`: where the two parse differently, a whole float stood.
+  const twin = scan.wholeFloats.length > 0 ? spliced(text, scan.wholeFloats, "5") : undefined;
   const values: unknown[] = [];
   for (const { start, end } of scan.spans) {
     try {
@@ -117,11 +119,6 @@ function parseEncodedTwice(text: string): { values: unknown[]; whole: boolean } 
 
 function copiesParsed(scan: Scan): number {
   return scan.wholeFloats.length > 0 ? 2 : 1;
-}
-
-/** The text with each `1.0` as `1.5`: where the two parse differently, a whole float stood. */
-function withHalves(text: string, zeros: readonly number[]): string {
-  return [-1, ...zeros].map((zero, index) => text.slice(zero + 1, zeros[index])).join("5");
 }
 
 function noteWholeFloats(container: JsonObject, twin: JsonObject): void {

@@ -10,18 +10,21 @@ export interface Scan {
   clean: boolean;
   /** About how many values they hold. */
   values: number;
-  /** The offset of the zero in each number written like `1.0`. */
-  wholeFloats: number[];
+  /** The zero in each number written like `1.0`. */
+  wholeFloats: Span[];
+  /** Where Python wrote `NaN` or `Infinity`, which JSON does not have. */
+  nonFinite: Span[];
 }
 
 const [QUOTE, BACKSLASH, COMMA, DOT, SPACE, BOM] = [0x22, 0x5c, 0x2c, 0x2e, 0x20, 0xfeff];
+const [CAPITAL_I, CAPITAL_N] = [0x49, 0x4e];
 const opens = (code: number): boolean => code === 0x7b || code === 0x5b;
 const closes = (code: number): boolean => code === 0x7d || code === 0x5d;
 const ZERO_FRACTION = /0+(?![\deE])/y;
 
 /** Refuses text past the limits of nesting and size, before any parser sees it. */
 export function scanJson(text: string): Scan {
-  const scan: Scan = { spans: [], clean: true, values: 0, wholeFloats: [] };
+  const scan: Scan = { spans: [], clean: true, values: 0, wholeFloats: [], nonFinite: [] };
   let [depth, start] = [0, 0];
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
@@ -37,7 +40,10 @@ export function scanJson(text: string): Scan {
     } else if (code === COMMA) scan.values++;
     else if (code === DOT) {
       ZERO_FRACTION.lastIndex = at + 1;
-      if (ZERO_FRACTION.test(text)) scan.wholeFloats.push(at + 1);
+      if (ZERO_FRACTION.test(text)) scan.wholeFloats.push({ start: at + 1, end: at + 2 });
+    } else if (code === CAPITAL_N || code === CAPITAL_I) {
+      const word = ["NaN", "Infinity"].find((each) => text.startsWith(each, at));
+      if (word) scan.nonFinite.push({ start: text[at - 1] === "-" ? at - 1 : at, end: (at += word.length - 1) + 1 });
     }
     if (scan.values > MAX_RECORD_VALUES) throw new InputError(PAST_LIMIT.values);
   }
@@ -52,6 +58,11 @@ export function parseContainer(text: string): object | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** `text` with `replacement` for each of `spans`, which are in order. */
+export function spliced(text: string, spans: readonly Span[], replacement: string): string {
+  return [{ end: 0 }, ...spans].map(({ end }, index) => text.slice(end, spans[index]?.start)).join(replacement);
 }
 
 /** The offset just past the string that opens at `start`. */

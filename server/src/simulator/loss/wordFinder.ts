@@ -6,6 +6,8 @@ interface Anchor {
   word: string;
   /** Where its anchoring characters end in it. */
   end: number;
+  /** The last search that found it. */
+  foundIn: number;
 }
 
 /**
@@ -13,6 +15,7 @@ interface Anchor {
  * of it that the fewest other words have, so that paths which start alike do not pile up in one slot.
  */
 export class WordFinder {
+  private searches = 0;
   private readonly shift: number;
   private readonly taken: Uint8Array;
   private readonly anchors = new Map<number, Anchor[]>();
@@ -27,16 +30,17 @@ export class WordFinder {
     for (const [index, word] of words.entries()) {
       const own = slots[index]!;
       const rarest = own.reduce((best, slot, at) => (sharers[slot]! <= sharers[own[best]!]! ? at : best), 0);
-      const [slot, anchor] = [own[rarest]!, { word, end: rarest + GRAM }];
+      const [slot, anchor] = [own[rarest]!, { word, end: rarest + GRAM, foundIn: 0 }];
       this.taken[slot] = 1;
       if (!this.anchors.get(slot)?.push(anchor)) this.anchors.set(slot, [anchor]);
     }
   }
 
-  /** Calls `found` for each occurrence. */
+  /** Calls `found` once for each word in `text`. */
   search(text: string, found: (word: string) => void): void {
     const { taken, shift } = this;
     const bytes = lowBytes(text);
+    this.searches++;
     for (let at = 0, last = text.length - GRAM; at <= last; at++) {
       const slot = slotOf(bytes.getInt32(at, true), shift);
       if (taken[slot] !== 0) this.verify(text, at + GRAM, slot, found);
@@ -44,7 +48,11 @@ export class WordFinder {
   }
 
   private verify(text: string, offset: number, slot: number, found: (word: string) => void): void {
-    for (const { word, end } of this.anchors.get(slot)!) if (text.startsWith(word, offset - end)) found(word);
+    for (const anchor of this.anchors.get(slot)!) {
+      if (anchor.foundIn === this.searches || !text.startsWith(anchor.word, offset - anchor.end)) continue;
+      anchor.foundIn = this.searches;
+      found(anchor.word);
+    }
   }
 
   private slotsIn(word: string): number[] {

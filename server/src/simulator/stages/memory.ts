@@ -1,4 +1,5 @@
 import type { Span } from "../../text/sourceText";
+import { spliced } from "../json/scan";
 import { rewrite, type Message } from "../message";
 
 /** Keeps the first `topK` memories of each block. */
@@ -34,8 +35,7 @@ function changeBlocks(message: Message, removals: (text: string, block: Span) =>
     if (part.kind === "result" && part.structured) return undefined;
     const { text } = part;
     const removed = elements(text, BLOCK).flatMap((block) => removals(text, block));
-    if (removed.length === 0) return undefined;
-    return [{ end: 0 }, ...removed].map(({ end }, index) => text.slice(end, removed[index]?.start)).join("");
+    return removed.length > 0 ? spliced(text, removed, "") : undefined;
   });
 }
 

@@ -6,7 +6,7 @@ import { ConversationBuilder, MAIN_AGENT } from "./builder";
 import { answerTo, roleNamed, toolCall } from "./content";
 import type { ListFormat } from "./format";
 import { modelOf, preambleOf } from "./lists";
-import { usageWithCache } from "./usage";
+import { usageWithCache, type Warn } from "./usage";
 
 /** A Google ADK session's events, or the bare contents of a request. */
 export const adk: ListFormat = {
@@ -68,7 +68,7 @@ class Session {
 
   private addContent(raw: JsonObject, index: number): void {
     const failed = Boolean(field(raw, "error_code"));
-    const usage = usageOf(asObject(field(raw, "usage_metadata")), (text) => this.builder.warn(text));
+    const usage = usageOf(asObject(field(raw, "usage_metadata")), this.builder.warn);
     const content = isObject(raw.content) ? raw.content : failed && usage ? { role: "model", parts: [] } : undefined;
     if (!content || isFrameworkExchange(content)) return;
     const message = this.builder.message(content);
@@ -201,7 +201,7 @@ function isFrameworkExchange(content: JsonObject): boolean {
   });
 }
 
-function usageOf(usage: JsonObject, warn: (warning: string) => void): Usage | undefined {
+function usageOf(usage: JsonObject, warn: Warn): Usage | undefined {
   const [answer, reasoning] = [field(usage, "candidates_token_count"), field(usage, "thoughts_token_count")];
   const figures = {
     input: field(usage, "prompt_token_count"),

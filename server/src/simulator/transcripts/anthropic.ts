@@ -33,7 +33,7 @@ export const anthropic: ListFormat = {
       }
       thread.add(builder.message({ role: item.role, content: item.content }), {
         model: asText(item.model) ?? modelOf(list),
-        usage: providerUsage(item.usage, (text) => builder.warn(text)),
+        usage: providerUsage(item.usage, builder.warn),
       });
     }
     return builder;

@@ -117,9 +117,7 @@ export class ConversationBuilder {
     this.unknownTypes.set(name, (this.unknownTypes.get(name) ?? 0) + 1);
   }
 
-  warn(warning: string): void {
-    this.warnings.add(warning);
-  }
+  readonly warn = (warning: string): void => void this.warnings.add(warning);
 
   /** Its `calls` may be empty. */
   build(path: string, number: number): Conversation {

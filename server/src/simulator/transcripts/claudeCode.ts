@@ -117,7 +117,7 @@ class ClaudeCodeReader implements LogReader {
     entry.exchange = exchange;
     const line = this.builder.message({ role: "assistant", content: blocksOf(content) });
     exchange.lines.push(line);
-    const reported = providerUsage(usage, (text) => this.builder.warn(text));
+    const reported = providerUsage(usage, this.builder.warn);
     if (reported && (reported.output ?? 0) >= (exchange.usage?.output ?? 0)) {
       exchange.usage = { ...reported, outputIsLowerBound: !stopReason };
     }

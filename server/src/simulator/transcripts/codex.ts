@@ -107,7 +107,7 @@ class CodexReader implements LogReader {
       output: last.output_tokens,
       reasoning: last.reasoning_output_tokens,
     };
-    const usage = usageWithCache(figures, (text) => this.builder.warn(text));
+    const usage = usageWithCache(figures, this.builder.warn);
     if (!usage) return;
     if (this.open && !this.open.usage) {
       this.open.usage = usage;

@@ -7,7 +7,7 @@ import { answerTo, describeContent, resultParts, roleNamed, toolCall } from "./c
 import type { ListFormat } from "./format";
 import { LinearThread, modelOf, preambleOf } from "./lists";
 import { chatToolCalls } from "./openaiChat";
-import { providerUsage, usageWithCache } from "./usage";
+import { providerUsage, usageWithCache, type Warn } from "./usage";
 
 /** LangChain messages in any of their three spellings, and so LangGraph states. They are read as data only. */
 export const langchain: ListFormat = {
@@ -31,7 +31,7 @@ export const langchain: ListFormat = {
       const facts = {
         agent: asText(fields.name),
         model: asText(metadata.model_name) ?? asText(metadata.model) ?? modelOf(list),
-        usage: usageOf(fields, (text) => builder.warn(text)),
+        usage: usageOf(fields, builder.warn),
       };
       thread.add(message, facts, message.role === "user" && !summary);
     }
@@ -75,7 +75,7 @@ function unwrap(item: JsonObject): Unwrapped {
   return { fields, path: key ? [key] : [], type, role };
 }
 
-function usageOf(fields: JsonObject, warn: (warning: string) => void): Usage | undefined {
+function usageOf(fields: JsonObject, warn: Warn): Usage | undefined {
   const usage = asObject(fields.usage_metadata);
   const details = asObject(usage.input_token_details);
   const byLifetime =

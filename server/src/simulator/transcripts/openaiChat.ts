@@ -26,7 +26,7 @@ export const openaiChat: ListFormat = {
         agent: asText(item.agent) ?? asText(item.name),
         model: asText(item.model) ?? modelOf(list),
         window: asPositive(list.holder.context_window),
-        usage: providerUsage(item === answer ? list.response.usage : item.usage, (text) => builder.warn(text)),
+        usage: providerUsage(item === answer ? list.response.usage : item.usage, builder.warn),
       });
     }
     return builder;

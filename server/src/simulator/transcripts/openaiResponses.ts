@@ -36,7 +36,7 @@ export const openaiResponses: ListFormat = {
       if (message.role === "assistant") {
         open ??= builder.addCall({ context, response: [], model: modelOf(list) });
         open.response.push(message);
-        if (output.includes(item)) open.usage = providerUsage(list.response.usage, (text) => builder.warn(text));
+        if (output.includes(item)) open.usage = providerUsage(list.response.usage, builder.warn);
       } else if (kindOf(item) === "compaction") {
         // The item stands for all that came before it, but for instructions and what the user said.
         const kept = context?.messages().filter(({ role, startsTurn }) => role === "system" || startsTurn);

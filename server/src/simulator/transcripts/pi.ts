@@ -5,7 +5,7 @@ import type { Dialect, Message, ToolCall } from "../message";
 import { ConversationBuilder } from "./builder";
 import { answerTo, contentParts, resultParts } from "./content";
 import type { LogFormat, LogReader } from "./format";
-import { usageBesideCache } from "./usage";
+import { usageBesideCache, type Warn } from "./usage";
 
 /** A pi session: a plain list in version 1, and a tree from version 2. */
 export const pi: LogFormat = {
@@ -86,7 +86,13 @@ class PiReader implements LogReader {
     if (raw.role === "assistant") {
       const failed = raw.stopReason === "aborted" || raw.stopReason === "error";
       const model = asText(raw.model);
-      this.builder.addCall({ context: entry.context, response: [message], usage: usageOf(raw), model, failed });
+      this.builder.addCall({
+        context: entry.context,
+        response: [message],
+        usage: usageOf(raw, this.builder.warn),
+        model,
+        failed,
+      });
       // pi leaves a failed response out of later requests.
       if (failed) return;
       entry.unanswered = message.parts.filter((part) => part.kind === "call");
@@ -125,9 +131,9 @@ const piDialect: Dialect = {
   },
 };
 
-function usageOf(message: JsonObject): Usage | undefined {
+function usageOf(message: JsonObject, warn: Warn): Usage | undefined {
   const { input, output, cacheRead, cacheWrite, totalTokens } = asObject(message.usage);
-  const usage = usageBesideCache({ input, output, cacheRead, cacheWrite });
+  const usage = usageBesideCache({ input, output, cacheRead, cacheWrite }, warn);
   const cached = usage?.cacheRead;
   if (!usage || !cached || !asText(message.api ?? message.provider)?.startsWith("google")) return usage;
   // Some versions of the Google adapter leave the cached tokens inside `input`. The total then falls short.

@@ -1,25 +1,27 @@
 import type { Usage } from "../conversation";
 import { asObject, valueAt } from "../json/values";
 
+export type Warn = (warning: string) => void;
+
 type Figures = Partial<Record<"input" | "cacheRead" | "cacheWrite" | "output" | "reasoning", unknown>>;
 
 /** For providers whose input figure leaves the cache out. Missing, invalid and all-zero usage are all unknown. */
-export function usageBesideCache(figures: Figures): Usage | undefined {
-  const usage = validated(figures);
+export function usageBesideCache(figures: Figures, warn: Warn): Usage | undefined {
+  const usage = validated(figures, warn);
   if (usage) usage.input += cached(usage);
   return usage;
 }
 
 /** For providers whose input figure has the cache in it. A cache larger than the input shows that it was left out. */
-export function usageWithCache(figures: Figures, warn: (warning: string) => void): Usage | undefined {
-  const usage = validated(figures);
+export function usageWithCache(figures: Figures, warn: Warn): Usage | undefined {
+  const usage = validated(figures, warn);
   if (!usage || cached(usage) <= usage.input) return usage;
   warn("Some calls report more cached tokens than input tokens, so their input was taken to leave the cache out.");
-  return usageBesideCache(figures);
+  return usageBesideCache(figures, warn);
 }
 
 /** The `usage` of a Chat Completions, Responses or Anthropic response, told apart by its keys. */
-export function providerUsage(value: unknown, warn: (warning: string) => void): Usage | undefined {
+export function providerUsage(value: unknown, warn: Warn): Usage | undefined {
   const usage = asObject(value);
   const details = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
   const figures = {
@@ -30,14 +32,17 @@ export function providerUsage(value: unknown, warn: (warning: string) => void): 
     reasoning: valueAt(usage.completion_tokens_details ?? usage.output_tokens_details, "reasoning_tokens"),
   };
   const anthropic = usage.prompt_tokens == null && details.cached_tokens == null;
-  return anthropic ? usageBesideCache(figures) : usageWithCache(figures, warn);
+  return anthropic ? usageBesideCache(figures, warn) : usageWithCache(figures, warn);
 }
 
-function validated({ input, cacheRead, cacheWrite, output, reasoning }: Figures): Usage | undefined {
+function validated({ input, cacheRead, cacheWrite, output, reasoning }: Figures, warn: Warn): Usage | undefined {
   const figures = [input, cacheRead, cacheWrite, output, reasoning];
   const isCount = (figure: unknown): figure is number => Number.isSafeInteger(figure) && (figure as number) >= 0;
-  if (!isCount(input) || figures.some((figure) => figure != null && !isCount(figure))) return undefined;
-  if (figures.every((figure) => !figure)) return undefined;
+  if (figures.every((figure) => figure == null || figure === 0)) return undefined;
+  if (!isCount(input) || figures.some((figure) => figure != null && !isCount(figure))) {
+    warn("Some calls have usage that is incomplete or not in whole numbers, which was taken as unknown.");
+    return undefined;
+  }
   const given = (figure: unknown): number | undefined => (isCount(figure) ? figure : undefined);
   return {
     input,
