@@ -20,7 +20,7 @@ export async function* countedAhead({ workspace, files }: Project, exact: boolea
   if (skills.length < FEWEST_SKILLS) return yield* files;
   const { tokenizer } = settingsFor(workspace, skills[0]!);
   const worker = new Worker(packageFile("dist/countWorker.js"), { workerData: tokenizer.name });
-  const results = on(worker, "message") as AsyncIterator<[Overflow | undefined], never>;
+  const results = on(worker, "message");
   try {
     const jobs = new Map<string, CountJob>();
     for (const path of skills) {
@@ -32,7 +32,7 @@ export async function* countedAhead({ workspace, files }: Project, exact: boolea
     worker.postMessage([...jobs.values()]);
     yield* files.filter((path) => !jobs.has(path));
     for (const [path, { limit }] of jobs) {
-      const [overflow] = (await results.next()).value;
+      const [overflow] = (await results.next()).value as [Overflow | undefined];
       bodyOf(workspace, path)?.size.learn(limit, overflow);
       yield path;
     }
