@@ -50,8 +50,8 @@ describe("counting in pieces", () => {
       fc.nat(3000),
       fc.constantFrom("o200k_base", "cl100k_base"),
       (pieces, length, encoding) => {
-        const origin: Part = { kind: "text", text: pieces.join("") };
-        const cut: Part = { kind: "text", text: `${origin.text.slice(0, length)}s…`, origin };
+        const origin: Part = { kind: "result", answer: {}, text: pieces.join("") };
+        const cut: Part = { kind: "result", answer: {}, text: `${origin.text.slice(0, length)}s…`, origin };
         for (const part of [origin, cut])
           assert.equal(tokenScale(encoding).part(part), tokenizerFor(encoding).count(part.text));
       },

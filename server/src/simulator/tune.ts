@@ -1,8 +1,6 @@
 import type { Conversation } from "./conversation";
 import { FEWEST_USEFUL_CHARS, Trials, firstWhere, type Trial, type TuneOptions, type Tuning } from "./tuneTrials";
 
-export type { Tuning };
-
 const SMALL_LIMITS = [50, 20, 1];
 const MOST_SPLITS = 60;
 const COST_SAMPLES = 8;

@@ -30,7 +30,9 @@ export function systemText(system: unknown): string {
   return typeof system === "string" ? system : "";
 }
 
+/** At the start of a result. Further in, they are a quarter of the offset apart. */
 const CHECKPOINT_EVERY = 512;
+const NO_CHECKPOINTS: TokenCache["checkpoints"] = [];
 /** In both encodings no token spans this place, and none after it depends on what is before. */
 const TOKEN_BOUNDARY = /[A-Za-z0-9](?=[ \n",])/g;
 
@@ -67,8 +69,12 @@ class TokenCounts {
     return part.tokens?.encoding === this.tokenizer.name ? part.tokens : (part.tokens = this.count(part));
   }
 
-  /** A text that was cut starts as its origin does, so only its end is tokenised. */
-  private count({ text, origin }: Part): TokenCache {
+  /** A result that was cut starts as its origin does, so only its end is tokenised. */
+  private count({ kind, text, origin }: Part): TokenCache {
+    const encoding = this.tokenizer.name;
+    if (kind !== "result" || text.length <= CHECKPOINT_EVERY) {
+      return { encoding, total: this.tokenizer.count(text), checkpoints: NO_CHECKPOINTS };
+    }
     const checkpoints: TokenCache["checkpoints"][number][] = [];
     let offset = 0;
     let tokens = 0;
@@ -78,13 +84,13 @@ class TokenCounts {
       ({ offset, tokens } = checkpoint);
     }
     while (offset < text.length) {
-      TOKEN_BOUNDARY.lastIndex = offset + CHECKPOINT_EVERY;
+      TOKEN_BOUNDARY.lastIndex = offset + Math.max(CHECKPOINT_EVERY, offset >> 2);
       const end = TOKEN_BOUNDARY.test(text) ? TOKEN_BOUNDARY.lastIndex : text.length;
       tokens += this.tokenizer.count(text.slice(offset, end));
       offset = end;
       if (offset < text.length) checkpoints.push({ offset, tokens });
     }
-    return { encoding: this.tokenizer.name, total: tokens, checkpoints };
+    return { encoding, total: tokens, checkpoints };
   }
 }
 

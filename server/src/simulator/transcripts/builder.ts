@@ -77,32 +77,22 @@ export class ConversationBuilder {
     return messages.reduce((list, message) => this.append(list, message), context);
   }
 
-  addCall({
-    agent = MAIN_AGENT,
-    thread = agent,
-    failed = false,
-    id,
-    model,
-    window,
-    context,
-    response,
-    usage,
-  }: CallFacts): Call {
-    const [number, run] = [this.calls.length + 1, (this.run ||= 1)];
+  addCall(facts: CallFacts): Call {
+    const agent = facts.agent ?? MAIN_AGENT;
     const call: Call = {
-      number,
-      run,
+      number: this.calls.length + 1,
+      run: (this.run ||= 1),
       agent,
-      thread,
-      id,
-      model,
-      window,
-      context,
-      response,
-      usage,
-      failed,
+      thread: facts.thread ?? agent,
+      id: facts.id,
+      model: facts.model,
+      window: facts.window,
+      context: facts.context,
+      response: facts.response,
       toolCalls: [],
       results: [],
+      usage: facts.usage,
+      failed: facts.failed ?? false,
     };
     this.calls.push(call);
     return call;

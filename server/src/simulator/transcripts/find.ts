@@ -1,7 +1,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 
-export const TRANSCRIPT_EXTENSIONS = ["json", "jsonl", "ndjson", "traj"];
+const TRANSCRIPT_EXTENSIONS = ["json", "jsonl", "ndjson", "traj"];
 
 const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
 const HEAD_BYTES = 64 * 1024;

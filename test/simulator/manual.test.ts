@@ -1,0 +1,30 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { parse } from "yaml";
+import { packageFile } from "../../server/src/packageFiles";
+import { loadStrategies, policySchema } from "../../server/src/simulator";
+import { assistant, replayed, user } from "../support/recordings";
+import { scratchFolder } from "../support/scratch";
+
+describe("docs/policies.md", () => {
+  const page = fs.readFileSync(packageFile("docs/policies.md"), "utf8");
+  const blocks = (language: string): string[] =>
+    page.match(new RegExp(`(?<=\`\`\`${language}\n)[^]*?(?=\`\`\`)`, "g")) ?? [];
+
+  it("has valid examples, and names every setting", () => {
+    assert.ok(blocks("yaml").length > 0);
+    for (const block of blocks("yaml")) policySchema.parse(parse(block));
+    const unnamed = Object.keys(policySchema.shape).filter((key) => key !== "$schema" && !page.includes(key));
+    assert.deepEqual(unnamed, []);
+  });
+
+  it("has a strategy module that runs", async () => {
+    const policy = { strategies: "s.mjs", observe: false };
+    const strategies = await loadStrategies(policy, scratchFolder({ "s.mjs": blocks("js")[0]! }));
+    const tools = ["a", "b", "c", "d"].map((name) => ({ function: { name } }));
+    const { counter, calls } = await replayed({ tools, messages: [user("go"), assistant("A")] }, policy, {
+      strategies,
+    });
+    assert.deepEqual([counter, calls[0]!.tools_removed], ["count_tokens", 1]);
+  });
+});
