@@ -1,5 +1,5 @@
 // A replay's verdict in words, the same on a terminal, in the panel and in the HTML report.
-import { quantity } from "./format";
+import { formatNumber, quantity } from "./format";
 import type { ConversationReport, ReplaySummary } from "./replay";
 
 /** Tokens, cost and loss always stand together: any one alone would recommend the wrong policy. */
@@ -30,7 +30,7 @@ export function percent(part: number, whole: number): string {
   const share = whole === 0 ? 0 : Math.abs((100 * part) / whole);
   if (share > 0 && share < 0.05) return "<0.1%";
   if (share > 99 && share < 100) return `${Math.floor(share * 10) / 10}%`;
-  return `${Number(share.toFixed(share < 10 ? 1 : 0))}%`;
+  return `${share < 10 ? Number(share.toFixed(1)) : formatNumber(share)}%`;
 }
 
 type Counted = Pick<ConversationReport, "counter" | "fit">;

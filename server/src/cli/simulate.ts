@@ -37,7 +37,7 @@ export async function simulate(paths: readonly string[], flags: SimulateFlags): 
     const reports: ConversationReport[] = [];
     const repeated = new RepeatedCalls();
     for await (const conversation of conversations) {
-      options.onProgress = (share) => progress.show(`Replaying ${conversation.path}`, share);
+      options.onProgress = recordings.showReplay;
       if (flags.request === undefined) {
         const report = await replay(conversation, policy, options);
         reports.push({ ...report, warnings: [...report.warnings, ...repeated.warningsOn(conversation)] });

@@ -10,12 +10,15 @@ import { printable } from "../terminal";
 import type { ProgressLine } from "./progress";
 
 const MOST_NAMED = 10;
+const READING_SHARE = 0.3;
 
 /** The files and folders of a command line, read one file at a time. A bad file never stops the rest. */
 export class Recordings {
   readonly skipped: SkippedFile[] = [];
   /** Whether a file that was asked for by name is among them. A folder may hold anything. */
   skippedNamedFile = false;
+  /** Shows how far the latest conversation's replay has come, as a share of all the work. */
+  showReplay?: (share: number) => void;
 
   constructor(
     private readonly typedPaths: readonly string[],
@@ -28,9 +31,10 @@ export class Recordings {
     let found = 0;
     for (const [index, { file, named }] of files.entries()) {
       const name = shownPath(file);
-      const label = `Reading ${name}${files.length > 1 ? ` (${index + 1} of ${files.length})` : ""}`;
-      const onProgress = (share: number): void => this.progress.show(label, (index + share) / files.length);
-      onProgress(0);
+      const label = `${name}${files.length > 1 ? ` (${index + 1} of ${files.length})` : ""}`;
+      const show = (task: string, share: number): void =>
+        this.progress.show(`${task} ${label}`, (index + share) / files.length);
+      const onProgress = (share: number): void => show("Reading", READING_SHARE * share);
       const conversations = await loadConversations(file, { name, onProgress }).catch((error: unknown) => {
         if (!(error instanceof TranscriptError)) throw error;
         this.skipped.push({ path: name, reason: error.reason });
@@ -38,7 +42,12 @@ export class Recordings {
         return [];
       });
       found += conversations.length;
-      yield* conversations;
+      for (const [done, conversation] of conversations.entries()) {
+        this.showReplay = (share) =>
+          show("Replaying", READING_SHARE + ((1 - READING_SHARE) * (done + share)) / conversations.length);
+        this.showReplay(0);
+        yield conversation;
+      }
     }
     if (found > 0) return;
     throw new InputError(this.describeSkipped().join("\n") || `No transcript is in ${this.typedPaths.join(", ")}`);
