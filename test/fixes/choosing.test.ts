@@ -95,6 +95,24 @@ describe("what the automatic fix moves", () => {
     assert.ok(moved[0]!.includes(template));
   });
 
+  it("spares text that a fence left open in a list makes look like code", async () => {
+    const runaway = `1. Run:\n   \`\`\`\n   make\n\n${section("## Examples", 80)}${code(1)}\n\n`;
+    const { stems } = await fit(`# Review\n\n${section("## Workflow", 200)}${runaway}${section("## Caching", 80)}`);
+    assert.deepEqual(stems, ["caching"]);
+  });
+
+  it("does not take a script's comment for a title where its fence is missing", async () => {
+    const examples = section("## Examples", 80, "# Make a box\nbox = make()");
+    const { moved } = await fit(`# Review\n\n${section("## Workflow", 300)}${examples}`);
+    assert.ok(moved[0]!.endsWith("# Make a box\nbox = make()\n"));
+  });
+
+  it("does not cut a fence that stands right under a tag, which Markdown does not see", async () => {
+    const example = `<Good>\n${code(80).replaceAll("0\n", "0\n\n# Examples\n\n")}\n</Good>\n\n${code(1)}`;
+    const { moved } = await fit(`# Review\n\n${section("## Rules", 280)}## Examples\n\n${example}\n`);
+    assert.ok(moved[0]!.includes(example));
+  });
+
   it("never parts a pair of tags", async () => {
     const details = `<details>\n<summary>More</summary>\n\n${paragraphs(40)}${code(30)}\n\n</details>`;
     const { text, moved } = await fit(

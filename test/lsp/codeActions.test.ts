@@ -277,6 +277,20 @@ describe("code actions", () => {
     assert.match(editor.client.messages.join(), /tool_help\.py serves the help files/);
   });
 
+  it("does not add to a help file that has unsaved changes", async () => {
+    const files = {
+      "a.py": toolModule("find", `Find it.\n\n${numberedLines(30, "Some detail")}`),
+      "tool_help/find.md": "Mine.\n",
+    };
+    const editor = await Editor.open(files);
+    await editor.type("Mine, edited.\n", "tool_help/find.md");
+    await editor.run(editor.action(/^Shorten/, "detail 9"));
+    assert.deepEqual(
+      [editor.saved, editor.client.messages],
+      [files, ["The fix adds to tool_help/find.md. Save that file first."]],
+    );
+  });
+
   it("quotes a description and mends a mode with plain edits", async () => {
     const editor = await Editor.open({ [SKILL]: skillFile("Body.\n", "static_context_mode: lasy\n", "Ship: now") });
     for (const place of ["Ship", "lasy"]) {

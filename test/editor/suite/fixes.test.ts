@@ -45,6 +45,9 @@ describe("the quick fix", () => {
     const fixed = document.getText();
     assert.match(fixed, /## Examples\n\nRead \[references\/examples\.md\].*\n$/);
     await eventually(() => assert.deepEqual(findingsOn(document), []));
+    await eventually(() =>
+      assert.match(document.lineAt(vscode.window.activeTextEditor!.selection.start).text, /^Read /),
+    );
     await document.save();
     await assertOnDisk();
 
@@ -72,6 +75,12 @@ describe("the quick fix", () => {
       assert.ok(
         sides.some((side) => side.uri.path.endsWith("references/examples.md") && side.getText().endsWith(EXAMPLES)),
       );
+    });
+    await eventually(() => {
+      const noisy = vscode.languages
+        .getDiagnostics()
+        .filter(([{ scheme }, all]) => scheme !== "file" && all.length > 0);
+      assert.deepEqual(noisy, []);
     });
     assert.equal(document.getText(), TEXT);
     assert.deepEqual(await vscode.workspace.fs.readDirectory(workspaceUri("preview")), [

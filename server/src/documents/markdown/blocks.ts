@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "@lezer/common";
 import type { SourceText, Span } from "../../text/sourceText";
+import { layoutOf } from "../frontmatter";
 import { markdownTree } from "./parse";
 
 /** A `divider` shows no text: a rule, a comment or a bare anchor. */
@@ -11,6 +12,8 @@ export interface Block extends Span {
   node: SyntaxNode;
   /** The innermost pair of tags, such as `<details>`, that is open before and after it. Zero for none. */
   enclosure: { before: number; after: number };
+  /** It has a heading inside, where Markdown and a plain reading disagree on what is code. */
+  hidesHeading?: boolean;
 }
 
 const KINDS: Record<string, BlockKind> = {
@@ -28,13 +31,17 @@ const BARE_ANCHOR = /^\s*<a\s+(?:id|name)=[^<>]*>(?:<\/a>)?\s*$/i;
 /** The body's top-level blocks in order. A file can be cut between any two whose enclosures agree. */
 export function blocksOf(source: SourceText): Block[] {
   const blocks: Block[] = [];
+  const fences = apparentFences(source, layoutOf(source).body.start).reverse();
   let [nestedUntil, hasSubheadings] = [0, false];
   for (let node = markdownTree(source).topNode.firstChild; node; node = node.nextSibling) {
     const { start } = source.lineAround(node.from);
     const { end } = source.lineAround(node.from + source.text.slice(node.from, node.to).trimEnd().length);
     const previous = blocks.at(-1);
-    if (previous && (start < nestedUntil || start <= previous.end)) {
+    while (fences.length > 0 && fences.at(-1)!.end <= start) fences.pop();
+    const isFenced = start < nestedUntil || start > (fences.at(-1)?.start ?? Infinity);
+    if (previous && (isFenced || start <= previous.end)) {
       previous.end = end;
+      previous.hidesHeading ||= start >= nestedUntil && node.name.includes("Heading");
       continue;
     }
     const block = { start, end, node, kind: kindOf(source, node), enclosure: { before: 0, after: 0 } };
@@ -44,6 +51,7 @@ export function blocksOf(source: SourceText): Block[] {
     for (const piece of node.name === "Paragraph" ? piecesOf(source, block) : [block]) blocks.push(piece);
   }
   markEnclosures(source, blocks);
+
   return blocks;
 }
 
@@ -74,6 +82,23 @@ function endOfNestedFences(source: SourceText, block: Span): number {
     if (depth === 0) return FENCE_LINE.lastIndex;
   }
   return 0;
+}
+
+/**
+ * Fences as they look line by line, which is how a model reads them. Markdown may differ: it misses one right under a
+ * tag, and ends one with the list that it is in.
+ */
+function apparentFences(source: SourceText, from: number): Span[] {
+  const fences: Span[] = [];
+  let open: { marker: string; start: number } | undefined;
+  for (const { 0: line, 1: marker, 2: info, index } of source.text.slice(from).matchAll(new RegExp(FENCE_LINE))) {
+    if (!open) open = { marker: marker!, start: from + index };
+    else if (marker!.startsWith(open.marker) && !info!.trim()) {
+      fences.push({ start: open.start, end: from + index + line.length });
+      open = undefined;
+    }
+  }
+  return fences;
 }
 
 const LONG_PARAGRAPH_LINES = 40;

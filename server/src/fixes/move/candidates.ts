@@ -32,6 +32,7 @@ export interface Candidate extends Cut {
 const SHAPE_HARM: Record<Shape, number> = { section: 60, details: 60, exhibit: 100, run: 120, passage: 220 };
 /** Of a run: each heading that no longer shows in the body. The main ones are the skill's map. */
 const HIDDEN_HEADING_HARM = { main: 120, nested: 35 };
+const TORN_PARAGRAPH_HARM = 400;
 /** A file of a few lines is hardly worth the call that reads it. */
 const SCRAP = { lines: 20, harm: 80 };
 const TOKENS_A_LINE = 12;
@@ -48,11 +49,11 @@ export function candidatesIn(origin: Origin): Candidate[] {
     settings.tokenizer.count(source.text.slice(start, blocks[index + 1]?.start)),
   );
   const signposts = signpostBlocks(outline);
+  // Authors put first what matters most.
+  const earliness = (index: number): number => 0.8 + 1.2 * (1 - index / blocks.length) ** 4;
   const harms = blocks.map((block, index) => {
     const size = (countLines(source.slice(block)) + 1 + tokens[index]! / TOKENS_A_LINE) / 2;
-    // Authors put first what matters most.
-    const earliness = 0.8 + 1.2 * (1 - index / blocks.length) ** 4;
-    return size * earliness * weightOf(outline, index) * (signposts.has(index) ? 4 : 1);
+    return size * earliness(index) * weightOf(outline, index) * (signposts.has(index) ? 4 : 1);
   });
   const [tokensIn, harmIn, fixedIn] = [
     sums(tokens),
@@ -76,7 +77,8 @@ export function candidatesIn(origin: Origin): Candidate[] {
       const size = (saves.lines + saves.tokens / TOKENS_A_LINE) / 2;
       const awkwardness =
         SHAPE_HARM[shape] +
-        hidden * HIDDEN_HEADING_HARM[isTop ? "main" : "nested"] +
+        (blocks[from]!.node === blocks[from - 1]?.node ? TORN_PARAGRAPH_HARM : 0) +
+        hidden * earliness(from) * HIDDEN_HEADING_HARM[isTop ? "main" : "nested"] +
         SCRAP.harm * Math.max(0, 1 - size / SCRAP.lines);
       return { ...cut, saves, harm: harmIn(from, to) + awkwardness };
     })
@@ -118,6 +120,8 @@ const ORDERS = /\b(?:MUST|NEVER|ALWAYS|CRITICAL|IMPORTANT|MANDATORY|DO NOT|STOP)
 /** Code and tables are looked up rather than obeyed, even in the middle of a workflow. */
 function weightOf({ source, blocks, owners }: Outline, index: number): number {
   const [block, weight] = [blocks[index]!, ROLE_WEIGHTS[owners[index]!.role]];
+  // It may be the start of another section, which would move unannounced.
+  if (block.hidesHeading) return ROLE_WEIGHTS.opening;
   if (block.kind === "code") return 0.8 * weight ** 0.65;
   if (block.kind === "table") return 0.8 * weight ** 0.8;
   return ORDERS.test(source.slice(block)) ? Math.max(weight, ROLE_WEIGHTS.rules) : weight;
@@ -161,9 +165,11 @@ function stretchesOf<Item>(items: readonly Item[], passes: (item: Item) => boole
   return stretches.filter(({ length }) => length > 0);
 }
 
+/** Evenly spread, and more closely near the start, which is all that a very long file can keep. */
 function sample<Item>(items: readonly Item[]): Item[] {
   const step = Math.ceil(items.length / MOST_BOUNDARIES);
-  return items.filter((_, index) => index % step === 0 || index === items.length - 1);
+  const early = new Set(Array.from({ length: 12 }, (_, power) => Math.ceil(1.6 ** power)));
+  return items.filter((_, index) => index % step === 0 || early.has(index) || index === items.length - 1);
 }
 
 function sums(values: readonly number[]): (from: number, to: number) => number {

@@ -3,6 +3,7 @@ import { causeOf, InputError } from "../../errors";
 import type { Change } from "../../fixes/change";
 import { isAsOnDisk, shortName } from "../../saving/checks";
 import { aftermath, writeNewFiles } from "../../saving/newFiles";
+import { uriOf } from "../locations";
 import type { Session } from "../session";
 import { documentOf, workspaceEditOf } from "./workspaceEdit";
 
@@ -29,6 +30,9 @@ export class Applier {
     if (edits.length > 0 && isStale)
       throw new InputError(`${name} has changed since it was read. Choose the fix again.`);
 
+    const unsaved = change.writes.find(({ path, append }) => append && !isAsOnDisk(workspace, workspace.read(path)!));
+    if (unsaved) throw new InputError(`The fix adds to ${shortName(workspace, unsaved.path)}. Save that file first.`);
+
     const takeBack = writeNewFiles(workspace, change);
     try {
       if (edits.length === 0) return;
@@ -44,8 +48,22 @@ export class Applier {
         throw new InputError(`The editor refused the edit to ${name}${reason}. ${aftermath(workspace, takeBack())}`);
       }
       if (document) this.edited.set(document, version!);
+      this.reveal(change, document?.uri ?? uriOf(source.path));
     } finally {
       changed.fire(undefined);
     }
+  }
+
+  /** A file that has just lost hundreds of lines may be left scrolled past its end, and look empty. */
+  private reveal({ source, edits }: Change, uri: string): void {
+    const { client, connection } = this.session;
+    if (!client.window?.showDocument?.support) return;
+    const largest = edits.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
+    const above = edits.filter(({ start }) => start < largest.start);
+    const offset = above.reduce((sum, { start, end, text }) => sum + text.length - (end - start), largest.start);
+    const start = source.withEdits(edits).positionAt(offset);
+    this.session.inBackground(
+      connection.window.showDocument({ uri, takeFocus: true, selection: { start, end: start } }),
+    );
   }
 }
