@@ -32,6 +32,8 @@ export interface Candidate extends Cut {
 const SHAPE_HARM: Record<Shape, number> = { section: 60, details: 60, exhibit: 100, run: 120, passage: 220 };
 /** Of a run: each heading that no longer shows in the body. The main ones are the skill's map. */
 const HIDDEN_HEADING_HARM = { main: 120, nested: 35 };
+/** Of a run, as a share of its harm: the model reads all of it to get one section. */
+const BUNDLING_HARM = 0.6;
 const TORN_PARAGRAPH_HARM = 400;
 /** A file of a few lines is hardly worth the call that reads it. */
 const SCRAP = { lines: 20, harm: 80 };
@@ -60,6 +62,11 @@ export function candidatesIn(origin: Origin): Candidate[] {
     sums(harms),
     sums(blocks.map((_, index) => Number(fixed.has(index)))),
   ];
+  const harmOfHiding = ({ part, from, to }: Cut): number => {
+    const heading = HIDDEN_HEADING_HARM[part.parent!.isTop ? "main" : "nested"];
+    const hidden = part.parent!.children.filter(({ first }) => first > from && first <= to);
+    return hidden.reduce((sum, { first }) => sum + heading * earliness(first), harmIn(from, to) * BUNDLING_HARM);
+  };
   const lineOf = (offset: number): number => source.positionAt(offset).line;
 
   return outline.parts
@@ -72,13 +79,11 @@ export function candidatesIn(origin: Origin): Candidate[] {
         tokens: tokensIn(from, to) - POINTER_TOKENS,
       };
       const shape = shapeOf(outline, cut);
-      const { children, isTop } = part.parent ?? part;
-      const hidden = shape === "run" ? children.filter(({ first }) => first > from && first <= to).length : 0;
       const size = (saves.lines + saves.tokens / TOKENS_A_LINE) / 2;
       const awkwardness =
         SHAPE_HARM[shape] +
         (blocks[from]!.node === blocks[from - 1]?.node ? TORN_PARAGRAPH_HARM : 0) +
-        hidden * earliness(from) * HIDDEN_HEADING_HARM[isTop ? "main" : "nested"] +
+        (shape === "run" ? harmOfHiding(cut) : 0) +
         SCRAP.harm * Math.max(0, 1 - size / SCRAP.lines);
       return { ...cut, saves, harm: harmIn(from, to) + awkwardness };
     })

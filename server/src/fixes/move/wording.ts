@@ -41,7 +41,7 @@ function occasionOf(origin: Origin, cut: Cut): string {
   if (role === "opening" && from > part.first) return "before you go on";
   const name = subjectOf(labelOf(origin, part.title));
   const readsAsName = name !== "" && name.length <= 50 && !/["?]/.test(name);
-  return OCCASIONS[role](isRun ? "one of its topics" : readsAsName ? `"${name}"` : "this");
+  return OCCASIONS[role](isRun ? "one of its topics" : readsAsName ? `"${name}"` : "this topic");
 }
 
 /** The new file's title. */
