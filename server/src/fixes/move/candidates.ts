@@ -73,7 +73,7 @@ export function candidatesIn(origin: Origin): Candidate[] {
     .flatMap((part) => [...cutsOf(outline, part, (from, to) => fixedIn(from, to) === 0)])
     .flatMap((cut) => {
       if (!cut || fixedIn(cut.from, cut.to) > 0) return [];
-      const { from, to, part } = cut;
+      const { from, to } = cut;
       const saves = {
         lines: lineOf(blocks[to - 1]!.end) - lineOf(blocks[from]!.start),
         tokens: tokensIn(from, to) - POINTER_TOKENS,
