@@ -10,13 +10,7 @@ import type { Conversation, Policy } from "../../server/src/simulator";
 import type { tokenizerFor } from "../../server/src/text/tokenizer";
 import { formatNumber } from "../../shared/src/format";
 import { scratchFolder } from "../support/scratch";
-
-export interface Benchmark {
-  work: string;
-  ratio: number;
-  target?: number;
-  detail: string;
-}
+import type { Benchmark } from "./measure";
 
 const USUAL_CALLS = 500;
 const ROUNDS = 7;
