@@ -127,7 +127,7 @@ function reconfigure(session: Session, pushed?: unknown): void {
   };
   session.configured = apply()
     .catch((error: unknown) => void connection.window.showErrorMessage(causeOf(error)))
-    .then(() => session.changed.fire(undefined));
+    .then(() => void session.changed.fire(undefined));
 }
 
 function pathsOf(located: readonly { uri: string }[]): string[] {

@@ -37,6 +37,8 @@ const TOKENIZERS: Record<TokenizerName, Tokenizer> = {
 /* eslint-enable @typescript-eslint/no-require-imports */
 
 const SPECIAL_TOKENS_AS_TEXT = { disallowedSpecial: new Set<string>() };
+/** A word in the library's cache is a slice, which keeps alive the whole version of the file that it came from. */
+const MOST_CACHED_CHARS = 4_000_000;
 
 function estimate(text: string): number {
   return Math.ceil(countChars(text) / 4);
@@ -44,8 +46,13 @@ function estimate(text: string): number {
 
 function bytePair(name: TokenizerName, load: () => typeof Encoding): Tokenizer {
   let encoding: typeof Encoding | undefined;
+  let cachedChars = 0;
   const count = (text: string): number => {
     encoding ??= load();
+    if ((cachedChars += text.length) > MOST_CACHED_CHARS) {
+      encoding.clearMergeCache();
+      cachedChars = text.length;
+    }
     let tokens = 0;
     for (const part of cutEnormousWords(text)) tokens += encoding.countTokens(part, SPECIAL_TOKENS_AS_TEXT);
     return tokens;
