@@ -22,16 +22,17 @@ export async function* countedAhead({ workspace, files }: Project, exact: boolea
   const worker = new Worker(packageFile("dist/countWorker.js"), { workerData: tokenizer.name });
   const results = on(worker, "message");
   try {
-    const jobs = new Map<string, CountJob>();
+    const limits = new Map<string, number>();
     for (const path of skills) {
       const [source, settings] = [workspace.read(path), settingsFor(workspace, path)];
       if (!source || settings.tokenizer !== tokenizer) continue;
       const [text, limit] = [source.slice(layoutOf(source).body), exact ? 0 : settings.budgets.skill_body.tokens];
-      if (Buffer.byteLength(text) > limit) jobs.set(path, { text, limit });
+      if (Buffer.byteLength(text) <= limit) continue;
+      worker.postMessage({ text, limit } satisfies CountJob);
+      limits.set(path, limit);
     }
-    worker.postMessage([...jobs.values()]);
-    yield* files.filter((path) => !jobs.has(path));
-    for (const [path, { limit }] of jobs) {
+    yield* files.filter((path) => !limits.has(path));
+    for (const [path, limit] of limits) {
       const [overflow] = (await results.next()).value as [Overflow | undefined];
       bodyOf(workspace, path)?.size.learn(limit, overflow);
       yield path;

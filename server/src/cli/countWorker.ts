@@ -10,6 +10,4 @@ export interface CountJob {
 const tokenizer = tokenizerFor(workerData as TokenizerName);
 tokenizer.count("");
 
-parentPort!.once("message", (jobs: CountJob[]) => {
-  for (const { text, limit } of jobs) parentPort!.postMessage(tokenizer.overflow(text, limit));
-});
+parentPort!.on("message", ({ text, limit }: CountJob) => parentPort!.postMessage(tokenizer.overflow(text, limit)));
