@@ -143,6 +143,17 @@ describe("code actions", () => {
       assert.ok(later.text.includes(LISTED));
     });
 
+    it("counts the references that go lazy in what a move saves", async () => {
+      const editor = await Editor.open(files);
+      const saving = async (title: RegExp, at: string): Promise<number> =>
+        Number(/saves ([\d,]+)/.exec((await editor.action(title, at)).title)![1]!.replaceAll(",", ""));
+      const byMode = await saving(/^Set static_context_mode to lazy/, "static_context_mode");
+      const byMove = await saving(/^Move .*\.md \(saves/, "- examples 42");
+      const byBoth = await saving(/^Move .* lazy, which changes/, "- examples 42");
+      // A listed file's pointer is a few tokens longer.
+      assert.ok(Math.abs(byBoth - byMode - byMove) < 20, `${byBoth} against ${byMode} + ${byMove}`);
+    });
+
     it("changes the mode, and says what that saves or adds", async () => {
       const editor = await Editor.open(files);
       await editor.run(

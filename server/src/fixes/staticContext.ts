@@ -34,11 +34,10 @@ export function listLazily(skill: Skill, relativePaths: readonly string[]): Text
   return setInFrontmatter(skill, skill.mode === "lazy" ? settings : [...settings, [[MODE], "lazy"]]);
 }
 
-/** `savedTokens` is what no longer goes into every prompt, so it is negative for a change to `always`. */
 export function changeMode(workspace: Workspace, skill: Skill, mode: ContextMode): FixResult {
   const edits = setInFrontmatter(skill, [[[MODE], mode]]);
   if ("heldBack" in edits) return edits;
-  const savedTokens = injectedTokens(workspace, skill) * (Number(skill.mode === "always") - Number(mode === "always"));
+  const savedTokens = tokensSavedByMode(workspace, skill, mode);
   return { source: skill.source, edits, writes: [], title: `Set ${MODE} to ${mode}`, savedTokens, notes: [] };
 }
 
@@ -47,13 +46,14 @@ export function listAndMakeLazy(workspace: Workspace, skill: Skill, path: string
   const target = relative(dirname(skill.source.path), path);
   const edits = listLazily(skill, [target]);
   if ("heldBack" in edits) return edits;
-  const savedTokens = skill.mode === "always" ? injectedTokens(workspace, skill) : 0;
+  const savedTokens = tokensSavedByMode(workspace, skill, "lazy");
   return { source: skill.source, edits, writes: [], title: `List ${target}`, savedTokens, notes: [] };
 }
 
-/** Of all the files that a skill lists. */
-export function injectedTokens(workspace: Workspace, skill: Skill): number {
-  return tokensIn(eachFileOnce(workspace, declaredReferences(workspace, skill.source.path)));
+/** What no longer goes into every prompt, so it is negative for a change to `always`. */
+export function tokensSavedByMode(workspace: Workspace, skill: Skill, mode: ContextMode): number {
+  const sign = Number(skill.mode === "always") - Number(mode === "always");
+  return sign && sign * tokensIn(eachFileOnce(workspace, declaredReferences(workspace, skill.source.path)));
 }
 
 function entryLike(model: unknown, path: string): unknown {

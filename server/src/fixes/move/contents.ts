@@ -73,13 +73,14 @@ function exhibitsOf(origin: Origin, { from, to }: Cut): string {
 }
 
 const NOUNS: [RegExp, string][] = [
-  [/^(?:(?:ba|z)?sh|shell|console|powershell|pwsh|cmd)$/, "shell commands"],
+  [/^(?:(?:ba|z)?sh|shell|console|powershell|pwsh|cmd|bat)$/, "shell commands"],
   [/^(?:md|markdown)$/, "Markdown template"],
   [/^(?:mermaid|dot)$/, "diagram"],
   [/^(?:ts|tsx|typescript)$/, "TypeScript code"],
   [/^(?:js|jsx|javascript)$/, "JavaScript code"],
   [/^(?:cs|csharp)$/, "C# code"],
   [/^(?:py|python)$/, "Python code"],
+  [/^php$/, "PHP code"],
   [/^dockerfile$/, "Dockerfile"],
 ];
 
@@ -89,7 +90,7 @@ export function nounOf({ source }: Origin, { kind, node }: Block): string | unde
   const info = node.getChild("CodeInfo");
   const language = /^[\w+#-]*/.exec(info ? source.text.slice(info.from, info.to) : "")![0].toLowerCase();
   if (/^(?:text|txt|plaintext|prompt|)$/.test(language)) return undefined;
-  if (/^(?:json|ya?ml|xml|toml|html|css|sql|php|hcl|csv)$/.test(language)) return language.toUpperCase();
+  if (/^(?:json|ya?ml|xml|toml|html|css|sql|hcl|csv)$/.test(language)) return language.toUpperCase();
   return (
     NOUNS.find(([pattern]) => pattern.test(language))?.[1] ?? `${language[0]!.toUpperCase()}${language.slice(1)} code`
   );

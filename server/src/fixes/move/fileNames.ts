@@ -9,7 +9,7 @@ import { titleOf } from "./wording";
 
 /** Names that a runtime loads by itself where letter case is ignored, and names that Windows refuses. */
 const RESERVED = /^(?:skill|agents?|claude|gemini|instructions|con|prn|aux|nul|com\d|lpt\d)$/;
-const FILLERS = new Set(["a", "an", "the", "and", "or", "of", "for", "to", "in", "on", "with", "your"]);
+const FILLERS = new Set("a an the and or of for to in on with your as at by from before after".split(" "));
 const LONGEST_SLUG = 44;
 
 /** Paths for a cut's file, the best first and without end. A listed file's stem is free in the whole workspace. */

@@ -6,7 +6,7 @@ import { Size } from "../../text/size";
 import type { SourceText } from "../../text/sourceText";
 import { nameOf } from "../../workspace/paths";
 import type { FixResult, HeldBack } from "../change";
-import { listLazily, listsNewFiles, stemOf } from "../staticContext";
+import { listLazily, listsNewFiles, stemOf, tokensSavedByMode } from "../staticContext";
 import { extract } from "./extract";
 import { labelOf } from "./labels";
 import type { Origin } from "./origin";
@@ -19,7 +19,7 @@ export interface MoveOptions {
 
 /** The change that makes these cuts. */
 export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOptions): FixResult {
-  const { source, skill } = origin;
+  const { workspace, source, skill } = origin;
   const isListed = isListing(origin, options);
   const { edits, writes } = extract(origin, cuts, isListed);
   const paths = writes.map(({ path }) => relative(dirname(source.path), path));
@@ -27,7 +27,8 @@ export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOp
   if ("heldBack" in listing) return listing;
 
   const allEdits = [...listing, ...edits];
-  const savedTokens = sizeOf(origin, source).tokens - sizeOf(origin, source.withEdits(allEdits)).tokens;
+  const movedTokens = sizeOf(origin, source).tokens - sizeOf(origin, source.withEdits(allEdits)).tokens;
+  const savedTokens = movedTokens + (isListed ? tokensSavedByMode(workspace, skill, "lazy") : 0);
   const where = paths.length === 1 ? paths[0]! : `${dirname(paths[0]!)}/`;
   const title = `Move ${subjectOfCuts(origin, cuts)} to ${where === "./" ? "files beside it" : where}`;
   return { source, edits: allEdits, writes, title, savedTokens, notes: notesOn(origin, cuts) };
@@ -96,7 +97,8 @@ function notesOn({ workspace, source, outline }: Origin, cuts: readonly Cut[]): 
   const needed = cuts.filter(({ part }) => part.role === "opening" || part.role === "rules");
   if (outline.blocks.length === 1 && outline.blocks[0]!.kind === "code") {
     notes.push(
-      "The whole body was one code block, so all of it moved. To keep more of it, undo and remove that fence.",
+      "The whole body was one code block, so all of it moved, and the model will still read it all. " +
+        "For a real saving, undo, remove that fence and fix again.",
     );
   } else if (
     needed.some((cut) => outline.blocks.slice(cut.from, cut.to).some(({ kind }) => kind === "text" || kind === "list"))
