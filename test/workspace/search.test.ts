@@ -36,6 +36,34 @@ describe("search", () => {
     assert.deepEqual(found(memoryWorkspace({ ...files, ...configurations })), ["b.md", "pkg/drafts/d.md"]);
   });
 
+  it("tells letter case apart in a .gitignore", () => {
+    assert.deepEqual(found(memoryWorkspace({ "manifest/a.md": "", ".gitignore": "MANIFEST\n" })), ["manifest/a.md"]);
+  });
+
+  for (const [globs, kept] of [
+    ['["vendor/**", "!vendor/ours"]', ["a.md", "vendor/ours/c.md"]],
+    ['["!vendor/**"]', ["vendor/b.md", "vendor/ours/c.md"]],
+    ["['.\\vendor\\**']", ["a.md"]],
+    ["['vendor\\*.md']", ["a.md", "vendor/ours/c.md"]],
+  ] as const) {
+    it(`excludes ${globs}`, () => {
+      const files = { ...empty("a.md", "vendor/b.md", "vendor/ours/c.md"), "context-budget.yaml": `exclude: ${globs}` };
+      assert.deepEqual(found(memoryWorkspace(files)), kept);
+    });
+  }
+
+  it("skips Claude Code's copies of the project, unless one is the project", () => {
+    const workspace = memoryWorkspace({ ...empty("a.md", ".claude/worktrees/w/a.md"), ".gitignore": ".claude/\n" });
+    assert.deepEqual(found(workspace), ["a.md"]);
+    assert.deepEqual(found(workspace, `${ROOT}/.claude/worktrees/w`), [".claude/worktrees/w/a.md"]);
+  });
+
+  it("finds a skill that is a link to a file of another name, once", () => {
+    const workspace = memoryWorkspace(empty("README.md", "a/x", "b/x"));
+    for (const name of ["a", "b"]) workspace.fileSystem.symlinkSync(`${ROOT}/README.md`, `${ROOT}/${name}/SKILL.md`);
+    assert.deepEqual(found(workspace), ["README.md", "a/SKILL.md"]);
+  });
+
   it("finds a linked file once, by its own path, and ends at a loop", () => {
     const workspace = memoryWorkspace(empty("z/a.md", "/elsewhere/b.md", "/c.md"));
     for (const [name, target] of Object.entries({ a: `${ROOT}/z`, loop: ROOT, top: "/", out: "/elsewhere", x: "/x" })) {

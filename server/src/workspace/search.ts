@@ -4,12 +4,15 @@ import { dirname } from "pathe";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { CONFIGURATION_NAMES } from "./configuration";
 import type { Entry } from "./disk";
-import { childPath, isFileSystemRoot, isWithin, selfAndAncestors } from "./paths";
+import { childPath, isFileSystemRoot, isWithin, nameOf, selfAndAncestors } from "./paths";
 import { configurationIn } from "./settings";
 import { query, type Workspace } from "./workspace";
 
 const SKIPPED_FOLDERS = new Set([".git", "node_modules", "__pycache__", "site-packages"]);
 const VIRTUAL_ENVIRONMENT_MARKS = new Set(["pyvenv.cfg", "conda-meta"]);
+/** Claude Code keeps whole copies of the project here. */
+const WORKTREES = "/.claude/worktrees";
+const AS_GIT = { allowRelativePaths: true, ignoreCase: false };
 const LOADED_BY_NAME = new Set(RUNTIMES.flatMap((runtime) => runtime.loadsByName));
 
 /** The top of the project that holds a file or folder: a workspace root or a repository, whichever is nearer. */
@@ -50,14 +53,16 @@ export const filesUnder = query((workspace, start): string[] => {
   visit({ path: start, kind: "folder" }, realStart);
   for (const link of links) {
     const real = workspace.realPath(link.path);
-    if (!isWithin(real, realStart)) visit(link, real, roleOf(link));
+    if (!isWithin(real, realStart)) visit(link, real, roleOf(link, real));
   }
   return files;
 }, isDeepStrictEqual);
 
 /** A link such as CLAUDE.md to AGENTS.md makes another runtime load the file, so it is found under both paths. */
-function roleOf({ name, path, kind }: Entry): string | undefined {
+function roleOf({ name, path, kind }: Entry, real: string): string | undefined {
   if (kind === "file" && LOADED_BY_NAME.has(name)) return path;
+  // Only the link's name makes the file a skill. Several such links to it are still one skill.
+  if (name === "SKILL.md" && nameOf(real).toLowerCase() !== "skill.md") return name;
   return /^.*?\/\.(?:claude|cursor|github)\/(?:rules|agents|instructions)(?=\/|$)/.exec(path)?.[0];
 }
 
@@ -70,8 +75,8 @@ const searchedEntries = query((workspace, folder): Entry[] => {
   const configuration = configurationIn(workspace, folder);
   return entries.filter(
     (entry) =>
-      !(entry.kind === "folder" && (isShallow || SKIPPED_FOLDERS.has(entry.name))) &&
-      !configuration?.excludes(entry.path) &&
+      !(entry.kind === "folder" && (isShallow || SKIPPED_FOLDERS.has(entry.name) || entry.path.endsWith(WORKTREES))) &&
+      !configuration?.excludes(entry) &&
       (LOADED_BY_NAME.has(entry.name) || !isIgnored(ignoreFiles, entry)),
   );
 }, isDeepStrictEqual);
@@ -88,7 +93,7 @@ const ignoreFilesOver = query((workspace, folder): IgnoreFile[] => {
   const inherited = isIgnored(above, { path: folder, kind: "folder" }) ? [] : above;
   const path = childPath(folder, ".gitignore");
   const own = workspace.exists(path) && workspace.read(path);
-  return own ? [{ folder, patterns: ignore({ allowRelativePaths: true }).add(own.text) }, ...inherited] : inherited;
+  return own ? [{ folder, patterns: ignore(AS_GIT).add(own.text) }, ...inherited] : inherited;
 });
 
 function isIgnored(ignoreFiles: readonly IgnoreFile[], { path, kind }: Pick<Entry, "path" | "kind">): boolean {

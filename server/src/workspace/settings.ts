@@ -13,6 +13,7 @@ import {
   type Budgets,
   type Configuration,
 } from "./configuration";
+import type { Entry } from "./disk";
 import { childPath, isFileSystemRoot, isWithin } from "./paths";
 import { query, type Workspace } from "./workspace";
 
@@ -35,7 +36,7 @@ export interface ConfigurationFile {
   error?: string;
   /** The file's own settings, then each override that matches. */
   layersFor(path: string): Configuration[];
-  excludes(path: string): boolean;
+  excludes(entry: Pick<Entry, "path" | "kind">): boolean;
 }
 
 export const settingsFor = query((workspace, path): Settings => {
@@ -56,12 +57,15 @@ export const configurationIn = query((workspace, folder): ConfigurationFile | un
 const configurationAt = query((workspace, path): ConfigurationFile => {
   const { configuration, error } = readConfiguration(workspace, path);
   const overrides = (configuration.overrides ?? []).map((each) => ({ ...each, matches: matcher(path, each.files) }));
+  const excluded = matcher(path, configuration.exclude ?? []);
+  const hasExceptions = configuration.exclude?.some(isException);
   return {
     path,
     configuration,
     error,
     layersFor: (file) => [configuration, ...overrides.filter(({ matches }) => matches(file))],
-    excludes: matcher(path, configuration.exclude ?? []),
+    // An exception may lie inside an excluded folder, so the search has to enter it.
+    excludes: (entry) => !(hasExceptions && entry.kind === "folder") && excluded(entry.path),
   };
 });
 
@@ -72,12 +76,26 @@ function readConfiguration(workspace: Workspace, path: string): { configuration:
   return { configuration: value ?? {}, error: problems && describeProblems(source, problems, path) };
 }
 
-/** A glob that names a folder covers all that is in it. */
+const isException = (glob: string): boolean => /^![^(]/.test(glob);
+
+/** A glob that starts with `!` takes files out of what the others match, or out of everything if it has no others. */
 function matcher(configurationPath: string, globs: readonly string[]): (path: string) => boolean {
   if (globs.length === 0) return () => false;
-  const trimmed = globs.map((glob) => glob.replace(/^\.?\/(?=.)|(?<=.)\/$/g, ""));
-  const matches = picomatch([...trimmed, ...trimmed.map((glob) => `${glob}/**`)], { dot: true, windows: false });
+  const wanted = globs.filter((glob) => !isException(glob));
+  const ignore = globs.filter(isException).flatMap((glob) => patternsOf(glob.slice(1)));
+  const matches = picomatch(wanted.length > 0 ? wanted.flatMap(patternsOf) : "**", {
+    dot: true,
+    windows: false,
+    ignore,
+  });
   return (path) => matches(relative(dirname(configurationPath), path));
+}
+
+/** A glob that names a folder covers all that is in it. One with no `/` may be written with Windows separators. */
+function patternsOf(glob: string): string[] {
+  const slashed = glob.includes("/") ? glob : glob.replace(/\\(?![!()?[\]{|}])/g, "/");
+  const trimmed = slashed.replace(/^\.?\/(?=.)|(?<=.)\/$/g, "");
+  return [trimmed, `${trimmed}/**`];
 }
 
 const DEFAULT_SETTINGS: Settings = {
