@@ -32,6 +32,23 @@ describe("diagnostics", () => {
     await editor.diagnostics(SKILL, []);
   });
 
+  it("sit in a reference whose skill is in another root", async () => {
+    const files = { "/a/SKILL.md": skillFile("", staticContext("always", "../b/r.md")) };
+    const editor = await memoryServer(files, { roots: ["/a", "/b"] });
+    await editor.type("/b/r.md", numberedLines(201));
+    assert.equal((await editor.diagnostics("/b/r.md"))[0]?.code, "oversized-reference");
+  });
+
+  it("sit in a reference while its ignored skill is open", async () => {
+    const editor = await memoryServer({ [SKILL]: DECLARING, ".gitignore": "my skills/\n" });
+    await editor.type("docs/r.txt", numberedLines(201));
+    await editor.diagnostics("docs/r.txt", []);
+    await editor.type(SKILL, DECLARING);
+    await editor.diagnostics("docs/r.txt", ["oversized-reference"]);
+    await editor.close(SKILL);
+    await editor.diagnostics("docs/r.txt", []);
+  });
+
   it("follow a folder that appears on disk, and a changed configuration", async () => {
     const editor = await memoryServer({});
     await editor.type(SKILL, DECLARING);
@@ -67,6 +84,22 @@ describe("diagnostics", () => {
     scope = "openFiles";
     await editor.notify("workspace/didChangeConfiguration", { settings: null });
     await editor.diagnostics(SKILL, []);
+  });
+
+  it("cover a closed configuration that is refused", async () => {
+    const files = { [SKILL]: LONG, "context-budget.yaml": "teir: small\n" };
+    const editor = await memoryServer(files, { settings: () => ({ diagnostics: { scope: "workspace" } }) });
+    assert.equal((await editor.diagnostics("context-budget.yaml"))[0]?.code, "invalid-settings");
+  });
+
+  it("keep the settings that an editor pushed when a folder is added", async () => {
+    const editor = await memoryServer({}, { capabilities: { workspace: { workspaceFolders: true } } });
+    const settings = { contextBudget: { budgets: { skill_body: { lines: 500 } } } };
+    await editor.notify("workspace/didChangeConfiguration", { settings });
+    const event = { added: [{ uri: editor.uri("/b"), name: "b" }], removed: [] };
+    await editor.notify("workspace/didChangeWorkspaceFolders", { event });
+    await editor.type("/b/SKILL.md", LONG);
+    assert.deepEqual(await editor.diagnostics("/b/SKILL.md"), []);
   });
 
   it("give each root its own settings", async () => {

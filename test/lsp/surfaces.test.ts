@@ -73,6 +73,15 @@ describe("what the editor shows", () => {
     assert.match(value, /\| Steps \| 12 \|[^]*o200k_base/);
   });
 
+  it("gives no shares of nothing, and one line as one", async () => {
+    const empty = await memoryServer({ "e.md": "", "CLAUDE.md": "@one.md\n" });
+    await empty.type("AGENT.md", skillFile("", staticContext("always", "e.md")));
+    const { contents } = await empty.ask<Hover>("hover", "AGENT.md", { position: { line: 1, character: 7 } });
+    assert.match((contents as MarkupContent).value, /^\*\*Whole agent\*\*: 0 tokens[^|]*$/);
+    await empty.type("one.md", "One.\n");
+    assert.match((await empty.ask<CodeLens[]>("codeLens", "one.md"))[0]!.command!.title, /: 1 line · /);
+  });
+
   it("sets a tool's description against its schema", async () => {
     assert.match(await hover("review/tools.py", 3, 5), /\| Description \| \d+ \|[^]*Schema\\: query[^]*LangChain/);
   });

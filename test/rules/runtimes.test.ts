@@ -138,6 +138,25 @@ describe("oversized-instructions", () => {
     assert.equal((await itemsIn(files)).length, 2);
   });
 
+  it("imports from a scoped package, and takes no example for a missing import", async () => {
+    const imported = ["node_modules/@acme/rules/a.md", "docs/c++.md"];
+    const files = {
+      "CLAUDE.md": `@${imported.join(" @")}\nImport with @path/to/file.md or @/lib/a.md\n`,
+      ...Object.fromEntries(imported.map((path) => [path, "A.\n"])),
+    };
+    assert.deepEqual(await check(files), []);
+    assert.deepEqual(
+      (await itemsIn(files)).map(({ path }) => path),
+      ["CLAUDE.md", ...imported],
+    );
+  });
+
+  it("finds the imports of a linked file beside the real one", async () => {
+    const workspace = memoryWorkspace({ "/dotfiles/claude.md": "@more.md\n", "/dotfiles/more.md": numberedLines(200) });
+    workspace.fileSystem.symlinkSync("/dotfiles/claude.md", `${ROOT}/CLAUDE.md`);
+    assert.deepEqual(await check(workspace), ["warning oversized-instructions CLAUDE.md:1 201/200 lines"]);
+  });
+
   it("knows that a CLAUDE.md over 4 MiB is not loaded, and where MEMORY.md ends", async () => {
     const findings = await check({
       "CLAUDE.md": kilobytes(4097),

@@ -121,6 +121,8 @@ describe("linked references", () => {
   for (const body of [
     "See `references/x.md`.",
     "Run `cat ${CLAUDE_SKILL_DIR}/references/x.md`.",
+    "See `references\\x.md`.",
+    "See `review/references/x.md`.",
     "[One](references/x.md#part) and [two](./references/x.md 'Title')",
     "[One][x]\n\n[x]: references/x.md",
   ]) {
@@ -128,6 +130,29 @@ describe("linked references", () => {
       assert.deepEqual(await references(body), ["review/references/x.md lazy"]);
     });
   }
+
+  it("takes all that is in the backticks for a path, but not a file of the project around", async () => {
+    const names = ["API guide.md", "app.properties", "bin/run", "cafe\u0301.md"];
+    const files = Object.fromEntries(names.map((name) => [`review/${name}`, "A\n"]));
+    const body = [...names, "package.json"].map((name) => `\`${name}\``).join(", ");
+    const items = await itemsIn({ ...files, [SKILL]: skillFile(body), "package.json": "{}" });
+    assert.deepEqual(
+      items.filter(({ kind }) => kind === "reference").map(({ name }) => name),
+      names,
+    );
+  });
+
+  it("follows .. from where a linked skill really is", async () => {
+    const workspace = memoryWorkspace({
+      "/library/review/SKILL.md": skillFile("[A](../a.md) [B](../gone.md)\n", staticContext("always", "../a.md")),
+      "/library/a.md": numberedLines(201),
+    });
+    workspace.fileSystem.symlinkSync("/library/review", `${ROOT}/review`);
+    assert.deepEqual(await check(workspace), [
+      `error oversized-reference ${SKILL}:5 201/200 lines`,
+      `warning missing-reference ${SKILL}:8`,
+    ]);
+  });
 
   it("decodes a destination", async () => {
     assert.deepEqual(await references("[A](references/a%20b.md) [A](<references/a b.md>)"), [
@@ -168,7 +193,14 @@ describe("frontmatter", () => {
     assert.deepEqual([finding!.rule, finding!.source.slice(finding!.span)], ["truncated-description", "#ops channel"]);
   });
 
-  for (const description of ['"Post to #ops" # note', "Write C# code", "|\n  Post to #ops", "Fine.\n# note"]) {
+  for (const description of [
+    '"Post to #ops" # note',
+    "Write C# code",
+    "|\n  Post to #ops",
+    "Fine.\n# note",
+    "Fine.\n# note\nwhen to use: x",
+    "Fine.\n标签: x # note",
+  ]) {
     it(`sees no cut in ${JSON.stringify(description)}`, async () => {
       assert.deepEqual(await checkSkill(skillFile("", "", description)), []);
     });
@@ -176,6 +208,12 @@ describe("frontmatter", () => {
 
   it("blames no unknown key", async () => {
     assert.deepEqual(await checkSkill(skillFile("", "model: opus\nallowed-tools: Read, Bash(git *)\n")), []);
+  });
+
+  it("measures a description that brackets turn into a list", async () => {
+    assert.deepEqual(await checkSkill(skillFile("", "", `[${"d".repeat(1023)}]`)), [
+      `error oversized-description ${SKILL}:3 1025/1024 chars`,
+    ]);
   });
 
   it("measures a description in code points", async () => {
@@ -194,6 +232,9 @@ describe("frontmatter", () => {
     ["---js\n{ name: process.exit(9) }\n---\nBody.\n", /must be YAML, not "js"/],
     ["---\n- a\n---\nBody.\n", /must be a mapping/],
     ["---\nname: a\nname: b\n---\nBody.\n", /must be unique/],
+    ["---\nname: a\ndescription:Does it\n---\nBody.\n", /put a space after the colon/],
+    ["---\ndescription: |\nDoes it\n---\nBody.\n", /indent it to continue/],
+    ["---\ntools:\n\t- a\n---\nBody.\n", /no tab in an indent/],
     ["---\nargument-hint: [a] [b]\n---\nBody.\n", /"argument-hint" is not valid YAML/],
     ["---\nname: a\n----\nBody.\n", /must hold only "---"/],
     [`---\n${aliasBomb}\n---\nBody.\n`, /alias/],

@@ -12,6 +12,7 @@ import { childPath, isWithin, nameOf, selfAndAncestors } from "../workspace/path
 import { rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
+import { fileNamedIn } from "./behindLinks";
 import type { Item } from "./item";
 import { limitOf, runtimesFor } from "./runtimeUse";
 
@@ -98,7 +99,7 @@ export function loadedBy(workspace: Workspace, runtime: Runtime, path: string): 
     : [];
   for (const { file, depth, via } of queue) {
     for (const each of importsIn(file)) {
-      const target = resolve(dirname(file.path), each.target.replace(/^~(?=\/)/, workspace.options.home ?? "~"));
+      const target = fileNamedIn(workspace, file.path, each.target.replace(/^~(?=\/)/, workspace.options.home ?? "~"));
       if (seen.has(workspace.realPath(target))) continue;
       seen.add(workspace.realPath(target));
       const imported = workspace.read(target);

@@ -7,10 +7,11 @@ import { isToolLanguage } from "../documents/tools/readTools";
 import { Size } from "../text/size";
 import type { SourceText, Span } from "../text/sourceText";
 import type { Tokenizer } from "../text/tokenizer";
-import { childPath, selfAndAncestors } from "../workspace/paths";
+import { childPath, isWithin, nameOf, selfAndAncestors } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
+import { fileNamedIn } from "./behindLinks";
 import type { Item } from "./item";
 import { skillAt, skillPathsUnder } from "./skills";
 
@@ -28,7 +29,7 @@ export interface Reference {
 export const declaredReferences = query((workspace, path): Reference[] => {
   const skill = skillAt(workspace, path);
   return (skill?.staticContext ?? []).map(({ target, span }) => {
-    const file = resolve(dirname(path), target);
+    const file = fileNamedIn(workspace, path, target);
     return { target, span, path: file, item: referenceItem(workspace, path, file, skill!.mode) };
   });
 });
@@ -37,7 +38,7 @@ export const declaredReferences = query((workspace, path): Reference[] => {
 export const linkedReferences = query((workspace, path): Reference[] => {
   const skill = skillAt(workspace, path);
   return (skill ? mentionsIn(skill.source) : []).flatMap((mention) => {
-    const file = locate(workspace, path, mention);
+    const file = mentionedFile(workspace, path, mention);
     if (!mention.isLink && workspace.kindOf(file) !== "file") return [];
     return [{ ...mention, path: file, item: referenceItem(workspace, path, file, "lazy") }];
   });
@@ -58,14 +59,20 @@ export function eachFileOnce(workspace: Workspace, references: readonly Referenc
   return [...items.values()];
 }
 
-/** The skills whose `static_context` lists a file. Opening code must cost little, so only those above it count then. */
+/** The skills whose `static_context` lists a file. Opening code must cost little, so then only near or open ones count. */
 export function declarersOf(workspace: Workspace, path: string): string[] {
   const real = workspace.realPath(path);
-  const above = [...selfAndAncestors(dirname(path))]
-    .flatMap((folder) => ["SKILL.md", "AGENT.md"].map((name) => childPath(folder, name)))
-    .filter((skill) => declaredPaths(workspace, skill).includes(real));
-  if (isToolLanguage(path) || hasSkillName(path)) return above;
-  return [...new Set([...above, ...(declarationsUnder(workspace, rootOf(workspace, path)).get(real) ?? [])])];
+  const above = [...selfAndAncestors(dirname(path))].flatMap((folder) =>
+    ["SKILL.md", "AGENT.md"].map((name) => childPath(folder, name)),
+  );
+  const near = [...above, ...workspace.openPaths.filter(hasSkillName)];
+  const isSearched = !isToolLanguage(path) && !hasSkillName(path);
+  const roots = isSearched ? [rootOf(workspace, path), ...workspace.options.roots] : [];
+  const declarers = [
+    ...near.filter((skill) => declaredPaths(workspace, skill).includes(real)),
+    ...roots.flatMap((root) => declarationsUnder(workspace, root).get(real) ?? []),
+  ];
+  return [...new Map(declarers.map((skill) => [workspace.realPath(skill), skill])).values()];
 }
 
 /** From the real path of each file that a `static_context` under the folder lists, to the skills that list it. */
@@ -80,15 +87,24 @@ export const declarationsUnder = query((workspace, folder): Map<string, string[]
 const declaredPaths = query((workspace, path): string[] => {
   if (!workspace.read(path)?.text.includes("static_context")) return [];
   const entries = skillAt(workspace, path)?.staticContext ?? [];
-  return [...new Set(entries.map(({ target }) => workspace.realPath(resolve(dirname(path), target))))];
+  return [...new Set(entries.map(({ target }) => workspace.realPath(fileNamedIn(workspace, path, target))))];
 }, isDeepStrictEqual);
 
-/** An agent works from a project's top, so a link that is right from a folder above the skill is right too. */
+export function mentionedFile(workspace: Workspace, skillPath: string, mention: Omit<Mention, "span">): string {
+  return fileNamedIn(workspace, skillPath, mention.target, (from) => locate(workspace, from, mention));
+}
+
+/**
+ * An agent works from a project's top, so a path that is right from a folder above the skill is right too.
+ * In backticks it counts only if it leads back into the skill: `package.json` is not the skill's reference.
+ */
 export function locate(workspace: Workspace, skillPath: string, { target, isLink }: Omit<Mention, "span">): string {
   const beside = resolve(dirname(skillPath), target);
-  if (!isLink || workspace.exists(beside) || target.startsWith("../")) return beside;
+  const mayBeFromAbove = isLink ? !target.startsWith("../") : target.includes(`${nameOf(dirname(skillPath))}/`);
+  if (!mayBeFromAbove || workspace.exists(beside)) return beside;
   const folders = [...selfAndAncestors(dirname(skillPath), rootOf(workspace, skillPath))];
-  return folders.map((folder) => resolve(folder, target)).find((path) => workspace.exists(path)) ?? beside;
+  const isMeant = (path: string): boolean => (isLink || isWithin(folders[0]!, path)) && workspace.exists(path);
+  return folders.map((folder) => resolve(folder, target)).find(isMeant) ?? beside;
 }
 
 function referenceItem(workspace: Workspace, skillPath: string, path: string, load: Load): Item | undefined {

@@ -33,6 +33,7 @@ export interface FrontmatterEntry {
 }
 
 const OPENING_FENCE = /^(\s*?)^---[ \t]*(\w*)[ \t]*$/my;
+const KEY = /^["']?([\p{L}\p{N}_$][\p{L}\p{M}\p{N}_ ./-]{0,200}?)["']?[ \t]*:(?=\s)/gmu;
 const NO_ENGINES = { engines: { yaml: (): object => ({}) } };
 
 export const layoutOf = oncePerVersion(findLayout);
@@ -99,7 +100,7 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 }
 
 function findEntries(text: string): FrontmatterEntry[] {
-  const keys = [...text.matchAll(/^["']?(\w[\w.-]*)["']?[ \t]*:(?=\s)/gm)];
+  const keys = [...text.matchAll(KEY)];
   return keys.map(({ 0: typed, 1: key, index }, position) => {
     const from = index + typed.length;
     const [first = "", ...others] = text.slice(from, keys[position + 1]?.index).split("\n");

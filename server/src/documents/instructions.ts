@@ -40,7 +40,7 @@ export function sentText(source: SourceText, { dropsFrontmatter, dropsHtmlCommen
   };
 }
 
-const IMPORT = /(?<=^|\s)@((?:[\p{L}\p{N}_.~/-]|\\ ){1,1024})/gu;
+const IMPORT = /(?<=^|\s)@((?:[\p{L}\p{M}\p{N}_.~/@+-]|\\ ){1,1024})/gu;
 const PLAIN_TEXT = /^(?:InlineCode|FencedCode|CodeBlock|Comment|CommentBlock)$/;
 
 /** Each `@path` outside code and comments. Many are not files at all, such as `@types/node` or a person's handle. */

@@ -9,11 +9,12 @@ import { findingsFrom, findingsOf, findingsOn } from "../rules/findings";
 import type { Finding } from "../rules/rule";
 import { parseSettings } from "../settings/readSettings";
 import { configurationIn } from "../workspace/settings";
+import type { Workspace } from "../workspace/workspace";
 import { pathOf, rangeOf, uriOf } from "./locations";
 import type { Session } from "./session";
 import { schemaFor } from "./settingsFiles";
 
-export const DIAGNOSTIC_SOURCE = "context-budget";
+const DIAGNOSTIC_SOURCE = "context-budget";
 
 /** Closed files and the editor's other views follow once typing pauses for this long. */
 const PAUSE_MS = 250;
@@ -55,19 +56,21 @@ class Publisher {
       const path = pathOf(document.uri);
       if (!isCurrent()) return;
       if (path === undefined) continue;
-      const diagnostics = await session.workspace.settle(() => diagnosticsOn(session, path));
+      const diagnostics = await session.workspace.settle(() => diagnosticsOn(session.workspace, path));
       if (isCurrent()) this.publish(document.uri, diagnostics, document.version);
     }
   }
 
   private async afterPause(isCurrent: () => boolean): Promise<void> {
-    const { connection, client, documents, display } = this.session;
+    const { connection, client, documents, display, workspace } = this.session;
     const requests = [connection.sendNotification(FIGURES_CHANGED)];
     if (client.workspace?.codeLens?.refreshSupport) requests.push(connection.sendRequest("workspace/codeLens/refresh"));
     if (client.workspace?.inlayHint?.refreshSupport) requests.push(connection.languages.inlayHint.refresh());
     this.session.inBackground(Promise.all(requests));
 
-    const findings = display.scope === "workspace" ? await this.workspaceFindings(isCurrent) : [];
+    const { roots } = workspace.options;
+    const files = display.scope === "workspace" ? roots.flatMap((root) => measuredFilesUnder(workspace, root)) : [];
+    const findings = await this.findingsInSlices(files, isCurrent);
     if (!isCurrent()) return;
     const open = new Set(documents.keys().map(pathOf));
     const closed = new Map<string, Diagnostic[]>();
@@ -76,12 +79,15 @@ class Publisher {
       const uri = uriOf(finding.source.path);
       closed.set(uri, [...(closed.get(uri) ?? []), diagnosticOf(finding)]);
     }
+    // A refused configuration would otherwise change every finding under it unseen.
+    for (const file of new Set(files.map((path) => configurationIn(workspace, dirname(path))))) {
+      if (file?.error && !open.has(file.path)) closed.set(uriOf(file.path), diagnosticsOn(workspace, file.path));
+    }
     for (const [uri, diagnostics] of closed) this.publish(uri, diagnostics);
   }
 
-  private async workspaceFindings(isCurrent: () => boolean): Promise<Finding[]> {
+  private async findingsInSlices(files: readonly string[], isCurrent: () => boolean): Promise<Finding[]> {
     const { workspace } = this.session;
-    const files = workspace.options.roots.flatMap((root) => measuredFilesUnder(workspace, root));
     let sliceStart = performance.now();
     for (const path of files) {
       await workspace.settle(() => findingsFrom(workspace, path));
@@ -103,8 +109,7 @@ class Publisher {
   }
 }
 
-function diagnosticsOn(session: Session, path: string): Diagnostic[] {
-  const { workspace } = session;
+function diagnosticsOn(workspace: Workspace, path: string): Diagnostic[] {
   const [schema, source] = [schemaFor(path), workspace.read(path)];
   const error = (
     message: string,

@@ -60,7 +60,9 @@ function describe(workspace: Workspace, gauge: Gauge): string {
   const unresolved = isToolItem(item) ? item.tool.unresolved : [];
   return [
     `**${plain(label)}**: ${describeGauge(gauge)}`,
-    rows.length > 1 && ["| Where the tokens go | Tokens | &nbsp; Share |", "| :-- | --: | --: |", ...rows].join("\n"),
+    rows.length > 1 &&
+      total > 0 &&
+      ["| Where the tokens go | Tokens | &nbsp; Share |", "| :-- | --: | --: |", ...rows].join("\n"),
     unresolved.length > 0 && `The source does not tell it all: ${plain(unresolved.join("; "))}.`,
     `${isToolItem(item) ? `As ${item.tool.framework} sends it, counted` : "Counted"} with \`${item.size.tokenizer.name}\`. Other tokenizers differ.`,
   ]

@@ -23,8 +23,7 @@ export function registerLifecycle(session: Session): void {
   const { connection } = session;
   connection.onInitialize((params) => initialize(session, params));
   connection.onInitialized(() => {
-    followFolders(session);
-    followSettings(session);
+    followFolders(session, followSettings(session));
     followDisk(session);
   });
   connection.onNotification(TRUST_GRANTED, () => void (session.trusted = true));
@@ -88,26 +87,30 @@ function followDisk(session: Session): void {
   documents.onDidSave(lookAgain);
 }
 
-function followFolders(session: Session): void {
+function followFolders(session: Session, readSettingsAgain: () => void): void {
   const { connection, workspace } = session;
   if (!session.client.workspace?.workspaceFolders) return;
   connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
     const kept = workspace.options.roots.filter((root) => !pathsOf(removed).includes(root));
     workspace.options = { ...workspace.options, roots: [...kept, ...pathsOf(added)] };
     workspace.changedOnDisk(pathsOf(added));
-    reconfigure(session);
+    readSettingsAgain();
   });
 }
 
-function followSettings(session: Session): void {
+/** Gives a function that reads the settings again. */
+function followSettings(session: Session): () => void {
   const { connection } = session;
+  let pushed: unknown;
   if (session.client.workspace?.didChangeConfiguration?.dynamicRegistration) {
     session.inBackground(connection.client.register(DidChangeConfigurationNotification.type, { section: SECTION }));
   }
-  connection.onDidChangeConfiguration(({ settings }) =>
-    reconfigure(session, (settings as Record<string, unknown> | null)?.[SECTION]),
-  );
+  connection.onDidChangeConfiguration(({ settings }) => {
+    pushed = (settings as Record<string, unknown> | null)?.[SECTION];
+    reconfigure(session, pushed);
+  });
   reconfigure(session);
+  return () => reconfigure(session, pushed);
 }
 
 /** `pushed` is what an editor that cannot be asked has sent. */

@@ -1,4 +1,4 @@
-import { formatNumber } from "../../../shared/src/format";
+import { formatNumber, quantity } from "../../../shared/src/format";
 import type { Unit } from "../analysis/item";
 import { offsetAfterLines } from "../text/counting";
 import type { Size } from "../text/size";
@@ -6,17 +6,11 @@ import type { SourceText, Span } from "../text/sourceText";
 import type { BudgetName, Budgets } from "../workspace/configuration";
 import type { Excess } from "./rule";
 
-const UNIT_WORDS: Record<Unit, string> = {
-  lines: " lines",
-  tokens: " tokens",
-  chars: " characters",
-  bytes: " bytes",
-  percent: "%",
-};
+const UNIT_NOUNS = { lines: "line", tokens: "token", chars: "character", bytes: "byte" };
 
 /** "1,200 lines". */
 export function amount(value: number, unit: Unit): string {
-  return (unit === "percent" ? value : formatNumber(value)) + UNIT_WORDS[unit];
+  return unit === "percent" ? `${value}%` : quantity(value, UNIT_NOUNS[unit]);
 }
 
 /** "412 lines, over the budget of 350". A token figure names its tokenizer. */

@@ -1,5 +1,5 @@
 import { instructionsAt } from "../analysis/instructions";
-import { declaredReferences, linkedReferences, locate, type Reference } from "../analysis/references";
+import { declaredReferences, linkedReferences, mentionedFile, type Reference } from "../analysis/references";
 import { skillAt } from "../analysis/skills";
 import { possibleLinkTargets } from "../documents/markdown/mentions";
 import { isMarkdownPath } from "../documents/markdown/parse";
@@ -26,18 +26,22 @@ export const missingReference: Rule = {
       yield { source: skill!.source, span: reference.span, severity: "warning", message };
     }
     for (const each of instructionsAt(workspace, path).flatMap(({ imports }) => imports)) {
-      // Other words that start with @ are handles and package names. A file under ~ is each user's own.
-      if (each.outcome !== "missing" || !isMarkdownPath(each.target) || /^~|\.local\./.test(each.target)) continue;
+      if (each.outcome !== "missing" || !isMeantAsImport(each.target)) continue;
       const message = `${cannotRead(each)} The import loads nothing. Mend the path, or put it in backticks.`;
       yield { source: each.source, span: each.span, severity: "warning", message };
     }
   },
 };
 
+/** Other words that start with @ are handles, packages and aliases. A file under ~ or / is each user's own. */
+function isMeantAsImport(target: string): boolean {
+  return isMarkdownPath(target) && !/^[~/]|\.local\./.test(target) && !isExamplePath(target);
+}
+
 /** Parsing Markdown is the slowest part of a check, and nearly every skill can be cleared without it. */
 function mayHaveBrokenLink(workspace: Workspace, { source }: Skill): boolean {
   return possibleLinkTargets(source).some((target) =>
-    isBrokenLink(workspace, { target, path: locate(workspace, source.path, { target, isLink: true }) }),
+    isBrokenLink(workspace, { target, path: mentionedFile(workspace, source.path, { target, isLink: true }) }),
   );
 }
 

@@ -42,10 +42,13 @@ function pastAdvice({ runtime, item, sent, imports }: Instructions, use: LimitUs
 function cut({ runtime: { title }, item: { source } }: Instructions, use: LimitUse): Report {
   const { name, limit, unit, observed, spentAbove } = use;
   const subject =
-    spentAbove > 0 ? `With ${formatNumber(spentAbove)} in the folders above, this file makes` : "This file has";
+    spentAbove > 0 ? `With the ${amount(spentAbove, unit)} in the folders above, this file makes` : "This file has";
   const skipsFile = name === "instructions_file_bytes" || spentAbove >= limit.value;
   const outcome = skipsFile ? "loads none of this file" : "silently drops everything from here on";
-  const orRaise = name === "instructions_chain_bytes" ? ", or raise project_doc_max_bytes" : "";
+  const orRaise =
+    name === "instructions_chain_bytes"
+      ? ", or raise project_doc_max_bytes in Codex and give the new value under runtime_limits"
+      : "";
   return {
     source,
     span: restOfLine(source, offsetOfLimit(source.text, use)),

@@ -24,6 +24,6 @@ function isOversizedCode(workspace: Workspace, path: string): boolean {
 }
 
 export function notMeasured(path: string, cause: string, severity: Report["severity"]): Report {
-  const message = `This file is not fully checked: ${cause}.`;
+  const message = `This file is not fully checked: ${cause}. It may be over budget unseen. Mend it, or exclude it in context-budget.yaml.`;
   return { source: new SourceText(path, ""), span: { start: 0, end: 0 }, severity, message };
 }

@@ -2,7 +2,7 @@ import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit, type Doc
 import { causeOf } from "../errors";
 import type { Span } from "./sourceText";
 
-export const MAX_YAML_CHARS = 1024 * 1024;
+const MAX_YAML_CHARS = 1024 * 1024;
 
 export interface Problem {
   message: string;

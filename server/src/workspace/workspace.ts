@@ -76,9 +76,15 @@ export class Workspace implements SourceReader {
     return this.memo.get(this.inputs.realPath, path);
   }
 
+  /** The real paths of the files that an editor has open. */
+  get openPaths(): string[] {
+    return this.memo.get(this.inputs.openPaths, "");
+  }
+
   /** Sets a file's unsaved text, or with `undefined` goes back to the disk. */
   setBuffer(path: string, text: string | undefined): void {
     const real = this.realPath(path);
+    if (this.buffers.has(real) === (text === undefined)) this.memo.invalidate(this.inputs.openPaths, "");
     if (text === undefined) this.buffers.delete(real);
     else this.buffers.set(real, text);
     this.memo.invalidate(this.inputs.content, real);
@@ -134,6 +140,7 @@ export class Workspace implements SourceReader {
 
   private readonly inputs = {
     options: input(() => this.currentOptions),
+    openPaths: input(() => [...this.buffers.keys()]),
     loaded: input((name) => this.loaded.has(name)),
     realPath: input((path) => this.resolveLinks(path)),
     entries: input((folder) => disk.entriesOnDisk(this.fileSystem, folder)),

@@ -13,7 +13,9 @@ export interface Mention {
 
 const LINK_NODES = new Set(["Link", "Image", "LinkReference"]);
 const SKILL_FOLDER = /^(?:\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT)\}?|\{baseDir\})\//;
-const CODE_PATH = /(?<![^\s`"'=(])[\p{L}\p{N}_./${}-]{1,255}\.[a-z]\w{0,7}(?![^\s`"'#:),])/giu;
+const CODE_PATH = /(?<![^\s`"'=(])[\p{L}\p{M}\p{N}_./${}-]{1,255}\.[a-z]\w{0,7}(?![^\s`"'#:),])/giu;
+/** Alone in its backticks, a path may have spaces, backslashes, or any extension or none. */
+const WHOLE_CODE_PATH = /(?<=^`)(?=[^`]*[./\\])[\p{L}\p{N}_.$][\p{L}\p{M}\p{N}_./\\${}()&+@ -]{1,255}(?=`$)/u;
 const LINK_DESTINATION = /(?:\]\(|^[\s>*+\d.)-]{0,40}\[[^\]]{1,999}\]:)\s*(<[^>\n]*>|(?:\(\S{0,200}?\)|[^\s)])*)/gm;
 
 /** Outside code blocks, in document order. */
@@ -27,7 +29,10 @@ export function mentionsIn(source: SourceText): Mention[] {
     enter(cursor) {
       const { name, from, to } = cursor;
       if (name === "InlineCode") {
-        for (const { 0: path, index } of source.text.slice(from, to).matchAll(CODE_PATH)) {
+        const code = source.text.slice(from, to);
+        const words = [...code.matchAll(CODE_PATH)];
+        const whole = WHOLE_CODE_PATH.exec(code);
+        for (const { 0: path, index } of whole && whole[0] !== words[0]?.[0] ? [whole, ...words] : words) {
           add(path, from + index, from + index + path.length, false);
         }
       } else if (name === "URL") {
