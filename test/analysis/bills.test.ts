@@ -36,6 +36,19 @@ describe("bills", () => {
     assert.match(codex!.notes.join(), /AGENTS\.md is cut/);
   });
 
+  it("load a submodule's instructions on activation, and a file that loads in two ways from the sooner", async () => {
+    const [claude] = await billsOf({
+      "CLAUDE.md": "@shared.md\n",
+      "A/CLAUDE.md": "@../shared.md\n",
+      "shared.md": "Shared.\n",
+      "vendor/.git": "",
+      "vendor/CLAUDE.md": "Theirs.\n",
+    });
+    const always = claude!.items.filter(({ load }) => load === "always");
+    assert.deepEqual(pathsOf({ ...claude!, items: always }), [`${ROOT}/CLAUDE.md`, `${ROOT}/shared.md`]);
+    assert.equal(claude!.items.length, 4);
+  });
+
   it("gather the tools that no agent owns", async () => {
     const bills = await billsOf({
       "a/AGENT.md": "",

@@ -14,6 +14,7 @@ describe("check", () => {
     ".gitignore": "ignored/\n",
     "a, b/SKILL.md": skillFile(numberedLines(351)),
     "ignored/SKILL.md": skillFile("[x](gone.md)\n"),
+    "docs/agent.md": "An ordinary page.\n",
     "tools.py": toolModule("look", "Look it up."),
   });
 
@@ -42,12 +43,19 @@ describe("check", () => {
     );
     const sarif = runCli(root, "check", "--format", "sarif").stdout.replace(/\s+/g, "");
     assert.ok(sarif.includes('"artifactLocation":{"uri":"a%2C%20b/SKILL.md"},"region":{"startLine":355,'), sarif);
+    assert.ok(sarif.includes('"columnKind":"utf16CodeUnits"'));
   });
 
   it("reads an ignored file that is named, and fails on warnings only when told to", () => {
     const statusWith = (...flags: string[]): number | null =>
       runCli(root, "check", "ignored/SKILL.md", ...flags).status;
     assert.deepEqual([statusWith(), statusWith("--max-warnings", "1"), statusWith("--max-warnings", "0")], [0, 0, 1]);
+  });
+
+  it("measures another project as it would from inside", () => {
+    const half = `${"a".repeat(1023)}\n`.repeat(20);
+    const other = scratchFolder({ "AGENTS.md": half, "web/AGENTS.md": half });
+    assert.match(runCli(root, "check", other).stdout, /web\/AGENTS\.md:13:1: error oversized-instructions/);
   });
 
   it("keeps a user's control characters out of the terminal", () => {
@@ -94,5 +102,7 @@ describe("report", () => {
     );
     assert.match(stdout, /█████·+ Loads on activation: 2,000 tokens, 25\.0% of 8,000/);
     assert.match(stdout, /not in the workspace: Read[^]*o200k_base[^]*--user adds them/);
+    assert.doesNotMatch(stdout, /Only the paths given/);
+    assert.match(runCli(root, "report", ".claude").stdout, /Note: Only the paths given are counted/);
   });
 });

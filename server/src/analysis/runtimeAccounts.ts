@@ -1,11 +1,11 @@
 import { dirname } from "pathe";
 import { formatNumber } from "../../../shared/src/format";
-import type { Load } from "../../../shared/src/items";
+import { LOADS, type Load } from "../../../shared/src/items";
 import type { Runtime } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { Size } from "../text/size";
-import { childPath, isFileSystemRoot, selfAndAncestors } from "../workspace/paths";
-import { filesUnder } from "../workspace/search";
+import { childPath, isFileSystemRoot, isWithin, selfAndAncestors } from "../workspace/paths";
+import { filesUnder, rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
 import type { Account } from "./bills";
 import { unlessUnreadable } from "./fileItems";
@@ -50,17 +50,27 @@ export function runtimeAccounts(workspace: Workspace, root: string, { files, who
     const items = [
       ...[...instructions, ...inherited]
         .filter((each) => each.runtime === runtime)
-        .flatMap((each) => deliveredItems(workspace, each, notes)),
+        .flatMap((each) => asPartOf(workspace, root, each, deliveredItems(workspace, each, notes))),
       ...[...ownListings].flatMap((each) =>
         listedItems(workspace, each, atStart.includes(each) ? "always" : "on_activation"),
       ),
     ];
-    const once = new Map(items.toReversed().map((item) => [workspace.realPath(item.source.path), item]));
+    // A file that loads in two ways is paid for from the sooner.
+    const soonestLast = items.toSorted((a, b) => LOADS.indexOf(a.load) - LOADS.indexOf(b.load)).reverse();
+    const once = new Map(soonestLast.map((item) => [workspace.realPath(item.source.path), item]));
     notes.push(...overflowNote(runtime, atStart));
+    if (!whole) notes.push("Only the paths given are counted. The rest of the project may load more.");
     return once.size > 0
       ? [{ name: runtime.title, kind: "runtime", path: root, items: [...once.values()], notes }]
       : [];
   });
+}
+
+/** What a repository inside the project loads always, the project loads only once the agent works there. */
+function asPartOf(workspace: Workspace, root: string, { item }: Instructions, items: Item[]): Item[] {
+  const ownRoot = rootOf(workspace, item.source.path);
+  if (ownRoot === root || !isWithin(root, ownRoot) || item.load !== "always") return items;
+  return items.map((each) => ({ ...each, load: "on_activation" }));
 }
 
 function filesAbove(runtime: Runtime, root: string): string[] {

@@ -5,7 +5,7 @@ import { measuredFilesUnder } from "../analysis/fileItems";
 import { InputError } from "../errors";
 import { checkSettings } from "../settings/readSettings";
 import { configurationSchema } from "../workspace/configuration";
-import { canonicalPath, childPath, nameOf } from "../workspace/paths";
+import { canonicalPath, childPath, isWithin, nameOf } from "../workspace/paths";
 import { impliedRoot } from "../workspace/search";
 import { configurationIn } from "../workspace/settings";
 import { Workspace } from "../workspace/workspace";
@@ -38,10 +38,14 @@ export function openWorkspace({ tier, tokenizer, config }: ProjectFlags = {}): W
     configurationFile: config === undefined ? undefined : absolutePath(config),
   };
   const workspace = new Workspace(fs, { ...options, roots: [] });
-  // A command gives the same findings from any folder of a project. The home folder is no project.
-  const implied = impliedRoot(workspace, cwd());
-  workspace.options = { ...options, roots: [implied === options.home ? cwd() : implied] };
+  workspace.options = { ...options, roots: [projectAround(workspace, cwd())] };
   return workspace;
+}
+
+/** A command gives the same findings from any folder of a project. The home folder is no project. */
+function projectAround(workspace: Workspace, folder: string): string {
+  const implied = impliedRoot(workspace, folder);
+  return implied === workspace.options.home ? folder : implied;
 }
 
 /** Refuses a path that does not exist, and any configuration that is wrong. */
@@ -52,9 +56,14 @@ export function openProject(typedPaths: readonly string[], flags: ProjectFlags):
     if (!workspace.exists(path)) throw new InputError(`Cannot read ${typed}: ${workspace.problemReading(path)}`);
     return path;
   });
-  const { roots, home } = workspace.options;
-  workspace.options = { ...workspace.options, roots: [...roots, ...targets.filter((path) => path === home)] };
   const isFolder = (path: string): boolean => workspace.kindOf(path) === "folder";
+  const { roots, home } = workspace.options;
+  // A folder outside the working project is measured as it would be from inside.
+  const others = targets.filter((path) => path === home || (isFolder(path) && !isWithin(roots[0]!, path)));
+  workspace.options = {
+    ...workspace.options,
+    roots: [...roots, ...others.map((path) => projectAround(workspace, path))],
+  };
   const found = targets.flatMap((path) => (isFolder(path) ? measuredFilesUnder(workspace, path) : [path]));
   const once = new Map(found.toReversed().map((path) => [`${workspace.realPath(path)}/${nameOf(path)}`, path]));
   const files = targets.length > 1 ? [...once.values()].reverse() : found;

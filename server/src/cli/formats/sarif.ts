@@ -8,7 +8,11 @@ const LEVELS: Record<Severity, string> = { error: "error", warning: "warning", h
 
 export function sarifFormat(findings: readonly Finding[]): string {
   const rules = RULES.map(({ id, summary }) => ({ id, shortDescription: { text: summary } }));
-  const run = { tool: { driver: { name: "context-budget", version, rules } }, results: findings.map(resultOf) };
+  const run = {
+    tool: { driver: { name: "context-budget", version, rules } },
+    columnKind: "utf16CodeUnits",
+    results: findings.map(resultOf),
+  };
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
   return `${JSON.stringify(log, null, 2)}\n`;
 }

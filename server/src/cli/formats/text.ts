@@ -1,7 +1,9 @@
 import colors from "picocolors";
 import { quantity } from "../../../../shared/src/format";
 import { SEVERITIES, type Severity } from "../../../../shared/src/rules";
-import { isDocumentPath, unlessUnreadable } from "../../analysis/fileItems";
+import { agentAt } from "../../analysis/agents";
+import { unlessUnreadable } from "../../analysis/fileItems";
+import { instructionsAt } from "../../analysis/instructions";
 import { skillAt } from "../../analysis/skills";
 import { toolsDeclaredIn } from "../../analysis/tools";
 import type { Finding } from "../../rules/rule";
@@ -26,7 +28,7 @@ export function textFormat(findings: readonly Finding[], project: Project): stri
   return `${findings.map(describeFinding).join("")}${findings.length > 0 ? "\n" : ""}${summary}${advice}\n`;
 }
 
-export function describeFinding(finding: Finding): string {
+function describeFinding(finding: Finding): string {
   const { path, line, column } = locationOf(finding);
   const { severity, rule, message } = finding;
   const place = colors.bold(`${printable(path)}:${line}:${column}`);
@@ -41,7 +43,7 @@ function describeChecked({ workspace, files }: Project): string {
   const count = (measure: (path: string) => number | boolean | undefined): number =>
     files.reduce((sum, path) => sum + Number(unlessUnreadable(() => measure(path)) ?? 0), 0);
   const skills = count((path) => skillAt(workspace, path)?.isAgentFile === false);
-  const others = count((path) => isDocumentPath(workspace, path)) - skills;
+  const others = count((path) => !!agentAt(workspace, path) || instructionsAt(workspace, path).length > 0) - skills;
   const tools = count((path) => toolsDeclaredIn(workspace, path).length);
   return `${quantity(skills, "skill")}, ${quantity(others, "instructions file")} and ${quantity(tools, "tool")}`;
 }
