@@ -10,7 +10,7 @@ import type { Conversation, Policy } from "../../server/src/simulator";
 import type { tokenizerFor } from "../../server/src/text/tokenizer";
 import { formatNumber } from "../../shared/src/format";
 import { scratchFolder } from "../support/scratch";
-import type { Benchmark } from "./measure";
+import { compared, type Benchmark } from "./measure";
 
 const USUAL_CALLS = 500;
 const ROUNDS = 7;
@@ -25,7 +25,7 @@ const POLICY: Policy = {
 };
 const OTHER_POLICY: Policy = { ...POLICY, keep_recent_turns: 10, max_tool_result_chars: 3000 };
 
-/** `recording` is a real file to measure the first two ratios on, in place of a generated one. */
+/** `recording` is a real file to measure the first three ratios on, in place of a generated one. */
 export async function replayBenchmarks(recording?: string): Promise<Benchmark[]> {
   const folder = scratchFolder({
     "usual.jsonl": generateRecording(USUAL_CALLS),
@@ -36,25 +36,14 @@ export async function replayBenchmarks(recording?: string): Promise<Benchmark[]>
   const [usual, long, ...real] = await fastestTimes(product, [usualFile, longFile, ...(recording ? [recording] : [])]);
   const { reading, replaying, tokenising, replayingAgain } = real[0] ?? long!;
   const [usualBytes, longBytes] = [await heldBy(product, usualFile), await heldBy(product, longFile)];
-  const times = (a: number, b: number): Omit<Benchmark, "work"> => ({
-    ratio: a / b,
-    detail: `${formatNumber(a)} ms against ${formatNumber(b)} ms`,
-  });
+  const total = ({ reading, replaying }: Times): number => reading + replaying;
+  const tenfold = `${formatNumber(10 * USUAL_CALLS)} calls against ${USUAL_CALLS}`;
   return [
-    { work: "A replay against tokenising its messages once", target: 2, ...times(replaying, tokenising) },
-    { work: "The same, with reading the file", ...times(reading + replaying, tokenising) },
-    { work: "Another policy against the first replay", ...times(replayingAgain, replaying) },
-    {
-      work: `Reading and replaying ${formatNumber(10 * USUAL_CALLS)} calls against ${USUAL_CALLS}`,
-      target: 12,
-      ...times(long!.reading + long!.replaying, usual!.reading + usual!.replaying),
-    },
-    {
-      work: "A replay's memory at ten times the calls",
-      ratio: longBytes / usualBytes,
-      target: 12,
-      detail: `${megabytes(longBytes)} against ${megabytes(usualBytes)}; the longer file has ${megabytes(fs.statSync(longFile).size)}`,
-    },
+    compared("A replay against tokenising its messages once", [replaying, tokenising], "ms", 2),
+    compared("The same, with reading the file", [reading + replaying, tokenising], "ms"),
+    compared("Another policy against the first replay", [replayingAgain, replaying], "ms"),
+    compared(`Reading and replaying ${tenfold}`, [total(long!), total(usual!)], "ms", 12),
+    compared(`Heap that a replay holds, ${tenfold}`, [longBytes / 1e6, usualBytes / 1e6], "MB", 12),
   ];
 }
 
@@ -166,8 +155,4 @@ function heapInUse(): number {
   v8.setFlagsFromString("--expose-gc");
   (vm.runInNewContext("gc") as () => void)();
   return process.memoryUsage().heapUsed;
-}
-
-function megabytes(bytes: number): string {
-  return `${(bytes / 1e6).toFixed(1)} MB`;
 }

@@ -1,4 +1,4 @@
-/** `npm run bench -- [folder]`. docs/performance.md has the method. */
+/** `npm run bench -- [folder] [recording]`. docs/performance.md has the method. */
 import os from "node:os";
 import path from "node:path";
 import { checkBenchmarks } from "./check";
@@ -6,14 +6,15 @@ import { editingBenchmarks } from "./editing";
 import type { Benchmark } from "./measure";
 import { replayBenchmarks } from "./replay";
 
-async function main(typedFolder: string | undefined): Promise<void> {
+async function main(typed: string[]): Promise<void> {
   // npm runs a script from the package's root, and says where the user was.
-  const folder = typedFolder && path.resolve(process.env.INIT_CWD ?? ".", typedFolder);
-  console.log(`Node ${process.version} on ${os.availableParallelism()} cores, ${typedFolder ?? "generated skills"}\n`);
+  const [folder, recording] = typed.map((each) => path.resolve(process.env.INIT_CWD ?? ".", each));
+  const inputs = `${typed[0] ?? "generated skills"} and ${typed[1] ?? "a generated recording"}`;
+  console.log(`Node ${process.version} on ${os.availableParallelism()} cores, with ${inputs}\n`);
   console.log("| Work | Ratio | At most | Measured |\n| --- | --: | --: | --- |");
   checkBenchmarks(folder).forEach(print);
   (await editingBenchmarks()).forEach(print);
-  (await replayBenchmarks()).forEach(print);
+  (await replayBenchmarks(recording)).forEach(print);
 }
 
 function print({ work, ratio, target, detail }: Benchmark): void {
@@ -22,7 +23,7 @@ function print({ work, ratio, target, detail }: Benchmark): void {
   if (missed) process.exitCode = 1;
 }
 
-main(process.argv[2]).catch((error: unknown) => {
+main(process.argv.slice(2)).catch((error: unknown) => {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 2;
 });
