@@ -22,7 +22,6 @@ import {
   type CallValue,
   type ClassValue,
   type Environment,
-  type ModuleValue,
   type RecordValue,
   type Value,
 } from "./values";
@@ -39,11 +38,10 @@ export class Evaluator {
   private depth = 0;
   private steps = 0;
 
-  constructor(
-    private readonly language: Language,
-    reader: SourceReader,
-  ) {
-    this.modules = new Modules(language, reader);
+  constructor(language: Language, reader: SourceReader) {
+    this.modules = new Modules(language, reader, (expression, scope) =>
+      this.evaluate(expression, this.environmentOf(scope)),
+    );
   }
 
   programOf(source: SourceText): Program {
@@ -111,7 +109,7 @@ export class Evaluator {
     const opaque: Value = { kind: "member", object, name };
     switch (object.kind) {
       case "module":
-        return this.exported(object, name, new Set()) ?? this.modules.open(this.nameIn(object, name), object.importer);
+        return this.modules.member(object, name);
       case "record":
         return object.entries.get(name) ?? opaque;
       case "class":
@@ -182,7 +180,7 @@ export class Evaluator {
         return concatenate(expression.parts.map(evaluate));
       case "name": {
         const found = lookUp(expression.name, expression.start, environment.scope);
-        if (!found) return this.wildcardName(expression.name, environment.scope);
+        if (!found) return this.modules.undeclared(expression.name, source);
         return this.evaluate(found.value, this.enclosing(found.scope, environment));
       }
       case "import":
@@ -261,36 +259,6 @@ export class Evaluator {
   private inherited(owner: ClassValue, name: string): Value | undefined {
     const base = this.ancestry(owner).find(({ kind }) => kind !== "class");
     return base && { kind: "member", object: base, name };
-  }
-
-  private exported({ program }: ModuleValue, name: string, seen: Set<unknown>): Value | undefined {
-    if (!program || seen.has(program)) return undefined;
-    seen.add(program);
-    const own = program.scope.bindings.get(name)?.at(-1);
-    if (own) {
-      const value = this.evaluate(own.value, this.environmentOf(program.scope));
-      // `from . import models`, in a package's own __init__.py, means the submodule.
-      return value.kind === "unknown" && own.value.kind === "member" ? undefined : value;
-    }
-    for (const specifier of program.wildcards) {
-      const value = this.exported(this.modules.open(specifier, program.source.path), name, seen);
-      if (value) return value;
-    }
-    return undefined;
-  }
-
-  private wildcardName(name: string, { source }: Scope): Value {
-    const self: ModuleValue = { kind: "module", name: "", program: this.modules.programOf(source) };
-    return (
-      (self.program?.scope.bindings.has(name) ? undefined : this.exported(self, name, new Set())) ?? {
-        kind: "module",
-        name,
-      }
-    );
-  }
-
-  private nameIn(module: ModuleValue, name: string): string {
-    return this.language.submodule?.(module.name, name) ?? `${module.name}.${name}`;
   }
 
   private enclosing(scope: Scope, environment: Environment | undefined): Environment {

@@ -1,6 +1,6 @@
 import type { SourceReader, SourceText } from "../../../text/sourceText";
-import type { Language, Program } from "./program";
-import type { ModuleValue } from "./values";
+import type { Expression, Language, Program, Scope } from "./program";
+import type { ModuleValue, Value } from "./values";
 
 /** Tool files tend to import the same few modules, and an open file is read for its tools, policies and help. */
 const REMEMBERED_PROGRAMS = 32;
@@ -15,7 +15,7 @@ export function programOf(source: SourceText, language: Language): Program {
   return program;
 }
 
-/** The modules that one reading has opened. Each file is read once, so its definitions keep their identity. */
+/** The modules that one reading has opened, and the names that they export. Each file is read once, so its definitions keep their identity. */
 export class Modules {
   private readonly byPath = new Map<string, Program>();
   private readonly byImport = new Map<string, ModuleValue>();
@@ -23,6 +23,7 @@ export class Modules {
   constructor(
     private readonly language: Language,
     private readonly reader: SourceReader,
+    private readonly evaluate: (expression: Expression, scope: Scope) => Value,
   ) {}
 
   programOf(source: SourceText): Program {
@@ -40,6 +41,35 @@ export class Modules {
       this.byImport.set(key, module);
     }
     return module;
+  }
+
+  /** What a module exports under `name`, or else its submodule of that name. */
+  member(module: ModuleValue, name: string): Value {
+    const submodule = (): string => this.language.submodule?.(module.name, name) ?? `${module.name}.${name}`;
+    return this.exported(module.program, name) ?? this.open(submodule(), module.importer);
+  }
+
+  /** A name that no scope binds comes from a wildcard import, or from outside. */
+  undeclared(name: string, source: SourceText): Value {
+    const program = this.programOf(source);
+    const imported = program.scope.bindings.has(name) ? undefined : this.exported(program, name);
+    return imported ?? { kind: "module", name };
+  }
+
+  private exported(program: Program | undefined, name: string, seen = new Set<Program>()): Value | undefined {
+    if (!program || seen.has(program)) return undefined;
+    seen.add(program);
+    const own = program.scope.bindings.get(name)?.at(-1);
+    if (own) {
+      const value = this.evaluate(own.value, program.scope);
+      // `from . import models`, in a package's own __init__.py, means the submodule.
+      return value.kind === "unknown" && own.value.kind === "member" ? undefined : value;
+    }
+    for (const specifier of program.wildcards) {
+      const value = this.exported(this.open(specifier, program.source.path).program, name, seen);
+      if (value) return value;
+    }
+    return undefined;
   }
 }
 
