@@ -33,9 +33,13 @@ export const agentAt = query((workspace, path): Agent | undefined => {
 });
 
 /** What an agent sends before the first message. The share is rounded up, so that an excess never reads as equal. */
-export function overheadOf({ body, references, tools }: Agent, window: number): { tokens: number; percent: number } {
+export function overheadOf(
+  { body, references, tools, unseen }: Agent,
+  window: number,
+): { tokens: number; percent: number; partial: boolean } {
   const tokens = tokensIn([body, ...references, ...tools]);
-  return { tokens, percent: Math.ceil((1000 * tokens) / window) / 10 };
+  const partial = unseen.length > 0 || tools.some((tool) => tool.partial);
+  return { tokens, percent: Math.ceil((1000 * tokens) / window) / 10, partial };
 }
 
 export function isHarnestInstructions(workspace: Workspace, path: string): boolean {

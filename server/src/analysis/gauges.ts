@@ -1,5 +1,4 @@
 import type { Span } from "../text/sourceText";
-import { countChars } from "../text/counting";
 import type { Skill } from "../documents/skill";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
@@ -47,7 +46,7 @@ function skillGauges(workspace: Workspace, skill: Skill): Gauge[] {
   if (listing && description) {
     const chars: Reading = {
       unit: "chars",
-      value: countChars(description.text.trim()),
+      value: description.chars,
       limit: budgets.description.chars,
     };
     gauges.push({
@@ -69,10 +68,10 @@ function overheadGauges(workspace: Workspace, path: string): Gauge[] {
   const agent = agentAt(workspace, path);
   if (!agent) return [];
   const { window, budgets } = settingsFor(workspace, path);
-  const { tokens, percent } = overheadOf(agent, window);
+  const { tokens, percent, partial } = overheadOf(agent, window);
   const parts = [...agent.references, ...agent.tools];
   if (parts.length === 0 && percent <= budgets.overhead.percent && skillAt(workspace, path)) return [];
-  const item = { ...agent.body, partial: agent.unseen.length > 0 || parts.some(({ partial }) => partial) };
+  const item = { ...agent.body, partial };
   const readings: Reading[] = [
     { unit: "tokens", value: tokens, limit: Infinity },
     { unit: "percent", value: percent, limit: budgets.overhead.percent },

@@ -62,7 +62,7 @@ export const listingItemOf = query((workspace, path): Item | undefined => {
   if (!skill || skill.isAgentFile) return undefined;
   const isHidden = skill.frontmatter.values["disable-model-invocation"] === true || isInsideSkill(workspace, path);
   if (isHidden && listingsWith(workspace, path).length === 0) return undefined;
-  return listingItem(workspace, skill, [skill.name, skill.description?.text.trim()].filter(Boolean).join(": "));
+  return listingItem(workspace, skill, [skill.name, skill.description?.text].filter(Boolean).join(": "));
 });
 
 export function listingItem(workspace: Workspace, { source, name, description, nameSpan }: Skill, text: string): Item {
@@ -136,7 +136,7 @@ const entryAt = query((workspace, key): ListingEntry | undefined => {
 function asListed({ source, name, description, frontmatter, body }: Skill, project: string): ListedSkill {
   return {
     name,
-    description: description?.text.trim() ?? "",
+    description: description?.text ?? "",
     path: relative(project, source.path),
     frontmatter: frontmatter.values,
     hasBrokenYaml: frontmatter.problem !== undefined,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { dirname, extname } from "pathe";
-import { isToolLanguage, loadParserFor, mayDeclareTools, readTools } from "../documents/tools/readTools";
+import { isPythonPath, isToolLanguage, loadParserFor, mayDeclareTools, readTools } from "../documents/tools/readTools";
 import type { Tool } from "../documents/tools/tool";
 import { findToolHelp } from "../documents/tools/toolHelp";
 import { Size } from "../text/size";
@@ -38,7 +38,7 @@ export const toolsDeclaredIn = query((workspace, path): ToolItem[] => {
     source: tool.source,
     span: { start: tool.offset, end: tool.span.end },
     size: new Size(JSON.stringify(tool.descriptor), settingsFor(workspace, path).tokenizer),
-    lines: tool.docstring?.lines ?? (/\.pyi?$/i.test(path) ? 0 : null),
+    lines: tool.docstring?.lines ?? (isPythonPath(path) ? 0 : null),
     partial: tool.unresolved.length > 0,
     tool,
   }));
@@ -55,11 +55,11 @@ export function toolsWrittenIn(workspace: Workspace, path: string): ToolItem[] {
 
 /** The files that register a module's plain functions as tools. They are looked for beside it and one folder up. */
 export function registrarsOf(workspace: Workspace, path: string): string[] {
-  if (!/\.py$/i.test(path)) return [];
+  if (!isPythonPath(path)) return [];
   return [...selfAndAncestors(dirname(path), rootOf(workspace, path))]
     .slice(0, 2)
     .flatMap((folder) => workspace.entriesOf(folder).map((entry) => entry.path))
-    .filter((file) => file !== path && /\.py$/i.test(file))
+    .filter((file) => file !== path && isPythonPath(file))
     .filter((file) => toolsDeclaredIn(workspace, file).some(({ source }) => source.path === path));
 }
 
@@ -79,7 +79,7 @@ export const toolHelpUnder = query((workspace, folder) => {
 }, isDeepStrictEqual);
 
 const toolHelpIn = query((workspace, path) => {
-  const source = /\.py$/i.test(path) ? workspace.read(path) : undefined;
+  const source = isPythonPath(path) ? workspace.read(path) : undefined;
   return source?.text.includes("tool_help") && canParse(workspace, path) ? findToolHelp(source) : undefined;
 }, isDeepStrictEqual);
 

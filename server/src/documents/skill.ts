@@ -1,6 +1,7 @@
 import { dirname } from "pathe";
 import { isMap, isScalar, isSeq } from "yaml";
 import type { Load } from "../../../shared/src/items";
+import { countChars } from "../text/counting";
 import type { SourceText, Span } from "../text/sourceText";
 import { nodesAt, spanOfNode, type Problem } from "../text/yaml";
 import { nameOf } from "../workspace/paths";
@@ -32,7 +33,9 @@ export interface Skill extends Layout {
 }
 
 export interface Description {
+  /** Trimmed, as runtimes list it. */
   text: string;
+  chars: number;
   /** The value as typed, with anything that a `#` cuts off. */
   span: Span;
   /** Where an unquoted ` #` ends it. */
@@ -95,8 +98,8 @@ export function valueSpan({ entries }: Frontmatter, key: string): Span | undefin
 function readDescription(source: SourceText, frontmatter: Frontmatter): Description | undefined {
   const entry = frontmatter.entries.find(({ key }) => key === "description");
   const value = frontmatter.values.description;
-  const text = typeof value === "string" ? value : scalarText(value);
-  if (!entry) return text ? { text, span: source.lineSpan(0) } : undefined;
+  const measured = (text: string): Pick<Description, "text" | "chars"> => ({ text, chars: countChars(text) });
+  if (!entry) return scalarText(value) ? { ...measured(scalarText(value)), span: source.lineSpan(0) } : undefined;
 
   const span = entry.valueSpan;
   const typed = source.slice(span);
@@ -109,7 +112,7 @@ function readDescription(source: SourceText, frontmatter: Frontmatter): Descript
   const breaks = entry.broken || isMapping(value);
   return {
     // Text in brackets or braces, as a template leaves it, parses as a list or a mapping.
-    text: typeof value === "object" && value !== null ? typed.replace(/\s+/g, " ") : text,
+    ...measured(typeof value === "object" && value !== null ? typed.replace(/\s+/g, " ") : scalarText(value)),
     span,
     cutAt: find(/(?<=^|\s)#/),
     colonAt: breaks ? find(/:(?=\s|$)/) : undefined,

@@ -1,5 +1,4 @@
 import { skillAt } from "../analysis/skills";
-import { countChars } from "../text/counting";
 import { overBudget } from "./excess";
 import type { Excess, Rule } from "./rule";
 
@@ -9,7 +8,7 @@ export const oversizedDescription: Rule = {
   *check({ workspace, path, settings }) {
     const skill = skillAt(workspace, path);
     if (!skill?.description || skill.isAgentFile) return;
-    const [limit, observed] = [settings.budgets.description.chars, countChars(skill.description.text.trim())];
+    const [limit, observed] = [settings.budgets.description.chars, skill.description.chars];
     if (observed <= limit) return;
     const excess: Excess = { unit: "chars", limit, observed, budget: "description" };
     yield {

@@ -16,7 +16,7 @@ export const oversizedListing: Rule = {
     const skill = skillAt(workspace, path);
     if (!skill || skill.isAgentFile) return;
     // A description that is too long on its own is oversized-description's to report.
-    const fitsAlone = countChars(skill.description?.text.trim() ?? "") <= settings.budgets.description.chars;
+    const fitsAlone = (skill.description?.chars ?? 0) <= settings.budgets.description.chars;
     for (const listing of listingsWith(workspace, path)) {
       const entry = listing.entries.get(workspace.realPath(path))!;
       yield* overflowOf(listing, entry, skill);
@@ -56,7 +56,7 @@ function* cutOf({ runtime, descriptionLimit: limit }: Listing, entry: ListingEnt
   const { source, description, frontmatter } = skill;
   if (!limit || !description || entry.descriptionChars <= limit.value) return;
   // Counted back from the end of the value that is cut. Quotes and folding may shift it by a few characters.
-  const isInDescription = countChars(description.text) > limit.value;
+  const isInDescription = description.chars > limit.value;
   const span = (!isInDescription && valueSpan(frontmatter, "when_to_use")) || description.span;
   const typed = source.slice(span);
   const kept = isInDescription ? limit.value : countChars(typed) - (entry.descriptionChars - limit.value);

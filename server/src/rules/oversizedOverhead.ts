@@ -15,11 +15,11 @@ export const oversizedOverhead: Rule = {
     const allowed = (window * limit) / 100;
     if (items.reduce((sum, { size }) => sum + size.mostTokens, 0) <= allowed || tokensIn(items) <= allowed) return;
 
-    const observed = overheadOf(agent, window).percent;
+    const { percent: observed, partial } = overheadOf(agent, window);
     const parts = Object.entries({ body: [body], references, tools })
       .filter(([, part]) => part.length > 0)
       .map(([name, part]) => `${name} ${formatNumber(tokensIn(part))}`);
-    const atLeast = agent.unseen.length > 0 || items.some(({ partial }) => partial) ? "at least " : "";
+    const atLeast = partial ? "at least " : "";
     const largest = items.reduce((a, b) => (b.size.tokens > a.size.tokens ? b : a));
     yield {
       source: body.source,

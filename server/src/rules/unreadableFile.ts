@@ -1,6 +1,6 @@
 import { isDocumentPath } from "../analysis/fileItems";
 import { MAX_CODE_CHARS } from "../analysis/tools";
-import { isToolLanguage, mayDeclareTools } from "../documents/tools/readTools";
+import { isPythonPath, isToolLanguage, mayDeclareTools } from "../documents/tools/readTools";
 import { SourceText } from "../text/sourceText";
 import type { Workspace } from "../workspace/workspace";
 import type { Report, Rule } from "./rule";
@@ -12,7 +12,7 @@ export const unreadableFile: Rule = {
     const problem = workspace.problemReading(path);
     if (problem && isDocumentPath(workspace, path)) yield notMeasured(path, problem, "error");
     // Most source files hold no tool, and a .ts file may be a video.
-    else if (problem && /\.py$/i.test(path)) yield notMeasured(path, problem, "hint");
+    else if (problem && isPythonPath(path)) yield notMeasured(path, problem, "hint");
     else if (isOversizedCode(workspace, path))
       yield notMeasured(path, "it is over the limit of 1 MiB for code", "hint");
   },

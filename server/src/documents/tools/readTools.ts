@@ -4,7 +4,6 @@ import { loadGrammar } from "./source/parser";
 import type { Tool } from "./tool";
 import type * as Script from "./typescript/readScriptTools";
 
-const PYTHON_FILE = /\.py$/i;
 const SCRIPT_FILE = /(?<!\.d|\.min)\.(?:[cm]?[jt]s|[jt]sx)$/i;
 
 const PYTHON_SIGNS = [
@@ -19,19 +18,23 @@ const SCRIPT_SIGNS = [
   /extends\s+[\w.]{0,40}Tool\b|\binputSchema\b/,
 ];
 
+export function isPythonPath(path: string): boolean {
+  return /\.py$/i.test(path);
+}
+
 export function isToolLanguage(path: string): boolean {
-  return PYTHON_FILE.test(path) || SCRIPT_FILE.test(path);
+  return isPythonPath(path) || SCRIPT_FILE.test(path);
 }
 
 /** A test of the text alone, so that most files need no parser. */
 export function mayDeclareTools(path: string, text: string): boolean {
-  const signs = PYTHON_FILE.test(path) ? PYTHON_SIGNS : SCRIPT_FILE.test(path) ? SCRIPT_SIGNS : [];
+  const signs = isPythonPath(path) ? PYTHON_SIGNS : SCRIPT_FILE.test(path) ? SCRIPT_SIGNS : [];
   return signs.some((sign) => sign.test(text));
 }
 
 /** Loads what it takes to read that file and the files that it imports. */
 export async function loadParserFor(path: string): Promise<void> {
-  if (PYTHON_FILE.test(path)) return loadGrammar("python");
+  if (isPythonPath(path)) return loadGrammar("python");
   if (!SCRIPT_FILE.test(path)) return;
   await loadGrammar("typescript");
   await loadGrammar("tsx");
@@ -43,7 +46,7 @@ export async function loadParserFor(path: string): Promise<void> {
  */
 export function readTools(source: SourceText, reader: SourceReader): Tool[] {
   if (!mayDeclareTools(source.path, source.text)) return [];
-  const read = PYTHON_FILE.test(source.path) ? readPythonTools : readScriptTools;
+  const read = isPythonPath(source.path) ? readPythonTools : readScriptTools;
   const isElsewhere = (tool: Tool): number => Number(tool.source !== source);
   return read(source, reader).sort((a, b) => isElsewhere(a) - isElsewhere(b) || a.offset - b.offset);
 }
