@@ -41,7 +41,7 @@ export interface Call {
   agent: string;
   /** Tells apart agents of one name that each have their own context. */
   thread: string;
-  /** The provider's id for the response. */
+  /** Tells the response from those of other recordings. */
   id?: string;
   model?: string;
   /** The model's context window, if recorded. */

@@ -46,6 +46,20 @@ describe("transcript files", () => {
     }
   });
 
+  it("reads JSONL whose first lines look like the start of one JSON value", async () => {
+    for (const start of ['{"type":"message",', '{"content":[', '{"type":"mess\n{"type":"mess', "[INFO] a\n[INFO] b"]) {
+      const { calls, warnings } = await read(`${start}\n${jsonl(SAMPLES.pi)}`);
+      assert.equal(calls.length, 2);
+      assert.match(warnings.join(), /torn or unreadable lines?, from line 1/);
+    }
+    assert.equal((await read(`""\n${jsonl(SAMPLES.pi)}`)).calls.length, 2);
+  });
+
+  it("counts an unknown record that stands before the first known one", async () => {
+    const { warnings } = await read(jsonl([{ type: "novel" }, ...SAMPLES["claude-code"]]));
+    assert.deepEqual(warnings, ["Skipped 1 record of unknown type: novel (1)."]);
+  });
+
   it("reads Python's NaN and Infinity as null, but not inside a string", async () => {
     const text =
       '[{"role": "tool", "content": {"NaN": [NaN, -Infinity, Infinity]}}, {"role": "assistant", "content": "A"}]';
@@ -58,6 +72,7 @@ describe("transcript files", () => {
       ['{"hello": 1}', /not a transcript in a known format/],
       ['[{"role": "user", "content": "go"}]', /no model response/],
       ['{\n "messages": [\n {"role": "user" "content": 1}\n ]\n}', /not JSON.*line 3/],
+      ['[\n{"role": "user"}\n{"role": "assistant"}\n]', /not JSON.*line 3/],
       ["plain words", /not JSON/],
       [Buffer.from(jsonl(SAMPLES.pi), "utf16le"), /not UTF-8/],
       ["[".repeat(100_000), /line 1: .*limit of 200 levels/],

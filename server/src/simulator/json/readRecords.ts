@@ -18,11 +18,12 @@ export async function readRecords(file: string, take: (record: unknown) => void,
   for await (const line of readLines(file)) {
     if (line.text.trim() === "") continue;
     if (++lines === 1 && line.text.includes("\0")) throw new InputError("it is not UTF-8 text");
-    if (lines === 2 && records === 0 && opensDocument(unreadable.first!.text, line.text)) {
+    if (lines === 2 && records === 0 && opensDocument(unreadable.first?.text ?? "", line.text)) {
       if (stats.size > MAX_RECORD_BYTES) throw new InputError(PAST_LIMIT.document);
       ensureMemory(stats.size);
-      for (const record of parseDocument(await fs.promises.readFile(file, "utf8"))) take(record);
-      return [];
+      const document = parseDocument(await fs.promises.readFile(file, "utf8"));
+      for (const record of document ?? []) take(record);
+      if (document) return [];
     }
     const { values, whole } = onLine(line.number, () => parseRecords(line.text));
     records += values.length;
@@ -74,16 +75,22 @@ async function* readLines(file: string): AsyncGenerator<Line> {
 const LARGE_TEXT = 1024 * 1024;
 const BYTES_PER_VALUE = 64;
 
-/** Tells JSON that is laid out over lines from JSONL whose first line is torn. */
+/** Whether two lines may start JSON that is laid out over lines. JSONL whose first lines are torn can look the same. */
 function opensDocument(first: string, second: string): boolean {
   if (!/^\s*[[{]/.test(first)) return false;
   return /[[{,:]/.test(first.trimEnd().slice(-1)) || !second.startsWith("{") || !parseContainer(second);
 }
 
-function parseDocument(text: string): unknown[] {
+const RECORD_AFTER_RECORD = /\}\s*\n\{ *"/;
+/** With records on lines of their own, this is an array that lacks a comma. */
+const OPENS_ARRAY = /^\s*\[\s*\{/;
+
+/** Nothing, if the text turns out to be JSONL. */
+function parseDocument(text: string): unknown[] | undefined {
   const { values, whole } = parseRecords(text);
-  if (!whole) throw syntaxError(text, 1);
-  return values;
+  if (whole) return values;
+  if (RECORD_AFTER_RECORD.test(text) && !OPENS_ARRAY.test(text)) return undefined;
+  throw syntaxError(text, 1);
 }
 
 /** Records may follow each other with nothing between them. */

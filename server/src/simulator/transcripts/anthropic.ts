@@ -36,6 +36,7 @@ export const anthropic: ListFormat = {
         usage: providerUsage(item.usage, builder.warn),
       });
     }
+    if (list.response.error && answer.length === 0) thread.addFailure(modelOf(list));
     return builder;
   },
 };

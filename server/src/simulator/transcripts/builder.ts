@@ -40,10 +40,9 @@ export class ConversationBuilder {
   message(raw: JsonObject, described = this.dialect.describe(raw)): Message {
     const { role, parts } = described;
     const message: Message = { raw: withoutLargeMedia(raw, parts), role, startsTurn: false, parts };
-    for (const part of parts) {
-      if (part.kind === "call") this.expectResult(part);
-      else if (part.kind === "result" && !part.answer.call) this.pair(part.answer, message);
-    }
+    // Parallel calls with one id, or none, are answered in their order, so the first must be the nearest.
+    for (const part of parts.toReversed()) if (part.kind === "call") this.expectResult(part);
+    for (const part of parts) if (part.kind === "result" && !part.answer.call) this.pair(part.answer, message);
     return message;
   }
 
@@ -107,10 +106,14 @@ export class ConversationBuilder {
     this.unknownTypes.set(name, (this.unknownTypes.get(name) ?? 0) + 1);
   }
 
+  noteMissingParent(): void {
+    this.warn("Some records name a parent that is not in the file, and follow the record before them.");
+  }
+
   readonly warn = (warning: string): void => void this.warnings.add(warning);
 
   /** Its `calls` may be empty. */
-  build(path: string, number: number): Conversation {
+  build(path: string): Omit<Conversation, "number"> {
     const { format, dialect, preamble, calls, contexts, turns } = this;
     for (const call of calls) {
       const results = new Set<Message>();
@@ -122,7 +125,7 @@ export class ConversationBuilder {
     }
     const compactions = [...this.compactions].filter((call) => call <= calls.length);
     const warnings = [...this.warnings, ...describeUnknown(this.unknownTypes)];
-    return { path, number, format, dialect, preamble, calls, contexts, turns, compactions, warnings };
+    return { path, format, dialect, preamble, calls, contexts, turns, compactions, warnings };
   }
 
   private expectResult(call: ToolCall): void {

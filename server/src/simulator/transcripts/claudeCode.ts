@@ -153,9 +153,7 @@ class ClaudeCodeReader implements LogReader {
     if (entry.compaction) return entry.before;
     if (entry.parent === undefined) return entry.uuid ? undefined : entry.before;
     const parent = this.byUuid.get(entry.parent);
-    if (!parent && entry.before) {
-      this.builder.warn("Some records name a parent that is not in the file, and follow the record before them.");
-    }
+    if (!parent && entry.before) this.builder.noteMissingParent();
     return parent ?? entry.before;
   }
 

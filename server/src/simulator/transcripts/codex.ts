@@ -163,7 +163,11 @@ class CodexReader implements LogReader {
       history = objectsIn(replacement)
         .filter(isResponsesItem)
         .map((item) => this.builder.message(item));
-      for (const message of history) message.startsTurn = message.raw.role === "user" && looksHuman(message);
+      const typed = history.filter((message) => message.raw.role === "user" && looksHuman(message));
+      // Codex sends the summary in the user's name, after what the user said.
+      const written = asText(summary);
+      if (written && typed.length > 0 && textOf(typed.at(-1)!).includes(written)) typed.pop();
+      for (const message of typed) message.startsTurn = true;
     } else {
       const earlier = this.context?.messages() ?? [];
       const kept = earlier.filter(

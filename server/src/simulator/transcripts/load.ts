@@ -2,7 +2,7 @@ import { quantity } from "../../../../shared/src/format";
 import { InputError, causeOf } from "../../errors";
 import type { Conversation } from "../conversation";
 import { readRecords } from "../json/readRecords";
-import { asText, isObject, objectsIn, valueAt, type JsonObject } from "../json/values";
+import { asText, isObject, valueAt, type JsonObject } from "../json/values";
 import { MAX_MESSAGES, PAST_LIMIT } from "../limits";
 import { Pace, type Control } from "../pace";
 import { adk } from "./adk";
@@ -12,7 +12,7 @@ import { claudeCode } from "./claudeCode";
 import { codex } from "./codex";
 import type { ListFormat, LogFormat, LogReader, MessageList } from "./format";
 import { langchain } from "./langchain";
-import { listIn } from "./lists";
+import { itemsIn, listIn } from "./lists";
 import { openaiChat } from "./openaiChat";
 import { openaiResponses } from "./openaiResponses";
 import { pi } from "./pi";
@@ -62,7 +62,7 @@ export function conversationsIn(records: readonly unknown[], name: string): Conv
 class Collector {
   private log?: LogReader;
   private readonly loose: JsonObject[] = [];
-  private readonly found: { conversation: Conversation; checkpoint?: string }[] = [];
+  private readonly found: { conversation: Omit<Conversation, "number">; checkpoint?: string }[] = [];
   /** A LangGraph checkpoint that another continues: that one repeats its history. */
   private readonly continued = new Set<string | undefined>();
 
@@ -70,14 +70,18 @@ class Collector {
 
   add(record: unknown): void {
     if (Array.isArray(record)) {
-      const items = objectsIn(record);
+      const items = itemsIn(record) ?? [];
       const isLog = this.log || items.some((item) => LOG_FORMATS.some((format) => format.detect(item)));
       if (isLog || !this.addList({ items, holder: {}, response: {} })) for (const item of record) this.add(item);
       return;
     }
     if (!isObject(record)) return;
     this.log ??= LOG_FORMATS.find((format) => format.detect(record))?.open();
-    if (this.log) return this.log.add(record);
+    if (this.log) {
+      // The records that came before the one that showed the format belong to the log too.
+      for (const logged of [...this.loose.splice(0), record]) this.log.add(logged);
+      return;
+    }
     const list = listIn(record);
     if (list && this.addList(list, record)) return;
     if (this.loose.push(record) > MAX_MESSAGES) throw new InputError(PAST_LIMIT.messages);
@@ -111,7 +115,7 @@ class Collector {
   }
 
   private keep(builder: ConversationBuilder, checkpoint?: string): void {
-    this.found.push({ conversation: builder.build(this.name, 0), checkpoint });
+    this.found.push({ conversation: builder.build(this.name), checkpoint });
   }
 }
 

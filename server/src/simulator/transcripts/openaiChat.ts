@@ -29,6 +29,7 @@ export const openaiChat: ListFormat = {
         usage: providerUsage(item === answer ? list.response.usage : item.usage, builder.warn),
       });
     }
+    if (list.response.error && !answer) thread.addFailure(modelOf(list));
     return builder;
   },
 };

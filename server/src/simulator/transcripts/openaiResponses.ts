@@ -36,7 +36,7 @@ export const openaiResponses: ListFormat = {
       if (message.role === "assistant") {
         open ??= builder.addCall({ context, response: [], model: modelOf(list) });
         open.response.push(message);
-        if (output.includes(item)) open.usage = providerUsage(list.response.usage, builder.warn);
+        open.usage ??= providerUsage(output.includes(item) ? list.response.usage : item.usage, builder.warn);
       } else if (kindOf(item) === "compaction") {
         // The item stands for all that came before it, but for instructions and what the user said.
         const kept = context?.messages().filter(({ role, startsTurn }) => role === "system" || startsTurn);
@@ -44,6 +44,10 @@ export const openaiResponses: ListFormat = {
         builder.noteCompaction();
       } else if (roleNamed(item.role) === "user") builder.startTurn(message);
       context = builder.append(context, message);
+    }
+    if (list.response.error) {
+      const partial = output.length > 0 ? open : undefined;
+      (partial ?? builder.addCall({ context, response: [], model: modelOf(list) })).failed = true;
     }
     return builder;
   },

@@ -60,9 +60,7 @@ class PiReader implements LogReader {
   private parentOf({ parentId }: JsonObject): Entry | undefined {
     if (parentId === null) return undefined;
     const parent = this.byId.get(parentId);
-    if (!parent && parentId !== undefined) {
-      this.builder.warn("Some records name a parent that is not in the file, and follow the record before them.");
-    }
+    if (!parent && parentId !== undefined) this.builder.noteMissingParent();
     return parent ?? this.entries.at(-1);
   }
 
@@ -87,6 +85,8 @@ class PiReader implements LogReader {
       const failed = raw.stopReason === "aborted" || raw.stopReason === "error";
       const model = asText(raw.model);
       this.builder.addCall({
+        // A fork copies messages with their time, which is in milliseconds.
+        id: typeof raw.timestamp === "number" ? `${model} ${raw.timestamp}` : undefined,
         context: entry.context,
         response: [message],
         usage: usageOf(raw, this.builder.warn),
