@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Policy } from "../../server/src/simulator";
 import { assistant, exchange, replayed, sent, user, words } from "../support/recordings";
-import { adkEvent } from "./transcripts/samples";
+import { CODEX_HEADER, PI_HEADER, adkEvent, item, piEntry, said } from "./transcripts/samples";
 
 const chatWith = (tool: string, result: unknown, args = {}): unknown[] => [
   user("go"),
@@ -44,6 +44,18 @@ describe("tool limits", () => {
     assert.match(await limited({ max_chars: 1 }, "abc"), /^a\n.*full=True/);
     assert.equal(await limited({ max_chars: 1 }, "abc", { full: true }), "abc");
     assert.match(await limited({ max_chars: 1, hard: true }, "abc", { full: true }), /^a\n.*Narrow/);
+  });
+
+  it("pairs parallel calls that have no id with their results in order", async () => {
+    const calls = [{ full: true }, {}].map((args) => ({ functionCall: { name: "look", args } }));
+    const results = [1, 2].map(() => ({ functionResponse: { name: "look", response: { rows: [1, 2] } } }));
+    const contents = [
+      { role: "model", parts: calls },
+      { role: "user", parts: results },
+      { role: "model", parts: [{ text: "done" }] },
+    ];
+    const request = await sent({ contents }, { tool_limits: { look: { max_rows: 1 } } }, 2);
+    assert.deepEqual(JSON.stringify(request).match(/"rows":\[.*?\]/g), ['"rows":[1,2]', '"rows":[1]']);
   });
 
   it("lets a name beat a glob, and either beat the tier, key by key", async () => {
@@ -94,6 +106,17 @@ describe("memory", () => {
     assert.equal((message!.content as string).replace(/<[^>]*>|\s/g, ""), "aacd");
   });
 
+  it("drops the block of the latest turn alone, also after a compaction or ahead of the human's words", async () => {
+    const policy = { context_window: 10, memory: { skip_below_headroom: 20 } };
+    const blocks = async (recording: unknown[], call: number): Promise<boolean[]> =>
+      (await sent(recording, policy, call)).map((message) => JSON.stringify(message).includes("<memory"));
+    const compaction = { type: "compaction", summary: "short", firstKeptEntryIndex: 1 };
+    const [first, second] = [1, 2].map((turn) => [piEntry(user(`${block}${turn}`)), piEntry(assistant("A"))]);
+    assert.deepEqual(await blocks([PI_HEADER, ...first!, compaction, ...second!], 2), [false, true, false, false]);
+    const chat = [user(block), { role: "system", content: block }, user("two"), assistant("A")];
+    assert.deepEqual(await blocks(chat, 1), [true, false, false]);
+  });
+
   it("drops for good the block of a later turn that had no headroom, and never the first turn's", async () => {
     const chat = [
       user(block + words(900)),
@@ -128,6 +151,13 @@ describe("keep_recent_turns", () => {
     );
     const { messages_removed, turns_removed } = (await replayed(chat, { keep_recent_turns: 1 })).calls[1]!;
     assert.deepEqual([messages_removed, turns_removed], [2, 1]);
+  });
+
+  it("does not take Codex's summary for a turn", async () => {
+    const history = [said("user", "task"), said("user", "So far: short")];
+    const compacted = { type: "compacted", payload: { message: "short", replacement_history: history } };
+    const rollout = [CODEX_HEADER, compacted, item(said("assistant", "A"))];
+    assert.deepEqual(await sent(rollout, { keep_recent_turns: 1 }, 1), history);
   });
 
   it("leaves a greeting while there are no more turns than it keeps", async () => {

@@ -2,7 +2,7 @@ import type { AgentRules } from "./agentRules";
 import type { Context } from "./context";
 import type { Scale } from "./counters/counter";
 import type { Message } from "./message";
-import { dropMemories, keepTopMemories } from "./stages/memory";
+import { dropMemories, keepTopMemories, messagesBeforeLatestTurn } from "./stages/memory";
 import { limitToolResults, toolLimitLookup, type LimitLookup } from "./stages/toolLimits";
 import { cutToolResults } from "./stages/toolResultChars";
 
@@ -59,7 +59,7 @@ export class Ledger {
     if (toolLimits?.tier || toolLimits?.tool_limits) this.limitOf = toolLimitLookup(toolLimits);
   }
 
-  /** `skipMemories` holds for the messages that no earlier request held. */
+  /** `skipMemories` holds for the messages of the latest turn that no earlier request held. */
   entryFor(context: Context, skipMemories = false): Entry {
     const known = this.entries[context.id];
     if (known) return known;
@@ -67,7 +67,8 @@ export class Ledger {
     for (let link: Context | undefined = context; link && !this.entries[link.id]; link = link.previous) {
       missing.push(link);
     }
-    for (const link of missing.reverse()) this.entries[link.id] = this.extend(link, skipMemories);
+    const spared = skipMemories ? messagesBeforeLatestTurn(context) : Infinity;
+    for (const link of missing.reverse()) this.entries[link.id] = this.extend(link, link.length > spared);
     return this.entries[context.id]!;
   }
 

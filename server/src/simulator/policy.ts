@@ -4,7 +4,7 @@ import { TIER_NAMES } from "../../../shared/src/tiers";
 // No default is filled in here: a policy stays as its author wrote it, so that it can be edited and saved again.
 // `agentRules.ts` works out what holds for each agent.
 
-export const COUNTER_CHOICES = ["auto", "calibrated", "estimate", "o200k_base", "cl100k_base"] as const;
+const COUNTER_CHOICES = ["auto", "calibrated", "estimate", "o200k_base", "cl100k_base"] as const;
 
 export const DEFAULT_GUARD = { maxPercent: 90, maxRunTokens: 0 };
 export const DEFAULT_CACHE_READ = 0.1;

@@ -4,6 +4,7 @@ import { parseContainer } from "./json/scan";
 import { leavesOf } from "./json/values";
 import { recordsSystem } from "./measured";
 import { toolOf } from "./message";
+import { AGENT_POLICY_KEYS } from "./policy";
 import type { Simulation, Step } from "./simulation";
 import { hasMemories } from "./stages/memory";
 import { toolLimitLookup } from "./stages/toolLimits";
@@ -67,9 +68,13 @@ export class Warnings {
     ].filter(Boolean);
     const others = [...this.simulation.pipelines.keys()].filter((agent) => agent !== measured.prompted);
     if (missing.length > 0 && !prompt) {
-      yield `The recording has no ${missing.join(" or ")}, so the counts leave that out. --agent supplies what is missing.`;
+      const them = missing.includes("tool descriptors") ? "them" : "it";
+      yield `The recording has no ${missing.join(" or ")}, so the counts leave ${them} out. --agent supplies ${them}.`;
     } else if (missing.length > 0 && others.length > 0) {
       yield `The counts leave out the ${missing.join(" and ")} of ${listed(others)}.`;
+    }
+    if (prompt?.tools.length === 0 && usesTools && !hasTools) {
+      yield "Neither the recording nor the agent has tool descriptors, so the counts leave them out.";
     }
     if (conversation.contexts.some(({ message }) => message.parts.some(({ kind }) => kind === "media"))) {
       yield counter.name === "estimate"
@@ -85,7 +90,9 @@ export class Warnings {
       yield `The recording has no agent ${listed(absent)}. Its agents are ${listed(pipelines.keys())}.`;
     const [root, ...subagents] = pipelines.keys();
     const { own } = pipelines.get(root!)!.rules;
-    const restricts = own.keep_recent_turns || own.max_tool_result_chars || own.max_input_tokens || own.max_model_calls;
+    // A tier's window holds for subagents too.
+    const limits = { ...own, context_window: !policy.tier && own.context_window, enabled: false, observe: false };
+    const restricts = AGENT_POLICY_KEYS.some((key) => limits[key]);
     const free = subagents.filter((name) => ![name, "*"].some((key) => Object.hasOwn(policy.agents ?? {}, key)));
     if (restricts && free.length > 0) {
       yield `A subagent inherits no policy, so none governs ${listed(free)}. agents["*"] governs every agent.`;

@@ -70,10 +70,11 @@ export class LossIndex {
   }
 }
 
-/** As it is, and as it stands inside JSON, where a Windows path has its backslashes doubled. */
+/** As it is, and as it stands inside JSON: with its backslashes doubled and, from Python, its accents escaped. */
 function spellings(value: string): string[] {
   const escaped = JSON.stringify(value).slice(1, -1);
-  return escaped === value ? [value] : [value, escaped];
+  const ascii = escaped.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return ascii === value ? [value] : [...new Set([value, escaped, ascii])];
 }
 
 function inText(text: string, value: string): boolean {

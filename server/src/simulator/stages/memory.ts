@@ -1,4 +1,5 @@
 import type { Span } from "../../text/sourceText";
+import type { Context } from "../context";
 import { spliced } from "../json/scan";
 import { rewrite, type Message } from "../message";
 
@@ -24,6 +25,15 @@ export function hasMemories({ parts }: Message): boolean {
 /** Whether a request of `tokens` leaves less than `headroom` percent of the window free. */
 export function lacksHeadroom(tokens: number, window: number, headroom: number): boolean {
   return (window - tokens) * 100 < headroom * window;
+}
+
+/** A turn's block may stand in a message of its own ahead of the human's, so such messages count as part of the turn. */
+export function messagesBeforeLatestTurn(context: Context): number {
+  let earlier = context.startOfTurn(context.turns).previous;
+  while (earlier && !earlier.message.startsTurn && ["system", "user"].includes(earlier.message.role)) {
+    earlier = earlier.previous;
+  }
+  return earlier?.length ?? 0;
 }
 
 const BLOCK = "relevant-memories";
