@@ -26,8 +26,34 @@ describe("simulate", () => {
     const files = { "t.json": JSON.stringify(chat("a\x1b[2J\nb")), "p.yaml": "max_model_calls: 1\nenforce: true\n" };
     const root = scratchFolder(files);
     const blocked = runCli(root, "simulate", "t.json", "--policy", "p.yaml");
-    assert.deepEqual([blocked.status, /blocked on model_calls: 2 is over 1/.test(blocked.stdout)], [1, true]);
+    assert.deepEqual(
+      [blocked.status, /blocked: call 2 of its run, over max_model_calls \(1\)/.test(blocked.stdout)],
+      [1, true],
+    );
     assert.match(runCli(root, "simulate", "t.json").stdout, /a \[2J b results/);
+  });
+
+  it("says why a call is over a window that its input alone would fit", () => {
+    const root = scratchFolder({
+      "t.json": JSON.stringify(chat("look")),
+      "p.yaml": "context_window: 100\nmax_output_tokens: 99\n",
+    });
+    const { stdout } = runCli(root, "simulate", "t.json", "--policy", "p.yaml");
+    assert.match(stdout, /call 1 +5 tokens and the room kept for output, over context_window \(100\)/);
+    assert.match(stdout, /call 2 +5\d\d tokens, over context_window \(100\)/);
+  });
+
+  it("ends with its report, whatever a strategy writes or leaves running", () => {
+    const root = scratchFolder({
+      "t.json": JSON.stringify(chat("look")),
+      "p.yaml": "strategies: ./s.mjs\n",
+      "s.mjs": `setInterval(() => {}, 100);
+        export function observer() { process.stdout.write("noise"); void Promise.reject(new Error("late")); }`,
+    });
+    const { status, stdout, stderr } = runCli(root, "simulate", "t.json", "--policy", "p.yaml", "--format", "json");
+    assert.deepEqual([status, (JSON.parse(stdout) as ReplayReport).summary.calls], [0, 2]);
+    assert.match(stderr, /noise.*left running failed: late\n/);
+    assert.doesNotMatch(stderr, /s\.mjs:\d/);
   });
 
   it("replays the rest of a folder past a bad file, and fails for one that was named", () => {

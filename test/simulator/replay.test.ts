@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { loadStrategies, replay, type Policy, type ReplayOptions } from "../../server/src/simulator";
-import type { StrategyModule } from "../../server/src/simulator/strategies";
-import type { ConversationReport, ModelRequest } from "../../shared/src/replay";
-import { assistant, exchange, load, replayed, used, user, words } from "../support/recordings";
-import { scratchFolder } from "../support/scratch";
+import type { Policy, ReplayOptions } from "../../server/src/simulator";
+import type { ConversationReport } from "../../shared/src/replay";
+import { assistant, exchange, replayed, used, user, words } from "../support/recordings";
 import { adkEvent } from "./transcripts/samples";
 
 const phases = ({ calls }: ConversationReport): string => calls.map(({ phase }) => phase).join(" ");
@@ -68,6 +66,32 @@ describe("agents", () => {
     assert.equal(await over({ agents: { "*": tight } }), "lead,constructor");
     assert.equal(await over({ ...tight, agents: { "*": {} } }), "");
     assert.equal(await over({ agents: { "*": tight, lead: null } }), "constructor");
+  });
+
+  it("holds every agent but a disabled one to a tier's window, or to the one written beside it", async () => {
+    assert.equal(await over({ tier: "small", context_window: 1 }), "lead,constructor");
+    assert.equal(await over({ tier: "small", context_window: 1, agents: { "*": null, lead: {} } }), "lead");
+    assert.equal(await over({ context_window: 1 }), "lead");
+    const windows = async (policy: Policy): Promise<unknown[]> =>
+      (await replayed({ events }, policy)).agents.map(({ window }) => window);
+    assert.deepEqual(await windows({ tier: "small" }), [8000, 8000]);
+    assert.deepEqual(await windows({ tier: "small", context_window: null }), [null, null]);
+  });
+
+  it("warns that a subagent inherits nothing, whichever limit the root has", async () => {
+    const warns = async (policy: Policy): Promise<boolean> =>
+      /none governs constructor/.test((await replayed({ events }, policy)).warnings.join());
+    const policies: Policy[] = [{ context_window: 9 }, { tier: "small", enforce: true }, { tier: "small" }, {}];
+    assert.deepEqual(await Promise.all(policies.map(warns)), [true, true, false, false]);
+  });
+
+  it("warns when the workspace's agent has no tools either", async () => {
+    const { warnings } = await replayed(
+      [user("go"), ...exchange("look", "ok")],
+      {},
+      { agent: { system: "be", tools: [] } },
+    );
+    assert.match(warnings.join(), /Neither the recording nor the agent has tool descriptors/);
   });
 
   it("neither reduces nor stops when it is disabled", async () => {
@@ -177,80 +201,13 @@ describe("lost values", () => {
     ]);
   });
 
+  it("finds a name whose accents Python has escaped", async () => {
+    assert.deepEqual(await lost('["docs/caf\\u00e9.md"]', { file: "docs/café.md" }), ["docs/café.md"]);
+  });
+
   it("does not list a value that is still somewhere in the request", async () => {
     assert.deepEqual(await lost("A-77", { order: "A-77" }, undefined, "use A-77"), []);
     const text = `A-77 ${words(50)} B-88`;
     assert.deepEqual(await lost(text, { orders: ["A-77", "B-88"] }, { max_tool_result_chars: 40 }), ["B-88"]);
-  });
-});
-
-describe("strategies", () => {
-  const recording = {
-    tools: [{ name: "look" }, { name: "pay" }],
-    messages: [user("go"), ...exchange("look", "A-77"), ...exchange("pay", "ok", { id: "A-77" })],
-  };
-  const using = (
-    module: Partial<Record<keyof StrategyModule, (request: ModelRequest) => unknown>>,
-    policy: Policy = {},
-  ): Promise<ConversationReport> =>
-    replayed(
-      recording,
-      { strategies: "s.mjs", ...policy },
-      { strategies: new Map([["s.mjs", module as StrategyModule]]) },
-    );
-
-  it("transforms, selects and counts, on a copy of the request", async () => {
-    const report = await using({
-      request_transform: (request) => Promise.resolve({ ...request, messages: request.messages.splice(0, 1) }),
-      tool_selector: () => ["pay"],
-      count_tokens: ({ messages, tools }) => ({ tokens: 100 * messages.length + tools.length, estimated: false }),
-    });
-    const { input_before, input_after, messages_removed, lost } = report.calls[1]!;
-    assert.deepEqual(
-      [input_before.tokens, input_after, messages_removed, lost],
-      [302, { tokens: 101, estimated: false }, 2, ["A-77"]],
-    );
-    assert.equal(report.counter, "count_tokens");
-  });
-
-  it("saves exactly nothing with a transform that changes nothing", async () => {
-    const { totals } = await using({ request_transform: (request) => request }, { counter: "estimate" });
-    assert.deepEqual([totals.input_after, totals.cost_after], [totals.input_before, totals.cost_before]);
-  });
-
-  it("names a strategy that throws or breaks a limit, with the call", async () => {
-    const second = (request: ModelRequest): unknown => (request.messages.length > 1 ? assert.fail("boom") : request);
-    await assert.rejects(
-      using({ request_transform: second }),
-      /request_transform in s.mjs failed on call 2 of recording: boom/,
-    );
-    await assert.rejects(
-      using({ request_transform: (request) => ({ ...request, tools: [] }) }),
-      /call 1.*changed tools/,
-    );
-    await assert.rejects(using({ request_transform: () => undefined }), /must return the request/);
-    await assert.rejects(using({ tool_selector: () => ["invented"] }), /tool_selector.*"invented"/);
-    await assert.rejects(using({ count_tokens: () => 5 }), /count_tokens.*must return/);
-  });
-
-  it("shows the observer no content, and takes its failure for a warning", async () => {
-    const seen: unknown[] = [];
-    const observer = (report: unknown): void => assert.ok(seen.push(report) < 2, "full");
-    const { warnings } = await using({ observer }, { max_tool_result_chars: 1 });
-    assert.doesNotMatch(JSON.stringify(seen), /A-77/);
-    assert.match(warnings.join(), /observer failed on 1 call, first on call 2: full/);
-    await using({ observer }, { observe: false });
-    assert.equal(seen.length, 2);
-  });
-
-  it("runs no module unless the caller has loaded it, and says so", async () => {
-    assert.match((await replay(load(recording), { strategies: "s.mjs" })).warnings.join(), /s.mjs did not run/);
-  });
-
-  it("refuses a module that is missing or exports nothing, and loads none for a disabled policy", async () => {
-    const folder = scratchFolder({ "empty.mjs": "export const other = 1;" });
-    await assert.rejects(loadStrategies({ strategies: "gone.mjs" }, folder), /gone.mjs: no such file/);
-    await assert.rejects(loadStrategies({ agents: { a: { strategies: "empty.mjs" } } }, folder), /exports none of/);
-    assert.equal((await loadStrategies({ strategies: "gone.mjs", enabled: false }, folder)).size, 0);
   });
 });

@@ -1,4 +1,3 @@
-import { Console } from "node:console";
 import fs from "node:fs";
 import { dirname } from "pathe";
 import { quantity } from "../../../shared/src/format";
@@ -6,9 +5,8 @@ import type { ConversationReport, ReplayReport } from "../../../shared/src/repla
 import { replayReport } from "../../../shared/src/replaySummary";
 import { InputError } from "../errors";
 import { checkSettings, readSettings } from "../settings/readSettings";
-import { inspectCall, loadStrategies, policySchema, replay } from "../simulator";
+import { RepeatedCalls, inspectCall, loadStrategies, policySchema, replay, strategyModulesOf } from "../simulator";
 import type { Conversation, Policy, ReplayOptions } from "../simulator";
-import { RepeatedCalls } from "../simulator/repeatedCalls";
 import { SourceText } from "../text/sourceText";
 import { contentOnDisk } from "../workspace/disk";
 import { loadAgentOption } from "./agentOption";
@@ -17,41 +15,52 @@ import type { SimulateFlags } from "./simulateCommand";
 import { ProgressLine } from "./simulation/progress";
 import { Recordings } from "./simulation/recordings";
 import { replayAsText } from "./simulation/replayText";
+import { hostStrategies } from "./simulation/strategyHost";
 
 /** Returns the exit status. */
 export async function simulate(paths: readonly string[], flags: SimulateFlags): Promise<number> {
   const policy = readPolicy(flags);
-  // What a strategy logs must not land in the JSON.
-  globalThis.console = new Console(process.stderr);
+  const progress = new ProgressLine();
+  const recordings = new Recordings(paths, progress);
+  const print = process.stdout.write.bind(process.stdout);
+  const release = strategyModulesOf(policy).length > 0 ? hostStrategies() : undefined;
+  try {
+    const { text, stopped } = await replayAll(recordings, policy, flags).finally(() => progress.clear());
+    await new Promise((printed) => print(text, printed));
+    recordings.reportSkipped();
+    return recordings.files.skippedNamedFile ? 2 : Number(stopped);
+  } finally {
+    release?.();
+  }
+}
+
+interface Outcome {
+  text: string;
+  /** Whether a call was blocked or a run aborted. */
+  stopped: boolean;
+}
+
+async function replayAll(recordings: Recordings, policy: Policy, flags: SimulateFlags): Promise<Outcome> {
   const options: ReplayOptions = {
     strategies: await loadStrategies(policy, dirname(absolutePath(flags.policy ?? "."))),
     agent: flags.agent === undefined ? undefined : await loadAgentOption(flags.agent),
+    onProgress: (share) => recordings.showReplay?.(share),
   };
-  const progress = new ProgressLine();
-  const recordings = new Recordings(paths, progress);
-  const chosen = flags.conversation ?? (flags.request === undefined ? undefined : 1);
-  const conversations = chosen ? only(chosen, recordings.conversations()) : recordings.conversations();
-  let output = "";
-  let stopped = false;
-  try {
-    const reports: ConversationReport[] = [];
-    const repeated = new RepeatedCalls();
-    for await (const conversation of conversations) {
-      options.onProgress = recordings.showReplay;
-      if (flags.request === undefined) {
-        const report = await replay(conversation, policy, options);
-        reports.push({ ...report, warnings: [...report.warnings, ...repeated.warningsOn(conversation)] });
-      } else output = asJson((await inspectCall(conversation, policy, flags.request, options)).after);
-    }
-    const report = replayReport(reports, recordings.skipped);
-    if (flags.request === undefined) output = await format(report, policy, flags);
-    stopped = report.summary.totals.blocked + report.summary.aborts > 0;
-  } finally {
-    progress.clear();
+  if (flags.request !== undefined) {
+    const conversation = await numbered(flags.conversation ?? 1, recordings);
+    return { text: asJson((await inspectCall(conversation, policy, flags.request, options)).after), stopped: false };
   }
-  process.stdout.write(output);
-  recordings.reportSkipped();
-  return recordings.skippedNamedFile ? 2 : Number(stopped);
+  const conversations = flags.conversation
+    ? [await numbered(flags.conversation, recordings)]
+    : recordings.conversations();
+  const reports: ConversationReport[] = [];
+  const repeated = new RepeatedCalls();
+  for await (const conversation of conversations) {
+    reports.push(repeated.flag(await replay(conversation, policy, options), conversation));
+  }
+  const report = replayReport(reports, recordings.files.skipped);
+  const { totals, aborts } = report.summary;
+  return { text: await format(report, policy, flags), stopped: totals.blocked + aborts > 0 };
 }
 
 function readPolicy({ policy: typed, tier }: SimulateFlags): Policy {
@@ -63,13 +72,9 @@ function readPolicy({ policy: typed, tier }: SimulateFlags): Policy {
   return { ...readSettings(new SourceText(path, text), policySchema, typed), ...override };
 }
 
-async function* only(number: number, conversations: AsyncIterable<Conversation>): AsyncGenerator<Conversation> {
+async function numbered(number: number, recordings: Recordings): Promise<Conversation> {
   let seen = 0;
-  for await (const conversation of conversations) {
-    if (++seen < number) continue;
-    yield conversation;
-    return;
-  }
+  for await (const conversation of recordings.conversations()) if (++seen === number) return conversation;
   throw new InputError(`There is no conversation ${number}: the input holds ${quantity(seen, "conversation")}`);
 }
 

@@ -5,10 +5,10 @@ import { describeCounters, headline } from "../../../shared/src/replayWords";
 import { policyToPython, policyToYaml, replay, tune, type Conversation, type Policy } from "../simulator";
 import { loadAgentOption } from "./agentOption";
 import type { TuneFlags } from "./simulateCommand";
+import { conversationName, wrapped } from "./simulation/layout";
 import { ProgressLine } from "./simulation/progress";
 import { Recordings } from "./simulation/recordings";
-import { conversationName, describeWarnings } from "./simulation/replayText";
-import { wrapped } from "./simulation/layout";
+import { describeWarnings } from "./simulation/replayText";
 
 /** Returns the exit status. */
 export async function tuneCommand(paths: readonly string[], flags: TuneFlags): Promise<number> {
@@ -18,10 +18,11 @@ export async function tuneCommand(paths: readonly string[], flags: TuneFlags): P
   const progress = new ProgressLine();
   const recordings = new Recordings(paths, progress);
   const conversations: Conversation[] = [];
-  const { fits, policy } = await (async () => {
+  const search = async (): ReturnType<typeof tune> => {
     for await (const conversation of recordings.conversations()) conversations.push(conversation);
     return tune(conversations, flags.fit, { base, agent, onProgress: (share) => progress.show("Tuning", share) });
-  })().finally(() => progress.clear());
+  };
+  const { fits, policy } = await search().finally(() => progress.clear());
 
   const reports: ConversationReport[] = [];
   for (const conversation of conversations) reports.push(await replay(conversation, policy, { agent }));
@@ -34,13 +35,13 @@ export async function tuneCommand(paths: readonly string[], flags: TuneFlags): P
       comment.join("") + (flags.format === "python" ? policyToPython(policy) : policyToYaml(policy)),
     );
   } else process.stderr.write(`context-budget: ${describeMisfit(reports, flags.fit)}\n`);
-  return recordings.skippedNamedFile ? 2 : Number(!fits);
+  return recordings.files.skippedNamedFile ? 2 : Number(!fits);
 }
 
 function explain(reports: readonly ConversationReport[], fit: number): string[] {
   const summary = summarize(reports);
   const { peak_before: before, peak_after: after } = summary.totals;
-  const calls = `${quantity(summary.calls, "recorded call")}`;
+  const calls = quantity(summary.calls, "recorded call");
   return [
     before <= fit
       ? `The largest of ${calls} has ${formatNumber(before)} tokens, so all fit ${formatNumber(fit)} even with no policy.`

@@ -2,8 +2,10 @@
 export type { AgentPrompt, Conversation } from "./conversation";
 export { policySchema, type Policy } from "./policy";
 export { policyToPython, policyToYaml } from "./policyText";
+export { RepeatedCalls } from "./repeatedCalls";
 export { inspectCall, replay, type ReplayOptions } from "./replay";
-export { loadStrategies } from "./strategies";
-export { looksLikeTranscript, transcriptFilesIn } from "./transcripts/find";
-export { TranscriptError, loadConversations } from "./transcripts/load";
+export { loadStrategies, strategyModulesOf } from "./strategies";
+export { TranscriptFiles } from "./transcripts/files";
+export { looksLikeTranscript } from "./transcripts/find";
+export { loadConversations } from "./transcripts/load";
 export { tune } from "./tune";

@@ -1,5 +1,5 @@
 import { STAGES, type TokenCount } from "../../../shared/src/replay";
-import { InputError, causeOf } from "../errors";
+import { InputError } from "../errors";
 import { windowOf, type AgentRules } from "./agentRules";
 import type { Call, Preamble } from "./conversation";
 import { remembered } from "./counters/counter";
@@ -12,7 +12,7 @@ import { lacksHeadroom } from "./stages/memory";
 import { firstKept } from "./stages/recentTurns";
 import { checkSelection, selectTools } from "./stages/toolSelection";
 import { TransformReader } from "./stages/transform";
-import { callStrategy, type StrategyModule, type StrategyName } from "./strategies";
+import { callStrategy, describeThrown, type StrategyModule, type StrategyName } from "./strategies";
 
 export interface CountedRequest extends Request {
   count: TokenCount;
@@ -147,7 +147,7 @@ export class Pipeline {
       return read(await callStrategy(this.strategies[name]!, writeRequest(request, conversation, call)));
     } catch (error) {
       const place = `call ${call.number} of ${conversation.path}${conversation.number > 1 ? `, conversation ${conversation.number}` : ""}`;
-      throw new InputError(`${name} in ${this.rules.own.strategies} failed on ${place}: ${causeOf(error)}`);
+      throw new InputError(`${name} in ${this.rules.own.strategies} failed on ${place}: ${describeThrown(error)}`);
     }
   }
 }

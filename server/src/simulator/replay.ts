@@ -10,7 +10,7 @@ import type {
   UsageTotals,
 } from "../../../shared/src/replay";
 import { byStage } from "../../../shared/src/replaySummary";
-import { InputError, causeOf } from "../errors";
+import { InputError } from "../errors";
 import { windowOf } from "./agentRules";
 import { Composition } from "./composition";
 import type { Call, Conversation } from "./conversation";
@@ -18,7 +18,7 @@ import { CostMeter } from "./cost";
 import type { Policy } from "./policy";
 import { writeRequest } from "./request";
 import { Simulation, type ReplayOptions, type Step } from "./simulation";
-import { callStrategy } from "./strategies";
+import { callStrategy, describeThrown } from "./strategies";
 import { Warnings } from "./warnings";
 
 export type { ReplayOptions };
@@ -103,7 +103,7 @@ async function observe({ pipeline, report }: Step, warnings: Warnings): Promise<
   try {
     await callStrategy(pipeline.strategies.observer!, withoutContent);
   } catch (error) {
-    warnings.noteObserverFailure(report.call, causeOf(error));
+    warnings.noteObserverFailure(report.call, describeThrown(error));
   }
 }
 

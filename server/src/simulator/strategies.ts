@@ -1,6 +1,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { inspect } from "node:util";
 import { InputError, causeOf } from "../errors";
 import type { Policy } from "./policy";
 
@@ -16,16 +17,26 @@ const PATIENCE_SECONDS = 60;
 /** Runs the user's modules, so call it only where their code is trusted. `folder` is the policy file's. */
 export async function loadStrategies(policy: Policy, folder: string): Promise<Strategies> {
   const modules = new Map<string, StrategyModule>();
-  const ownPolicies = [policy, ...Object.values(policy.agents ?? {})];
-  for (const own of ownPolicies) {
-    if (!own?.strategies || own.enabled === false || modules.has(own.strategies)) continue;
+  for (const module of strategyModulesOf(policy)) {
     try {
-      modules.set(own.strategies, await patiently(loadModule(path.resolve(folder, own.strategies))));
+      modules.set(module, await patiently(loadModule(path.resolve(folder, module))));
     } catch (error) {
-      throw new InputError(`Cannot load the strategies in ${own.strategies}: ${causeOf(error)}`);
+      throw new InputError(`Cannot load the strategies in ${module}: ${describeThrown(error)}`);
     }
   }
   return modules;
+}
+
+/** The modules that a replay under `policy` may run, as it names them. */
+export function strategyModulesOf(policy: Policy): string[] {
+  const enabled = [policy, ...Object.values(policy.agents ?? {})].filter((own) => own?.enabled !== false);
+  return [...new Set(enabled.flatMap((own) => own?.strategies ?? []))];
+}
+
+/** The user's code may throw anything, and its own message says more than a system error's code. */
+export function describeThrown(thrown: unknown): string {
+  if (thrown instanceof Error) return thrown.message || thrown.name;
+  return typeof thrown === "string" ? thrown : inspect(thrown, { breakLength: Infinity });
 }
 
 /** Calls a strategy on a copy of `input`, so that it can change neither the recording nor the report. */
@@ -34,12 +45,17 @@ export function callStrategy(strategy: (input: unknown) => unknown, input: unkno
 }
 
 async function loadModule(file: string): Promise<StrategyModule> {
-  const stats = await fs.stat(file);
+  const stats = await fs.stat(file).catch((error: unknown) => Promise.reject(new Error(causeOf(error))));
   if (!stats.isFile()) throw new Error("it is not a file");
   // The query makes a long-lived process load the file again once it is edited.
   const loaded = (await import(`${pathToFileURL(file).href}?saved=${stats.mtimeMs}`)) as Record<string, unknown>;
   const exported: Record<string, unknown> = { ...(loaded.default as object), ...loaded };
   const names = STRATEGY_NAMES.filter((name) => exported[name] != null);
+  for (const name of STRATEGY_NAMES.filter((each) => !names.includes(each))) {
+    // In JavaScript's own style, it would be passed over in silence.
+    const camelCase = name.replace(/_(.)/, (_, letter: string) => letter.toUpperCase());
+    if (exported[camelCase] != null) throw new Error(`it exports ${camelCase}, which must be named ${name}`);
+  }
   if (names.length === 0) throw new Error(`it exports none of ${STRATEGY_NAMES.join(", ")}`);
   const wrong = names.find((name) => typeof exported[name] !== "function");
   if (wrong) throw new Error(`its ${wrong} is not a function`);

@@ -1,4 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
+import colors from "picocolors";
+import { formatNumber } from "../../../../shared/src/format";
+import type { ConversationReport } from "../../../../shared/src/replay";
 import { countChars, offsetAfterChars } from "../../text/counting";
 import { printable } from "../terminal";
 
@@ -30,4 +33,17 @@ export function shortName(name: string, most = 48): string {
   const text = printable(name);
   const excess = countChars(text) - most;
   return excess > 0 ? `…${text.slice(offsetAfterChars(text, excess + 1))}` : text;
+}
+
+/** A file that holds several conversations gets each one's number, which `--conversation` takes. */
+export function conversationName(
+  { path, conversation }: ConversationReport,
+  all: readonly ConversationReport[],
+): string {
+  const shared = conversation > 1 || all.some((other) => other.path === path && other.conversation > 1);
+  return `${printable(path)}${shared ? ` #${conversation}` : ""}`;
+}
+
+export function more(count: number): string[] {
+  return count > 0 ? [colors.dim(`  and ${formatNumber(count)} more, in --format json or html`)] : [];
 }

@@ -1,15 +1,14 @@
 import colors from "picocolors";
 import { formatNumber, quantity } from "../../../../shared/src/format";
 import { STAGES, isDispatched } from "../../../../shared/src/replay";
-import type { CallReport, ConversationReport, ReplayReport, ReplaySummary, Share } from "../../../../shared/src/replay";
+import type { ConversationReport, ReplayReport, ReplaySummary, Share } from "../../../../shared/src/replay";
 import { mergeShares } from "../../../../shared/src/replaySummary";
 import { describeCounters, headline, percent } from "../../../../shared/src/replayWords";
 import { printable } from "../terminal";
-import { shortName, table, wrapped } from "./layout";
+import { eventSections } from "./eventsText";
+import { conversationName, more, shortName, table, wrapped } from "./layout";
 
 const MOST_ROWS = 10;
-const MOST_EVENTS = 5;
-const MOST_VALUES = 3;
 const BAR_CELLS = 20;
 
 interface View {
@@ -34,10 +33,7 @@ export function replayAsText(report: ReplayReport, { observing }: { observing: b
     composition(view),
     agents(view),
     conversations(view),
-    events("Stopped", report, stopsIn),
-    events("Over budget, and sent anyway as enforce is off", report, overBudgetIn),
-    events("Output cut", report, outputCutsIn),
-    events("Lost: values that a call used, and that the policy had removed", report, lossesIn),
+    ...eventSections(report),
     describeWarnings(transcripts).flatMap((warning) => paragraph(`Warning: ${warning}`).map(colors.yellow)),
     [
       ...describeCounters(transcripts),
@@ -48,15 +44,6 @@ export function replayAsText(report: ReplayReport, { observing }: { observing: b
       .map(colors.dim),
   ];
   return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
-}
-
-/** A file that holds several conversations gets each one's number, which `--conversation` takes. */
-export function conversationName(
-  { path, conversation }: ConversationReport,
-  all: readonly ConversationReport[],
-): string {
-  const shared = conversation > 1 || all.some((other) => other.path === path && other.conversation > 1);
-  return `${printable(path)}${shared ? ` #${conversation}` : ""}`;
 }
 
 /** Each warning once, however many conversations have it. */
@@ -105,9 +92,10 @@ function figures({ report: { summary, transcripts }, observing }: View): string[
   const { totals, aborts } = summary;
   const windows = new Set(transcripts.map(({ agents }) => agents[0]!.window));
   const [window] = windows.size === 1 ? windows : [];
-  const ofWindow = window
-    ? colors.dim(`${percent(totals.peak_after, window)} of the ${formatNumber(window)} window`)
-    : "";
+  const ofWindow =
+    window && totals.peak_after > 0
+      ? colors.dim(`${percent(totals.peak_after, window)} of the ${formatNumber(window)} window`)
+      : "";
   const pair = (label: string, before: number, after: number, note = ""): string[] =>
     observing
       ? [label, formatNumber(before), note]
@@ -131,6 +119,7 @@ function figures({ report: { summary, transcripts }, observing }: View): string[
 
 function change(before: number, after: number): string {
   if (before === after) return "";
+  if (before === 0) return colors.red("new");
   const size = percent(after - before, before);
   if (size.startsWith("<")) return colors.dim(size);
   return after < before ? colors.green(`-${size}`) : colors.red(`+${size}`);
@@ -159,7 +148,8 @@ function composition({ report: { summary }, observing }: View): string[] {
   const shares = mergeShares(summary.composition.map((share) => (named.has(share) ? share : { ...share, tool: null })));
   const whole = summary.totals.input_before;
   const rows = shares.map(({ kind, tool, before, after }) => {
-    const cells = (tokens: number): number => Math.min(BAR_CELLS, Math.ceil((BAR_CELLS * tokens) / shares[0]!.before));
+    const cells = (tokens: number): number =>
+      Math.min(BAR_CELLS, Math.ceil((BAR_CELLS * tokens) / (shares[0]!.before || 1)));
     return [
       tool === null ? SHARE_LABELS[kind] : `${shortName(tool, 32)} results`,
       "█".repeat(cells(after)) + colors.dim("░".repeat(Math.max(0, cells(before) - cells(after)))),
@@ -207,66 +197,19 @@ function conversations({ report: { transcripts }, observing }: View): string[] {
       change(cost_before, cost_after),
       ...[calls_with_loss, stops(report)].map(formatNumber),
     ];
-    const sizes = [report.calls.length, input_after, peak_after].map(formatNumber);
+    const sizes = [report.calls.filter(isDispatched).length, input_after, peak_after].map(formatNumber);
     return [shortName(conversationName(report, transcripts), 40), ...sizes, ...(observing ? [] : effects)];
   });
-  const heading = ["", "calls", "input", "largest", ...(observing ? [] : ["change", "cost", "loss", "stops"])];
+  const heading = [
+    "",
+    observing ? "calls" : "calls sent",
+    "input",
+    "largest",
+    ...(observing ? [] : ["change", "cost", "loss", "stops"]),
+  ];
   return [
     colors.bold(observing ? "Conversations, largest first" : "Conversations after the policy, worst hit first"),
     ...table([heading.map((cell) => cell && colors.dim(cell)), ...rows]),
     ...more(transcripts.length - shown.length),
   ];
-}
-
-type Event = [call: CallReport, what: string];
-
-function events(title: string, { transcripts }: ReplayReport, find: (report: ConversationReport) => Event[]): string[] {
-  const found = transcripts.flatMap((report) => find(report).map((event) => ({ report, event })));
-  const rows = found.slice(0, MOST_EVENTS).map(({ report, event: [{ call, run }, what] }) => {
-    const where = transcripts.length > 1 ? `${shortName(conversationName(report, transcripts), 32)}, ` : "";
-    return [colors.dim(`${where}run ${run}, call ${call}`), what];
-  });
-  return rows.length > 0 ? [colors.bold(title), ...table(rows, [0, 1]), ...more(found.length - rows.length)] : [];
-}
-
-function stopsIn({ calls, aborts }: ConversationReport): Event[] {
-  const blocks = calls.flatMap((call): Event[] => {
-    if (!call.violation) return [];
-    const { budget, observed, limit } = call.violation;
-    return [[call, `blocked on ${budget}: ${formatNumber(observed)} is over ${formatNumber(limit)}`]];
-  });
-  const guarded = aborts.map(({ call, reason, limit, observed }): Event => {
-    const cause =
-      reason === "run_tokens"
-        ? `the run used ${formatNumber(observed)} tokens, and the limit is ${formatNumber(limit)}`
-        : `the context reached ${observed}% of the window, and the limit is ${limit}%`;
-    return [calls[call - 1]!, `aborted by the guard: ${cause}`];
-  });
-  return [...blocks, ...guarded].sort((a, b) => a[0].call - b[0].call);
-}
-
-function overBudgetIn({ calls }: ConversationReport): Event[] {
-  return calls
-    .filter((call) => call.exceeded.length > 0 && isDispatched(call))
-    .map((call) => [call, `over ${call.exceeded.join(" and ")}, with ${quantity(call.input_after.tokens, "token")}`]);
-}
-
-function outputCutsIn({ calls }: ConversationReport): Event[] {
-  return calls
-    .filter((call) => call.output_cut)
-    .map((call) => [call, "the recorded response is above the output ceiling"]);
-}
-
-function lossesIn({ calls }: ConversationReport): Event[] {
-  return calls
-    .filter(({ lost }) => lost.length > 0)
-    .map((call) => {
-      const rest = call.lost.length - MOST_VALUES;
-      const values = call.lost.slice(0, MOST_VALUES).map((value) => shortName(value));
-      return [call, values.join(", ") + (rest > 0 ? ` and ${rest} more` : "")];
-    });
-}
-
-function more(count: number): string[] {
-  return count > 0 ? [colors.dim(`  and ${formatNumber(count)} more, in --format json or html`)] : [];
 }

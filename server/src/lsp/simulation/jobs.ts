@@ -6,10 +6,9 @@ import type { Settings } from "../../../../shared/src/settingsTree";
 import { shownReport } from "../../../../shared/src/shownReport";
 import type { CallAddress, OpenedCall, Progress, Replayed, Scenario } from "../../../../shared/src/simulatorMessages";
 import { InputError } from "../../errors";
-import { inspectCall, loadStrategies, replay, tune } from "../../simulator";
+import { RepeatedCalls, inspectCall, loadStrategies, replay, strategyModulesOf, tune } from "../../simulator";
 import type { AgentPrompt, Policy, ReplayOptions } from "../../simulator";
 import { Pace } from "../../simulator/pace";
-import { RepeatedCalls } from "../../simulator/repeatedCalls";
 import { loadedTranscripts } from "./loadedTranscripts";
 
 /** A scenario, checked and resolved by the server. */
@@ -44,16 +43,12 @@ export const JOBS = {
       if (pace.due()) await pace.pause(done / total);
       const onProgress = (share: number): void => report(done + share * conversation.calls.length);
       const replayed = await replay(conversation, job.policy, { ...options, onProgress });
-      reports.push({
-        ...replayed,
-        warnings: [...replayed.warnings.map(inPanelTerms), ...repeated.warningsOn(conversation)],
-      });
+      reports.push(repeated.flag({ ...replayed, warnings: replayed.warnings.map(inPanelTerms) }, conversation));
       done += conversation.calls.length;
     }
-    const ownPolicies = [job.policy, ...Object.values(job.policy.agents ?? {})];
     return {
       report: JSON.stringify(shownReport(replayReport(reports, skipped))),
-      strategiesLeftOut: !options.strategies && ownPolicies.some((own) => own?.strategies && own.enabled !== false),
+      strategiesLeftOut: !options.strategies && strategyModulesOf(job.policy).length > 0,
     };
   },
 

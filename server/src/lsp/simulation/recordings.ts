@@ -2,11 +2,10 @@ import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import type { Recording } from "../../../../shared/src/simulatorMessages";
-import { looksLikeTranscript } from "../../simulator/transcripts/find";
+import { headOf, looksLikeTranscript } from "../../simulator/transcripts/find";
 
 const MOST_PER_AGENT = 10;
 const MOST_FILES_OPENED = 500;
-const HEAD_BYTES = 64 * 1024;
 
 /** Those of `files` that start like a transcript, newest first. Only a replay reads them whole. */
 export async function transcriptsAmong(files: readonly string[]): Promise<Recording[]> {
@@ -79,15 +78,4 @@ async function newestFirst(files: readonly string[]): Promise<Recording[]> {
     }),
   );
   return recordings.flat().sort((a, b) => b.modified - a.modified);
-}
-
-async function headOf(file: string): Promise<string> {
-  const handle = await fs.open(file).catch(() => undefined);
-  if (!handle) return "";
-  try {
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES));
-    return buffer.toString("utf8", 0, bytesRead);
-  } finally {
-    await handle.close();
-  }
 }

@@ -22,12 +22,15 @@ export class TransformReader {
   read(returned: unknown, given: ModelRequest, { messages, preamble }: Transformed): Transformed {
     if (!isObject(returned)) throw new Error("it must return the request");
     const result = JSON.parse(JSON.stringify(returned)) as JsonObject;
+    const missing = FIXED.find((key) => !(key in result));
+    if (missing) throw new Error(`it must return the whole request, and it left out ${missing}`);
     const changed = FIXED.find((key) => JSON.stringify(result[key]) !== JSON.stringify(given[key]));
     if (changed) throw new Error(`it may change only messages, system and settings, and it changed ${changed}`);
     const { system = null, settings } = result;
     if (!Array.isArray(result.messages) || !result.messages.every(isObject)) {
       throw new Error("its messages must be an array of objects");
     }
+    if (typeof system !== "string" && typeof system !== "object") throw new Error("its system must be a text or null");
     if (!isObject(settings)) throw new Error("its settings must be an object");
     const sameSettings = isDeepStrictEqual(settings, preamble.settings);
     const same = sameSettings && isDeepStrictEqual(system, preamble.system);

@@ -1,9 +1,5 @@
 import fs from "node:fs/promises";
-import path from "node:path";
 
-const TRANSCRIPT_EXTENSIONS = ["json", "jsonl", "ndjson", "traj"];
-
-const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
 const HEAD_BYTES = 64 * 1024;
 
 /** Keys that every format shows early. The backslashes allow for JSON that is encoded twice. */
@@ -14,37 +10,23 @@ const SIGNS = [
   /"(?:Human|AI|System)Message\\*"/,
 ];
 
-/** A guess from the first 64 KiB, for a picker. Only loading the file can tell for sure. Never throws. */
+/** A guess from the start of the file, for a picker. Only loading it can tell for sure. */
 export async function looksLikeTranscript(file: string): Promise<boolean> {
+  const head = await headOf(file);
+  return /^\s*[[{"]/.test(head) && SIGNS.some((sign) => sign.test(head));
+}
+
+/** The first 64 KiB of a regular file, or nothing if it cannot be read. */
+export async function headOf(file: string): Promise<string> {
   let handle: fs.FileHandle | undefined;
   try {
-    if (!(await fs.stat(file)).isFile()) return false;
+    if (!(await fs.stat(file)).isFile()) return "";
     handle = await fs.open(file);
     const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES));
-    const head = buffer.toString("utf8", 0, bytesRead);
-    return /^\s*[[{"]/.test(head) && SIGNS.some((sign) => sign.test(head));
+    return buffer.toString("utf8", 0, bytesRead);
   } catch {
-    return false;
+    return "";
   } finally {
     await handle?.close();
   }
-}
-
-/** The files under `folder` that may be transcripts, in order. Links to folders are not followed. */
-export async function transcriptFilesIn(
-  folder: string,
-  onUnreadable: (folder: string, error: unknown) => void,
-): Promise<string[]> {
-  const entries = await fs.readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
-    onUnreadable(folder, error);
-    return [];
-  });
-  const found: string[][] = [];
-  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    const file = path.join(folder, entry.name);
-    if (entry.isDirectory())
-      found.push(SKIPPED_FOLDERS.has(entry.name) ? [] : await transcriptFilesIn(file, onUnreadable));
-    else if (TRANSCRIPT_EXTENSIONS.includes(path.extname(file).slice(1).toLowerCase())) found.push([file]);
-  }
-  return found.flat();
 }

@@ -1,0 +1,86 @@
+import fs from "node:fs/promises";
+import { extname, join } from "pathe";
+import { quantity } from "../../../../shared/src/format";
+import type { SkippedFile } from "../../../../shared/src/replay";
+import { causeOf } from "../../errors";
+import type { Conversation } from "../conversation";
+import type { Control } from "../pace";
+import { TranscriptError, loadConversations } from "./load";
+
+const EXTENSIONS = new Set([".json", ".jsonl", ".ndjson", ".traj"]);
+const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
+const MOST_NAMED = 10;
+
+export interface TranscriptFile {
+  path: string;
+  /** As reports show it. */
+  name: string;
+  /** Asked for by name, not found in a folder. */
+  named: boolean;
+}
+
+/** The files and folders that a user chose. A bad one is noted, and never stops the rest. */
+export class TranscriptFiles {
+  readonly skipped: SkippedFile[] = [];
+  /** Whether a file that was asked for by name is among them. A folder may hold anything. */
+  skippedNamedFile = false;
+
+  /** `nameOf` gets a path, and the one of `targets` that led to it. */
+  constructor(
+    private readonly targets: readonly string[],
+    private readonly nameOf: (path: string, target: string) => string,
+  ) {}
+
+  /** Each file once, however many links lead to it. */
+  async list(): Promise<TranscriptFile[]> {
+    const once = new Map<string, TranscriptFile>();
+    for (const target of this.targets) {
+      const named = !(await fs.stat(target).catch(() => undefined))?.isDirectory();
+      for (const path of named ? [target] : await this.filesIn(target, target)) {
+        const key = await fs.realpath(path).catch(() => path);
+        if (named || !once.has(key)) once.set(key, { path, name: this.nameOf(path, target), named });
+      }
+    }
+    return [...once.values()];
+  }
+
+  /** None, if the file cannot be replayed. */
+  async load({ path, name, named }: TranscriptFile, control: Control): Promise<Conversation[]> {
+    try {
+      return await loadConversations(path, { ...control, name });
+    } catch (error) {
+      if (!(error instanceof TranscriptError)) throw error;
+      this.skipped.push({ path: name, reason: error.reason });
+      this.skippedNamedFile ||= named;
+      return [];
+    }
+  }
+
+  describeSkipped(): string[] {
+    const lines = this.skipped.map(({ path, reason }) => `Cannot replay ${path}: ${reason}`);
+    const rest = lines.length - MOST_NAMED;
+    return rest > 1 ? [...lines.slice(0, MOST_NAMED), `Nor ${quantity(rest, "more file")}.`] : lines;
+  }
+
+  /** For when no file held a conversation. */
+  describeNothingFound(): string[] {
+    if (this.skipped.length > 0) return this.describeSkipped();
+    const folders = this.targets.map((target) => this.nameOf(target, target));
+    return [`No transcript (${[...EXTENSIONS].join(", ")}) is in ${folders.join(", ")}`];
+  }
+
+  /** In name order. Links to folders are not followed. */
+  private async filesIn(folder: string, target: string): Promise<string[]> {
+    const entries = await fs.readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
+      this.skipped.push({ path: this.nameOf(folder, target), reason: causeOf(error) });
+      return [];
+    });
+    const found: string[][] = [];
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) found.push(SKIPPED_FOLDERS.has(entry.name) ? [] : await this.filesIn(path, target));
+      else if (EXTENSIONS.has(extname(path).toLowerCase())) found.push([path]);
+    }
+    return found.flat();
+  }
+}
