@@ -22,6 +22,11 @@ describe("tool limits", () => {
     );
   });
 
+  it("warns of a name that matches no tool", async () => {
+    const { warnings } = await replayed(chatWith("look", "ok"), { tool_limits: { lok: {}, "lo*": {}, look: null } });
+    assert.match(warnings.join(), /No tool in the recording matches lok in tool_limits/);
+  });
+
   it("leaves a result at its limit, and one that is not JSON, as it is", async () => {
     assert.equal(await limited({ max_rows: 2 }, "[1,  2]"), "[1,  2]");
     assert.equal(await limited({ max_rows: 1 }, "[a, b]"), "[a, b]");

@@ -119,16 +119,6 @@ function readDescription(source: SourceText, frontmatter: Frontmatter): Descript
   };
 }
 
-/** Slips that no quotes would mend, by the parser's words for them. */
-const YAML_SLIPS: [cause: RegExp, advice: string][] = [
-  [/^Map keys must be unique/, "This key is already set above, and keys must be unique: remove one of the two"],
-  [/^Tabs are not allowed/, "YAML allows no tab in an indent: use spaces"],
-  [
-    /^Implicit (?:map )?keys need/,
-    'This line is neither "key: value" nor indented: put a space after the colon, or indent it to continue the line above',
-  ],
-];
-
 function explainSyntax(frontmatter: Frontmatter, problem: Problem, description: Description | undefined): Problem {
   const colon = description?.colonAt;
   if (colon !== undefined) {
@@ -137,8 +127,7 @@ function explainSyntax(frontmatter: Frontmatter, problem: Problem, description: 
       span: { start: colon, end: colon + 1 },
     };
   }
-  const advice = YAML_SLIPS.find(([cause]) => cause.test(problem.message))?.[1];
-  if (advice) return { ...problem, message: advice };
+  if (problem.hasAdvice) return problem;
   const entry = frontmatter.entries.findLast(({ broken, keySpan }) => broken && keySpan.start <= problem.span.start);
   if (!entry) return { ...problem, message: `The frontmatter is not valid: ${problem.message}` };
   const message = `The value of "${entry.key}" is not valid YAML (${problem.message}). If it is text, put it in quotes`;

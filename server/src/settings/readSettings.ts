@@ -72,20 +72,38 @@ interface Explanation {
   onKey?: boolean;
 }
 
+const HOW_TO_WRITE: Partial<Record<string, string>> = {
+  boolean: "write true or false, without quotes",
+  number: "write a number, without quotes, separators or a unit",
+};
+
 function explain(issue: z.core.$ZodIssue, schema: z.ZodType): Explanation[] {
   const where = issue.path.join(".");
   if (issue.code === "unrecognized_keys") {
-    const valid = schemasAt(jsonSchemaOf(schema), issue.path).flatMap(({ properties }) =>
-      Object.keys(properties ?? {}),
-    );
+    const root = jsonSchemaOf(schema);
     return issue.keys.map((key) => ({
-      message: `Unknown key "${key}"${where && ` in ${where}`}. Did you mean "${closest(key.toLowerCase(), valid)}"?`,
+      message: `Unknown key "${key}"${where && ` in ${where}`}. ${adviceOnKey(root, issue.path, key)}`,
       path: [...issue.path, key],
       onKey: true,
     }));
   }
   const found =
     typeof issue.input === "object" || issue.input === undefined ? "" : ` is ${JSON.stringify(issue.input)}`;
-  const cause = issue.message.replace(/^Invalid (?:input|option): /, "").replace(/^./, (first) => first.toLowerCase());
+  const cause =
+    (issue.code === "invalid_type" && typeof issue.input === "string" && HOW_TO_WRITE[issue.expected]) ||
+    issue.message.replace(/^Invalid (?:input|option): /, "").replace(/^./, (first) => first.toLowerCase());
   return [{ message: `${where || "The file"}${found}: ${cause}`, path: issue.path }];
+}
+
+/** The nearest valid key and, for a key that is only indented wrongly, its place. */
+function adviceOnKey(root: JsonSchema, path: readonly PropertyKey[], key: string): string {
+  const keysAt = (at: readonly PropertyKey[]): string[] =>
+    schemasAt(root, at).flatMap(({ properties }) => Object.keys(properties ?? {}));
+  const valid = keysAt(path);
+  const nearest = closest(key.toLowerCase(), valid);
+  const places = [...path.map((_, depth) => path.slice(0, depth)).reverse(), ...valid.map((name) => [...path, name])];
+  const homes = places.filter((place) => keysAt(place).includes(key));
+  if (homes.length !== 1) return `Did you mean "${nearest}"?`;
+  const home = homes[0]!.length > 0 ? `under ${homes[0]!.join(".")}` : "at the top level";
+  return `It belongs ${home}. The nearest key that is valid here is "${nearest}".`;
 }

@@ -43,6 +43,7 @@ export class Warnings {
       ...this.onAgents(),
       ...this.onGuard(),
       ...this.onMemory(),
+      ...this.onIdleToolLimits(),
       ...this.onLargeResults(),
       removedButUsed.size > 0 && `The agent called tools that the policy removes: ${listed(removedButUsed)}.`,
       failures.length > 0 && `The observer failed on ${quantity(failures.length, "call")}, first on ${failures[0]}`,
@@ -136,6 +137,16 @@ export class Warnings {
     if (suggested && this.tightestHeadroom < suggested && contexts.some(({ message }) => hasMemories(message))) {
       yield `Some requests left under ${suggested}% of the window free. memory.skip_below_headroom: ${suggested} would drop their memories.`;
     }
+  }
+
+  private *onIdleToolLimits(): Generator<string> {
+    const { calls, preamble } = this.simulation.measured.conversation;
+    const called = calls.flatMap(({ toolCalls }) => toolCalls.map(({ name }) => name));
+    const tools = [...new Set([...called, ...preamble.tools.flatMap((tool) => nameOfTool(tool) ?? [])])];
+    const idle = Object.keys(this.simulation.policy.tool_limits ?? {}).filter(
+      (name) => !tools.some(toolLimitLookup({ tool_limits: { [name]: {} } })),
+    );
+    if (idle.length > 0) yield `No tool in the recording matches ${listed(idle)} in tool_limits.`;
   }
 
   private *onLargeResults(): Generator<string> {

@@ -1,4 +1,15 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document, type Node } from "yaml";
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseDocument,
+  visit,
+  type Document,
+  type Node,
+  type YAMLError,
+} from "yaml";
 import { causeOf } from "../errors";
 import type { Span } from "./sourceText";
 
@@ -7,6 +18,8 @@ const MAX_YAML_CHARS = 1024 * 1024;
 export interface Problem {
   message: string;
   span: Span;
+  /** The message already says what to do. */
+  hasAdvice?: boolean;
 }
 
 export interface ParsedYaml {
@@ -28,13 +41,30 @@ export function parseYaml(text: string): ParsedYaml {
     const document = parseDocument(text, { prettyErrors: false, logLevel: "silent", merge: true });
     const [error] = document.errors;
     if (error?.code === "RESOURCE_EXHAUSTION") return unusable("The YAML is nested too deeply");
-    const problem = error && { message: error.message, span: { start: error.pos[0], end: error.pos[1] } };
+    const problem = error && explained(error);
     const stray = text.includes("*") ? strayAlias(document) : undefined;
-    if (stray) return { document, value: undefined, problem: problem ?? stray };
+    // What follows a stray alias is misread, so an error there is only its symptom.
+    const first = stray && problem && problem.span.start < stray.span.start ? problem : stray;
+    if (first) return { document, value: undefined, problem: first };
     return { document, value: document.toJS({ maxAliasCount: 1000 }), problem };
   } catch (error) {
     return unusable(error instanceof RangeError ? "The YAML is nested too deeply" : causeOf(error));
   }
+}
+
+/** Common slips, by the parser's words for them. */
+const YAML_SLIPS: [cause: RegExp, advice: string][] = [
+  [/^Map keys must be unique/, "This key is already set above, and keys must be unique: remove one of the two"],
+  [/^Tabs are not allowed/, "YAML allows no tab in an indent: use spaces"],
+  [
+    /^Implicit (?:map )?keys need/,
+    'This line is neither "key: value" nor indented: put a space after the colon, or indent it to continue the line above',
+  ],
+];
+
+function explained({ message, pos: [start, end] }: YAMLError): Problem {
+  const advice = YAML_SLIPS.find(([cause]) => cause.test(message))?.[1];
+  return { message: advice ?? message, span: { start, end }, hasAdvice: advice !== undefined };
 }
 
 /** An unquoted glob or `**bold**` is an alias of an anchor that is not there. */
@@ -45,7 +75,11 @@ function strayAlias(document: Document): Problem | undefined {
     Node(_, node) {
       if (!isAlias(node)) anchors.add(node.anchor);
       else if (!anchors.has(node.source))
-        problem ??= { message: "An unquoted * starts an alias", span: spanOfNode(node) };
+        problem ??= {
+          message: "An unquoted * starts an alias, so put this text in quotes",
+          span: spanOfNode(node),
+          hasAdvice: true,
+        };
     },
   });
   return problem;
