@@ -145,6 +145,8 @@ async function heldBy(product: Product, file: string): Promise<number> {
     held.push(conversations, await replayAll(product, conversations, POLICY));
   };
   await fill();
+  // The tokenizer's cached words would keep their messages alive through both readings.
+  product.clearMergeCache();
   const filled = heapInUse();
   held.length = 0;
   return filled - heapInUse();

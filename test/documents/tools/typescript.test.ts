@@ -82,6 +82,18 @@ tool({ description: "x", inputSchema: {} });\nvscode.lm.registerTool("a", new A(
     );
   });
 
+  it("reads a tool behind the project's own defineTool, as partial", () => {
+    const tool = onlyTool({
+      "t.ts": `${ZOD}import { defineTool } from "./define";\ndefineTool({ cursor: "crosshair", name: "lasso" });
+export default defineTool({ name: "a", description: ["One.", "Two."].join(" "), inputSchema: ${SHAPE} });`,
+      "define.ts": "export function defineTool(definition) { return definition; }",
+    });
+    assert.deepEqual(
+      [tool.name, tool.descriptor.description, propertiesOf(tool), tool.unresolved],
+      ["a", "One. Two.", PROPERTIES, ["what defineTool does with it"]],
+    );
+  });
+
   it("follows schemas, enums and text through re-exports and the @/ alias", () => {
     const tool = onlyTool({
       "src/app/t.tsx": `${AI}import { Unit, place, LINES } from "@/lib";

@@ -16,7 +16,9 @@ export interface ScriptFramework {
   isNamedByKey?: boolean;
   /** An object with a `name` and an `inputSchema`, in a file that imports the framework, is a tool. */
   listsPlainObjects?: boolean;
-  /** Whether a method call on an object of unknown origin can only be its own. */
+  /** Its declarers may be defined anywhere, the user's own code included. */
+  isConvention?: boolean;
+  /** Whether a call of unknown origin can only be its own. */
   recognises?(declarer: string, args: Value[]): boolean;
   describe(declaration: Declaration): Description;
 }

@@ -56,14 +56,16 @@ export class RegistrationFinder {
   }
 
   private ofCall({ call, scope, holder }: CallSite): Registration[] {
-    if (call.callee.kind === "call" || !DECLARERS.has(calledName(call.callee, scope))) return [];
+    const written = call.callee.kind === "call" ? "" : calledName(call.callee, scope);
+    if (!DECLARERS.has(written)) return [];
     return this.evaluator.runsOf(scope).flatMap((environment): Registration[] => {
       const { callee, args } = this.evaluator.callAt(call, environment);
       const [declarer, path] = [lastNameOf(callee) ?? "", pathOf(callee) ?? ""];
-      const framework = SCRIPT_FRAMEWORKS.find(
-        (each) =>
-          each.declarers.includes(declarer) &&
-          (each.modules.test(path) || (this.isMethodOfUnknown(callee) && each.recognises?.(declarer, args))),
+      const framework = SCRIPT_FRAMEWORKS.find((each) =>
+        each.isConvention
+          ? each.declarers.includes(written) && each.recognises?.(written, args)
+          : each.declarers.includes(declarer) &&
+            (each.modules.test(path) || (this.isMethodOfUnknown(callee) && each.recognises?.(declarer, args))),
       );
       if (!framework) return [];
       const registration = { framework, declarer, args, span: spanOf(call), key: holder };
