@@ -133,6 +133,11 @@ const a = tool({ description: \`Pay \${await payee()}.\`, inputSchema: z.object(
     );
   });
 
+  it("names a description that an anonymous function makes", () => {
+    const { unresolved } = onlyTool({ "t.ts": `${AI}const a = tool({ description: (mode) => mode.text });` });
+    assert.deepEqual(unresolved, ["the text of a function"]);
+  });
+
   it("leads from a character of the description to its literal", () => {
     const tool = onlyTool({
       "t.ts": `${AI}const END = "the\\tend";\nconst a = tool({ description: ["the start", END].join(" to ") });`,

@@ -135,7 +135,7 @@ export function lastNameOf(value: Value | undefined): string | undefined {
 export function labelOf(value: Value, depth = 0): string {
   if (value.kind === "unknown") return value.written;
   if (value.kind === "module") return value.name;
-  if (value.kind === "function" || value.kind === "class") return value.definition.name;
+  if (value.kind === "function" || value.kind === "class") return value.definition.name || `a ${value.kind}`;
   if (value.kind === "instance") return `${value.of.definition.name}(…)`;
   const inner = innerOf(value);
   if (!inner || depth > 6) return "…";
