@@ -1,10 +1,9 @@
 import * as vscode from "vscode";
 import {
+  BILL_KINDS,
   describeShare,
   describeTotal,
-  LOAD_PHRASES,
-  LOADS,
-  totalOf,
+  loadGroupsOf,
   type Bill,
   type ItemKind,
   type ItemSummary,
@@ -46,9 +45,8 @@ export function registerBudgetTree(context: vscode.ExtensionContext, server: Ser
 async function billRows(server: Server): Promise<Row[]> {
   const client = await server.client();
   const headings = await client.sendRequest<BillHeading[]>(BILL_HEADINGS);
-  const kinds = Object.keys(BILL_ICONS);
   return headings
-    .sort((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || b.always.tokens - a.always.tokens)
+    .sort((a, b) => BILL_KINDS.indexOf(a.kind) - BILL_KINDS.indexOf(b.kind) || b.always.tokens - a.always.tokens)
     .map(({ id, name, kind, path, always, window, tokenizer }) => ({
       id,
       label: name,
@@ -64,19 +62,14 @@ async function billRows(server: Server): Promise<Row[]> {
 }
 
 function loadRows(billId: string, bill: Bill): Row[] {
-  return LOADS.flatMap((load) => {
-    const items = bill.items.filter((item) => item.load === load);
-    if (items.length === 0) return [];
-    const total = totalOf(items);
-    return {
-      id: `${billId}:${load}`,
-      label: `Loads ${LOAD_PHRASES[load]}`,
-      description: `${describeTotal(total)} · ${describeShare(total.tokens, bill.window)}`,
-      iconPath: new vscode.ThemeIcon(LOAD_ICONS[load]),
-      collapsibleState: vscode.TreeItemCollapsibleState[load === "lazy" ? "Collapsed" : "Expanded"],
-      children: () => items.map((item) => itemRow(item, bill)),
-    };
-  });
+  return loadGroupsOf(bill).map(({ load, title, items, total }) => ({
+    id: `${billId}:${load}`,
+    label: title,
+    description: `${describeTotal(total)} · ${describeShare(total.tokens, bill.window)}`,
+    iconPath: new vscode.ThemeIcon(LOAD_ICONS[load]),
+    collapsibleState: vscode.TreeItemCollapsibleState[load === "lazy" ? "Collapsed" : "Expanded"],
+    children: () => items.map((item) => itemRow(item, bill)),
+  }));
 }
 
 function itemRow(item: ItemSummary, bill: Bill): Row {

@@ -27,11 +27,14 @@ export interface ItemSummary {
   partial?: true;
 }
 
+/** In the order in which they are shown. */
+export const BILL_KINDS = ["runtime", "agent", "tools"] as const;
+
 /** What one agent or runtime loads. */
 export interface Bill {
   name: string;
   /** `tools` gathers the tools of a file that no agent owns. */
-  kind: "runtime" | "agent" | "tools";
+  kind: (typeof BILL_KINDS)[number];
   path: string;
   window: number;
   tokenizer: string;
@@ -48,6 +51,22 @@ export interface Total {
 
 export function totalOf(items: readonly Total[]): Total {
   return { tokens: items.reduce((sum, item) => sum + item.tokens, 0), partial: items.some((item) => item.partial) };
+}
+
+export interface LoadGroup {
+  load: Load;
+  /** "Loads on every call". */
+  title: string;
+  items: ItemSummary[];
+  total: Total;
+}
+
+/** A bill's items by when they load, the soonest first. No group is empty. */
+export function loadGroupsOf(bill: Bill): LoadGroup[] {
+  return LOADS.flatMap((load) => {
+    const items = bill.items.filter((item) => item.load === load);
+    return items.length > 0 ? { load, title: `Loads ${LOAD_PHRASES[load]}`, items, total: totalOf(items) } : [];
+  });
 }
 
 /** "1,200 tokens", or "at least 1,200 tokens". */

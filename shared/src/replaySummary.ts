@@ -43,6 +43,17 @@ export function summarize(reports: readonly ConversationReport[]): ReplaySummary
   };
 }
 
+/** Each warning once, with the conversations that have it. */
+export function byWarning<Report extends Pick<ConversationReport, "warnings">>(
+  reports: readonly Report[],
+): Map<string, Report[]> {
+  const holders = new Map<string, Report[]>();
+  for (const report of reports) {
+    for (const warning of report.warnings) if (!holders.get(warning)?.push(report)) holders.set(warning, [report]);
+  }
+  return holders;
+}
+
 export function byStage(figure: (stage: Stage) => number): Record<Stage, number> {
   return Object.fromEntries(STAGES.map((stage) => [stage, figure(stage)])) as Record<Stage, number>;
 }

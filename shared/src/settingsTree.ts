@@ -1,35 +1,30 @@
+import { isObject } from "./objects";
+
 /** Settings as the author wrote them: nested plain values, with no defaults filled in. */
 export type Settings = Record<string, unknown>;
 
-export function isSettings(value: unknown): value is Settings {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function settingAt(settings: unknown, path: readonly string[]): unknown {
-  return path.reduce(
-    (value, key) => (isSettings(value) && Object.hasOwn(value, key) ? value[key] : undefined),
-    settings,
-  );
+  return path.reduce((value, key) => (isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), settings);
 }
 
 /** A copy with `value` at `path`. Undefined removes the key. */
 export function withSetting(settings: unknown, [key, ...rest]: readonly string[], value: unknown): Settings {
   const child = rest.length > 0 ? withSetting(settingAt(settings, [key!]), rest, value) : value;
-  const changed = { ...(isSettings(settings) ? settings : {}), [key!]: child };
+  const changed = { ...(isObject(settings) ? settings : {}), [key!]: child };
   if (child === undefined) delete changed[key!];
   return changed;
 }
 
 /** The order of keys does not matter. */
 export function sameSettings(a: unknown, b: unknown): boolean {
-  if (!isSettings(a) || !isSettings(b)) return JSON.stringify(a) === JSON.stringify(b);
+  if (!isObject(a) || !isObject(b)) return JSON.stringify(a) === JSON.stringify(b);
   return Object.keys({ ...a, ...b }).every((key) => sameSettings(settingAt(a, [key]), settingAt(b, [key])));
 }
 
 /** Joins two sets of changes made to `base`. Where both changed a setting, `winner` has its way. */
 export function mergeSettings(base: unknown, winner: unknown, other: unknown): unknown {
   if (sameSettings(base, winner)) return other;
-  if (!isSettings(winner) || !isSettings(other)) return winner;
+  if (!isObject(winner) || !isObject(other)) return winner;
   const merged = Object.keys({ ...winner, ...other }).map((key) => {
     const [inBase, inWinner, inOther] = [base, winner, other].map((settings) => settingAt(settings, [key]));
     return [key, mergeSettings(inBase, inWinner, inOther)] as const;
@@ -40,7 +35,7 @@ export function mergeSettings(base: unknown, winner: unknown, other: unknown): u
 /** Each setting on a line of its own, as `guard.maxPercent: 80`. */
 export function listSettings(settings: Settings, prefix = ""): string[] {
   return Object.entries(settings).flatMap(([key, value]) =>
-    isSettings(value) && Object.keys(value).length > 0
+    isObject(value) && Object.keys(value).length > 0
       ? listSettings(value, `${prefix}${key}.`)
       : `${prefix}${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
   );

@@ -34,7 +34,7 @@ export function shownReport(report: ReplayReport): ShownReport {
   };
 }
 
-function withTotals(agent: AgentReport, conversation: ConversationReport): ShownAgent {
+export function withTotals(agent: AgentReport, conversation: ConversationReport): ShownAgent {
   const calls = conversation.calls.filter(({ agent_name }) => agent_name === agent.name);
   const sent = calls.filter(isDispatched);
   return {

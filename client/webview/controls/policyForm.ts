@@ -1,4 +1,5 @@
-import { isSettings, settingAt, type Settings } from "../../../shared/src/settingsTree";
+import { isObject } from "../../../shared/src/objects";
+import { settingAt, type Settings } from "../../../shared/src/settingsTree";
 import type { SettingField } from "../../../shared/src/simulatorMessages";
 import { button, fill, h, type Child } from "../dom";
 import { controlId, fieldControl, switchControl, type Control, type SetSetting } from "./fields";
@@ -58,7 +59,7 @@ export class PolicyForm {
   }
 
   private get editable(): boolean {
-    return this.agent === undefined || isSettings(settingAt(this.policy, ["agents", this.agent]));
+    return this.agent === undefined || isObject(settingAt(this.policy, ["agents", this.agent]));
   }
 
   private build(): Child {
@@ -112,7 +113,7 @@ export class PolicyForm {
     return [
       h("div", { class: "field" }, h("label", { for: "policy-agent" }, "Settings for"), chooser),
       this.agent !== undefined && [
-        this.presenceSwitch("Has a policy of its own", path, (policy) => isSettings(settingAt(policy, path))),
+        this.presenceSwitch("Has a policy of its own", path, (policy) => isObject(settingAt(policy, path))),
         this.keep(
           switchControl(
             "agent-exempt",
@@ -190,5 +191,5 @@ function hasGuard(policy: Settings): boolean {
 }
 
 function keysOf(value: unknown): string[] {
-  return isSettings(value) ? Object.keys(value) : [];
+  return isObject(value) ? Object.keys(value) : [];
 }

@@ -1,4 +1,5 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
+import { byWarning } from "../../../shared/src/replaySummary";
 import type { ShownConversation, ShownReport } from "../../../shared/src/shownReport";
 import { h, type Child } from "../dom";
 import { conversationNames } from "./summaryTables";
@@ -9,18 +10,13 @@ const MOST_LISTED = 50;
 /** Warnings qualify the verdict, so they stand right under it. One that many conversations share is given once. */
 export function warningsOf(report: ShownReport): Child {
   const name = conversationNames(report);
-  const sources = new Map<string, ShownConversation[]>();
-  for (const conversation of report.transcripts) {
-    for (const warning of conversation.warnings) {
-      if (!sources.has(warning)) sources.set(warning, []);
-      sources.get(warning)!.push(conversation);
-    }
-  }
   const where = (found: ShownConversation[]): string =>
     found.length > 1 ? quantity(found.length, "conversation") : name(found[0]!);
   const lines = [
     ...report.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`),
-    ...[...sources].map(([text, found]) => (report.transcripts.length > 1 ? `${text} (${where(found)})` : text)),
+    ...[...byWarning(report.transcripts)].map(([text, found]) =>
+      report.transcripts.length > 1 ? `${text} (${where(found)})` : text,
+    ),
   ];
   if (lines.length === 0) return undefined;
   const list = h(

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { dirname, relative } from "pathe";
-import { isMapping } from "../documents/frontmatter";
+import { isObject } from "../../../shared/src/objects";
 import type { Skill } from "../documents/skill";
 import type { Limit, ListedSkill, Runtime } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
@@ -107,7 +107,7 @@ const termsOf = query((workspace, key) => {
   const files = (runtime.skills.settingsFiles ?? []).map((file) => workspace.read(childPath(project, file)));
   const ownSettings = files
     .map((source) => source && parseYaml(source.text).value)
-    .filter(isMapping)
+    .filter(isObject)
     .reduce((merged, each) => ({ ...merged, ...each }), {});
   const own = runtime.skills.limitsFrom?.(ownSettings);
   const share = limitOf(runtime, "listing_window_percent", settings, own?.listing_window_percent);

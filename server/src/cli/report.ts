@@ -1,10 +1,10 @@
 import colors from "picocolors";
 import { formatNumber, quantity } from "../../../shared/src/format";
 import {
+  BILL_KINDS,
   describeShare,
   describeTotal,
-  LOAD_PHRASES,
-  LOADS,
+  loadGroupsOf,
   totalOf,
   type Bill,
   type ItemSummary,
@@ -14,7 +14,6 @@ import { openProject, shownPath } from "./project";
 import type { ReportFlags } from "./reportCommand";
 import { printable } from "./terminal";
 
-const KINDS: Bill["kind"][] = ["runtime", "agent", "tools"];
 const BAR_CELLS = 20;
 const MOST_LISTED = 8;
 
@@ -24,7 +23,7 @@ export async function report(paths: readonly string[], flags: ReportFlags): Prom
   const eager = ({ items }: Bill): number => totalOf(items.filter(({ load }) => load !== "lazy")).tokens;
   const bills = accounts
     .map((account) => withShownPaths(billOf(workspace, account)))
-    .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || eager(b) - eager(a));
+    .sort((a, b) => BILL_KINDS.indexOf(a.kind) - BILL_KINDS.indexOf(b.kind) || eager(b) - eager(a));
   if (flags.format === "json") {
     return `${JSON.stringify({ version: 1, includes_user: flags.user ?? false, agents: bills }, null, 2)}\n`;
   }
@@ -45,17 +44,11 @@ function withShownPaths(bill: Bill): Bill {
 }
 
 function describeBill(bill: Bill): string {
-  const { name, kind, path, window, items, notes } = bill;
+  const { name, kind, path, window, notes } = bill;
   const origin = { runtime: `runtime in ${path}`, agent: path, tools: "tools that no agent here owns" }[kind];
-  const groups = LOADS.flatMap((load) => {
-    const group = items.filter((item) => item.load === load);
-    if (group.length === 0) return [];
-    const total = totalOf(group);
+  const groups = loadGroupsOf(bill).flatMap(({ title, items, total }) => {
     const figures = `${describeTotal(total)}, ${describeShare(total.tokens, window)}`;
-    return [
-      `  ${bar(total.tokens / window)} ${colors.bold(`Loads ${LOAD_PHRASES[load]}`)}: ${figures}`,
-      ...rows(group, bill),
-    ];
+    return [`  ${bar(total.tokens / window)} ${colors.bold(title)}: ${figures}`, ...rows(items, bill)];
   });
   const heading = `${colors.bold(printable(name))} ${colors.dim(`(${printable(origin)})`)}`;
   return [heading, ...groups, ...notes.map((note) => colors.yellow(`  Note: ${printable(note)}`))].join("\n");

@@ -1,5 +1,6 @@
 import matter from "gray-matter";
 import type { Document } from "yaml";
+import { isObject } from "../../../shared/src/objects";
 import { oncePerVersion, type SourceText, type Span } from "../text/sourceText";
 import { parseYaml, type Problem } from "../text/yaml";
 
@@ -72,7 +73,7 @@ export function parseFrontmatter(source: SourceText, span: Span = { start: 0, en
   const { document, value, problem } = parseYaml(text);
   if (!problem) {
     const notMapping = { message: "The frontmatter must be a mapping of keys to values", span };
-    return isMapping(value)
+    return isObject(value)
       ? { document, values: value, entries }
       : { document, values: {}, entries, problem: value === null ? undefined : notMapping };
   }
@@ -89,14 +90,10 @@ export function parseFrontmatter(source: SourceText, span: Span = { start: 0, en
   const mended = parseYaml(masked);
   return {
     document: mended.document,
-    values: { ...(isMapping(mended.value) ? mended.value : {}), ...typed },
+    values: { ...(isObject(mended.value) ? mended.value : {}), ...typed },
     entries,
     problem: problem.span.end > 0 ? problem : { ...problem, span: source.lineSpan(0) },
   };
-}
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function findEntries(text: string): FrontmatterEntry[] {

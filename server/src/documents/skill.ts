@@ -1,11 +1,12 @@
 import { dirname } from "pathe";
 import { isMap, isScalar, isSeq } from "yaml";
 import type { Load } from "../../../shared/src/items";
+import { isObject } from "../../../shared/src/objects";
 import { countChars } from "../text/counting";
 import type { SourceText, Span } from "../text/sourceText";
 import { nodesAt, spanOfNode, type Problem } from "../text/yaml";
 import { nameOf } from "../workspace/paths";
-import { isMapping, layoutOf, parseFrontmatter, type Frontmatter, type Layout } from "./frontmatter";
+import { layoutOf, parseFrontmatter, type Frontmatter, type Layout } from "./frontmatter";
 
 export const CONTEXT_MODES = ["always", "on_intent", "lazy"] as const satisfies Load[];
 export type ContextMode = (typeof CONTEXT_MODES)[number];
@@ -109,7 +110,7 @@ function readDescription(source: SourceText, frontmatter: Frontmatter): Descript
     const index = isPlain ? typed.search(pattern) : -1;
     return index < 0 ? undefined : span.start + index;
   };
-  const breaks = entry.broken || isMapping(value);
+  const breaks = entry.broken || isObject(value);
   return {
     // Text in brackets or braces, as a template leaves it, parses as a list or a mapping.
     ...measured(typeof value === "object" && value !== null ? typed.replace(/\s+/g, " ") : scalarText(value)),
@@ -159,15 +160,15 @@ function readStaticContext({ document, values, entries: keys }: Frontmatter): {
     return { entries, problems: [{ message, span: spanOfNode(isMap(value) || isSeq(value) ? key : value) }] };
   }
   list.forEach((entry: unknown, index) => {
-    const key = isMapping(entry) ? ["path", "$ref"].find((name) => name in entry) : undefined;
-    const typed = key && isMapping(entry) ? entry[key] : entry;
+    const key = isObject(entry) ? ["path", "$ref"].find((name) => name in entry) : undefined;
+    const typed = key && isObject(entry) ? entry[key] : entry;
     const target = typeof typed === "string" ? typed.replace(/^\s*\$ref:/, "").trim() : "";
     const node = (key ? nodeAt(index, key) : nodeAt(index)).value;
     const span = spanOfNode(isMap(node) && isScalar(node.items[0]?.key) ? node.items[0].key : node);
     if (target) entries.push({ target, span });
     else problems.push({ message: 'A static_context entry must be a path, or "path:" and a path', span });
 
-    const ownMode = isMapping(entry) && ["mode", "static_context_mode"].find((name) => name in entry);
+    const ownMode = isObject(entry) && ["mode", "static_context_mode"].find((name) => name in entry);
     if (ownMode) {
       const message = "An entry has no mode of its own: static_context_mode sets one for the whole list";
       problems.push({ message, span: spanOfNode(nodeAt(index, ownMode).key) });
@@ -179,5 +180,5 @@ function readStaticContext({ document, values, entries: keys }: Frontmatter): {
 function readToolNames(tools: unknown): string[] | undefined {
   const list: unknown = typeof tools === "string" ? tools.split(/,|\s+(?![^()]*\))/) : tools;
   if (!Array.isArray(list)) return undefined;
-  return list.map((tool: unknown) => scalarText(isMapping(tool) ? (tool.name ?? tool.path) : tool)).filter(Boolean);
+  return list.map((tool: unknown) => scalarText(isObject(tool) ? (tool.name ?? tool.path) : tool)).filter(Boolean);
 }

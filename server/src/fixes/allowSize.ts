@@ -13,7 +13,7 @@ import { rootOf } from "../workspace/search";
 import { configurationIn } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";
 import type { FixResult } from "./change";
-import { setInYaml, type YamlPath } from "./yamlEdit";
+import { nestedIn, setInYaml, type YamlPath } from "./yamlEdit";
 
 /** Raises one budget for one file, to what a finding observed. */
 export function allowSize(workspace: Workspace, { checkedPath, excess }: Finding): FixResult {
@@ -51,9 +51,7 @@ function configure(
   const path = file?.path ?? childPath(rootOf(workspace, governed), CONFIGURATION_NAMES[0]);
   const [keys, value] = settingFor(dirname(path), file?.configuration ?? {});
   const change = { title: `${action}, in ${relative(rootOf(workspace, governed), path)}`, savedTokens: 0, notes: [] };
-  const alone = stringify(
-    keys.reduceRight((inner, key) => (typeof key === "number" ? [inner] : { [key]: inner }), value),
-  );
+  const alone = stringify(nestedIn(keys, value));
   const source = workspace.read(path);
   if (!source) return { ...change, source: new SourceText(path, ""), edits: [], writes: [{ path, text: alone }] };
 

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { diffLines } from "diff";
 import { dirname, relative } from "pathe";
 import { stringify } from "yaml";
+import { isObject } from "../../../shared/src/objects";
 import { declaredReferences, eachFileOnce } from "../analysis/references";
 import { tokensIn } from "../analysis/item";
-import { isMapping } from "../documents/frontmatter";
 import { parseSkill, type ContextMode, type Skill } from "../documents/skill";
 import type { TextEdit } from "../text/sourceText";
 import { nameOf } from "../workspace/paths";
@@ -57,8 +57,8 @@ export function tokensSavedByMode(workspace: Workspace, skill: Skill, mode: Cont
 }
 
 function entryLike(model: unknown, path: string): unknown {
-  const key = isMapping(model) && "$ref" in model && !("path" in model) ? "$ref" : "path";
-  const typed = isMapping(model) ? model[key] : model;
+  const key = isObject(model) && "$ref" in model && !("path" in model) ? "$ref" : "path";
+  const typed = isObject(model) ? model[key] : model;
   const prefix = typeof typed === "string" ? /^(?:\$ref:\s*)?(?:\.\/)?/.exec(typed)![0] : "./";
   return typeof model === "string" ? prefix + path : { [key]: prefix + path };
 }

@@ -15,20 +15,18 @@ export function setInYaml(
   path: YamlPath,
   value: unknown,
 ): TextEdit | undefined {
-  const nested = (depth: number): unknown =>
-    path.slice(depth).reduceRight((inner, step) => (typeof step === "number" ? [inner] : { [step]: inner }), value);
   let node: unknown = document.contents;
   for (const [depth, step] of path.entries()) {
     if (!(isMap(node) && typeof step === "string") && !(isSeq(node) && typeof step === "number")) return undefined;
     const item = isMap(node)
       ? node.items.find(({ key }) => isScalar(key) && key.value === step)
       : node.items[Number(step)];
-    if (item === undefined) return append(source, node, nested(depth));
+    if (item === undefined) return append(source, node, nestedIn(path.slice(depth), value));
     const isFlow = node.flow === true;
     node = isPair(item) ? item.value : item;
     if (!isScalar(node) || (depth < path.length - 1 && node.value !== null)) continue;
 
-    const [span, wanted] = [spanOfNode(node), nested(depth + 1)];
+    const [span, wanted] = [spanOfNode(node), nestedIn(path.slice(depth + 1), value)];
     if (span.start < span.end) {
       const quote = /^["']/.exec(source.slice(span))?.[0];
       return { ...span, text: quote && typeof wanted === "string" ? quote + wanted + quote : inline(wanted) };
@@ -39,6 +37,11 @@ export function setInYaml(
     return linesAfter(source, key.end, source.positionAt(key.start).character + 2, wanted);
   }
   return undefined;
+}
+
+/** Mappings and lists that hold only `value`, at `path`. */
+export function nestedIn(path: YamlPath, value: unknown): unknown {
+  return path.reduceRight((inner, step) => (typeof step === "number" ? [inner] : { [step]: inner }), value);
 }
 
 /** `entry` is a mapping or list of one item. */
@@ -68,6 +71,6 @@ function inline(value: unknown): string {
   return stringify([value], { collectionStyle: "flow", lineWidth: 0 }).slice(1, -2).trim();
 }
 
-function insertion(offset: number, text: string): TextEdit {
+export function insertion(offset: number, text: string): TextEdit {
   return { start: offset, end: offset, text };
 }

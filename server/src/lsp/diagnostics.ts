@@ -137,7 +137,7 @@ function diagnosticsOn(workspace: Workspace, path: string): Diagnostic[] {
 export function diagnosticOf({ rule, severity, message, source, span, echo }: Finding): Diagnostic {
   return {
     // Underlining all of a long docstring or description would make it hard to read.
-    range: rangeOf(source, { start: span.start, end: Math.min(span.end, source.lineAround(span.start).end) }),
+    range: rangeOf(source, source.firstLineOf(span)),
     message,
     severity: SEVERITIES[severity],
     source: DIAGNOSTIC_SOURCE,

@@ -1,10 +1,10 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
 import { formatNumber } from "../../../shared/src/format";
+import { isObject } from "../../../shared/src/objects";
 import { gaugesOn, type Gauge } from "../analysis/gauges";
 import { tokensIn } from "../analysis/item";
 import { sectionSizes } from "../analysis/sectionSizes";
 import { descriptionTokens, isToolItem, type ToolItem } from "../analysis/tools";
-import { isMapping } from "../documents/frontmatter";
 import { jsonSchemaOf, schemasAt } from "../settings/readSettings";
 import type { SourceText } from "../text/sourceText";
 import { keyPathAt } from "../text/yaml";
@@ -86,7 +86,7 @@ function sharesOf(workspace: Workspace, { item, parts = [] }: Gauge): Share[] {
 function toolShares(item: ToolItem): Share[] {
   const { properties } = item.tool.descriptor.parameters;
   const description = descriptionTokens(item);
-  const parameters = Object.entries(isMapping(properties) ? properties : {}).map(([name, schema]): Share => [
+  const parameters = Object.entries(isObject(properties) ? properties : {}).map(([name, schema]): Share => [
     `Schema: ${name}`,
     item.size.tokenizer.count(JSON.stringify({ [name]: schema }).slice(1, -1)),
   ]);

@@ -1,7 +1,8 @@
-import { dirname, parse, resolve } from "pathe";
+import { dirname, resolve } from "pathe";
 import { instructionsAt } from "../analysis/instructions";
 import { declaredReferences, linkedReferences } from "../analysis/references";
 import { toolsWrittenIn } from "../analysis/tools";
+import { stemOf } from "../fixes/staticContext";
 import type { SourceText, Span } from "../text/sourceText";
 import type { Workspace } from "../workspace/workspace";
 import { rangeOf } from "./locations";
@@ -46,7 +47,7 @@ function pointersIn(workspace: Workspace, source: SourceText): Link[] {
     const path =
       kind === "tool_help"
         ? toolsWrittenIn(workspace, source.path).length > 0 && resolve(dirname(source.path), "tool_help", `${name}.md`)
-        : declaredReferences(workspace, source.path).find((each) => parse(each.path).name === name)?.path;
+        : declaredReferences(workspace, source.path).find((each) => stemOf(each.path) === name)?.path;
     return path ? [{ span: { start: index, end: index + pointer.length }, path }] : [];
   });
 }

@@ -45,6 +45,11 @@ export function checkSettings<T>(value: unknown, schema: z.ZodType<T>, name: str
   throw new InputError(problems.map(({ message }) => `${name}: ${message}`).join("\n"));
 }
 
+/** One of `names`, in any letter case. */
+export function anyCase<const Name extends string>(names: readonly Name[]): z.ZodType<Name> {
+  return z.preprocess((value) => (typeof value === "string" ? value.toLowerCase() : value), z.enum(names));
+}
+
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 /** The schema as the user writes to it: keys with defaults are optional. */

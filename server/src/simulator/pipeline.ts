@@ -1,8 +1,8 @@
 import { STAGES, type TokenCount } from "../../../shared/src/replay";
 import { InputError } from "../errors";
+import { remembered } from "../remembered";
 import { windowOf, type AgentRules } from "./agentRules";
 import type { Call, Preamble } from "./conversation";
-import { remembered } from "./counters/counter";
 import { asObject } from "./json/values";
 import type { Ledger } from "./ledger";
 import type { Measured } from "./measured";

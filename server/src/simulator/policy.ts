@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { TIER_NAMES } from "../../../shared/src/tiers";
+import { anyCase } from "../settings/readSettings";
 
 // No default is filled in here: a policy stays as its author wrote it, so that it can be edited and saved again.
 // `agentRules.ts` works out what holds for each agent.
@@ -14,9 +15,6 @@ const limit = (description: string, least = 1): z.ZodOptional<z.ZodNullable<z.Zo
 
 const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
 
-const oneOf = <const Name extends string>(names: readonly Name[]): z.ZodType<Name> =>
-  z.preprocess((value) => (typeof value === "string" ? value.toLowerCase() : value), z.enum(names));
-
 /** Harnest's `TokenPolicy`. */
 const agentPolicySchema = z.strictObject({
   enabled: flag("False: nothing is reduced or stopped, and no strategy runs. Default: true."),
@@ -29,7 +27,7 @@ const agentPolicySchema = z.strictObject({
   keep_recent_turns: limit("Drop everything before the Nth last human turn, except system and developer messages."),
   max_tool_result_chars: limit("Cut each text in a tool result to this many characters, marker included."),
   reserve_output_tokens: z.int().min(0).optional().describe("Tokens of the window kept free for output. Default: 0."),
-  output_token_parameter: oneOf(["max_tokens", "max_completion_tokens", "max_output_tokens"])
+  output_token_parameter: anyCase(["max_tokens", "max_completion_tokens", "max_output_tokens"])
     .nullable()
     .optional()
     .describe("The provider's name for the output ceiling. It changes no count."),
@@ -64,10 +62,10 @@ export const policySchema = z.strictObject({
     .nullable()
     .optional()
     .describe('A whole policy for each named agent, or for "*". A subagent inherits nothing from the top level.'),
-  counter: oneOf(COUNTER_CHOICES)
+  counter: anyCase(COUNTER_CHOICES)
     .optional()
     .describe("How requests are counted. Default: auto, which is calibrated where there is usage, else o200k_base."),
-  tier: oneOf(TIER_NAMES)
+  tier: anyCase(TIER_NAMES)
     .nullable()
     .optional()
     .describe("Sets context_window, memory and tool_limits for a model of this size. Explicit keys win, one by one."),

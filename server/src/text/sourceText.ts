@@ -1,3 +1,4 @@
+import { remembered } from "../remembered";
 import { firstIndexWhere } from "./counting";
 
 /** Offsets into `SourceText.text`; `end` is exclusive. */
@@ -70,6 +71,11 @@ export class SourceText {
     return this.lineSpan(this.positionAt(offset).line);
   }
 
+  /** As much of a span as is on its first line. */
+  firstLineOf({ start, end }: Span): Span {
+    return { start, end: Math.min(end, this.lineAround(start).end) };
+  }
+
   /** The same edit in terms of `raw`: its offsets, and its line endings. */
   rawEdit({ start, end, text }: TextEdit): TextEdit {
     return { start: this.rawOffset(start), end: this.rawOffset(end), text: text.replaceAll("\n", this.eol) };
@@ -104,11 +110,7 @@ export class SourceText {
 
 /** Keeps what `derive` makes of each version of a file for as long as that version is in use. */
 export function oncePerVersion<Value>(derive: (source: SourceText) => Value): (source: SourceText) => Value {
-  const values = new WeakMap<SourceText, Value>();
-  return (source) => {
-    if (!values.has(source)) values.set(source, derive(source));
-    return values.get(source)!;
-  };
+  return remembered(derive);
 }
 
 function findLineStarts(text: string, first: number, ending = "\n"): number[] {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { RULE_IDS, SEVERITIES } from "../../../shared/src/rules";
 import { TIER_NAMES } from "../../../shared/src/tiers";
 import { RUNTIMES } from "../runtimes/runtimes";
+import { anyCase } from "../settings/readSettings";
 import { TOKENIZER_NAMES } from "../text/tokenizer";
 
 export const CONFIGURATION_NAMES = ["context-budget.yaml", "context-budget.yml"] as const;
@@ -29,10 +30,6 @@ const BUDGET_SUBJECTS: Record<BudgetName, string> = {
   description: "A skill's description.",
   overhead: "One agent's body, always references and tools, as a share of the window.",
 };
-
-function anyCase<const Names extends readonly string[]>(names: Names): z.ZodType<Names[number]> {
-  return z.preprocess((value) => (typeof value === "string" ? value.toLowerCase() : value), z.enum(names));
-}
 
 /** A key with nothing after it, as when its entries are commented out, is null. */
 function keyed<Key extends string, Value extends z.ZodType>(

@@ -2,8 +2,9 @@ import colors from "picocolors";
 import { formatNumber, quantity } from "../../../../shared/src/format";
 import { STAGES, isDispatched } from "../../../../shared/src/replay";
 import type { ConversationReport, ReplayReport, ReplaySummary, Share } from "../../../../shared/src/replay";
-import { mergeShares } from "../../../../shared/src/replaySummary";
+import { byWarning, mergeShares } from "../../../../shared/src/replaySummary";
 import { describeCounters, headline, percent } from "../../../../shared/src/replayWords";
+import { withTotals } from "../../../../shared/src/shownReport";
 import { printable } from "../terminal";
 import { eventSections } from "./eventsText";
 import { conversationName, more, shortName, table, wrapped } from "./layout";
@@ -48,11 +49,7 @@ export function replayAsText(report: ReplayReport, { observing }: { observing: b
 
 /** Each warning once, however many conversations have it. */
 export function describeWarnings(reports: readonly ConversationReport[]): string[] {
-  const holders = new Map<string, ConversationReport[]>();
-  for (const report of reports) {
-    for (const warning of report.warnings) if (!holders.get(warning)?.push(report)) holders.set(warning, [report]);
-  }
-  const lines = [...holders]
+  const lines = [...byWarning(reports)]
     .sort((a, b) => b[1].length - a[1].length)
     .map(([warning, [first, ...others]]) => {
       const where = others.length > 0 ? quantity(others.length + 1, "conversation") : conversationName(first!, reports);
@@ -163,15 +160,14 @@ function composition({ report: { summary }, observing }: View): string[] {
 }
 
 function agents({ report: { transcripts }, observing }: View): string[] {
-  const [{ agents, calls }] = transcripts as [ConversationReport];
+  const [conversation] = transcripts as [ConversationReport];
+  const { agents } = conversation;
   if (transcripts.length > 1 || agents.length === 1) return [];
-  const rows = agents.slice(0, MOST_ROWS).map(({ name }) => {
-    const own = calls.filter((call) => call.agent_name === name && isDispatched(call));
-    const before = own.reduce((sum, call) => sum + call.input_before.tokens, 0);
-    const after = own.reduce((sum, call) => sum + call.input_after.tokens, 0);
+  const rows = agents.slice(0, MOST_ROWS).map((agent) => {
+    const { name, calls, not_sent, input_before: before, input_after: after } = withTotals(agent, conversation);
     return [
       shortName(name),
-      quantity(own.length, "call"),
+      quantity(calls - not_sent, "call"),
       formatNumber(before),
       ...(observing ? [] : [formatNumber(after), change(before, after)]),
     ];

@@ -1,5 +1,6 @@
 import type { SourceText, Span } from "../../text/sourceText";
 import { PYTHON } from "./python/language";
+import { isPythonPath } from "./readTools";
 import { Evaluator } from "./source/evaluator";
 import { Gaps } from "./source/gaps";
 import { calledName, spanOf } from "./source/program";
@@ -15,7 +16,7 @@ export interface TokenPolicyCall {
  * `loadParserFor` must have resolved.
  */
 export function findTokenPolicies(source: SourceText): TokenPolicyCall[] {
-  if (!/\.py$/i.test(source.path) || !source.text.includes("TokenPolicy")) return [];
+  if (!isPythonPath(source.path) || !source.text.includes("TokenPolicy")) return [];
   const evaluator = new Evaluator(PYTHON, { read: () => undefined });
   return evaluator.programOf(source).calls.flatMap(({ call, scope }) => {
     if (calledName(call.callee, scope) !== "TokenPolicy" || call.args.length > 0) return [];

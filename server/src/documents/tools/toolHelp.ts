@@ -1,6 +1,6 @@
 import type { SourceText } from "../../text/sourceText";
 import { PYTHON } from "./python/language";
-import { readTools } from "./readTools";
+import { isPythonPath, readTools } from "./readTools";
 import { programOf } from "./source/modules";
 import { parse, type SyntaxNode } from "./source/parser";
 
@@ -13,7 +13,7 @@ export interface ToolHelp {
 
 /** For a Python module that defines a function `tool_help`. `loadParserFor` must have resolved. */
 export function findToolHelp(source: SourceText): ToolHelp | undefined {
-  if (!/\.py$/i.test(source.path) || !/\bdef\s+tool_help\b/.test(source.text)) return undefined;
+  if (!isPythonPath(source.path) || !/\bdef\s+tool_help\b/.test(source.text)) return undefined;
   const definition = programOf(source, PYTHON).functions.find(({ name }) => name === "tool_help");
   if (!definition) return undefined;
   const tools = readTools(source, { read: () => undefined });

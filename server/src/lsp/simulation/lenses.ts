@@ -1,6 +1,7 @@
 import type { CodeLens } from "vscode-languageserver";
 import { SIMULATE_COMMAND, type LensArgument } from "../../../../shared/src/simulatorMessages";
 import { canParse, MAX_CODE_CHARS } from "../../analysis/tools";
+import { isPythonPath } from "../../documents/tools/readTools";
 import { findTokenPolicies } from "../../documents/tools/tokenPolicies";
 import type { SourceText } from "../../text/sourceText";
 import { nameOf } from "../../workspace/paths";
@@ -17,7 +18,7 @@ export function simulationLenses(workspace: Workspace, source: SourceText): Code
   });
   if (isPolicyPath(path)) return [lens(0, { policyFile: path })];
 
-  const mayHoldPolicy = /\.py$/i.test(path) && text.length <= MAX_CODE_CHARS && text.includes("TokenPolicy");
+  const mayHoldPolicy = isPythonPath(path) && text.length <= MAX_CODE_CHARS && text.includes("TokenPolicy");
   if (!mayHoldPolicy || !canParse(workspace, path)) return [];
   return findTokenPolicies(source).map(({ span, settings }) =>
     lens(span.start, {

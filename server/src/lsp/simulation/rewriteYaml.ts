@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, Lexer, stringify, type Node, type Pair, type YAMLMap } from "yaml";
-import { isSettings, type Settings } from "../../../../shared/src/settingsTree";
+import { isObject } from "../../../../shared/src/objects";
+import type { Settings } from "../../../../shared/src/settingsTree";
 import { InputError } from "../../errors";
+import { insertion, nestedIn } from "../../fixes/yamlEdit";
 import type { SourceText, Span, TextEdit } from "../../text/sourceText";
 import { parseYaml, spanOfNode } from "../../text/yaml";
 
@@ -36,7 +38,7 @@ interface Change {
 /** Additions come first, so that no block mapping is ever left empty, which YAML reads as null. */
 function* differences(from: unknown, to: unknown, path: string[] = []): Generator<Change> {
   if (isDeepStrictEqual(from, to)) return;
-  if (isSettings(from) && isSettings(to) && (path.length === 0 || Object.keys(to).length > 0)) {
+  if (isObject(from) && isObject(to) && (path.length === 0 || Object.keys(to).length > 0)) {
     for (const key of Object.keys({ ...to, ...from })) yield* differences(from[key], to[key], [...path, key]);
   } else {
     yield { path, value: to };
@@ -52,10 +54,9 @@ class Rewriter {
   editsFor({ path, value }: Change): TextEdit[] {
     let node: unknown = parseYaml(this.source.text).document.contents;
     for (const [depth, key] of path.entries()) {
-      const nested = (from: number): unknown => path.slice(from).reduceRight((inner, at) => ({ [at]: inner }), value);
-      if (!isMap(node)) return depth === 0 ? [this.fillEmptyFile(nested(0))] : [];
+      if (!isMap(node)) return depth === 0 ? [this.fillEmptyFile(nestedIn(path, value))] : [];
       const pair = node.items.find((item) => isScalar(item.key) && String(item.key.value) === key);
-      if (!pair) return value === undefined ? [] : [this.add(node, key, nested(depth + 1))];
+      if (!pair) return value === undefined ? [] : [this.add(node, key, nestedIn(path.slice(depth + 1), value))];
       if (depth === path.length - 1) return value === undefined ? this.remove(node, pair) : this.replace(pair, value);
       node = pair.value;
     }
@@ -147,8 +148,4 @@ class Rewriter {
     if (this.json) return JSON.stringify(value);
     return stringify([value], { collectionStyle: "flow", lineWidth: 0, doubleQuotedAsJSON: true }).slice(1, -2).trim();
   }
-}
-
-function insertion(offset: number, text: string): TextEdit {
-  return { start: offset, end: offset, text };
 }

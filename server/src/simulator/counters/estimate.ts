@@ -1,9 +1,10 @@
+import { remembered } from "../../remembered";
 import { countChars } from "../../text/counting";
 import type { Preamble } from "../conversation";
 import { wholeFloats } from "../json/values";
 import type { Message } from "../message";
 import { charactersLeftOut } from "../transcripts/media";
-import { remembered, type Scale } from "./counter";
+import type { Scale } from "./counter";
 
 const CHARS_PER_TOKEN = 4;
 const SEPARATOR = ", ".length;

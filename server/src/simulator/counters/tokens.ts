@@ -1,8 +1,9 @@
+import { isObject } from "../../../../shared/src/objects";
+import { remembered } from "../../remembered";
 import { tokenizerFor, type Tokenizer } from "../../text/tokenizer";
 import type { Preamble } from "../conversation";
-import { isObject } from "../json/values";
 import type { Message, Part, TokenCache } from "../message";
-import { remembered, type Scale } from "./counter";
+import type { Scale } from "./counter";
 
 export type Encoding = "o200k_base" | "cl100k_base";
 

@@ -1,11 +1,9 @@
+import { isObject } from "../../../../shared/src/objects";
+
 // Recordings are read as plain JSON of unknown shape: a field of the wrong type counts as absent.
 
 export type JsonObject = Record<string, unknown>;
 export type JsonPath = readonly (string | number)[];
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function asObject(value: unknown): JsonObject {
   return isObject(value) ? value : {};

@@ -1,7 +1,7 @@
+import { remembered } from "../../remembered";
 import { firstIndexWhere } from "../../text/counting";
 import type { Context } from "../context";
 import type { Call, Conversation, Preamble } from "../conversation";
-import { remembered } from "../counters/counter";
 import { systemText } from "../counters/tokens";
 import type { Message } from "../message";
 import type { Pace } from "../pace";

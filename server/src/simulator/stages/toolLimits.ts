@@ -1,9 +1,10 @@
 import picomatch from "picomatch";
 import { formatNumber } from "../../../../shared/src/format";
+import { isObject } from "../../../../shared/src/objects";
 import { offsetAfterBytes, offsetAfterChars, offsetAfterLines } from "../../text/counting";
 import type { AgentRules } from "../agentRules";
 import { childSpans, endOfString, parseContainer } from "../json/scan";
-import { asObject, isObject, valueAt } from "../json/values";
+import { asObject, valueAt } from "../json/values";
 import { argumentsOf, rewrite, toolOf, type Message, type ResultPart } from "../message";
 import type { ToolLimit } from "../policy";
 import { tierToolLimits, type ResolvedToolLimit } from "../tiers";

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { isObject } from "../../../../shared/src/objects";
 import type { ModelRequest } from "../../../../shared/src/replay";
 import type { Preamble } from "../conversation";
-import { isObject, type JsonObject } from "../json/values";
+import type { JsonObject } from "../json/values";
 import { toolOf, type Dialect, type Message } from "../message";
 
 const FIXED = ["framework", "model", "tools", "context_metadata"] as const;

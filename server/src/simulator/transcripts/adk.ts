@@ -1,6 +1,7 @@
+import { isObject } from "../../../../shared/src/objects";
 import type { Context } from "../context";
 import type { Usage } from "../conversation";
-import { asList, asObject, asPositive, asText, isObject, objectsIn, type JsonObject } from "../json/values";
+import { asList, asObject, asPositive, asText, objectsIn, type JsonObject } from "../json/values";
 import type { Dialect, Message, Part } from "../message";
 import { ConversationBuilder, MAIN_AGENT } from "./builder";
 import { answerTo, roleNamed, toolCall } from "./content";

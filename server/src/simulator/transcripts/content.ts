@@ -1,6 +1,7 @@
 // Content is a string or a list of typed blocks in every format but ADK's. Frameworks pass their providers' blocks
 // through, so one reading serves them all.
-import { asText, isObject, type JsonObject, type JsonPath } from "../json/values";
+import { isObject } from "../../../../shared/src/objects";
+import { asText, type JsonObject, type JsonPath } from "../json/values";
 import type { Answer, Part, Role, ToolCall } from "../message";
 
 const MEDIA_TYPE = /image|audio|video|file|document|media|encrypted|redacted|screenshot/;

@@ -1,5 +1,6 @@
+import { isObject } from "../../../../shared/src/objects";
 import type { Usage } from "../conversation";
-import { asList, asObject, asPositive, asText, isObject, objectsIn, valueAt, withValues } from "../json/values";
+import { asList, asObject, asPositive, asText, objectsIn, valueAt, withValues } from "../json/values";
 import type { JsonObject, JsonPath } from "../json/values";
 import type { Dialect, Part, Role } from "../message";
 import { ConversationBuilder } from "./builder";

@@ -1,8 +1,9 @@
 import { quantity } from "../../../../shared/src/format";
+import { isObject } from "../../../../shared/src/objects";
 import { InputError, causeOf } from "../../errors";
 import type { Conversation } from "../conversation";
 import { readRecords } from "../json/readRecords";
-import { asText, isObject, valueAt, type JsonObject } from "../json/values";
+import { asText, valueAt, type JsonObject } from "../json/values";
 import { MAX_MESSAGES, PAST_LIMIT } from "../limits";
 import { Pace, type Control } from "../pace";
 import { adk } from "./adk";

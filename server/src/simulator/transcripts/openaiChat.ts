@@ -1,4 +1,5 @@
-import { asList, asObject, asPositive, asText, isObject, objectsIn, valueAt, type JsonObject } from "../json/values";
+import { isObject } from "../../../../shared/src/objects";
+import { asList, asObject, asPositive, asText, objectsIn, valueAt, type JsonObject } from "../json/values";
 import { textOf, type Dialect, type Message } from "../message";
 import { ConversationBuilder } from "./builder";
 import { answerTo, contentParts, resultParts, roleNamed, toolCall } from "./content";

@@ -1,4 +1,4 @@
-import { indentOf, isBlank } from "../source/indentation";
+import { indentOf, isBlank, leastIndent } from "../source/indentation";
 
 export type DocstringStyle = "google" | "sphinx" | "numpy";
 
@@ -53,7 +53,7 @@ export function parameterEntries(lines: string[], sections: Section[], style: Do
     .flatMap((section) => entryRanges(lines, section))
     .map((range) => {
       const [first = "", ...rest] = lines.slice(range.start, range.end);
-      const margin = rest.reduce((least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line))), Infinity);
+      const margin = leastIndent(rest);
       const [, heading = "", inline = ""] = ENTRY[style].exec(first.trim()) ?? [];
       const names = style === "sphinx" ? heading.trim().split(/\s+/).slice(-1) : heading.split(",");
       const text = [inline, ...rest.map((line) => line.slice(margin))].join("\n").trim();

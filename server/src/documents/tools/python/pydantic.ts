@@ -1,7 +1,8 @@
+import { isObject } from "../../../../../shared/src/objects";
 import type { Evaluator } from "../source/evaluator";
 import type { Gaps, Schema } from "../source/gaps";
 import { cleanDoc } from "../source/indentation";
-import { definitionOf, isSchema, mapSchemas, without } from "../source/jsonSchema";
+import { definitionOf, mapSchemas, without } from "../source/jsonSchema";
 import { given, pathOf, type CallValue, type ClassValue, type Environment, type Value } from "../source/values";
 import { libraryName, unwrapType, type AnnotatedType, type Field } from "./fields";
 import { configOf, fieldsOf, kindOf } from "./models";
@@ -253,7 +254,7 @@ function isRequired({ settings, marks }: Field): boolean {
 }
 
 function isNull(schema: unknown): boolean {
-  return isSchema(schema) && schema.type === "null";
+  return isObject(schema) && schema.type === "null";
 }
 
 function isReference(schema: Schema): boolean {

@@ -69,7 +69,7 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
     source,
     span: home?.span ?? span,
     offset: home?.offset ?? span.start,
-    nameSpan: home?.nameSpan ?? { start: span.start, end: Math.min(span.end, source.lineAround(span.start).end) },
+    nameSpan: home?.nameSpan ?? source.firstLineOf(span),
     docstring: home &&
       written && { span: spanOf(written), text, lines: countLines(text), isSent: !explicit, rejection },
     descriptor: { name, ...(description !== undefined && { description }), parameters },

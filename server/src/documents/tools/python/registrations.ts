@@ -9,15 +9,7 @@ import {
   type Program,
 } from "../source/program";
 import type { Span } from "../../../text/sourceText";
-import {
-  lastNameOf,
-  pathOf,
-  positional,
-  type Arguments,
-  type ClassValue,
-  type FunctionValue,
-  type Value,
-} from "../source/values";
+import { lastNameOf, pathOf, positional, type Arguments, type FunctionValue, type Value } from "../source/values";
 import { libraryName } from "./fields";
 import type { PythonFramework } from "./framework";
 import { PYTHON_FRAMEWORKS } from "./frameworks";
@@ -112,7 +104,7 @@ export class RegistrationFinder {
   private ofClass(definition: ClassDefinition): Registration[] {
     if (!definition.bases.some((base) => /Tool/.test(calledName(base, definition.outer)))) return [];
     const { evaluator } = this;
-    const owner: ClassValue = { kind: "class", definition, environment: evaluator.environmentOf(definition.outer) };
+    const owner = evaluator.classOf(definition);
     const options = new Map<string, Value>();
     for (const option of CLASS_OPTIONS) {
       const value = evaluator.attribute(owner, option);

@@ -5,6 +5,7 @@ import { operate } from "./operators";
 import {
   lookUp,
   type CallExpression,
+  type ClassDefinition,
   type Entry,
   type Expression,
   type Language,
@@ -127,6 +128,11 @@ export class Evaluator {
     }
   }
 
+  /** A class as it is without a caller. */
+  classOf(definition: ClassDefinition): ClassValue {
+    return { kind: "class", definition, environment: this.environmentOf(definition.outer) };
+  }
+
   /** What a class, or one of its bases in the workspace, gives to `name`. */
   attribute(owner: ClassValue, name: string): Value | undefined {
     for (const ancestor of this.ancestry(owner)) {
@@ -201,11 +207,8 @@ export class Evaluator {
         return { kind: "function", definition: expression.definition, environment };
       case "class":
         return { kind: "class", definition: expression.definition, environment };
-      case "self": {
-        const { definition } = expression;
-        const of: ClassValue = { kind: "class", definition, environment: this.environmentOf(definition.outer) };
-        return { kind: "instance", of };
-      }
+      case "self":
+        return { kind: "instance", of: this.classOf(expression.definition) };
       case "parameter": {
         const { index, name = "", type, fallback } = expression;
         const { given: passed, parent = environment } = environment;

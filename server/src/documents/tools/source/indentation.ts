@@ -1,7 +1,7 @@
 /** Python's `inspect.cleandoc`, which `ast.get_docstring` applies. */
 export function cleanDoc(text: string): string {
   const [first = "", ...rest] = text.split("\n").map(expandTabs);
-  const margin = rest.reduce((least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line))), Infinity);
+  const margin = leastIndent(rest);
   const lines = [first.trimStart(), ...rest.map((line) => (margin === Infinity ? line : line.slice(margin)))];
   return between(lines, (line) => line !== "");
 }
@@ -24,6 +24,11 @@ export function dedent(text: string): string {
 
 export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
+}
+
+/** `Infinity` if all the lines are blank. */
+export function leastIndent(lines: readonly string[]): number {
+  return lines.reduce((least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line))), Infinity);
 }
 
 export function isBlank(line: string): boolean {

@@ -1,11 +1,8 @@
+import { isObject } from "../../../../../shared/src/objects";
 import type { Gaps, Schema } from "./gaps";
 
 const HOLD_NAMED_SCHEMAS = new Set(["properties", "$defs", "definitions", "patternProperties"]);
 const HOLD_DATA = new Set(["default", "const", "enum", "examples", "discriminator"]);
-
-export function isSchema(value: unknown): value is Schema {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** A copy in which `change` has replaced each schema, inner ones first. */
 export function mapSchemas(schema: Schema, change: (schema: Schema) => Schema): Schema {
@@ -14,9 +11,9 @@ export function mapSchemas(schema: Schema, change: (schema: Schema) => Schema): 
 
 export function mapChildren(schema: Schema, change: (child: Schema, keyword: string) => Schema): Schema {
   return mapValues(schema, (value, keyword) => {
-    const visit = (child: unknown): unknown => (isSchema(child) ? change(child, keyword) : child);
+    const visit = (child: unknown): unknown => (isObject(child) ? change(child, keyword) : child);
     if (HOLD_DATA.has(keyword)) return value;
-    if (HOLD_NAMED_SCHEMAS.has(keyword) && isSchema(value)) return mapValues(value, visit);
+    if (HOLD_NAMED_SCHEMAS.has(keyword) && isObject(value)) return mapValues(value, visit);
     return Array.isArray(value) ? value.map(visit) : visit(value);
   });
 }
@@ -44,7 +41,7 @@ export function withoutNulls(schema: Schema): Schema {
 /** The entry of `root.$defs` that a `$ref` names. */
 export function definitionOf(reference: unknown, root: Schema): Schema | undefined {
   const definition = typeof reference === "string" && (root.$defs as Schema | undefined)?.[reference.slice(8)];
-  return isSchema(definition) ? definition : undefined;
+  return isObject(definition) ? definition : undefined;
 }
 
 /** Writes each definition out where it is used. A reference to a definition from inside itself is dropped. */

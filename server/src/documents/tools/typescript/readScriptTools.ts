@@ -49,7 +49,6 @@ function toolOf(
   const description = gaps.text(described.description);
   // A wrapper that only passes its arguments on to the framework is not a tool itself.
   if (!known && !description?.text) return undefined;
-  const firstLine = { start: span.start, end: Math.min(span.end, source.lineAround(span.start).end) };
   return {
     name,
     framework: framework.name,
@@ -57,7 +56,7 @@ function toolOf(
     source,
     span,
     offset: span.start,
-    nameSpan: (framework.isNamedByKey ? key?.span : spanOfText(written, source)) ?? firstLine,
+    nameSpan: (framework.isNamedByKey ? key?.span : spanOfText(written, source)) ?? source.firstLineOf(span),
     descriptor: { name, ...(description && { description: description.text }), parameters: described.parameters },
     unresolved: gaps.phrases,
     locateInDescription: descriptionLocator(description?.text ?? "", description, source),

@@ -13,7 +13,7 @@ import {
   type RecordSite,
   type Scope,
 } from "../source/program";
-import { lastNameOf, pathOf, recordOf, type ClassValue, type Value } from "../source/values";
+import { lastNameOf, pathOf, recordOf, type Value } from "../source/values";
 import type { ScriptFramework } from "./framework";
 import { SCRIPT_FRAMEWORKS } from "./frameworks";
 
@@ -111,11 +111,7 @@ export class RegistrationFinder {
 
   private ofClass(definition: ClassDefinition): Registration[] {
     if (!definition.bases.some((base) => /Tool/.test(calledName(base, definition.outer)))) return [];
-    const owner: ClassValue = {
-      kind: "class",
-      definition,
-      environment: this.evaluator.environmentOf(definition.outer),
-    };
+    const owner = this.evaluator.classOf(definition);
     const base = this.evaluator.ancestry(owner).at(-1);
     const declarer = lastNameOf(base) ?? "";
     const framework = SCRIPT_FRAMEWORKS.find(

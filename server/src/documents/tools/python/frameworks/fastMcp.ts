@@ -1,6 +1,7 @@
+import { isObject } from "../../../../../../shared/src/objects";
 import type { Schema } from "../../source/gaps";
 import { cleanDoc } from "../../source/indentation";
-import { inlineDefinitions, isSchema, mapSchemas, without } from "../../source/jsonSchema";
+import { inlineDefinitions, mapSchemas, without } from "../../source/jsonSchema";
 import { lastNameOf } from "../../source/values";
 import { isTyped, withDescription, type Field } from "../fields";
 import type { PythonFramework } from "../framework";
@@ -39,7 +40,7 @@ const KEYWORDS_BESIDE_A_TITLE = ["type", "properties", "$ref", "items", "allOf",
 function dropTitles(schema: Schema): Schema {
   const drop = (each: Schema): Schema =>
     KEYWORDS_BESIDE_A_TITLE.some((keyword) => keyword in each) ? without(each, "title") : each;
-  return drop(isSchema(schema.properties) ? { ...schema, properties: drop(schema.properties) } : schema);
+  return drop(isObject(schema.properties) ? { ...schema, properties: drop(schema.properties) } : schema);
 }
 
 function isInjected(field: Field): boolean {
