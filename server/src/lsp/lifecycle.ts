@@ -56,7 +56,7 @@ function followBuffers(session: Session): void {
     const path = pathOf(uri);
     if (path === undefined) return;
     workspace.setBuffer(path, text);
-    session.changed.fire(path);
+    session.changed.fire();
   };
   documents.onDidChangeContent(({ document }) => update(document.uri, document.getText()));
   documents.onDidClose(({ document }) => update(document.uri, undefined));
@@ -74,14 +74,14 @@ function followDisk(session: Session): void {
     const paths = pathsOf(changes).filter((path) => !/\/(?:\.git|node_modules)\//.test(path));
     if (paths.length === 0) return;
     workspace.changedOnDisk(paths);
-    session.changed.fire(undefined);
+    session.changed.fire();
   });
 
   // What no watcher covers is looked at again whenever a file is opened or saved.
   const lookAgain = (): void => {
     const watched = watches ? workspace.options.roots : [];
     workspace.rereadDisk((path) => !watched.some((root) => isWithin(root, path)));
-    session.changed.fire(undefined);
+    session.changed.fire();
   };
   documents.onDidOpen(lookAgain);
   documents.onDidSave(lookAgain);
@@ -130,7 +130,7 @@ function reconfigure(session: Session, pushed?: unknown): void {
   };
   session.configured = apply()
     .catch((error: unknown) => void connection.window.showErrorMessage(causeOf(error)))
-    .then(() => void session.changed.fire(undefined));
+    .then(() => void session.changed.fire());
 }
 
 function pathsOf(located: readonly { uri: string }[]): string[] {

@@ -22,8 +22,8 @@ export class Session {
   readonly commands = new Map<string, (...args: never[]) => unknown>();
   /** Each runs inside `answer`. */
   readonly lensProviders: ((source: SourceText) => CodeLens[])[] = [];
-  /** Fires after any change of text, disk or settings, with the path if only that buffer changed. */
-  readonly changed = new Emitter<string | undefined>();
+  /** Fires after any change of text, disk or settings. */
+  readonly changed = new Emitter<void>();
 
   client: ClientCapabilities = {};
   /** Whether workspace code may run. */

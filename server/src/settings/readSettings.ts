@@ -1,6 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import * as z from "zod";
 import { InputError } from "../errors";
+import { remembered } from "../remembered";
 import type { SourceText } from "../text/sourceText";
 import { nodesAt, parseYaml, spanOfNode, type Problem } from "../text/yaml";
 
@@ -53,9 +54,9 @@ export function anyCase<const Name extends string>(names: readonly Name[]): z.Zo
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 /** The schema as the user writes to it: keys with defaults are optional. */
-export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
-  return z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any" });
-}
+export const jsonSchemaOf = remembered((schema: z.ZodType): JsonSchema =>
+  z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any" }),
+);
 
 /** Every schema that a value at `path` may satisfy. */
 export function schemasAt(root: JsonSchema, path: readonly PropertyKey[]): JsonSchema[] {

@@ -3,7 +3,7 @@ import type { Size } from "../../text/size";
 import { isHeldBack, type FixResult, type HeldBack } from "../change";
 import { candidatesIn, keptParts, type Amount } from "./candidates";
 import { chooseCuts } from "./chooseCuts";
-import { moveChange, obstacleTo, sizeOf, type MoveOptions } from "./moveChange";
+import { moveChange, obstacleTo, type MoveOptions } from "./moveChange";
 import type { Origin } from "./origin";
 
 const MOST_ATTEMPTS = 12;
@@ -15,7 +15,7 @@ export function fitToBudget(origin: Origin, options: MoveOptions = {}): FixResul
     lines: lines - budget.lines,
     tokens: tokens - budget.tokens,
   });
-  const need = excessOf(sizeOf(origin, source));
+  const need = excessOf(origin.sizeOf(source));
   if (need.lines <= 0 && need.tokens <= 0) return { heldBack: "It is within its budget." };
   const obstacle = obstacleTo(origin, options);
   if (obstacle) return obstacle;
@@ -27,7 +27,7 @@ export function fitToBudget(origin: Origin, options: MoveOptions = {}): FixResul
     if (!cuts) break;
     const change = moveChange(origin, cuts, options);
     if (isHeldBack(change)) return change;
-    const left = excessOf(sizeOf(origin, source.withEdits(change.edits)));
+    const left = excessOf(change.sizeLeft);
     if (left.lines <= 0 && left.tokens <= 0) return change;
     for (const unit of ["lines", "tokens"] as const) {
       if (left[unit] > 0) need[unit] = cuts.reduce((sum, { saves }) => sum + saves[unit], left[unit]);

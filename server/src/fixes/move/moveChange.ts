@@ -1,11 +1,9 @@
 import { dirname, relative } from "pathe";
 import { quantity } from "../../../../shared/src/format";
-import { layoutOf } from "../../documents/frontmatter";
 import type { Skill } from "../../documents/skill";
-import { Size } from "../../text/size";
-import type { SourceText } from "../../text/sourceText";
+import type { Size } from "../../text/size";
 import { nameOf } from "../../workspace/paths";
-import type { FixResult, HeldBack } from "../change";
+import type { Change, HeldBack } from "../change";
 import { listLazily, listsNewFiles, stemOf, tokensSavedByMode } from "../staticContext";
 import { extract } from "./extract";
 import { labelOf } from "./labels";
@@ -17,8 +15,13 @@ export interface MoveOptions {
   makeLazy?: boolean;
 }
 
+export interface Move extends Change {
+  /** Of the body or reference that is left. */
+  sizeLeft: Size;
+}
+
 /** The change that makes these cuts. */
-export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOptions): FixResult {
+export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOptions): Move | HeldBack {
   const { workspace, source, skill } = origin;
   const isListed = isListing(origin, options);
   const { edits, writes } = extract(origin, cuts, isListed);
@@ -27,11 +30,12 @@ export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOp
   if ("heldBack" in listing) return listing;
 
   const allEdits = [...listing, ...edits];
-  const movedTokens = sizeOf(origin, source).tokens - sizeOf(origin, source.withEdits(allEdits)).tokens;
+  const sizeLeft = origin.sizeOf(source.withEdits(allEdits));
+  const movedTokens = origin.sizeOf(source).tokens - sizeLeft.tokens;
   const savedTokens = movedTokens + (isListed ? tokensSavedByMode(workspace, skill, "lazy") : 0);
   const where = paths.length === 1 ? paths[0]! : `${dirname(paths[0]!)}/`;
   const title = `Move ${subjectOfCuts(origin, cuts)} to ${where === "./" ? "files beside it" : where}`;
-  return { source, edits: allEdits, writes, title, savedTokens, notes: notesOn(origin, cuts) };
+  return { source, edits: allEdits, writes, title, savedTokens, notes: notesOn(origin, cuts), sizeLeft };
 }
 
 /** Why no text at all can move out of this file. */
@@ -47,16 +51,6 @@ export function obstacleTo(origin: Origin, options: MoveOptions): HeldBack | und
       `The tools of ${stranded.name} include no file reader, so its agent could not follow a link. ` +
       "Add one, such as read_file, or set static_context_mode to lazy.",
   };
-}
-
-const sizes = new WeakMap<SourceText, Size>();
-
-/** What the budget is measured on: a skill's body, or all of a reference. */
-export function sizeOf({ isReference, settings: { tokenizer } }: Origin, source: SourceText): Size {
-  if (sizes.get(source)?.tokenizer !== tokenizer) {
-    sizes.set(source, new Size(isReference ? source.text : source.slice(layoutOf(source).body), tokenizer));
-  }
-  return sizes.get(source)!;
 }
 
 function isListing({ skill, isReference }: Origin, { makeLazy }: MoveOptions): boolean {

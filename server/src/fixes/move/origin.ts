@@ -1,10 +1,13 @@
 import { dirname, relative, resolve } from "pathe";
 import { declarersOf } from "../../analysis/references";
 import { skillAt } from "../../analysis/skills";
+import { layoutOf } from "../../documents/frontmatter";
 import { linksOf } from "../../documents/markdown/links";
 import { pathOfDestination } from "../../documents/markdown/mentions";
 import { isMarkdownPath } from "../../documents/markdown/parse";
 import type { Skill } from "../../documents/skill";
+import { remembered } from "../../remembered";
+import { Size } from "../../text/size";
 import type { SourceText } from "../../text/sourceText";
 import { childPath, nameOf } from "../../workspace/paths";
 import { filesUnder } from "../../workspace/search";
@@ -25,6 +28,8 @@ export interface Origin {
   readers: Skill[];
   settings: Settings;
   budget: { lines: number; tokens: number };
+  /** What the budget is measured on, in this version of the file or another: a body, or all of a reference. */
+  sizeOf(version: SourceText): Size;
   /** Where the new files go. */
   folder: string;
   /** Matches what the runtime expands in this file and in no other. */
@@ -47,6 +52,7 @@ export const originAt = query((workspace, path): Origin | undefined => {
   });
   const strictest = (unit: "lines" | "tokens"): number => Math.min(...budgets.map((budget) => budget[unit]));
   const isAmongReferences = !own && relative(dirname(skill.source.path), path).split("/").includes("references");
+  const settings = settingsFor(workspace, skill.source.path);
   const origin: Origin = {
     workspace,
     source,
@@ -54,8 +60,11 @@ export const originAt = query((workspace, path): Origin | undefined => {
     skill,
     isReference: !own,
     readers,
-    settings: settingsFor(workspace, skill.source.path),
+    settings,
     budget: { lines: strictest("lines"), tokens: strictest("tokens") },
+    sizeOf: remembered(
+      (version: SourceText) => new Size(own ? version.slice(layoutOf(version).body) : version.text, settings.tokenizer),
+    ),
     folder: isAmongReferences ? dirname(path) : childPath(dirname(path), "references"),
     substitution: own && substitutionsOf(own),
     pins: new Map(),

@@ -50,7 +50,7 @@ export class Applier {
       if (document) this.edited.set(document, version!);
       this.reveal(change, document?.uri ?? uriOf(source.path));
     } finally {
-      changed.fire(undefined);
+      changed.fire();
     }
   }
 
