@@ -154,6 +154,16 @@ describe("code actions", () => {
       assert.ok(Math.abs(byBoth - byMode - byMove) < 20, `${byBoth} against ${byMode} + ${byMove}`);
     });
 
+    it("holds back a section that is shorter than its pointer, whatever the lazy list would save", async () => {
+      const editor = await Editor.open({ ...files, [SKILL]: skillFile("# Review\n\n## Tiny\n\nOne word.\n", keys) });
+      const titles = (await editor.actions("## Tiny")).map(({ title }) => title);
+      assert.ok(titles.some((title) => title.startsWith("Move this section and make static_context lazy")));
+      assert.deepEqual(
+        titles.filter((title) => title.includes("saves")),
+        [],
+      );
+    });
+
     it("changes the mode, and says what that saves or adds", async () => {
       const editor = await Editor.open(files);
       await editor.run(

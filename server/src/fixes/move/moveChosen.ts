@@ -43,5 +43,6 @@ function moveBlocks(origin: Origin, part: Part, from: number, to: number, option
   if (torn) return { heldBack: `The heading "${torn.title}" would leave some of its text behind. Select all of it.` };
 
   const change = moveChange(origin, [cut], options);
-  return isHeldBack(change) || change.savedTokens > 0 ? change : { heldBack: "It is shorter than a pointer to it." };
+  if (isHeldBack(change) || change.sizeLeft.tokens < origin.sizeOf(origin.source).tokens) return change;
+  return { heldBack: "It is shorter than a pointer to it." };
 }
