@@ -5,7 +5,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { packageFile } from "../../server/src/packageFiles";
 import { numberedLines, skillFile, toolModule } from "../support/samples";
-import { scratchFolder } from "../support/scratch";
+import { CLI_ENV, scratchFolder } from "../support/scratch";
 
 const run = (cwd: string, program: string, ...args: string[]): string =>
   execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
@@ -22,8 +22,9 @@ function assertWorksOnceInstalled(specifier: string): void {
     ...Object.fromEntries(skills),
   });
   run(project, "npm", "install", "--no-audit", "--no-fund", specifier);
+  const installed = path.join(project, "node_modules/.bin/context-budget");
   const command = (...args: string[]): string =>
-    spawnSync(path.join(project, "node_modules/.bin/context-budget"), args, { cwd: project, encoding: "utf8" }).stdout;
+    spawnSync(installed, args, { cwd: project, encoding: "utf8", env: CLI_ENV }).stdout;
   assert.match(command("check"), /41 errors in 40 skills, 0 instructions files and 1 tool/);
   assert.match(
     command("simulate", "node_modules/context-budget/examples/transcripts", "--format", "html"),

@@ -26,12 +26,15 @@ export interface CliResult {
   stderr: string;
 }
 
+/** That of a user's CI job, so that a test gives the same result on a developer's machine and in ours. */
+export const CLI_ENV: NodeJS.ProcessEnv = { ...process.env, CI: "true", FORCE_COLOR: undefined, NO_COLOR: undefined };
+
 /** Runs the built command line. */
 export function runCli(cwd: string, ...args: string[]): CliResult {
   return spawnSync(process.execPath, [packageFile("dist/cli.js"), ...args], {
     cwd,
     encoding: "utf8",
-    env: { ...process.env, NO_COLOR: "1" },
+    env: CLI_ENV,
     maxBuffer: 2 ** 28,
     timeout: 50_000,
   });

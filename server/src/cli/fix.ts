@@ -1,4 +1,3 @@
-import colors from "picocolors";
 import { formatNumber, quantity } from "../../../shared/src/format";
 import { InputError } from "../errors";
 import { isHeldBack, type Change } from "../fixes/change";
@@ -11,7 +10,7 @@ import type { Workspace } from "../workspace/workspace";
 import type { FixFlags } from "./fixCommand";
 import { locationOf } from "./formats/location";
 import { openProject, shownPath, type Project } from "./project";
-import { printable } from "./terminal";
+import { colors, colorsFor, printable } from "./terminal";
 
 /** Gives the exit status. With `--diff` it is the one that the fixes would give, and stdout has the diff alone. */
 export async function fix(paths: readonly string[], flags: FixFlags): Promise<number> {
@@ -29,7 +28,7 @@ export async function fix(paths: readonly string[], flags: FixFlags): Promise<nu
   const outcomes: Outcome[] = [];
   for await (const outcome of fixAll(workspace, files, { createToolHelp: flags.createToolHelp === true, apply })) {
     outcomes.push(outcome);
-    messages.write(describeOutcome(outcome, flags));
+    messages.write(describeOutcome(outcome, flags, colorsFor(messages)));
   }
   const diff = unifiedDiff([...previewed.values()], shownPath);
   process.stdout.write(process.stdout.isTTY ? painted(diff) : diff);
@@ -55,12 +54,12 @@ async function errorsLeft({ workspace, files }: Project): Promise<number> {
   return new Set(errors.map(({ source, span, message }) => `${source.path}:${span.start}:${message}`)).size;
 }
 
-function describeOutcome({ finding, purpose, result }: Outcome, { diff }: FixFlags): string {
+function describeOutcome({ finding, purpose, result }: Outcome, { diff }: FixFlags, paint: typeof colors): string {
   const { path, line } = locationOf(finding);
   const [verdict, lines] = isHeldBack(result)
-    ? [colors.yellow("held back"), [`${purpose}: ${result.heldBack}`]]
-    : [colors.green(diff ? "would fix" : "fixed"), describeChange(result)];
-  const heading = `${colors.bold(`${printable(path)}:${line}`)}: ${verdict} ${colors.dim(finding.rule)}`;
+    ? [paint.yellow("held back"), [`${purpose}: ${result.heldBack}`]]
+    : [paint.green(diff ? "would fix" : "fixed"), describeChange(result)];
+  const heading = `${paint.bold(`${printable(path)}:${line}`)}: ${verdict} ${paint.dim(finding.rule)}`;
   return [heading, ...lines.map((text) => `  ${printable(text)}`), ""].join("\n");
 }
 

@@ -1,4 +1,3 @@
-import colors from "picocolors";
 import { formatNumber, quantity } from "../../../shared/src/format";
 import {
   BILL_KINDS,
@@ -12,7 +11,7 @@ import {
 import { accountsOf, billOf } from "../analysis/bills";
 import { openProject, shownPath } from "./project";
 import type { ReportFlags } from "./reportCommand";
-import { printable } from "./terminal";
+import { colors, printable } from "./terminal";
 
 const BAR_CELLS = 20;
 const MOST_LISTED = 8;

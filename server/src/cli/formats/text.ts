@@ -1,4 +1,3 @@
-import colors from "picocolors";
 import { quantity } from "../../../../shared/src/format";
 import { SEVERITIES, type Severity } from "../../../../shared/src/rules";
 import { agentAt } from "../../analysis/agents";
@@ -8,7 +7,7 @@ import { skillAt } from "../../analysis/skills";
 import { toolsDeclaredIn } from "../../analysis/tools";
 import type { Finding } from "../../rules/rule";
 import type { Project } from "../project";
-import { printable } from "../terminal";
+import { colors, printable } from "../terminal";
 import { locationOf } from "./location";
 
 const PAINT: Record<Severity, (text: string) => string> = {

@@ -1,7 +1,7 @@
-import colors from "picocolors";
 import { formatNumber, quantity } from "../../../../shared/src/format";
 import { isDispatched } from "../../../../shared/src/replay";
 import type { Budget, CallReport, ConversationReport, ReplayReport } from "../../../../shared/src/replay";
+import { colors } from "../terminal";
 import { conversationName, more, shortName, table } from "./layout";
 
 const MOST_EVENTS = 5;

@@ -1,9 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
-import colors from "picocolors";
 import { formatNumber } from "../../../../shared/src/format";
 import type { ConversationReport } from "../../../../shared/src/replay";
 import { countChars, offsetAfterChars } from "../../text/counting";
-import { printable } from "../terminal";
+import { colors, printable } from "../terminal";
 
 /** Rows in columns. Those in `left` are aligned left, and the others, which hold figures, right. */
 export function table(rows: readonly (readonly string[])[], left: readonly number[] = [0]): string[] {

@@ -1,11 +1,10 @@
-import colors from "picocolors";
 import { formatNumber, quantity } from "../../../../shared/src/format";
 import { STAGES, isDispatched } from "../../../../shared/src/replay";
 import type { ConversationReport, ReplayReport, ReplaySummary, Share } from "../../../../shared/src/replay";
 import { byWarning, mergeShares } from "../../../../shared/src/replaySummary";
 import { describeCounters, headline, percent } from "../../../../shared/src/replayWords";
 import { withTotals } from "../../../../shared/src/shownReport";
-import { printable } from "../terminal";
+import { colors, printable } from "../terminal";
 import { eventSections } from "./eventsText";
 import { conversationName, more, shortName, table, wrapped } from "./layout";
 
