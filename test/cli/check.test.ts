@@ -25,6 +25,16 @@ describe("check", () => {
     assert.match(stdout, /\n1 error in 1 skill, 0 instructions files and 1 tool\./);
   });
 
+  it("points to fix only where a finding has one", () => {
+    const pointsToFix = (frontmatter: string): boolean => {
+      const { status, stdout } = runCli(scratchFolder({ "SKILL.md": `---\n${frontmatter}\n---\nBody.\n` }), "check");
+      assert.equal(status, 1);
+      return stdout.includes("context-budget fix --diff");
+    };
+    assert.equal(pointsToFix("name: a\ndescription: Use when: a link is down"), true);
+    assert.equal(pointsToFix("name: [a\ndescription: Use it."), false);
+  });
+
   it("prints JSON with paths relative to the working folder", () => {
     const report = JSON.parse(runCli(path.join(root, "a, b"), "check", "..", "--format", "json").stdout) as CheckReport;
     const { message, ...finding } = report.findings[0]!;

@@ -11,6 +11,7 @@ import { shortenDocstring } from "./docstring/shortenDocstring";
 import { fitToBudget } from "./move/fitToBudget";
 import { originAt } from "./move/origin";
 import { quoteDescription } from "./quoteDescription";
+import { remedyKindOf } from "./remedyKind";
 
 /** The usual fix for a finding: the one that `fix` makes, and that an editor prefers. */
 export interface Remedy {
@@ -26,12 +27,13 @@ export type ToolHelpPolicy = "require" | "create" | "assume";
 
 export function remedyFor(workspace: Workspace, finding: Finding): Remedy | undefined {
   const { rule, checkedPath, source, span, echo, excess } = finding;
-  if (rule === "oversized-skill-body" || rule === "oversized-reference") {
+  const kind = remedyKindOf(workspace, finding);
+  if (kind === "fit") {
     const { path } = source.path === checkedPath && echo ? echo.source : source;
     const purpose = rule === "oversized-reference" ? `Split ${nameOf(path)}` : "Move sections to lazy references";
     return { id: `fit ${path}`, purpose, make: () => fitAt(workspace, path) };
   }
-  if (rule === "oversized-docstring") {
+  if (kind === "shorten") {
     const item = toolsDeclaredIn(workspace, checkedPath).find(
       ({ tool }) => tool.source.path === source.path && tool.docstring?.span.start === span.start,
     )!;
@@ -43,9 +45,8 @@ export function remedyFor(workspace: Workspace, finding: Finding): Remedy | unde
       make: (toolHelp) => fixDocstring(workspace, item, excess!.limit, toolHelp),
     };
   }
-  const skill = skillAt(workspace, checkedPath);
-  const isColon = rule === "invalid-frontmatter" && skill?.description?.colonAt === span.start;
-  if (!skill || !(isColon || rule === "truncated-description")) return undefined;
+  const skill = kind === "quote" && skillAt(workspace, checkedPath);
+  if (!skill) return undefined;
   return { id: `quote ${checkedPath}`, purpose: "Put the description in quotes", make: () => quoteDescription(skill) };
 }
 

@@ -5,6 +5,7 @@ import { unlessUnreadable } from "../../analysis/fileItems";
 import { instructionsAt } from "../../analysis/instructions";
 import { skillAt } from "../../analysis/skills";
 import { toolsDeclaredIn } from "../../analysis/tools";
+import { remedyKindOf } from "../../fixes/remedyKind";
 import type { Finding } from "../../rules/rule";
 import type { Project } from "../project";
 import { colors, printable } from "../terminal";
@@ -23,7 +24,8 @@ export function textFormat(findings: readonly Finding[], project: Project): stri
   }));
   const found = counts.filter(({ count }) => count > 0).map(({ severity, count }) => quantity(count, severity));
   const summary = `${colors.bold(found.join(", ") || "No findings")} in ${describeChecked(project)}.`;
-  const advice = findings.some(isFixable) ? " Preview the fixes with: context-budget fix --diff" : "";
+  const isFixable = findings.some((finding) => remedyKindOf(project.workspace, finding));
+  const advice = isFixable ? " Preview the fixes with: context-budget fix --diff" : "";
   return `${findings.map(describeFinding).join("")}${findings.length > 0 ? "\n" : ""}${summary}${advice}\n`;
 }
 
@@ -32,10 +34,6 @@ function describeFinding(finding: Finding): string {
   const { severity, rule, message } = finding;
   const place = colors.bold(`${printable(path)}:${line}:${column}`);
   return `${place}: ${PAINT[severity](severity)} ${colors.dim(rule)}\n  ${printable(message)}\n`;
-}
-
-function isFixable({ rule }: Finding): boolean {
-  return ["oversized-skill-body", "oversized-reference", "oversized-docstring", "truncated-description"].includes(rule);
 }
 
 function describeChecked({ workspace, files }: Project): string {
