@@ -98,6 +98,18 @@ describe("what the editor shows", () => {
     assert.deepEqual(await targets("review/tools.py"), [editor.uri("review/tool_help/look.md")]);
   });
 
+  it("links a Harnest pointer to the folder that its fix writes", async () => {
+    const harnest = await memoryServer({
+      "tools/find.py": `from harnest.agent import tool\n@tool\ndef find():\n    """Full usage: tool_help('find')."""\n`,
+      "tools/_tool_help/find.md": "All of it.\n",
+    });
+    const links = await harnest.ask<DocumentLink[]>("documentLink", "tools/find.py");
+    assert.deepEqual(
+      links.map(({ target }) => target),
+      [harnest.uri("tools/_tool_help/find.md")],
+    );
+  });
+
   it("gives the tree each agent, then its items largest first", async () => {
     const [heading, ...others] = await editor.connection.sendRequest<BillHeading[]>(BILL_HEADINGS);
     const { items } = await editor.connection.sendRequest<Bill>(BILL, { id: heading!.id });

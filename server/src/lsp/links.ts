@@ -2,6 +2,7 @@ import { dirname, resolve } from "pathe";
 import { instructionsAt } from "../analysis/instructions";
 import { declaredReferences, linkedReferences } from "../analysis/references";
 import { toolsWrittenIn } from "../analysis/tools";
+import { helpFileOf } from "../documents/tools/python/frameworks";
 import { stemOf } from "../fixes/staticContext";
 import type { SourceText, Span } from "../text/sourceText";
 import type { Workspace } from "../workspace/workspace";
@@ -46,8 +47,15 @@ function pointersIn(workspace: Workspace, source: SourceText): Link[] {
   return [...source.text.matchAll(POINTER)].flatMap(({ 0: pointer, 1: kind, 2: name, index }) => {
     const path =
       kind === "tool_help"
-        ? toolsWrittenIn(workspace, source.path).length > 0 && resolve(dirname(source.path), "tool_help", `${name}.md`)
+        ? helpPathOf(workspace, source.path, name!)
         : declaredReferences(workspace, source.path).find((each) => stemOf(each.path) === name)?.path;
     return path ? [{ span: { start: index, end: index + pointer.length }, path }] : [];
   });
+}
+
+/** A pointer may name a tool of another module. That one is taken to use this module's framework. */
+function helpPathOf(workspace: Workspace, path: string, toolName: string): string | undefined {
+  const tools = toolsWrittenIn(workspace, path);
+  const item = tools.find(({ name }) => name === toolName) ?? tools[0];
+  return item && resolve(dirname(path), helpFileOf(item.tool.framework, toolName));
 }

@@ -1,6 +1,6 @@
 import { dirname, join } from "pathe";
 import { quantity } from "../../../../shared/src/format";
-import { helpToolRecipeOf } from "../../documents/tools/python/frameworks";
+import { helpFileOf, helpToolRecipeOf } from "../../documents/tools/python/frameworks";
 import { readTools } from "../../documents/tools/readTools";
 import type { Tool } from "../../documents/tools/tool";
 import type { SourceReader, TextEdit } from "../../text/sourceText";
@@ -59,7 +59,7 @@ export function shortenDocstring(tool: Tool, options: ShortenOptions): FixResult
   const savedTokens = was! - is!;
 
   const { folder } = helpToolRecipeOf(framework);
-  const file = `${folder ?? "tool_help"}/${name}.md`;
+  const file = helpFileOf(framework, name);
   const writes = helpFileWrites(join(dirname(source.path), file), name, docstring.text, options);
   if (!writes) return holdBack(`cannot go to ${file}, which exists and is not a text file.`);
   const notes: string[] = [];

@@ -29,3 +29,8 @@ export const PYTHON_FRAMEWORKS: PythonFramework[] = [
 export function helpToolRecipeOf(framework: string): HelpToolRecipe {
   return (PYTHON_FRAMEWORKS.find(({ name }) => name === framework) ?? unknownFramework).helpTool;
 }
+
+/** A tool's help file, relative to the folder of its source. */
+export function helpFileOf(framework: string, toolName: string): string {
+  return `${helpToolRecipeOf(framework).folder ?? "tool_help"}/${toolName}.md`;
+}
