@@ -28,8 +28,10 @@ const steps = [
 ].filter(({ files }) => files.length > 0);
 
 if (steps.length === 0) console.error(`No test file matches: ${words.join(" ")}`);
-const passed = steps.map(({ command, files }) => succeeds([...command, ...files]));
-process.exitCode = passed.length > 0 && passed.every(Boolean) ? 0 : 1;
+const failed = steps.filter(({ command, files }) => !succeeds([...command, ...files]));
+// Every step runs, so the end of a long log has to say which of them failed.
+for (const { files } of failed) console.error(`Failed among: ${files.map((file) => path.basename(file)).join(", ")}`);
+process.exitCode = steps.length > 0 && failed.length === 0 ? 0 : 1;
 
 function testFiles(folder: string): string[] {
   return fs
