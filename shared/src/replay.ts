@@ -3,6 +3,9 @@
 /** Every report carries this sentence. */
 export const REPLAY_CAVEAT = "A replay cannot know how the agent would have behaved on the reduced input.";
 
+/** The files that may be transcripts. The menus in package.json list them too. */
+export const TRANSCRIPT_EXTENSIONS = [".json", ".jsonl", ".ndjson", ".traj"];
+
 export type TranscriptFormat =
   "claude-code" | "codex" | "pi" | "langchain" | "adk" | "openai-chat" | "openai-responses" | "anthropic";
 

@@ -17,6 +17,7 @@ export async function fix(paths: readonly string[], flags: FixFlags): Promise<nu
   const project = openProject(paths, flags);
   const { workspace, files, targets } = project;
   const messages = flags.diff ? process.stderr : process.stdout;
+  const paint = colorsFor(messages);
   const previewed = new Map<string, FileVersions>();
   const apply = (change: Change): void => {
     const objection = objectionTo(workspace, change, targets);
@@ -28,7 +29,7 @@ export async function fix(paths: readonly string[], flags: FixFlags): Promise<nu
   const outcomes: Outcome[] = [];
   for await (const outcome of fixAll(workspace, files, { createToolHelp: flags.createToolHelp === true, apply })) {
     outcomes.push(outcome);
-    messages.write(describeOutcome(outcome, flags, colorsFor(messages)));
+    messages.write(describeOutcome(outcome, flags, paint));
   }
   const diff = unifiedDiff([...previewed.values()], shownPath);
   process.stdout.write(process.stdout.isTTY ? painted(diff) : diff);

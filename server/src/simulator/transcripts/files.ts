@@ -1,13 +1,12 @@
 import fs from "node:fs/promises";
 import { extname, join } from "pathe";
 import { quantity } from "../../../../shared/src/format";
-import type { SkippedFile } from "../../../../shared/src/replay";
+import { TRANSCRIPT_EXTENSIONS, type SkippedFile } from "../../../../shared/src/replay";
 import { causeOf } from "../../errors";
 import type { Conversation } from "../conversation";
 import type { Control } from "../pace";
 import { TranscriptError, loadConversations } from "./load";
 
-const EXTENSIONS = new Set([".json", ".jsonl", ".ndjson", ".traj"]);
 const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
 const MOST_NAMED = 10;
 
@@ -66,7 +65,7 @@ export class TranscriptFiles {
   describeNothingFound(): string[] {
     if (this.skipped.length > 0) return this.describeSkipped();
     const folders = this.targets.map((target) => this.nameOf(target, target));
-    return [`No transcript (${[...EXTENSIONS].join(", ")}) is in ${folders.join(", ")}`];
+    return [`No transcript (${TRANSCRIPT_EXTENSIONS.join(", ")}) is in ${folders.join(", ")}`];
   }
 
   /** In name order. Links to folders are not followed. */
@@ -79,7 +78,7 @@ export class TranscriptFiles {
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) found.push(SKIPPED_FOLDERS.has(entry.name) ? [] : await this.filesIn(path, target));
-      else if (EXTENSIONS.has(extname(path).toLowerCase())) found.push([path]);
+      else if (TRANSCRIPT_EXTENSIONS.includes(extname(path).toLowerCase())) found.push([path]);
     }
     return found.flat();
   }

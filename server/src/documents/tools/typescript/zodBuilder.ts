@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isObject } from "../../../../../shared/src/objects";
 import type { Evaluator } from "../source/evaluator";
 import type { Gaps } from "../source/gaps";
 import { positional, TOO_LARGE, type CallValue, type RecordValue, type Value } from "../source/values";
@@ -176,7 +177,7 @@ function asMethod(callee: Value): Value {
 }
 
 function isPlain(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !(value instanceof z.ZodType) && !Array.isArray(value);
+  return isObject(value) && !(value instanceof z.ZodType);
 }
 
 function asSchema(value: unknown): z.ZodType {
