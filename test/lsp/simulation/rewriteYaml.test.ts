@@ -59,7 +59,7 @@ describe("rewriting a policy file", () => {
 
         assert.deepEqual(JSON.parse(rewrite(JSON.stringify(from, null, 2), to, "/policy.json")), to);
       }),
-      { seed: 6, numRuns: 60 },
+      { seed: 6, numRuns: 200 },
     );
   });
 });
