@@ -8,6 +8,7 @@ import type * as Simulator from "../../server/src/simulator";
 import type { Conversation, Policy } from "../../server/src/simulator";
 import type { tokenizerFor } from "../../server/src/text/tokenizer";
 import { formatNumber } from "../../shared/src/format";
+import { jsonl } from "../support/samples";
 import { scratchFolder } from "../support/scratch";
 import { compared, type Benchmark } from "./measure";
 
@@ -86,7 +87,7 @@ export function generateRecording(calls: number, seed = 1): string {
     const result = `${text(below(5) ? 5 + below(20) : 100 + below(150))}\n${files.at(-1)}`;
     add({ role: "toolResult", toolCallId: id, toolName: name, content: [{ type: "text", text: result }] });
   }
-  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+  return jsonl(records);
 }
 
 type Product = typeof Simulator & { tokenizerFor: typeof tokenizerFor; clearMergeCache(): void };

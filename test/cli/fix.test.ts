@@ -2,15 +2,13 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { applyPatch, parsePatch } from "diff";
 import { filesOn, oversizedBody, SKILL } from "../support/fixing";
-import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
+import { oversizedToolModule, skillFile, staticContext } from "../support/samples";
 import { runCli, scratchFolder } from "../support/scratch";
-
-const tool = (name: string): string => toolModule(name, `Look it up.\n\n${numberedLines(30, "Some detail")}`);
 
 describe("context-budget fix", () => {
   it("says what it fixed and what it held back, and exits 1 while errors are left", () => {
     const { status, stdout } = runCli(
-      scratchFolder({ [SKILL]: skillFile(oversizedBody()), "a.py": tool("find") }),
+      scratchFolder({ [SKILL]: skillFile(oversizedBody()), "a.py": oversizedToolModule("find") }),
       "fix",
     );
     assert.match(
@@ -30,7 +28,7 @@ describe("context-budget fix", () => {
     const before: Record<string, string> = {
       [SKILL]: skill.replaceAll("\n", "\r\n"),
       "second/SKILL.md": skill,
-      "a.py": tool("first") + tool("second"),
+      "a.py": oversizedToolModule("first") + oversizedToolModule("second"),
     };
     const root = scratchFolder(before);
     const { status, stdout } = runCli(root, "fix", "--diff", "--create-tool-help");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { fixFiles, oversizedBody, SKILL } from "../support/fixing";
 import { check } from "../support/memoryWorkspace";
-import { numberedLines, skillFile, toolModule } from "../support/samples";
+import { oversizedToolModule, skillFile } from "../support/samples";
 
 describe("quoting a description", () => {
   const QUOTED = {
@@ -33,8 +33,10 @@ describe("quoting a description", () => {
 });
 
 describe("fixing docstrings", () => {
-  const tool = (name: string): string => toolModule(name, `Look it up.\n\n${numberedLines(30, "Some detail")}`);
-  const tools = { "tools/a.py": tool("first") + tool("second"), "other/b.py": tool("third") };
+  const tools = {
+    "tools/a.py": oversizedToolModule("first") + oversizedToolModule("second"),
+    "other/b.py": oversizedToolModule("third"),
+  };
 
   it("is held back until something serves the help files", async () => {
     const { created, heldBack } = await fixFiles(tools);
@@ -63,7 +65,7 @@ describe("fixing docstrings", () => {
   });
 
   it("adds to a help file in that file's line endings", async () => {
-    const { files } = await fixFiles({ "a.py": tool("first"), "tool_help/first.md": "Mine.\r\n" }, true);
+    const { files } = await fixFiles({ "a.py": oversizedToolModule("first"), "tool_help/first.md": "Mine.\r\n" }, true);
     assert.match(files["tool_help/first.md"]!, /^Mine\.\r\n\r\nLook it up\.\r\n[^]*detail 30\r\n$/);
   });
 });

@@ -6,7 +6,7 @@ import { SHOW_PREVIEW, type Preview } from "../../shared/src/fixMessages";
 import { oversizedBody, section, SKILL } from "../support/fixing";
 import { Editor } from "../support/fixingEditor";
 import { ROOT } from "../support/memoryWorkspace";
-import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
+import { numberedLines, oversizedToolModule, skillFile, staticContext } from "../support/samples";
 
 const TEXT = skillFile(oversizedBody());
 const EXAMPLES = "review/references/examples.md";
@@ -211,7 +211,7 @@ describe("code actions", () => {
   }
 
   it("shortens a docstring, creates the help tool and says how to register it", async () => {
-    const editor = await Editor.open({ "a.py": toolModule("find", `Find it.\n\n${numberedLines(30, "Some detail")}`) });
+    const editor = await Editor.open({ "a.py": oversizedToolModule("find", "Find it.") });
     await editor.run(editor.action(/^Shorten the docstring of find and create tool_help\.py \(saves/, "detail 9"));
     assert.deepEqual(Object.keys(editor.saved), ["a.py", "tool_help/find.md", "tool_help.py"]);
     await editor.client.diagnostics("a.py", []);
@@ -220,7 +220,7 @@ describe("code actions", () => {
 
   it("does not add to a help file that has unsaved changes", async () => {
     const files = {
-      "a.py": toolModule("find", `Find it.\n\n${numberedLines(30, "Some detail")}`),
+      "a.py": oversizedToolModule("find", "Find it."),
       "tool_help/find.md": "Mine.\n",
     };
     const editor = await Editor.open(files);

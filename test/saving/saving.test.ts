@@ -3,7 +3,7 @@ import type { FileSystem } from "../../server/src/workspace/disk";
 import { Workspace } from "../../server/src/workspace/workspace";
 import { filesOn, fixFiles, oversizedBody, section, SKILL } from "../support/fixing";
 import { memoryDisk, ROOT, type Files } from "../support/memoryWorkspace";
-import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
+import { oversizedToolModule, skillFile, staticContext } from "../support/samples";
 
 const TEXT = skillFile(oversizedBody());
 const PATH = `${ROOT}/${SKILL}`;
@@ -27,7 +27,7 @@ describe("saving a fix", () => {
   const CASES: Record<string, Files> = {
     "two new files": { [SKILL]: skillFile(oversizedBody() + section("## Samples", 60)) },
     "an added help text": {
-      "a.py": toolModule("find", `Find it.\n\n${numberedLines(30, "Some detail")}`),
+      "a.py": oversizedToolModule("find", "Find it."),
       "tool_help/find.md": "Mine.\n",
     },
   };

@@ -3,7 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { packageFile } from "../../server/src/packageFiles";
 import type { ModelRequest, ReplayReport } from "../../shared/src/replay";
-import { assistant, exchange, jsonl, user, words } from "../support/recordings";
+import { assistant, exchange, user, words } from "../support/recordings";
+import { jsonl } from "../support/samples";
 import { runCli, scratchFolder } from "../support/scratch";
 import { SAMPLES } from "./transcripts/samples";
 

@@ -1,3 +1,5 @@
+import { jsonl } from "./samples";
+
 /** Words of `piSession`'s messages. No report that is passed around may hold them. */
 export const PRIVATE_TEXT = /confidential|ledger_\d+/;
 
@@ -23,5 +25,5 @@ export function piSession(turns: number, { tool = "read", cwd = "/project" } = {
     respond(text("Nothing is amiss."), 320);
   }
   const records = [{ type: "session", id: "s", cwd }, ...messages.map((message) => ({ type: "message", message }))];
-  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+  return jsonl(records);
 }

@@ -46,7 +46,3 @@ export async function sent(recording: unknown, policy: Policy, call: number): Pr
 export function requestsOf({ calls }: Conversation): string[] {
   return calls.map(({ context }) => (context?.messages() ?? []).map((message) => textOf(message).trim()).join(" | "));
 }
-
-export function jsonl(records: readonly unknown[]): string {
-  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
-}

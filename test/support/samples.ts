@@ -17,3 +17,12 @@ export function toolModule(name: string, docstring: string): string {
   const indented = docstring.trimEnd().replace(/\n(?=.)/g, "\n    ");
   return `from langchain_core.tools import tool\n\n@tool\ndef ${name}(query: str) -> str:\n    """${indented}\n    """\n    return query\n`;
 }
+
+/** Its docstring is over the budget, and all but the summary can go. */
+export function oversizedToolModule(name: string, summary = "Look it up."): string {
+  return toolModule(name, `${summary}\n\n${numberedLines(30, "Some detail")}`);
+}
+
+export function jsonl(records: readonly unknown[]): string {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+}

@@ -2,18 +2,14 @@ import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { numberedLines, skillFile } from "../../support/samples";
 import { eventually } from "../support/eventually";
-import { openFile, workspaceUri, writeFiles } from "./workspace";
+import { openFile, ownDiagnostics, workspaceUri, writeFiles } from "./workspace";
 
 const EXAMPLES = numberedLines(80, "- example");
 const TEXT = skillFile(`# Review\n\n## Workflow\n\n${numberedLines(300, "- step")}\n## Examples\n\n${EXAMPLES}`);
 
-function findingsOn({ uri }: vscode.TextDocument): vscode.Diagnostic[] {
-  return vscode.languages.getDiagnostics(uri).filter(({ source }) => source === "context-budget");
-}
-
 async function choose(document: vscode.TextDocument, title: RegExp): Promise<void> {
   const { command } = await eventually(async () => {
-    const range = findingsOn(document)[0]?.range ?? assert.fail("there is no finding yet");
+    const range = ownDiagnostics(document.uri)[0]?.range ?? assert.fail("there is no finding yet");
     const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>(
       "vscode.executeCodeActionProvider",
       document.uri,
@@ -44,7 +40,7 @@ describe("the quick fix", () => {
     await choose(document, /^Move "Examples" to references\/examples\.md \(saves \d+ tokens\)$/);
     const fixed = document.getText();
     assert.match(fixed, /## Examples\n\nRead \[references\/examples\.md\].*\n$/);
-    await eventually(() => assert.deepEqual(findingsOn(document), []));
+    await eventually(() => assert.deepEqual(ownDiagnostics(document.uri), []));
     await eventually(() =>
       assert.match(document.lineAt(vscode.window.activeTextEditor!.selection.start).text, /^Read /),
     );

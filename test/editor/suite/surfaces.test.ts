@@ -2,17 +2,13 @@ import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { numberedLines, skillFile, staticContext, toolModule } from "../../support/samples";
 import { eventually } from "../support/eventually";
-import { openFile, workspaceUri, writeFiles } from "./workspace";
+import { openFile, ownDiagnostics, workspaceUri, writeFiles } from "./workspace";
 
 const SKILL = "surfaces/SKILL.md";
 
-/** VS Code has findings of its own on a SKILL.md. */
-const ownDiagnostics = (file: string): vscode.Diagnostic[] =>
-  vscode.languages.getDiagnostics(workspaceUri(file)).filter(({ source }) => source === "context-budget");
-
 const hasRules = (file: string, rules: string[]): Promise<void> =>
   eventually(() => {
-    const codes = ownDiagnostics(file).map(({ code }) => (typeof code === "object" ? code.value : code));
+    const codes = ownDiagnostics(workspaceUri(file)).map(({ code }) => (typeof code === "object" ? code.value : code));
     assert.deepEqual(codes, rules);
   });
 
@@ -34,7 +30,7 @@ describe("budgets in the editor", () => {
     const editor = await openFile(SKILL);
     await editor.edit((edit) => edit.insert(new vscode.Position(357, 0), "One more.\n"));
     await hasRules(SKILL, ["oversized-skill-body"]);
-    const { range, code } = ownDiagnostics(SKILL)[0]!;
+    const { range, code } = ownDiagnostics(workspaceUri(SKILL))[0]!;
     const { target } = code as { target: vscode.Uri };
     const manual = await vscode.workspace.fs.readFile(target.with({ fragment: "" }));
     assert.deepEqual([range.start.line, Buffer.from(manual).includes(`## ${target.fragment}`)], [357, true]);

@@ -14,3 +14,8 @@ export async function writeFiles(files: Record<string, string>): Promise<void> {
 export async function openFile(file: string): Promise<vscode.TextEditor> {
   return vscode.window.showTextDocument(workspaceUri(file), { preview: false });
 }
+
+/** VS Code has findings of its own on a SKILL.md. */
+export function ownDiagnostics(uri: vscode.Uri): vscode.Diagnostic[] {
+  return vscode.languages.getDiagnostics(uri).filter(({ source }) => source === "context-budget");
+}

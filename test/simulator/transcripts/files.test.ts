@@ -6,7 +6,8 @@ import { InputError } from "../../../server/src/errors";
 import { loadConversations, looksLikeTranscript, replay, type Conversation } from "../../../server/src/simulator";
 import { withValues, type JsonObject, type JsonPath } from "../../../server/src/simulator/json/values";
 import { conversationsIn } from "../../../server/src/simulator/transcripts/load";
-import { jsonl, requestsOf } from "../../support/recordings";
+import { requestsOf } from "../../support/recordings";
+import { jsonl } from "../../support/samples";
 import { scratchFolder } from "../../support/scratch";
 import { SAMPLES } from "./samples";
 
