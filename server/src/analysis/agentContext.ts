@@ -1,4 +1,4 @@
-import type { Descriptor } from "../documents/tools/tool";
+import type { Descriptor } from "../code/tool";
 import { InputError } from "../errors";
 import type { Workspace } from "../workspace/workspace";
 import { agentAt, type Agent } from "./agents";

@@ -1,5 +1,5 @@
 import { hasSkillName } from "../documents/skill";
-import { isToolLanguage } from "../documents/tools/readTools";
+import { isToolLanguage } from "../code/readTools";
 import { filesUnder } from "../workspace/search";
 import { query, type Workspace } from "../workspace/workspace";
 import { agentAt, isHarnestInstructions } from "./agents";

@@ -3,7 +3,7 @@ import { dirname, relative, resolve } from "pathe";
 import type { Load } from "../../../shared/src/items";
 import { mentionsIn, type Mention } from "../documents/markdown/mentions";
 import { hasSkillName } from "../documents/skill";
-import { isToolLanguage } from "../documents/tools/readTools";
+import { isToolLanguage } from "../code/readTools";
 import { Size } from "../text/size";
 import type { SourceText, Span } from "../text/sourceText";
 import type { Tokenizer } from "../text/tokenizer";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { dirname, extname } from "pathe";
-import { isPythonPath, isToolLanguage, loadParserFor, mayDeclareTools, readTools } from "../documents/tools/readTools";
-import type { Tool } from "../documents/tools/tool";
-import { findToolHelp } from "../documents/tools/toolHelp";
+import { isPythonPath, isToolLanguage, loadParserFor, mayDeclareTools, readTools } from "../code/readTools";
+import type { Tool } from "../code/tool";
+import { findToolHelp } from "../code/toolHelp";
 import { Size } from "../text/size";
 import { selfAndAncestors } from "../workspace/paths";
 import { filesUnder, rootOf } from "../workspace/search";

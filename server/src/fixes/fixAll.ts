@@ -1,5 +1,5 @@
 import { isDocumentPath } from "../analysis/fileItems";
-import { isToolLanguage } from "../documents/tools/readTools";
+import { isToolLanguage } from "../code/readTools";
 import { causeOf } from "../errors";
 import { findingsOf, findingsOn } from "../rules/findings";
 import type { Finding } from "../rules/rule";

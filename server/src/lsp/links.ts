@@ -2,7 +2,7 @@ import { dirname, resolve } from "pathe";
 import { instructionsAt } from "../analysis/instructions";
 import { declaredReferences, linkedReferences } from "../analysis/references";
 import { toolsWrittenIn } from "../analysis/tools";
-import { helpFileOf } from "../documents/tools/python/frameworks";
+import { helpFileOf } from "../code/python/frameworks";
 import { stemOf } from "../fixes/staticContext";
 import type { SourceText, Span } from "../text/sourceText";
 import type { Workspace } from "../workspace/workspace";

@@ -1,6 +1,6 @@
 import { isDocumentPath } from "../analysis/fileItems";
 import { MAX_CODE_CHARS } from "../analysis/tools";
-import { isPythonPath, isToolLanguage, mayDeclareTools } from "../documents/tools/readTools";
+import { isPythonPath, isToolLanguage, mayDeclareTools } from "../code/readTools";
 import { SourceText } from "../text/sourceText";
 import type { Workspace } from "../workspace/workspace";
 import type { Report, Rule } from "./rule";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { findToolHelp } from "../../../server/src/documents/tools/toolHelp";
+import { findToolHelp } from "../../../server/src/code/toolHelp";
 import { helpModule, type HelpModule, type HelpModuleOptions } from "../../../server/src/fixes/docstring/helpModule";
 import { SourceText } from "../../../server/src/text/sourceText";
-import { loadParsers, onlyTool, ROOT } from "../../documents/tools/support";
+import { loadParsers, onlyTool, ROOT } from "../../code/support";
 
 const LANGCHAIN = "from langchain_core.tools import tool\n@tool";
 

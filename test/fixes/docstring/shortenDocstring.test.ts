@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import type { Tool } from "../../../server/src/documents/tools/tool";
+import type { Tool } from "../../../server/src/code/tool";
 import { isHeldBack, type Change, type FixResult } from "../../../server/src/fixes/change";
 import { shortenDocstring } from "../../../server/src/fixes/docstring/shortenDocstring";
 import { tokenizerFor } from "../../../server/src/text/tokenizer";
-import { loadParsers, onlyTool, readerOf, ROOT } from "../../documents/tools/support";
+import { loadParsers, onlyTool, readerOf, ROOT } from "../../code/support";
 
 type Files = Record<string, string>;
 

@@ -6,8 +6,8 @@ import {
   type DocstringStyle,
   type LineRange,
   type Section,
-} from "../../documents/tools/python/docstringSections";
-import { isBlank } from "../../documents/tools/source/indentation";
+} from "../../code/python/docstringSections";
+import { isBlank } from "../../code/source/indentation";
 
 /** The index of a line to keep, or the text of a new one. */
 export type KeptLine = number | string;

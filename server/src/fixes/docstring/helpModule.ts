@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "pathe";
-import type { HelpToolRecipe } from "../../documents/tools/python/framework";
-import { helpToolRecipeOf } from "../../documents/tools/python/frameworks";
-import type { Tool } from "../../documents/tools/tool";
+import type { HelpToolRecipe } from "../../code/python/framework";
+import { helpToolRecipeOf } from "../../code/python/frameworks";
+import type { Tool } from "../../code/tool";
 import type { FileWrite, HeldBack } from "../change";
 
 export interface HelpModuleOptions {

@@ -1,6 +1,6 @@
-import { decodePythonString } from "../../documents/tools/python/strings";
-import { expandTabs, indentOf, isBlank } from "../../documents/tools/source/indentation";
-import { offsetInSource } from "../../documents/tools/source/stringLiteral";
+import { decodePythonString } from "../../code/python/strings";
+import { expandTabs, indentOf, isBlank } from "../../code/source/indentation";
+import { offsetInSource } from "../../code/source/stringLiteral";
 import type { SourceText, Span, TextEdit } from "../../text/sourceText";
 import type { KeptLine } from "./chooseLines";
 

@@ -1,8 +1,8 @@
 import { dirname, join } from "pathe";
 import { quantity } from "../../../../shared/src/format";
-import { helpFileOf, helpToolRecipeOf } from "../../documents/tools/python/frameworks";
-import { readTools } from "../../documents/tools/readTools";
-import type { Tool } from "../../documents/tools/tool";
+import { helpFileOf, helpToolRecipeOf } from "../../code/python/frameworks";
+import { readTools } from "../../code/readTools";
+import type { Tool } from "../../code/tool";
 import type { SourceReader, TextEdit } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizer";
 import type { FileWrite, FixResult, HeldBack } from "../change";

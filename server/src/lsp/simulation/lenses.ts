@@ -1,8 +1,8 @@
 import type { CodeLens } from "vscode-languageserver";
 import { SIMULATE_COMMAND, type LensArgument } from "../../../../shared/src/simulatorMessages";
 import { canParse, MAX_CODE_CHARS } from "../../analysis/tools";
-import { isPythonPath } from "../../documents/tools/readTools";
-import { findTokenPolicies } from "../../documents/tools/tokenPolicies";
+import { isPythonPath } from "../../code/readTools";
+import { findTokenPolicies } from "../../code/tokenPolicies";
 import type { SourceText } from "../../text/sourceText";
 import { nameOf } from "../../workspace/paths";
 import type { Workspace } from "../../workspace/workspace";

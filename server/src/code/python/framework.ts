@@ -1,0 +1,66 @@
+import type { SourceReader } from "../../text/sourceText";
+import type { Gaps, Schema } from "../source/gaps";
+import type { Text, Value } from "../source/values";
+import type { Field } from "./fields";
+import type { PydanticSchemas } from "./pydantic";
+
+/** How one Python framework differs from the others. */
+export interface PythonFramework {
+  name: string;
+  /** Matches the dotted names of its modules. */
+  modules: RegExp;
+  /** The last names of the decorators and calls that make a tool of a function. */
+  declarers: string[];
+  /** Its classes that a tool may extend. */
+  baseClasses?: string[];
+  /** Calls whose `tools` list takes plain functions, each with that argument's position if it can have one. */
+  toolLists?: Record<string, number | undefined>;
+  overMcp?: boolean;
+  /** Known from its source but never compared with its output, so every descriptor is partial. */
+  isUnverified?: boolean;
+  /** How a new function becomes one of its tools. */
+  helpTool: HelpToolRecipe;
+  /** False for a file in which it would not look for tools. */
+  readsFile?(path: string, reader: SourceReader): boolean;
+  describe(declaration: Declaration): Description;
+}
+
+export interface HelpToolRecipe {
+  /** Absent where the decorator belongs to the user's server or agent. */
+  decorator?: { module: string; name: string };
+  /** What the user still has to do, as a sentence. */
+  registration: string;
+  /** Where the help files go, if the framework will not have a folder `tool_help` beside its tools. */
+  folder?: string;
+  /** The framework refuses a parameter that the docstring does not describe. */
+  needsArgs?: boolean;
+}
+
+/** A function, and what the source says as it makes a tool of it. */
+export interface Declaration {
+  /** The last name of the decorator, call or base class. */
+  declarer: string;
+  functionName: string;
+  /** The function's `__doc__`, as Python 3.12 keeps it. */
+  docstring?: Text;
+  /** Without `self`. */
+  parameters: Field[];
+  /** Arguments other than the function. */
+  args: Value[];
+  options: Map<string, Value>;
+  schemas: PydanticSchemas;
+  gaps: Gaps;
+  /** The file of the declaration. */
+  path: string;
+  reader: SourceReader;
+}
+
+export interface Description {
+  name: string;
+  description?: string;
+  /** Where the description's text comes from, if not from the docstring. */
+  explicit?: Text;
+  parameters: Schema;
+  /** Why the framework raises an error on this docstring. */
+  rejection?: string;
+}

@@ -1,0 +1,51 @@
+import { isObject } from "../../../../../shared/src/objects";
+import type { Schema } from "../../source/gaps";
+import { cleanDoc } from "../../source/indentation";
+import { inlineDefinitions, mapSchemas, without } from "../../source/jsonSchema";
+import { lastNameOf } from "../../source/values";
+import { isTyped, withDescription, type Field } from "../fields";
+import type { PythonFramework } from "../framework";
+
+export const fastMcp: PythonFramework = {
+  name: "FastMCP",
+  modules: /^fastmcp\b/,
+  declarers: ["tool", "add_tool", "from_function", "mcp_tool"],
+  toolLists: { FastMCP: undefined },
+  overMcp: true,
+  helpTool: { registration: "Register it with `server.tool(tool_help)`." },
+
+  describe({ functionName, docstring, parameters, args, options, schemas, gaps }) {
+    const explicit = gaps.text(options.get("description"));
+    const excluded = options.has("exclude_args") ? gaps.data(options.get("exclude_args")!) : [];
+    const fields = parameters
+      .filter((field) => !isInjected(field) && !(Array.isArray(excluded) && excluded.includes(field.name)))
+      .map((field) =>
+        field.settings.size > Number(field.settings.has("default")) ? field : withDescription(field, field.note),
+      );
+    const schema = mapSchemas(schemas.ofFields(fields, { additionalProperties: false }), dropTitles);
+    const inlined = inlineDefinitions(schema, gaps);
+    return {
+      name: gaps.text(options.get("name") ?? args[0])?.text || functionName,
+      description: explicit?.text ?? (docstring && cleanDoc(docstring.text)),
+      explicit,
+      parameters: inlined.isRecursive ? schema : inlined.schema,
+    };
+  },
+};
+
+/** A schema with none of these, such as that of `Any`, keeps its title. */
+const KEYWORDS_BESIDE_A_TITLE = ["type", "properties", "$ref", "items", "allOf", "oneOf", "anyOf", "required"];
+
+/** It treats `properties` as a schema too, so a parameter named `title` is lost beside one named `type`. */
+function dropTitles(schema: Schema): Schema {
+  const drop = (each: Schema): Schema =>
+    KEYWORDS_BESIDE_A_TITLE.some((keyword) => keyword in each) ? without(each, "title") : each;
+  return drop(isObject(schema.properties) ? { ...schema, properties: drop(schema.properties) } : schema);
+}
+
+function isInjected(field: Field): boolean {
+  const value = field.settings.get("default");
+  const isDependency =
+    value?.kind === "call" && /^(Depends|Current\w+|Progress|TokenClaim)$/.test(lastNameOf(value) ?? "");
+  return isDependency || isTyped(field, "Context");
+}

@@ -1,0 +1,45 @@
+import type { SourceReader } from "../../../text/sourceText";
+import { parseYaml } from "../../../text/yaml";
+import { foldersAbove } from "../../source/modules";
+import type { PythonFramework } from "../framework";
+import { googleAdk } from "./googleAdk";
+import { langChain } from "./langchain";
+
+/** It builds no schema itself, but hands the function to the framework that the agent's config.yaml names. */
+export const harnest: PythonFramework = {
+  name: "Harnest",
+  modules: /^harnest\b/,
+  declarers: ["tool", "client_tool"],
+  isUnverified: true,
+  helpTool: {
+    decorator: { module: "harnest.agent", name: "tool" },
+    // It refuses to build an agent whose tools/ holds any folder without a leading underscore.
+    folder: "_tool_help",
+    registration: "Harnest attaches it by its place in tools/. In advanced mode, add it to the tools in agent.py.",
+  },
+
+  readsFile(path, reader) {
+    const folder = findAgent(path, reader)?.folder;
+    return folder === undefined || !/^\/(lib|models|tasks)\/|\/tools\/_[^/]*$/.test(path.slice(folder.length));
+  },
+
+  describe(declaration) {
+    const { gaps, options, docstring, path, reader } = declaration;
+    const explicit = gaps.text(options.get("description"));
+    const name = findAgent(path, reader)?.framework;
+    if (name !== "adk" && name !== "langgraph") gaps.add("the framework, which no config.yaml above this file names");
+    const framework = name === "langgraph" ? langChain : googleAdk;
+    const handed = { ...declaration, declarer: "tool", docstring: explicit ?? docstring, args: [], options: new Map() };
+    return { ...framework.describe(handed), explicit };
+  },
+};
+
+function findAgent(path: string, reader: SourceReader): { folder: string; framework: string } | undefined {
+  for (const folder of foldersAbove(path)) {
+    const config = reader.read(`${folder}/config.yaml`);
+    const value = config && (parseYaml(config.text).value as { spec?: { framework?: { name?: unknown } } } | undefined);
+    const name = value?.spec?.framework?.name;
+    if (typeof name === "string") return { folder, framework: name.toLowerCase() };
+  }
+  return undefined;
+}

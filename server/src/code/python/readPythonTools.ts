@@ -1,0 +1,80 @@
+import { countLines } from "../../text/counting";
+import type { SourceReader, SourceText } from "../../text/sourceText";
+import { Evaluator } from "../source/evaluator";
+import { Gaps } from "../source/gaps";
+import { cleanDoc, trimBlankLines } from "../source/indentation";
+import { descriptionLocator } from "../source/locate";
+import { spanOf, type Definition } from "../source/program";
+import { asText } from "../source/values";
+import type { Tool } from "../tool";
+import { readField } from "./fields";
+import { PYTHON } from "./language";
+import { PydanticSchemas } from "./pydantic";
+import { RegistrationFinder, type Registration } from "./registrations";
+
+export function readPythonTools(source: SourceText, reader: SourceReader): Tool[] {
+  const evaluator = new Evaluator(PYTHON, reader);
+  const namesByDefinition = new Map<Definition, string[]>();
+  const tools: Tool[] = [];
+  for (const registration of new RegistrationFinder(evaluator.programOf(source), evaluator).findAll()) {
+    if (registration.framework.readsFile?.(source.path, reader) === false) continue;
+    const definition = registration.class ?? registration.function?.definition;
+    const names = (definition && namesByDefinition.get(definition)) ?? [];
+    // A function's first tool stands at its `def`. One under another name stands where it is registered.
+    const tool = toolOf(registration, names.length === 0 ? definition : undefined, { source, reader, evaluator });
+    if (names.includes(tool.name)) continue;
+    if (definition) namesByDefinition.set(definition, [...names, tool.name]);
+    tools.push(tool);
+  }
+  return tools;
+}
+
+interface Reading {
+  source: SourceText;
+  reader: SourceReader;
+  evaluator: Evaluator;
+}
+
+function toolOf(registration: Registration, home: Definition | undefined, reading: Reading): Tool {
+  const { framework, declarer, function: target, args, options, unknownOptions, span } = registration;
+  const { evaluator, reader } = reading;
+  const gaps = new Gaps();
+  const definition = target?.definition;
+  const written = registration.class ? undefined : definition?.docstring;
+  const docstring = written && target && asText(evaluator.evaluate(written, target.environment));
+  const variables = definition?.parameters.slice(Number(definition.takesSelf)) ?? [];
+  const { explicit, rejection, name, description, parameters } = framework.describe({
+    declarer,
+    functionName: (registration.class ?? definition)?.name ?? declarer,
+    docstring,
+    parameters: variables.map((variable) => readField(variable, target!.environment, evaluator)),
+    args,
+    options,
+    schemas: new PydanticSchemas(evaluator, gaps),
+    gaps,
+    path: reading.source.path,
+    reader,
+  });
+  if (unknownOptions) gaps.addValue("the options in", unknownOptions);
+  if (definition?.isBroken) gaps.add("the parameters, which do not parse");
+  if (!definition && declarer !== "Tool" && !options.has("args_schema")) gaps.add("the function's parameters");
+  if (framework.isUnverified) gaps.add(`the exact form in which ${framework.name} sends it`);
+
+  const source = home?.scope.source ?? reading.source;
+  const text = trimBlankLines(cleanDoc(docstring?.text ?? ""));
+  return {
+    name,
+    framework: framework.name,
+    overMcp: framework.overMcp ?? false,
+    source,
+    span: home?.span ?? span,
+    offset: home?.offset ?? span.start,
+    nameSpan: home?.nameSpan ?? source.firstLineOf(span),
+    docstring: home &&
+      written && { span: spanOf(written), text, lines: countLines(text), isSent: !explicit, rejection },
+    descriptor: { name, ...(description !== undefined && { description }), parameters },
+    unresolved: gaps.phrases,
+    registeredIn: source === reading.source ? undefined : reading.source.path,
+    locateInDescription: descriptionLocator(description ?? "", explicit ?? docstring, source),
+  };
+}

@@ -1,0 +1,149 @@
+import type { SourceText } from "../../text/sourceText";
+import type { CallExpression, ClassDefinition, Expression, FunctionDefinition, Program, Scope } from "./program";
+import type { StringLiteral } from "./stringLiteral";
+
+/** What an expression is worth without running anything. A call into a library stays a `call`, with its arguments. */
+export type Value =
+  | Text
+  | { kind: "constant"; value: number | boolean | null | undefined }
+  | { kind: "regex"; pattern: string }
+  /** `rest` is a spread whose items are not known. */
+  | { kind: "list"; items: Value[]; rest?: Value }
+  | RecordValue
+  | ModuleValue
+  | { kind: "member"; object: Value; name: string }
+  | { kind: "index"; object: Value; items: Value[] }
+  | CallValue
+  | { kind: "union"; left: Value; right: Value }
+  | FunctionValue
+  | ClassValue
+  | { kind: "instance"; of: ClassValue; keywords?: RecordValue }
+  | { kind: "unknown"; written: string };
+
+export interface Text {
+  kind: "text";
+  text: string;
+  /** The literals that it was made from, in order. */
+  pieces: { literal: StringLiteral; source: SourceText }[];
+  /** A part that is computed at run time, and so is missing from `text`. */
+  missing?: Value;
+}
+
+export interface RecordValue {
+  kind: "record";
+  entries: Map<string, Value>;
+  /** Spreads and computed keys whose entries are not known, with the number of entries before each. */
+  rest: { at: number; value: Value }[];
+}
+
+/** A module of the workspace if it has a `program`. Otherwise any name from outside: `pydantic.Field`, `str`. */
+export interface ModuleValue {
+  kind: "module";
+  name: string;
+  importer?: string;
+  program?: Program;
+}
+
+export interface Arguments {
+  args: Value[];
+  keywords: RecordValue;
+}
+
+export interface CallValue extends Arguments {
+  kind: "call";
+  callee: Value;
+  site?: CallExpression;
+}
+
+export interface FunctionValue {
+  kind: "function";
+  definition: FunctionDefinition;
+  environment: Environment;
+}
+
+export interface ClassValue {
+  kind: "class";
+  definition: ClassDefinition;
+  environment: Environment;
+}
+
+/** One run of a scope. */
+export interface Environment {
+  scope: Scope;
+  parent?: Environment;
+  given?: Arguments;
+  values: Map<Expression, Value>;
+}
+
+/** Text and lists can double with each line of source. Past these sizes they are cut, and marked as incomplete. */
+const MAX_TEXT_LENGTH = 1_000_000;
+export const MAX_ITEMS = 10_000;
+export const TOO_LARGE: Value = { kind: "unknown", written: "a value too large or too deeply nested to follow" };
+
+export function plainText(text: string): Text {
+  return { kind: "text", text, pieces: [] };
+}
+
+export function recordOf(entries: Iterable<[string, Value]> = []): RecordValue {
+  return { kind: "record", entries: new Map(entries), rest: [] };
+}
+
+export function positional(...args: Value[]): Arguments {
+  return { args, keywords: recordOf() };
+}
+
+export function concatenate(parts: Value[]): Text {
+  const whole = plainText("");
+  for (const part of parts.map(asText)) {
+    if (whole.text.length + part.text.length > MAX_TEXT_LENGTH && whole.text) return { ...whole, missing: TOO_LARGE };
+    whole.text += part.text;
+    if (whole.pieces.length < MAX_ITEMS) whole.pieces.push(...part.pieces);
+    whole.missing ??= part.missing;
+  }
+  return whole;
+}
+
+export function asText(value: Value): Text {
+  if (value.kind === "text") return value;
+  return value.kind === "constant" ? plainText(String(value.value)) : { ...plainText(""), missing: value };
+}
+
+/** `None`, `null` and `undefined` are as good as leaving the argument out. */
+export function given(value: Value | undefined): Value | undefined {
+  return value?.kind === "constant" && value.value == null ? undefined : value;
+}
+
+export function isConstant(value: Value | undefined, constant: boolean | null): boolean {
+  return value?.kind === "constant" && value.value === constant;
+}
+
+/** The dotted name of something from outside the workspace, calls and subscripts left out: `fastmcp.FastMCP.tool`. */
+export function pathOf(value: Value | undefined): string | undefined {
+  const names: string[] = [];
+  for (; value && value.kind !== "module"; value = innerOf(value)) if (value.kind === "member") names.push(value.name);
+  return value && !value.program ? [value.name, ...names.reverse()].join(".") : undefined;
+}
+
+/** The last name of a path, or of a member of something unknown. */
+export function lastNameOf(value: Value | undefined): string | undefined {
+  while (value?.kind === "call" || value?.kind === "index") value = innerOf(value);
+  if (value?.kind === "member") return value.name;
+  return pathOf(value)?.split(".").at(-1);
+}
+
+/** How to name a value to the user. */
+export function labelOf(value: Value, depth = 0): string {
+  if (value.kind === "unknown") return value.written;
+  if (value.kind === "module") return value.name;
+  if (value.kind === "function" || value.kind === "class") return value.definition.name || `a ${value.kind}`;
+  if (value.kind === "instance") return `${value.of.definition.name}(…)`;
+  const inner = innerOf(value);
+  if (!inner || depth > 6) return "…";
+  const suffix = value.kind === "member" ? `.${value.name}` : value.kind === "call" ? "(…)" : "[…]";
+  return labelOf(inner, depth + 1) + suffix;
+}
+
+function innerOf(value: Value): Value | undefined {
+  if (value.kind === "call") return value.callee;
+  return value.kind === "member" || value.kind === "index" ? value.object : undefined;
+}

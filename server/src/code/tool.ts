@@ -1,0 +1,43 @@
+import type { SourceText, Span } from "../text/sourceText";
+
+/** What the model receives for a tool. Its size is that of its compact JSON. */
+export interface Descriptor {
+  name: string;
+  description?: string;
+  parameters: Record<string, unknown>;
+}
+
+export interface Tool {
+  name: string;
+  /** As shown to the user: "LangChain", "MCP SDK". */
+  framework: string;
+  /** Served over MCP, so a host's cap on descriptions applies. */
+  overMcp: boolean;
+  /** The file that declares it. Every span is in this file. */
+  source: SourceText;
+  /** The whole declaration, decorators included. */
+  span: Span;
+  /** Where `def` starts or, in TypeScript, the declaring call or class. */
+  offset: number;
+  nameSpan: Span;
+  docstring?: Docstring;
+  descriptor: Descriptor;
+  /** What the source does not tell, a phrase each. With any, the descriptor is partial and its size a lower bound. */
+  unresolved: string[];
+  /** The file that makes a tool of the function, where that is not `source`. */
+  registeredIn?: string;
+  /** Where character `index` of the description stands in the source, if it stands there. */
+  locateInDescription(index: number): number | undefined;
+}
+
+export interface Docstring {
+  /** The literal, with its quotes. */
+  span: Span;
+  /** As Python's `ast.get_docstring` gives it. */
+  text: string;
+  lines: number;
+  /** False where a description is given beside it, so that the model never sees its prose. */
+  isSent: boolean;
+  /** Why the framework raises an error on it when the module is imported. */
+  rejection?: string;
+}

@@ -1,0 +1,77 @@
+import { basename, extname } from "pathe";
+import type { SourceReader, SourceText, Span } from "../../text/sourceText";
+import { Evaluator } from "../source/evaluator";
+import { Gaps } from "../source/gaps";
+import { descriptionLocator } from "../source/locate";
+import { offsetInSource } from "../source/stringLiteral";
+import type { Text, Value } from "../source/values";
+import type { Tool } from "../tool";
+import { InputSchemas } from "./inputSchemas";
+import { TYPESCRIPT } from "./language";
+import { RegistrationFinder, type Registration } from "./registrations";
+
+export function readScriptTools(source: SourceText, reader: SourceReader): Tool[] {
+  const evaluator = new Evaluator(TYPESCRIPT, reader);
+  const registrations = new RegistrationFinder(evaluator.programOf(source), evaluator).findAll();
+  const byOffset = new Map<number, Map<string, Tool>>();
+  for (const registration of registrations) {
+    const tool = toolOf(registration, source, reader, evaluator);
+    if (!tool) continue;
+    byOffset.set(tool.offset, (byOffset.get(tool.offset) ?? new Map<string, Tool>()).set(tool.name, tool));
+  }
+  // One call in a loop or a factory makes several tools. Each of them stands where it is named.
+  return [...byOffset.values()].flatMap((made) =>
+    [...made.values()].map((tool) =>
+      made.size > 1 ? { ...tool, offset: tool.nameSpan.start, span: tool.nameSpan } : tool,
+    ),
+  );
+}
+
+function toolOf(
+  registration: Registration,
+  source: SourceText,
+  reader: SourceReader,
+  evaluator: Evaluator,
+): Tool | undefined {
+  const { framework, declarer, args, span, key } = registration;
+  const gaps = new Gaps();
+  const described = framework.describe({
+    declarer,
+    args,
+    optionsAt: (index) => entriesOf(args[index], gaps),
+    schemas: new InputSchemas(evaluator, gaps, { path: source.path, reader }),
+    gaps,
+  });
+  const written = gaps.text(described.name);
+  const known = framework.isNamedByKey ? key?.name : written?.text;
+  if (!known) gaps.add("its name");
+  const name = known || (key?.name ?? basename(source.path, extname(source.path)));
+  const description = gaps.text(described.description);
+  // A wrapper that only passes its arguments on to the framework is not a tool itself.
+  if (!known && !description?.text) return undefined;
+  return {
+    name,
+    framework: framework.name,
+    overMcp: framework.overMcp ?? false,
+    source,
+    span,
+    offset: span.start,
+    nameSpan: (framework.isNamedByKey ? key?.span : spanOfText(written, source)) ?? source.firstLineOf(span),
+    descriptor: { name, ...(description && { description: description.text }), parameters: described.parameters },
+    unresolved: gaps.phrases,
+    locateInDescription: descriptionLocator(description?.text ?? "", description, source),
+  };
+}
+
+function entriesOf(options: Value | undefined, gaps: Gaps): Map<string, Value> {
+  const unknown = options?.kind === "record" ? options.rest[0]?.value : options;
+  if (unknown) gaps.addValue("the options in", unknown);
+  return options?.kind === "record" ? options.entries : new Map<string, Value>();
+}
+
+/** Where the last part of a text is written, if that is in this file. */
+function spanOfText(text: Text | undefined, source: SourceText): Span | undefined {
+  const piece = text?.pieces.findLast(({ literal }) => literal.text);
+  if (piece?.source !== source) return undefined;
+  return { start: offsetInSource(piece.literal, 0), end: offsetInSource(piece.literal, piece.literal.text.length) };
+}

@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import type { Tool } from "../../server/src/code/tool";
+// What each library built from `module` below, at the versions in docs/tools.md.
+import recorded from "./pythonDescriptors.json";
+import { loadParsers, namesIn, onlyTool, propertiesOf } from "./support";
+
+const module = (imports: string, decorator: string): string => `from enum import Enum
+from typing import Annotated, Optional
+from pydantic import BaseModel, Field
+${imports}
+
+class Speed(str, Enum):
+    SLOW = "slow"
+    FAST = "fast"
+
+class Parcel(BaseModel):
+    """What is sent."""
+    grams: int = Field(gt=0)
+
+${decorator}
+def ship(to_city: Annotated[str, "Destination"], speed: Speed = Speed.SLOW, parcel: Optional[Parcel] = None) -> str:
+    """Ship a parcel.
+
+    Leaves the same day.
+
+    Args:
+        speed: How fast,
+            at extra cost.
+
+    Returns:
+        A tracking number.
+    """
+`;
+
+describe("Python frameworks", () => {
+  before(loadParsers);
+
+  for (const { framework, imports, decorator, descriptor } of recorded) {
+    it(`${framework} ${decorator} is predicted exactly, key order included`, () => {
+      const tool = onlyTool({ "t.py": module(imports, decorator) });
+      assert.deepEqual([tool.framework, tool.unresolved], [framework, []]);
+      assert.equal(JSON.stringify(tool.descriptor), JSON.stringify(descriptor));
+    });
+  }
+
+  it("hides the parameters that each framework fills in", () => {
+    const hidden = [
+      [
+        "from langchain.tools import *",
+        "@tool",
+        "c: RunnableConfig, r: ToolRuntime, u: Annotated[str, InjectedToolArg]",
+      ],
+      ["from mcp.server.fastmcp import FastMCP, Context", "@FastMCP().tool()", "c: Context | None"],
+      ["from fastmcp import FastMCP, Context", "@FastMCP().tool(exclude_args=['x'])", "c: Context, x=1, d=Depends(f)"],
+      ["from agents import function_tool, RunContextWrapper", "@function_tool", "c: RunContextWrapper[None]"],
+      ["from pydantic_ai import Agent, RunContext", "@Agent().tool", "c: RunContext[None]"],
+      ["from strands import tool", "@tool", "agent"],
+    ];
+    for (const [imports, decorator, parameters] of hidden) {
+      const tool = onlyTool({
+        "t.py": `${imports}\n${decorator}\ndef a(${parameters}, *, shown: int = 1):\n    "A."\n`,
+      });
+      assert.deepEqual(Object.keys(propertiesOf(tool)), ["shown"], imports);
+    }
+  });
+
+  it("gives the frameworks that were not compared with their output a partial descriptor", () => {
+    const describe = (imports: string, decorator: string, after = ""): Tool =>
+      onlyTool({ "t.py": module(imports, decorator) + after });
+    const tools = [
+      describe("from google.adk.agents import Agent", "", "Agent(tools=[ship])\n"),
+      describe("from smolagents import tool", "@tool"),
+      describe("from pydantic_ai import Agent\nagent = Agent()", "@agent.tool_plain"),
+      describe("from strands import tool", "@tool"),
+      describe("from crewai.tools import tool", '@tool("Ship it")'),
+    ];
+    assert.deepEqual(
+      tools.map(({ framework, name, descriptor, docstring, unresolved }) => [
+        framework,
+        name,
+        descriptor.description!.includes("Args:"),
+        docstring?.lines,
+        unresolved.length,
+      ]),
+      [
+        ["Google ADK", "ship", true, 10, 1],
+        ["smolagents", "ship", false, 10, 1],
+        ["Pydantic AI", "ship", false, 10, 1],
+        ["Strands", "ship", true, 10, 1],
+        ["CrewAI", "Ship it", true, 10, 1],
+      ],
+    );
+  });
+
+  describe("Harnest", () => {
+    const text = module("from harnest.agent import tool", "@tool");
+    const config = (name: string): Record<string, string> => ({
+      "post/config.yaml": `spec:\n  framework:\n    name: ${name}\n`,
+    });
+
+    it("takes its framework from the agent's config.yaml, for a subagent too", () => {
+      const [adk, langGraph] = ["adk", "langgraph"].map((name) =>
+        onlyTool({ "post/subagents/a/tools/ship.py": text, ...config(name) }),
+      );
+      assert.deepEqual(langGraph!.descriptor, recorded[0]!.descriptor);
+      assert.match(adk!.descriptor.description!, /\n\nLeaves/);
+      assert.match(onlyTool({ "tools/ship.py": text }).unresolved[0]!, /config\.yaml/);
+    });
+
+    it("has no tools in templates or in lib/", () => {
+      for (const path of ["post/tools/_example.py", "post/lib/ship.py"])
+        assert.deepEqual(namesIn({ [path]: text, ...config("adk") }), []);
+    });
+
+    it("finds models under its own name", () => {
+      const tool = onlyTool({
+        "post/tools/a.py":
+          'from harnest.agent import tool\nfrom harnest.models.post import Zone\n@tool\ndef a(zone: Zone):\n    "A."\n',
+        "post/models/post.py": "Zone = int\n",
+        ...config("langgraph"),
+      });
+      assert.deepEqual(propertiesOf(tool), { zone: { type: "integer" } });
+    });
+  });
+});
