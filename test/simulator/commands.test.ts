@@ -6,7 +6,7 @@ import type { ModelRequest, ReplayReport } from "../../shared/src/replay";
 import { assistant, exchange, user, words } from "../support/recordings";
 import { jsonl } from "../support/samples";
 import { runCli, scratchFolder } from "../support/scratch";
-import { SAMPLES } from "./transcripts/samples";
+import { SAMPLES } from "../recordings/samples";
 
 const chat = (tool: string): unknown[] => [user("go"), ...exchange(tool, words(500)), assistant("done")];
 

@@ -4,11 +4,11 @@ import fc from "fast-check";
 import { loadConversations, replay } from "../../server/src/simulator";
 import { pythonJsonLength } from "../../server/src/simulator/counters/estimate";
 import { tokenScale } from "../../server/src/simulator/counters/tokens";
-import type { Part } from "../../server/src/simulator/message";
+import type { Part } from "../../server/src/recordings/message";
 import { tokenizerFor } from "../../server/src/text/tokenizer";
 import { assistant, load, replayed, used, user, words } from "../support/recordings";
 import { scratchFolder } from "../support/scratch";
-import { CODEX_HEADER, item, said, tokenCount } from "./transcripts/samples";
+import { CODEX_HEADER, item, said, tokenCount } from "../recordings/samples";
 
 describe("the estimate counter", () => {
   it("measures JSON as Python writes it", () => {

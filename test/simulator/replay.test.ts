@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { Policy, ReplayOptions } from "../../server/src/simulator";
 import type { ConversationReport } from "../../shared/src/replay";
 import { assistant, exchange, replayed, used, user, words } from "../support/recordings";
-import { adkEvent } from "./transcripts/samples";
+import { adkEvent } from "../recordings/samples";
 
 const phases = ({ calls }: ConversationReport): string => calls.map(({ phase }) => phase).join(" ");
 /** A run whose calls report these prompt sizes, and ten tokens of output each. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Policy } from "../../server/src/simulator";
 import { assistant, exchange, replayed, sent, user, words } from "../support/recordings";
-import { CODEX_HEADER, PI_HEADER, adkEvent, item, piEntry, said } from "./transcripts/samples";
+import { CODEX_HEADER, PI_HEADER, adkEvent, item, piEntry, said } from "../recordings/samples";
 
 const chatWith = (tool: string, result: unknown, args = {}): unknown[] => [
   user("go"),

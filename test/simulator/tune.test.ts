@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { parse } from "yaml";
 import { policySchema, policyToPython, policyToYaml, replay, tune, type Policy } from "../../server/src/simulator";
 import { assistant, exchange, load, user, words } from "../support/recordings";
-import { adkEvent } from "./transcripts/samples";
+import { adkEvent } from "../recordings/samples";
 
 describe("tune", () => {
   /** Each turn uses a value from an earlier result: the further back, the nearer that result's start. */

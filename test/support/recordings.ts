@@ -1,7 +1,7 @@
 // Small recordings whose right answers follow from how they are built.
 import { inspectCall, replay, type Conversation, type Policy, type ReplayOptions } from "../../server/src/simulator";
-import { textOf } from "../../server/src/simulator/message";
-import { conversationsIn } from "../../server/src/simulator/transcripts/load";
+import { textOf } from "../../server/src/recordings/message";
+import { conversationsIn } from "../../server/src/recordings/load";
 import type { ConversationReport } from "../../shared/src/replay";
 
 type Json = Record<string, unknown>;

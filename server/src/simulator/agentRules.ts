@@ -1,5 +1,5 @@
 import { TIER_WINDOWS } from "../../../shared/src/tiers";
-import type { Call } from "./conversation";
+import type { Call } from "../recordings/conversation";
 import { DEFAULT_GUARD, type AgentPolicy, type Policy } from "./policy";
 import { TIER_SETTINGS } from "./tiers";
 

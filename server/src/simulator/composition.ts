@@ -2,7 +2,7 @@ import type { Share } from "../../../shared/src/replay";
 import { mergeShares } from "../../../shared/src/replaySummary";
 import type { Ledger } from "./ledger";
 import type { Measured } from "./measured";
-import { toolOf, type Message } from "./message";
+import { toolOf, type Message } from "../recordings/message";
 import type { CountedRequest, PreparedCall } from "./pipeline";
 import { Selection, weightOf } from "./request";
 

@@ -1,6 +1,6 @@
-import { usesAnthropic, type Call, type Conversation } from "./conversation";
+import { usesAnthropic, type Call, type Conversation } from "../recordings/conversation";
 import type { Counter } from "./counters/counter";
-import type { Message } from "./message";
+import type { Message } from "../recordings/message";
 import type { CountedRequest } from "./pipeline";
 import { DEFAULT_CACHE_READ, type Policy } from "./policy";
 import { Selection, weightOf, type History } from "./request";

@@ -1,6 +1,6 @@
 import type { Abort } from "../../../shared/src/replay";
 import { windowOf } from "./agentRules";
-import type { Call } from "./conversation";
+import type { Call } from "../recordings/conversation";
 import type { Pipeline } from "./pipeline";
 
 /** pi's Token Guard, over one run. It acts on reported usage alone: a call without any is no reason to abort. */

@@ -1,11 +1,11 @@
 // The simulator, as the command line and the editor use it.
-export type { AgentPrompt, Conversation } from "./conversation";
+export type { AgentPrompt, Conversation } from "../recordings/conversation";
 export { policySchema, type Policy } from "./policy";
 export { policyToPython, policyToYaml } from "./policyText";
-export { RepeatedCalls } from "./repeatedCalls";
+export { RepeatedCalls } from "../recordings/repeatedCalls";
 export { inspectCall, replay, type ReplayOptions } from "./replay";
 export { loadStrategies, strategyModulesOf } from "./strategies";
-export { TranscriptFiles } from "./transcripts/files";
-export { looksLikeTranscript } from "./transcripts/find";
-export { loadConversations } from "./transcripts/load";
+export { TranscriptFiles } from "../recordings/files";
+export { looksLikeTranscript } from "../recordings/find";
+export { loadConversations } from "../recordings/load";
 export { tune } from "./tune";

@@ -1,7 +1,7 @@
 import type { AgentRules } from "./agentRules";
-import type { Context } from "./context";
+import type { Context } from "../recordings/context";
 import type { Scale } from "./counters/counter";
-import type { Message } from "./message";
+import type { Message } from "../recordings/message";
 import { dropMemories, keepTopMemories, messagesBeforeLatestTurn } from "./stages/memory";
 import { limitToolResults, toolLimitLookup, type LimitLookup } from "./stages/toolLimits";
 import { cutToolResults } from "./stages/toolResultChars";

@@ -1,11 +1,11 @@
-import type { AgentPrompt, Call, Conversation, Preamble } from "./conversation";
+import type { AgentPrompt, Call, Conversation, Preamble } from "../recordings/conversation";
 import { calibratedCounter, reportedSize } from "./counters/calibrated";
 import { plainCounter, type Counter } from "./counters/counter";
 import { estimateScale } from "./counters/estimate";
 import { tokenScale } from "./counters/tokens";
 import { Ledger, type MessageRules } from "./ledger";
-import { ensureMemory } from "./limits";
-import type { Pace } from "./pace";
+import { ensureMemory } from "../recordings/limits";
+import type { Pace } from "../pace";
 import type { Policy } from "./policy";
 
 const LEDGERS_KEPT = 4;

@@ -13,7 +13,7 @@ import { byStage } from "../../../shared/src/replaySummary";
 import { InputError } from "../errors";
 import { windowOf } from "./agentRules";
 import { Composition } from "./composition";
-import type { Call, Conversation } from "./conversation";
+import type { Call, Conversation } from "../recordings/conversation";
 import { CostMeter } from "./cost";
 import type { Policy } from "./policy";
 import { writeRequest } from "./request";

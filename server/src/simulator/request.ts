@@ -1,9 +1,9 @@
 import type { ModelRequest } from "../../../shared/src/replay";
-import type { Context } from "./context";
-import type { Call, Conversation, Preamble } from "./conversation";
+import type { Context } from "../recordings/context";
+import type { Call, Conversation, Preamble } from "../recordings/conversation";
 import type { Scale } from "./counters/counter";
 import type { Entry, Ledger } from "./ledger";
-import type { Message } from "./message";
+import type { Message } from "../recordings/message";
 
 export interface Request {
   preamble: Preamble;

@@ -1,11 +1,11 @@
 import type { Abort, CallReport, Phase } from "../../../shared/src/replay";
 import { rulesFor } from "./agentRules";
-import type { AgentPrompt, Call, Conversation } from "./conversation";
+import type { AgentPrompt, Call, Conversation } from "../recordings/conversation";
 import { tokenScale } from "./counters/tokens";
 import { Guard } from "./guard";
 import { LossIndex } from "./loss/lost";
 import { Measured } from "./measured";
-import { Pace, type Control } from "./pace";
+import { Pace, type Control } from "../pace";
 import { Pipeline, type PreparedCall } from "./pipeline";
 import type { Policy } from "./policy";
 import { Selection } from "./request";

@@ -1,4 +1,4 @@
-import type { Conversation } from "./conversation";
+import type { Conversation } from "../recordings/conversation";
 import { FEWEST_USEFUL_CHARS, Trials, firstWhere, type Trial, type TuneOptions, type Tuning } from "./tuneTrials";
 
 const SMALL_LIMITS = [50, 20, 1];

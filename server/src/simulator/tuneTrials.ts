@@ -1,6 +1,6 @@
-import type { Conversation } from "./conversation";
+import type { Conversation } from "../recordings/conversation";
 import { CostMeter } from "./cost";
-import { Pace } from "./pace";
+import { Pace } from "../pace";
 import { ownPolicyIn, type AgentPolicy, type Policy } from "./policy";
 import { Simulation, type ReplayOptions } from "./simulation";
 

@@ -1,9 +1,9 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import { windowOf } from "./agentRules";
-import { parseContainer } from "./json/scan";
-import { leavesOf } from "./json/values";
+import { parseContainer } from "../recordings/json/scan";
+import { leavesOf } from "../recordings/json/values";
 import { recordsSystem } from "./measured";
-import { toolOf } from "./message";
+import { toolOf } from "../recordings/message";
 import { AGENT_POLICY_KEYS } from "./policy";
 import type { Simulation, Step } from "./simulation";
 import { hasMemories } from "./stages/memory";

@@ -8,7 +8,7 @@ import type { CallAddress, OpenedCall, Progress, Replayed, Scenario } from "../.
 import { InputError } from "../../errors";
 import { RepeatedCalls, inspectCall, loadStrategies, replay, strategyModulesOf, tune } from "../../simulator";
 import type { AgentPrompt, Policy, ReplayOptions } from "../../simulator";
-import { Pace } from "../../simulator/pace";
+import { Pace } from "../../pace";
 import { loadedTranscripts } from "./loadedTranscripts";
 
 /** A scenario, checked and resolved by the server. */

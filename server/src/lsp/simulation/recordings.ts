@@ -2,7 +2,7 @@ import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import type { Recording } from "../../../../shared/src/simulatorMessages";
-import { headOf, looksLikeTranscript } from "../../simulator/transcripts/find";
+import { headOf, looksLikeTranscript } from "../../recordings/find";
 
 const MOST_PER_AGENT = 10;
 const MOST_FILES_OPENED = 500;

@@ -1,8 +1,8 @@
 import type { CounterFit } from "../../../../shared/src/replay";
-import type { Context } from "../context";
-import { usesAnthropic, type Call, type Conversation, type Preamble } from "../conversation";
-import type { Message } from "../message";
-import { charactersLeftOut } from "../transcripts/media";
+import type { Context } from "../../recordings/context";
+import { usesAnthropic, type Call, type Conversation, type Preamble } from "../../recordings/conversation";
+import type { Message } from "../../recordings/message";
+import { charactersLeftOut } from "../../recordings/media";
 import type { Counter } from "./counter";
 import { fitRates, type Rates, type Step } from "./fit";
 import { FRAMING_TOKENS, tokenScale } from "./tokens";

@@ -1,7 +1,7 @@
 import type { CounterFit, CounterName, TokenCount } from "../../../../shared/src/replay";
-import type { Context } from "../context";
-import type { Call, Preamble } from "../conversation";
-import type { Message, Part } from "../message";
+import type { Context } from "../../recordings/context";
+import type { Call, Preamble } from "../../recordings/conversation";
+import type { Message, Part } from "../../recordings/message";
 
 /**
  * Gives each piece of a request a weight, in tokens, so that a request weighs the sum of its pieces.

@@ -1,9 +1,9 @@
 import { remembered } from "../../remembered";
 import { countChars } from "../../text/counting";
-import type { Preamble } from "../conversation";
-import { wholeFloats } from "../json/values";
-import type { Message } from "../message";
-import { charactersLeftOut } from "../transcripts/media";
+import type { Preamble } from "../../recordings/conversation";
+import { wholeFloats } from "../../recordings/json/values";
+import type { Message } from "../../recordings/message";
+import { charactersLeftOut } from "../../recordings/media";
 import type { Scale } from "./counter";
 
 const CHARS_PER_TOKEN = 4;

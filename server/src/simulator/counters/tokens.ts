@@ -1,8 +1,8 @@
 import { isObject } from "../../../../shared/src/objects";
 import { remembered } from "../../remembered";
 import { tokenizerFor, type Tokenizer } from "../../text/tokenizer";
-import type { Preamble } from "../conversation";
-import type { Message, Part, TokenCache } from "../message";
+import type { Preamble } from "../../recordings/conversation";
+import type { Message, Part, TokenCache } from "../../recordings/message";
 import type { Scale } from "./counter";
 
 export type Encoding = "o200k_base" | "cl100k_base";

@@ -1,10 +1,10 @@
 import { remembered } from "../../remembered";
 import { firstIndexWhere } from "../../text/counting";
-import type { Context } from "../context";
-import type { Call, Conversation, Preamble } from "../conversation";
+import type { Context } from "../../recordings/context";
+import type { Call, Conversation, Preamble } from "../../recordings/conversation";
 import { systemText } from "../counters/tokens";
-import type { Message } from "../message";
-import type { Pace } from "../pace";
+import type { Message } from "../../recordings/message";
+import type { Pace } from "../../pace";
 import type { PreparedCall } from "../pipeline";
 import { Selection, type History } from "../request";
 import { usedValues } from "./usedValues";

@@ -1,6 +1,6 @@
-import type { Call } from "../conversation";
-import { leavesOf } from "../json/values";
-import { argumentsOf } from "../message";
+import type { Call } from "../../recordings/conversation";
+import { leavesOf } from "../../recordings/json/values";
+import { argumentsOf } from "../../recordings/message";
 import { GRAM as SHORTEST } from "./wordFinder";
 
 const LONGEST = 300;

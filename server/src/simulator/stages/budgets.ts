@@ -1,5 +1,5 @@
 import type { Violation } from "../../../../shared/src/replay";
-import { asPositive, type JsonObject } from "../json/values";
+import { asPositive, type JsonObject } from "../../recordings/json/values";
 import type { AgentPolicy } from "../policy";
 
 export interface Admission {

@@ -1,7 +1,7 @@
 import type { Span } from "../../text/sourceText";
-import type { Context } from "../context";
-import { spliced } from "../json/scan";
-import { rewrite, type Message } from "../message";
+import type { Context } from "../../recordings/context";
+import { spliced } from "../../recordings/json/scan";
+import { rewrite, type Message } from "../../recordings/message";
 
 /** Keeps the first `topK` memories of each block. */
 export function keepTopMemories(message: Message, topK: number): Message {

@@ -1,4 +1,4 @@
-import type { Context } from "../context";
+import type { Context } from "../../recordings/context";
 
 /**
  * The prefix of `context` that ends with the first message to keep, or nothing if all stay. As in Harnest, a request

@@ -3,9 +3,9 @@ import { formatNumber } from "../../../../shared/src/format";
 import { isObject } from "../../../../shared/src/objects";
 import { offsetAfterBytes, offsetAfterChars, offsetAfterLines } from "../../text/counting";
 import type { AgentRules } from "../agentRules";
-import { childSpans, endOfString, parseContainer } from "../json/scan";
-import { asObject, valueAt } from "../json/values";
-import { argumentsOf, rewrite, toolOf, type Message, type ResultPart } from "../message";
+import { childSpans, endOfString, parseContainer } from "../../recordings/json/scan";
+import { asObject, valueAt } from "../../recordings/json/values";
+import { argumentsOf, rewrite, toolOf, type Message, type ResultPart } from "../../recordings/message";
 import type { ToolLimit } from "../policy";
 import { tierToolLimits, type ResolvedToolLimit } from "../tiers";
 

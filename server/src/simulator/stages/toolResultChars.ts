@@ -1,6 +1,6 @@
 import { countChars, offsetAfterChars } from "../../text/counting";
-import { mapStrings, valueAt } from "../json/values";
-import { rewrite, type Message } from "../message";
+import { mapStrings, valueAt } from "../../recordings/json/values";
+import { rewrite, type Message } from "../../recordings/message";
 
 const MARKER = "…[truncated]";
 

@@ -1,5 +1,5 @@
-import type { Preamble } from "../conversation";
-import { asText, valueAt } from "../json/values";
+import type { Preamble } from "../../recordings/conversation";
+import { asText, valueAt } from "../../recordings/json/values";
 
 /** A provider's hosted tools have no name. */
 export function nameOfTool(tool: unknown): string | undefined {

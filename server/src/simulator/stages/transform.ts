@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject } from "../../../../shared/src/objects";
 import type { ModelRequest } from "../../../../shared/src/replay";
-import type { Preamble } from "../conversation";
-import type { JsonObject } from "../json/values";
-import { toolOf, type Dialect, type Message } from "../message";
+import type { Preamble } from "../../recordings/conversation";
+import type { JsonObject } from "../../recordings/json/values";
+import { toolOf, type Dialect, type Message } from "../../recordings/message";
 
 const FIXED = ["framework", "model", "tools", "context_metadata"] as const;
 

@@ -1,11 +1,11 @@
-import { quantity } from "../../../../shared/src/format";
-import type { TranscriptFormat } from "../../../../shared/src/replay";
-import { InputError } from "../../errors";
-import { Context } from "../context";
-import { NO_PREAMBLE, type Call, type Conversation, type Preamble } from "../conversation";
-import type { JsonObject } from "../json/values";
-import { MAX_MESSAGES, PAST_LIMIT } from "../limits";
-import type { Answer, Dialect, Message, ToolCall } from "../message";
+import { quantity } from "../../../shared/src/format";
+import type { TranscriptFormat } from "../../../shared/src/replay";
+import { InputError } from "../errors";
+import { Context } from "./context";
+import { NO_PREAMBLE, type Call, type Conversation, type Preamble } from "./conversation";
+import type { JsonObject } from "./json/values";
+import { MAX_MESSAGES, PAST_LIMIT } from "./limits";
+import type { Answer, Dialect, Message, ToolCall } from "./message";
 import { withoutLargeMedia } from "./media";
 
 export const MAIN_AGENT = "main";

@@ -2,10 +2,10 @@ import type { Context } from "../context";
 import type { Usage } from "../conversation";
 import { asObject, asPositive, asText, type JsonObject } from "../json/values";
 import type { Dialect, Message, ToolCall } from "../message";
-import { ConversationBuilder } from "./builder";
-import { answerTo, contentParts, resultParts } from "./content";
-import type { LogFormat, LogReader } from "./format";
-import { usageBesideCache, type Warn } from "./usage";
+import { ConversationBuilder } from "../builder";
+import { answerTo, contentParts, resultParts } from "../content";
+import type { LogFormat, LogReader } from "../format";
+import { usageBesideCache, type Warn } from "../usage";
 
 /** A pi session: a plain list in version 1, and a tree from version 2. */
 export const pi: LogFormat = {

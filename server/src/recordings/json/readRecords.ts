@@ -3,7 +3,7 @@ import { quantity } from "../../../../shared/src/format";
 import { InputError, causeOf } from "../../errors";
 import { countLines } from "../../text/counting";
 import { MAX_FILE_BYTES, MAX_RECORD_BYTES, PAST_LIMIT, ensureMemory } from "../limits";
-import type { Pace } from "../pace";
+import type { Pace } from "../../pace";
 import { parseContainer, scanJson, spliced, type Scan } from "./scan";
 import { wholeFloats, type JsonObject } from "./values";
 

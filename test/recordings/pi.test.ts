@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assistant, load, requestsOf, user } from "../../support/recordings";
+import { assistant, load, requestsOf, user } from "../support/recordings";
 import { PI_HEADER, piEntry } from "./samples";
 
 describe("pi recordings", () => {

@@ -3,12 +3,12 @@ import type { Usage } from "../conversation";
 import { asList, asObject, asPositive, asText, objectsIn, valueAt, withValues } from "../json/values";
 import type { JsonObject, JsonPath } from "../json/values";
 import type { Dialect, Part, Role } from "../message";
-import { ConversationBuilder } from "./builder";
-import { answerTo, describeContent, resultParts, roleNamed, toolCall } from "./content";
-import type { ListFormat } from "./format";
-import { LinearThread, modelOf, preambleOf } from "./lists";
+import { ConversationBuilder } from "../builder";
+import { answerTo, describeContent, resultParts, roleNamed, toolCall } from "../content";
+import type { ListFormat } from "../format";
+import { LinearThread, modelOf, preambleOf } from "../lists";
 import { chatToolCalls } from "./openaiChat";
-import { providerUsage, usageWithCache, type Warn } from "./usage";
+import { providerUsage, usageWithCache, type Warn } from "../usage";
 
 /** LangChain messages in any of their three spellings, and so LangGraph states. They are read as data only. */
 export const langchain: ListFormat = {

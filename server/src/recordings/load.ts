@@ -1,22 +1,22 @@
-import { quantity } from "../../../../shared/src/format";
-import { isObject } from "../../../../shared/src/objects";
-import { InputError, causeOf } from "../../errors";
-import type { Conversation } from "../conversation";
-import { readRecords } from "../json/readRecords";
-import { asText, valueAt, type JsonObject } from "../json/values";
-import { MAX_MESSAGES, PAST_LIMIT } from "../limits";
+import { quantity } from "../../../shared/src/format";
+import { isObject } from "../../../shared/src/objects";
+import { InputError, causeOf } from "../errors";
+import type { Conversation } from "./conversation";
+import { readRecords } from "./json/readRecords";
+import { asText, valueAt, type JsonObject } from "./json/values";
+import { MAX_MESSAGES, PAST_LIMIT } from "./limits";
 import { Pace, type Control } from "../pace";
-import { adk } from "./adk";
-import { anthropic } from "./anthropic";
+import { adk } from "./formats/adk";
+import { anthropic } from "./formats/anthropic";
 import type { ConversationBuilder } from "./builder";
-import { claudeCode } from "./claudeCode";
-import { codex } from "./codex";
+import { claudeCode } from "./formats/claudeCode";
+import { codex } from "./formats/codex";
 import type { ListFormat, LogFormat, LogReader, MessageList } from "./format";
-import { langchain } from "./langchain";
+import { langchain } from "./formats/langchain";
 import { itemsIn, listIn } from "./lists";
-import { openaiChat } from "./openaiChat";
-import { openaiResponses } from "./openaiResponses";
-import { pi } from "./pi";
+import { openaiChat } from "./formats/openaiChat";
+import { openaiResponses } from "./formats/openaiResponses";
+import { pi } from "./formats/pi";
 
 const LOG_FORMATS: LogFormat[] = [claudeCode, codex, pi];
 /** The most particular first. */

@@ -1,9 +1,9 @@
 import fs from "node:fs/promises";
 import { extname, join } from "pathe";
-import { quantity } from "../../../../shared/src/format";
-import { TRANSCRIPT_EXTENSIONS, type SkippedFile } from "../../../../shared/src/replay";
-import { causeOf } from "../../errors";
-import type { Conversation } from "../conversation";
+import { quantity } from "../../../shared/src/format";
+import { TRANSCRIPT_EXTENSIONS, type SkippedFile } from "../../../shared/src/replay";
+import { causeOf } from "../errors";
+import type { Conversation } from "./conversation";
 import type { Control } from "../pace";
 import { TranscriptError, loadConversations } from "./load";
 

@@ -1,5 +1,5 @@
-import { mapStrings, valueAt, withValues, type JsonObject } from "../json/values";
-import type { Part } from "../message";
+import { mapStrings, valueAt, withValues, type JsonObject } from "./json/values";
+import type { Part } from "./message";
 
 const LARGEST_KEPT = 64 * 1024;
 const PLACEHOLDER = /^\[(\d+) characters of media, not loaded\]$/;

@@ -2,11 +2,11 @@ import type { Context } from "../context";
 import type { Call } from "../conversation";
 import { asText, objectsIn, type JsonObject } from "../json/values";
 import type { Dialect } from "../message";
-import { ConversationBuilder } from "./builder";
-import { answerTo, contentParts, resultParts, roleNamed, toolCall } from "./content";
-import type { ListFormat } from "./format";
-import { modelOf, preambleOf } from "./lists";
-import { providerUsage } from "./usage";
+import { ConversationBuilder } from "../builder";
+import { answerTo, contentParts, resultParts, roleNamed, toolCall } from "../content";
+import type { ListFormat } from "../format";
+import { modelOf, preambleOf } from "../lists";
+import { providerUsage } from "../usage";
 
 const OWN_PARTS = new Set<unknown>(["input_text", "output_text", "input_image", "input_file"]);
 

@@ -1,6 +1,6 @@
 // One model-written conversation in every format: a question, a tool call, its result and an answer.
-import type { TranscriptFormat } from "../../../shared/src/replay";
-import { assistant, exchange, user } from "../../support/recordings";
+import type { TranscriptFormat } from "../../shared/src/replay";
+import { assistant, exchange, user } from "../support/recordings";
 
 type Json = Record<string, unknown>;
 

@@ -1,10 +1,10 @@
 // What the formats that save one list have in common: where the list is kept, and what stands beside it.
-import { isObject } from "../../../../shared/src/objects";
-import type { Context } from "../context";
-import type { Preamble } from "../conversation";
-import { parseContainer } from "../json/scan";
-import { asList, asObject, asText, type JsonObject } from "../json/values";
-import type { Message } from "../message";
+import { isObject } from "../../../shared/src/objects";
+import type { Context } from "./context";
+import type { Preamble } from "./conversation";
+import { parseContainer } from "./json/scan";
+import { asList, asObject, asText, type JsonObject } from "./json/values";
+import type { Message } from "./message";
 import type { CallFacts, ConversationBuilder } from "./builder";
 import type { MessageList } from "./format";
 

@@ -1,5 +1,5 @@
-import type { TranscriptFormat } from "../../../../shared/src/replay";
-import type { JsonObject } from "../json/values";
+import type { TranscriptFormat } from "../../../shared/src/replay";
+import type { JsonObject } from "./json/values";
 import type { ConversationBuilder } from "./builder";
 
 /** A format that a program appends to, a record at a time. */

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { toolOf } from "../../../server/src/simulator/message";
-import { conversationsIn } from "../../../server/src/simulator/transcripts/load";
-import { assistant, exchange, load, replayed, requestsOf, sent, user } from "../../support/recordings";
+import { toolOf } from "../../server/src/recordings/message";
+import { conversationsIn } from "../../server/src/recordings/load";
+import { assistant, exchange, load, replayed, requestsOf, sent, user } from "../support/recordings";
 import { RESULT, SAMPLES, adkEvent, functionCall, functionOutput, said } from "./samples";
-import { inspectCall, replay } from "../../../server/src/simulator";
+import { inspectCall, replay } from "../../server/src/simulator";
 
 describe("every format", () => {
   for (const [format, records] of Object.entries(SAMPLES)) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { load, requestsOf } from "../../support/recordings";
+import { load, requestsOf } from "../support/recordings";
 import { claude, claudeReplies, claudeSays, toolResult, toolUse } from "./samples";
 
 describe("Claude Code recordings", () => {

@@ -1,5 +1,5 @@
-import type { Usage } from "../conversation";
-import { asObject, valueAt } from "../json/values";
+import type { Usage } from "./conversation";
+import { asObject, valueAt } from "./json/values";
 
 export type Warn = (warning: string) => void;
 

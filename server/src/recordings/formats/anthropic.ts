@@ -1,10 +1,10 @@
 import { asText, objectsIn, type JsonObject } from "../json/values";
 import type { Dialect } from "../message";
-import { ConversationBuilder } from "./builder";
-import { describeContent, roleNamed } from "./content";
-import type { ListFormat } from "./format";
-import { LinearThread, modelOf, preambleOf } from "./lists";
-import { providerUsage } from "./usage";
+import { ConversationBuilder } from "../builder";
+import { describeContent, roleNamed } from "../content";
+import type { ListFormat } from "../format";
+import { LinearThread, modelOf, preambleOf } from "../lists";
+import { providerUsage } from "../usage";
 
 const OWN_BLOCKS = new Set<unknown>(["tool_use", "tool_result", "thinking", "redacted_thinking", "server_tool_use"]);
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { load, requestsOf } from "../../support/recordings";
+import { load, requestsOf } from "../support/recordings";
 import { CODEX_HEADER, event, functionCall, functionOutput, item, said, tokenCount } from "./samples";
 
 describe("Codex recordings", () => {

@@ -1,11 +1,11 @@
 import { isObject } from "../../../../shared/src/objects";
 import { asList, asObject, asPositive, asText, objectsIn, valueAt, type JsonObject } from "../json/values";
 import { textOf, type Dialect, type Message } from "../message";
-import { ConversationBuilder } from "./builder";
-import { answerTo, contentParts, resultParts, roleNamed, toolCall } from "./content";
-import type { ListFormat } from "./format";
-import { LinearThread, modelOf, preambleOf } from "./lists";
-import { providerUsage } from "./usage";
+import { ConversationBuilder } from "../builder";
+import { answerTo, contentParts, resultParts, roleNamed, toolCall } from "../content";
+import type { ListFormat } from "../format";
+import { LinearThread, modelOf, preambleOf } from "../lists";
+import { providerUsage } from "../usage";
 
 /** Chat Completions messages, as tau-bench, SWE-agent, OpenHands and fine-tuning files also save them. */
 export const openaiChat: ListFormat = {

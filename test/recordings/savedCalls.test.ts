@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { RepeatedCalls, replay, type Conversation } from "../../../server/src/simulator";
-import { assistant, load, requestsOf, used, user } from "../../support/recordings";
+import { RepeatedCalls, replay, type Conversation } from "../../server/src/simulator";
+import { assistant, load, requestsOf, used, user } from "../support/recordings";
 import { PI_HEADER, functionCall, functionOutput, piEntry, said } from "./samples";
 
 describe("a saved request", () => {

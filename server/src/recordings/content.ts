@@ -1,8 +1,8 @@
 // Content is a string or a list of typed blocks in every format but ADK's. Frameworks pass their providers' blocks
 // through, so one reading serves them all.
-import { isObject } from "../../../../shared/src/objects";
-import { asText, type JsonObject, type JsonPath } from "../json/values";
-import type { Answer, Part, Role, ToolCall } from "../message";
+import { isObject } from "../../../shared/src/objects";
+import { asText, type JsonObject, type JsonPath } from "./json/values";
+import type { Answer, Part, Role, ToolCall } from "./message";
 
 const MEDIA_TYPE = /image|audio|video|file|document|media|encrypted|redacted|screenshot/;
 const CALL_TYPES = new Set(["tool_use", "server_tool_use", "mcp_tool_use", "toolCall", "tool_call", "function_call"]);

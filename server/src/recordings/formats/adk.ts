@@ -3,11 +3,11 @@ import type { Context } from "../context";
 import type { Usage } from "../conversation";
 import { asList, asObject, asPositive, asText, objectsIn, type JsonObject } from "../json/values";
 import type { Dialect, Message, Part } from "../message";
-import { ConversationBuilder, MAIN_AGENT } from "./builder";
-import { answerTo, roleNamed, toolCall } from "./content";
-import type { ListFormat } from "./format";
-import { modelOf, preambleOf } from "./lists";
-import { usageWithCache, type Warn } from "./usage";
+import { ConversationBuilder, MAIN_AGENT } from "../builder";
+import { answerTo, roleNamed, toolCall } from "../content";
+import type { ListFormat } from "../format";
+import { modelOf, preambleOf } from "../lists";
+import { usageWithCache, type Warn } from "../usage";
 
 /** A Google ADK session's events, or the bare contents of a request. */
 export const adk: ListFormat = {
