@@ -70,7 +70,7 @@ writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
 /** The JSON Schemas come from the code that checks the files, so the two cannot differ. */
 async function writeSchemas() {
   const contents = `
-    export { jsonSchemaOf } from "./settings/readSettings";
+    export { jsonSchemaOf } from "./text/readSettings";
     export { configurationSchema } from "./workspace/configuration";
     export { policySchema } from "./simulator/policy";`;
   const outfile = path.resolve(".cache/schemas.cjs");

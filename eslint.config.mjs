@@ -10,19 +10,26 @@ const folders = (...names) => names.map((name) => `**/${name}/**`);
 const BOUNDARIES = {
   "shared/src": [...PROTOCOL, "node:*", ...folders("server", "client")],
   client: folders("server"),
-  "server/src/{text,settings}": [
+  "server/src/text": [
     ...PROTOCOL,
     ...DISK,
     ...folders("documents", "workspace", "rules", "fixes", "simulator", "lsp", "cli"),
   ],
-  "server/src/{workspace,runtimes}": [...PROTOCOL, ...folders("analysis", "rules", "fixes", "simulator", "lsp", "cli")],
-  "server/src/documents": [...PROTOCOL, ...DISK, ...folders("analysis", "rules", "fixes", "simulator", "lsp", "cli")],
-  "server/src/{analysis,rules}": [...PROTOCOL, ...DISK, ...folders("fixes", "simulator", "lsp", "cli")],
+  "server/src/{workspace,runtimes}": [
+    ...PROTOCOL,
+    ...folders("inventory", "rules", "fixes", "simulator", "lsp", "cli"),
+  ],
+  "server/src/{documents,code}": [
+    ...PROTOCOL,
+    ...DISK,
+    ...folders("inventory", "rules", "fixes", "simulator", "lsp", "cli"),
+  ],
+  "server/src/{inventory,rules}": [...PROTOCOL, ...DISK, ...folders("fixes", "simulator", "lsp", "cli")],
   "server/src/fixes": [...PROTOCOL, ...DISK, ...folders("saving", "simulator", "lsp", "cli")],
   "server/src/saving": [...PROTOCOL, ...DISK, ...folders("simulator", "lsp", "cli")],
-  "server/src/simulator": [
+  "server/src/{recordings,simulator}": [
     ...PROTOCOL,
-    ...folders("documents", "workspace", "analysis", "rules", "fixes", "lsp", "cli"),
+    ...folders("documents", "workspace", "inventory", "rules", "fixes", "lsp", "cli"),
   ],
   "server/src/cli": PROTOCOL,
   "server/src/lsp": ["vscode", ...folders("cli")],

@@ -6,7 +6,7 @@ import { buildSync } from "esbuild";
 import { packageFile } from "../../server/src/packageFiles";
 import type * as Simulator from "../../server/src/simulator";
 import type { Conversation, Policy } from "../../server/src/simulator";
-import type { tokenizerFor } from "../../server/src/text/tokenizer";
+import type { tokenizerFor } from "../../server/src/text/tokenizers";
 import { formatNumber } from "../../shared/src/format";
 import { jsonl } from "../support/samples";
 import { scratchFolder } from "../support/scratch";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { gaugesOn } from "../../server/src/analysis/gauges";
-import { sectionSizes } from "../../server/src/analysis/sectionSizes";
-import { tokenizerFor } from "../../server/src/text/tokenizer";
+import { gaugesOn } from "../../server/src/inventory/gauges";
+import { sectionSizes } from "../../server/src/inventory/sectionSizes";
+import { tokenizerFor } from "../../server/src/text/tokenizers";
 import { configurationIn } from "../../server/src/workspace/settings";
 import { check, findingsIn, itemsIn, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 

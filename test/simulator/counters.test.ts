@@ -5,7 +5,7 @@ import { loadConversations, replay } from "../../server/src/simulator";
 import { pythonJsonLength } from "../../server/src/simulator/counters/estimate";
 import { tokenScale } from "../../server/src/simulator/counters/tokens";
 import type { Part } from "../../server/src/recordings/message";
-import { tokenizerFor } from "../../server/src/text/tokenizer";
+import { tokenizerFor } from "../../server/src/text/tokenizers";
 import { assistant, load, replayed, used, user, words } from "../support/recordings";
 import { scratchFolder } from "../support/scratch";
 import { CODEX_HEADER, item, said, tokenCount } from "../recordings/samples";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { inspectCall, replay, type Policy } from "../../server/src/simulator";
 import { WordFinder } from "../../server/src/simulator/loss/wordFinder";
-import { tokenizerFor } from "../../server/src/text/tokenizer";
+import { tokenizerFor } from "../../server/src/text/tokenizers";
 import { assistant, exchange, load, used, user, words } from "../support/recordings";
 
 interface ChatMessage {

@@ -1,5 +1,5 @@
 import { relative } from "pathe";
-import { measuredFilesUnder } from "../../server/src/analysis/fileItems";
+import { measuredFilesUnder } from "../../server/src/inventory/fileItems";
 import { isHeldBack, type Change } from "../../server/src/fixes/change";
 import { fixAll } from "../../server/src/fixes/fixAll";
 import { objectionTo } from "../../server/src/saving/checks";

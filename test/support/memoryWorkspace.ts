@@ -1,8 +1,8 @@
 import { createFsFromVolume, Volume } from "memfs";
 import { relative } from "pathe";
 import type { ItemSummary } from "../../shared/src/items";
-import { itemsFrom, measuredFilesUnder } from "../../server/src/analysis/fileItems";
-import { summaryOf } from "../../server/src/analysis/item";
+import { itemsFrom, measuredFilesUnder } from "../../server/src/inventory/fileItems";
+import { summaryOf } from "../../server/src/inventory/item";
 import { findingsOf } from "../../server/src/rules/findings";
 import type { Finding } from "../../server/src/rules/rule";
 import type { FileSystem } from "../../server/src/workspace/disk";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { countChars, countLines } from "../../server/src/text/counting";
 import { SourceText } from "../../server/src/text/sourceText";
-import { tokenizerFor } from "../../server/src/text/tokenizer";
+import { tokenizerFor } from "../../server/src/text/tokenizers";
 
 describe("counting", () => {
   it("does not start a line after a final newline", () => {

@@ -1,4 +1,4 @@
-import { loadAgentContext, type AgentContext } from "../analysis/agentContext";
+import { loadAgentContext, type AgentContext } from "../inventory/agentContext";
 import { absolutePath, openWorkspace } from "./project";
 
 /** The agent that `--agent` names, as it is on disk now. */

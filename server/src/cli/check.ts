@@ -1,7 +1,7 @@
 import { quantity } from "../../../shared/src/format";
-import { unlessUnreadable } from "../analysis/fileItems";
-import { tokensIn } from "../analysis/item";
-import { referenceItems } from "../analysis/references";
+import { unlessUnreadable } from "../inventory/fileItems";
+import { tokensIn } from "../inventory/item";
+import { referenceItems } from "../inventory/references";
 import { findingsFrom, findingsOf } from "../rules/findings";
 import type { CheckFlags } from "./checkCommand";
 import { countedAhead } from "./countAhead";

@@ -1,9 +1,9 @@
 import { on } from "node:events";
 import { Worker } from "node:worker_threads";
-import { bodyOf } from "../analysis/skills";
+import { bodyOf } from "../inventory/skills";
 import { layoutOf } from "../documents/frontmatter";
 import { packageFile } from "../packageFiles";
-import type { Overflow } from "../text/tokenizer";
+import type { Overflow } from "../text/tokenizers";
 import { settingsFor } from "../workspace/settings";
 import type { CountJob } from "./countWorker";
 import type { Project } from "./project";

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { tokenizerFor, type TokenizerName } from "../text/tokenizer";
+import { tokenizerFor, type TokenizerName } from "../text/tokenizers";
 
 export interface CountJob {
   text: string;

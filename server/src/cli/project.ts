@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import os from "node:os";
 import { dirname, relative, resolve } from "pathe";
-import { measuredFilesUnder } from "../analysis/fileItems";
+import { measuredFilesUnder } from "../inventory/fileItems";
 import { InputError } from "../errors";
-import { checkSettings } from "../settings/readSettings";
+import { checkSettings } from "../text/readSettings";
 import { configurationSchema } from "../workspace/configuration";
 import { canonicalPath, childPath, isWithin, nameOf } from "../workspace/paths";
 import { impliedRoot } from "../workspace/search";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { TIER_NAMES } from "../../../shared/src/tiers";
-import { TOKENIZER_NAMES } from "../text/tokenizer";
+import { TOKENIZER_NAMES } from "../text/tokenizers";
 
 export interface ProjectFlags {
   tier?: string;

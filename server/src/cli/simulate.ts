@@ -4,7 +4,7 @@ import { quantity } from "../../../shared/src/format";
 import type { ConversationReport, ReplayReport } from "../../../shared/src/replay";
 import { replayReport } from "../../../shared/src/replaySummary";
 import { InputError } from "../errors";
-import { checkSettings, readSettings } from "../settings/readSettings";
+import { checkSettings, readSettings } from "../text/readSettings";
 import { RepeatedCalls, inspectCall, loadStrategies, policySchema, replay, strategyModulesOf } from "../simulator";
 import type { Conversation, Policy, ReplayOptions } from "../simulator";
 import { SourceText } from "../text/sourceText";

@@ -4,7 +4,7 @@ import { stringify } from "yaml";
 import { amount } from "../rules/excess";
 import { AGENT_SKILLS_LINES } from "../rules/oversizedSkillBody";
 import type { Finding } from "../rules/rule";
-import { parseSettings } from "../settings/readSettings";
+import { parseSettings } from "../text/readSettings";
 import { SourceText } from "../text/sourceText";
 import { parseYaml } from "../text/yaml";
 import { CONFIGURATION_NAMES, configurationSchema, type Configuration } from "../workspace/configuration";

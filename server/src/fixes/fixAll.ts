@@ -1,4 +1,4 @@
-import { isDocumentPath } from "../analysis/fileItems";
+import { isDocumentPath } from "../inventory/fileItems";
 import { isToolLanguage } from "../code/readTools";
 import { causeOf } from "../errors";
 import { findingsOf, findingsOn } from "../rules/findings";

@@ -1,7 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import { quantity } from "../../../shared/src/format";
-import { declaredReferences, linkedReferences } from "../analysis/references";
-import { skillAt } from "../analysis/skills";
+import { declaredReferences, linkedReferences } from "../inventory/references";
+import { skillAt } from "../inventory/skills";
 import { CONTEXT_MODES, type ContextMode, type Skill } from "../documents/skill";
 import { AGENT_SKILLS_LINES } from "../rules/oversizedSkillBody";
 import type { Finding } from "../rules/rule";

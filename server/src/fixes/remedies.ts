@@ -1,5 +1,5 @@
-import { skillAt } from "../analysis/skills";
-import { toolHelpUnder, toolsDeclaredIn, type ToolItem } from "../analysis/tools";
+import { skillAt } from "../inventory/skills";
+import { toolHelpUnder, toolsDeclaredIn, type ToolItem } from "../inventory/tools";
 import { isMarkdownPath } from "../documents/markdown/parse";
 import type { Finding } from "../rules/rule";
 import { nameOf } from "../workspace/paths";

@@ -1,4 +1,4 @@
-import { skillAt } from "../analysis/skills";
+import { skillAt } from "../inventory/skills";
 import type { Finding } from "../rules/rule";
 import type { Workspace } from "../workspace/workspace";
 

@@ -1,7 +1,7 @@
 import { totalOf, type Bill } from "../../../shared/src/items";
 import { BILL, BILL_HEADINGS, type BillHeading } from "../../../shared/src/messages";
-import { accountsOf, billOf, type Account } from "../analysis/bills";
-import { measuredFilesUnder } from "../analysis/fileItems";
+import { accountsOf, billOf, type Account } from "../inventory/bills";
+import { measuredFilesUnder } from "../inventory/fileItems";
 import { query } from "../workspace/workspace";
 import { uriOf } from "./locations";
 import type { Session } from "./session";

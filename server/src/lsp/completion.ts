@@ -1,8 +1,8 @@
 import { dirname, resolve } from "pathe";
 import { CompletionItemKind, type CompletionItem } from "vscode-languageserver";
-import { skillAt } from "../analysis/skills";
+import { skillAt } from "../inventory/skills";
 import type { ContextMode } from "../documents/skill";
-import { jsonSchemaOf, schemasAt, type JsonSchema } from "../settings/readSettings";
+import { jsonSchemaOf, schemasAt, type JsonSchema } from "../text/readSettings";
 import type { SourceText, Span } from "../text/sourceText";
 import { keyPathAt } from "../text/yaml";
 import type { Workspace } from "../workspace/workspace";

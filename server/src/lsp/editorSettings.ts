@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { checkSettings } from "../settings/readSettings";
+import { checkSettings } from "../text/readSettings";
 import { configurationSchema, type Configuration } from "../workspace/configuration";
 
 /** What the editor shows. These settings have no counterpart in the configuration file. */

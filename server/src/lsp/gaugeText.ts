@@ -1,6 +1,6 @@
 import { formatNumber } from "../../../shared/src/format";
 import { LOAD_PHRASES } from "../../../shared/src/items";
-import type { Gauge, Reading } from "../analysis/gauges";
+import type { Gauge, Reading } from "../inventory/gauges";
 import { amount } from "../rules/excess";
 
 /** "412 / 350 lines · 5,210 / 5,000 tokens · loads on activation". */

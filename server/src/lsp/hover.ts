@@ -1,11 +1,11 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
 import { formatNumber } from "../../../shared/src/format";
 import { isObject } from "../../../shared/src/objects";
-import { gaugesOn, type Gauge } from "../analysis/gauges";
-import { tokensIn } from "../analysis/item";
-import { sectionSizes } from "../analysis/sectionSizes";
-import { descriptionTokens, isToolItem, type ToolItem } from "../analysis/tools";
-import { jsonSchemaOf, schemasAt } from "../settings/readSettings";
+import { gaugesOn, type Gauge } from "../inventory/gauges";
+import { tokensIn } from "../inventory/item";
+import { sectionSizes } from "../inventory/sectionSizes";
+import { descriptionTokens, isToolItem, type ToolItem } from "../inventory/tools";
+import { jsonSchemaOf, schemasAt } from "../text/readSettings";
 import type { SourceText } from "../text/sourceText";
 import { keyPathAt } from "../text/yaml";
 import type { Workspace } from "../workspace/workspace";

@@ -1,7 +1,7 @@
 import type { InlayHint } from "vscode-languageserver";
 import { quantity } from "../../../shared/src/format";
-import { gaugesOn } from "../analysis/gauges";
-import { sectionSizes } from "../analysis/sectionSizes";
+import { gaugesOn } from "../inventory/gauges";
+import { sectionSizes } from "../inventory/sectionSizes";
 import type { SourceText, Span } from "../text/sourceText";
 import { settingsFor } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";

@@ -1,6 +1,6 @@
 import type { CodeLens } from "vscode-languageserver";
-import { gaugesOn, type Gauge } from "../analysis/gauges";
-import { isToolItem } from "../analysis/tools";
+import { gaugesOn, type Gauge } from "../inventory/gauges";
+import { isToolItem } from "../inventory/tools";
 import type { SourceText } from "../text/sourceText";
 import { describeGauge, isOver } from "./gaugeText";
 import { rangeOf } from "./locations";

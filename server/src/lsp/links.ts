@@ -1,7 +1,7 @@
 import { dirname, resolve } from "pathe";
-import { instructionsAt } from "../analysis/instructions";
-import { declaredReferences, linkedReferences } from "../analysis/references";
-import { toolsWrittenIn } from "../analysis/tools";
+import { instructionsAt } from "../inventory/instructions";
+import { declaredReferences, linkedReferences } from "../inventory/references";
+import { toolsWrittenIn } from "../inventory/tools";
 import { helpFileOf } from "../code/python/frameworks";
 import { stemOf } from "../fixes/staticContext";
 import type { SourceText, Span } from "../text/sourceText";

@@ -1,5 +1,5 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
-import type { Unit } from "../analysis/item";
+import type { Unit } from "../inventory/item";
 import { offsetAfterLines } from "../text/counting";
 import type { Size } from "../text/size";
 import type { SourceText, Span } from "../text/sourceText";

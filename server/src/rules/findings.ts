@@ -1,6 +1,6 @@
-import { importersOf, namesOf } from "../analysis/instructions";
-import { declarersOf } from "../analysis/references";
-import { registrarsOf } from "../analysis/tools";
+import { importersOf, namesOf } from "../inventory/instructions";
+import { declarersOf } from "../inventory/references";
+import { registrarsOf } from "../inventory/tools";
 import { causeOf } from "../errors";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";

@@ -1,4 +1,4 @@
-import { skillAt } from "../analysis/skills";
+import { skillAt } from "../inventory/skills";
 import type { Rule } from "./rule";
 
 export const invalidFrontmatter: Rule = {

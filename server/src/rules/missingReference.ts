@@ -1,6 +1,6 @@
-import { instructionsAt } from "../analysis/instructions";
-import { declaredReferences, linkedReferences, mentionedFile, type Reference } from "../analysis/references";
-import { skillAt } from "../analysis/skills";
+import { instructionsAt } from "../inventory/instructions";
+import { declaredReferences, linkedReferences, mentionedFile, type Reference } from "../inventory/references";
+import { skillAt } from "../inventory/skills";
 import { possibleLinkTargets } from "../documents/markdown/mentions";
 import { isMarkdownPath } from "../documents/markdown/parse";
 import type { Skill } from "../documents/skill";

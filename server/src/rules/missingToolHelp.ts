@@ -1,4 +1,4 @@
-import { toolHelpUnder, toolsDeclaredIn } from "../analysis/tools";
+import { toolHelpUnder, toolsDeclaredIn } from "../inventory/tools";
 import { rootOf } from "../workspace/search";
 import type { Rule } from "./rule";
 

@@ -1,7 +1,7 @@
 import { formatNumber } from "../../../shared/src/format";
-import { limitUses, offsetOfLimit, type LimitUse } from "../analysis/instructionCuts";
-import { instructionsAt, type Instructions } from "../analysis/instructions";
-import { caveatOf, limitOf } from "../analysis/runtimeUse";
+import { limitUses, offsetOfLimit, type LimitUse } from "../inventory/instructionCuts";
+import { instructionsAt, type Instructions } from "../inventory/instructions";
+import { caveatOf, limitOf } from "../inventory/runtimeUse";
 import { offsetAfterLines } from "../text/counting";
 import type { Settings } from "../workspace/settings";
 import { amount, restOfLine } from "./excess";

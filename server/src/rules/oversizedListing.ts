@@ -1,7 +1,7 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
-import { listingsWith, type Listing, type ListingEntry } from "../analysis/listings";
-import { caveatOf } from "../analysis/runtimeUse";
-import { skillAt } from "../analysis/skills";
+import { listingsWith, type Listing, type ListingEntry } from "../inventory/listings";
+import { caveatOf } from "../inventory/runtimeUse";
+import { skillAt } from "../inventory/skills";
 import { valueSpan, type Skill } from "../documents/skill";
 import { countChars, offsetAfterChars } from "../text/counting";
 import { amount, restOfLine } from "./excess";

@@ -1,6 +1,6 @@
 import { formatNumber } from "../../../shared/src/format";
-import { agentAt, overheadOf } from "../analysis/agents";
-import { tokensIn } from "../analysis/item";
+import { agentAt, overheadOf } from "../inventory/agents";
+import { tokensIn } from "../inventory/item";
 import type { Rule } from "./rule";
 
 export const oversizedOverhead: Rule = {

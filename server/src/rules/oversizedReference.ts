@@ -1,5 +1,5 @@
-import { declaredReferences } from "../analysis/references";
-import { skillAt } from "../analysis/skills";
+import { declaredReferences } from "../inventory/references";
+import { skillAt } from "../inventory/skills";
 import { excessesOf, overBudget } from "./excess";
 import type { Rule } from "./rule";
 

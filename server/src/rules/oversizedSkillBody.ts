@@ -1,4 +1,4 @@
-import { bodyOf, skillAt } from "../analysis/skills";
+import { bodyOf, skillAt } from "../inventory/skills";
 import { DEFAULT_BUDGETS } from "../workspace/configuration";
 import { excessesOf, overBudget } from "./excess";
 import type { Rule } from "./rule";

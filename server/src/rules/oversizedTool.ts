@@ -1,6 +1,6 @@
 import { formatNumber } from "../../../shared/src/format";
-import { caveatOf, limitOf, runtimesFor } from "../analysis/runtimeUse";
-import { descriptionTokens, toolsDeclaredIn, type ToolItem } from "../analysis/tools";
+import { caveatOf, limitOf, runtimesFor } from "../inventory/runtimeUse";
+import { descriptionTokens, toolsDeclaredIn, type ToolItem } from "../inventory/tools";
 import { countChars, offsetAfterChars } from "../text/counting";
 import { amount, overBudget, restOfLine } from "./excess";
 import type { CheckedFile, Excess, Report, Rule } from "./rule";

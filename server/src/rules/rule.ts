@@ -1,5 +1,5 @@
 import type { RuleId, Severity } from "../../../shared/src/rules";
-import type { Unit } from "../analysis/item";
+import type { Unit } from "../inventory/item";
 import type { SourceText, Span } from "../text/sourceText";
 import type { BudgetName } from "../workspace/configuration";
 import type { Settings } from "../workspace/settings";

@@ -1,5 +1,5 @@
 import { quantity } from "../../../shared/src/format";
-import { skillAt } from "../analysis/skills";
+import { skillAt } from "../inventory/skills";
 import { countChars } from "../text/counting";
 import type { Rule } from "./rule";
 

@@ -1,5 +1,5 @@
-import { isDocumentPath } from "../analysis/fileItems";
-import { MAX_CODE_CHARS } from "../analysis/tools";
+import { isDocumentPath } from "../inventory/fileItems";
+import { MAX_CODE_CHARS } from "../inventory/tools";
 import { isPythonPath, isToolLanguage, mayDeclareTools } from "../code/readTools";
 import { SourceText } from "../text/sourceText";
 import type { Workspace } from "../workspace/workspace";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { TIER_NAMES } from "../../../shared/src/tiers";
-import { anyCase } from "../settings/readSettings";
+import { anyCase } from "../text/readSettings";
 
 // No default is filled in here: a policy stays as its author wrote it, so that it can be edited and saved again.
 // `agentRules.ts` works out what holds for each agent.

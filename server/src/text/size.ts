@@ -1,5 +1,5 @@
 import { countLines } from "./counting";
-import type { Overflow, Tokenizer } from "./tokenizer";
+import type { Overflow, Tokenizer } from "./tokenizers";
 
 /** A text's lines and tokens. Tokens are counted when first asked for, since most output needs few of them. */
 export class Size {

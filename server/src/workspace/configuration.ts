@@ -2,8 +2,8 @@ import * as z from "zod";
 import { RULE_IDS, SEVERITIES } from "../../../shared/src/rules";
 import { TIER_NAMES } from "../../../shared/src/tiers";
 import { RUNTIMES } from "../runtimes/runtimes";
-import { anyCase } from "../settings/readSettings";
-import { TOKENIZER_NAMES } from "../text/tokenizer";
+import { anyCase } from "../text/readSettings";
+import { TOKENIZER_NAMES } from "../text/tokenizers";
 
 export const CONFIGURATION_NAMES = ["context-budget.yaml", "context-budget.yml"] as const;
 

@@ -3,8 +3,8 @@ import { dirname, relative } from "pathe";
 import picomatch from "picomatch";
 import type { RuleId, Severity } from "../../../shared/src/rules";
 import { TIER_WINDOWS } from "../../../shared/src/tiers";
-import { describeProblems, parseSettings } from "../settings/readSettings";
-import { tokenizerFor, type Tokenizer } from "../text/tokenizer";
+import { describeProblems, parseSettings } from "../text/readSettings";
+import { tokenizerFor, type Tokenizer } from "../text/tokenizers";
 import {
   CONFIGURATION_NAMES,
   configurationSchema,

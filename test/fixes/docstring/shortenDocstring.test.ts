@@ -3,7 +3,7 @@ import fc from "fast-check";
 import type { Tool } from "../../../server/src/code/tool";
 import { isHeldBack, type Change, type FixResult } from "../../../server/src/fixes/change";
 import { shortenDocstring } from "../../../server/src/fixes/docstring/shortenDocstring";
-import { tokenizerFor } from "../../../server/src/text/tokenizer";
+import { tokenizerFor } from "../../../server/src/text/tokenizers";
 import { loadParsers, onlyTool, readerOf, ROOT } from "../../code/support";
 
 type Files = Record<string, string>;

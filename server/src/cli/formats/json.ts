@@ -1,6 +1,6 @@
-import { itemsFrom, unlessUnreadable } from "../../analysis/fileItems";
-import { summaryOf, type Item } from "../../analysis/item";
-import { isToolItem, type ToolItem } from "../../analysis/tools";
+import { itemsFrom, unlessUnreadable } from "../../inventory/fileItems";
+import { summaryOf, type Item } from "../../inventory/item";
+import { isToolItem, type ToolItem } from "../../inventory/tools";
 import type { Finding } from "../../rules/rule";
 import { shownPath, type Project } from "../project";
 import { locationOf } from "./location";

@@ -1,10 +1,10 @@
 import { quantity } from "../../../../shared/src/format";
 import { SEVERITIES, type Severity } from "../../../../shared/src/rules";
-import { agentAt } from "../../analysis/agents";
-import { unlessUnreadable } from "../../analysis/fileItems";
-import { instructionsAt } from "../../analysis/instructions";
-import { skillAt } from "../../analysis/skills";
-import { toolsDeclaredIn } from "../../analysis/tools";
+import { agentAt } from "../../inventory/agents";
+import { unlessUnreadable } from "../../inventory/fileItems";
+import { instructionsAt } from "../../inventory/instructions";
+import { skillAt } from "../../inventory/skills";
+import { toolsDeclaredIn } from "../../inventory/tools";
 import { remedyKindOf } from "../../fixes/remedyKind";
 import type { Finding } from "../../rules/rule";
 import type { Project } from "../project";

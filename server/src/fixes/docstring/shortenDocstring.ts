@@ -4,7 +4,7 @@ import { helpFileOf, helpToolRecipeOf } from "../../code/python/frameworks";
 import { readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
 import type { SourceReader, TextEdit } from "../../text/sourceText";
-import type { Tokenizer } from "../../text/tokenizer";
+import type { Tokenizer } from "../../text/tokenizers";
 import type { FileWrite, FixResult, HeldBack } from "../change";
 import { chooseLines } from "./chooseLines";
 import { rewriteLiteral } from "./rewriteLiteral";

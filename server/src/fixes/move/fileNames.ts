@@ -1,4 +1,4 @@
-import { declarationsUnder } from "../../analysis/references";
+import { declarationsUnder } from "../../inventory/references";
 import { childPath } from "../../workspace/paths";
 import { rootOf } from "../../workspace/search";
 import { stemOf } from "../staticContext";

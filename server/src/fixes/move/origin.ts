@@ -1,6 +1,6 @@
 import { dirname, relative, resolve } from "pathe";
-import { declarersOf } from "../../analysis/references";
-import { skillAt } from "../../analysis/skills";
+import { declarersOf } from "../../inventory/references";
+import { skillAt } from "../../inventory/skills";
 import { layoutOf } from "../../documents/frontmatter";
 import { linksOf } from "../../documents/markdown/links";
 import { pathOfDestination } from "../../documents/markdown/mentions";

@@ -1,6 +1,6 @@
 import GithubSlugger from "github-slugger";
 import { dirname, resolve } from "pathe";
-import { locate } from "../../analysis/references";
+import { locate } from "../../inventory/references";
 import { linksOf, type Anchor, type Labelled } from "../../documents/markdown/links";
 import { pathOfDestination } from "../../documents/markdown/mentions";
 import { isExamplePath } from "../../rules/missingReference";

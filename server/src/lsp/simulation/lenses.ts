@@ -1,6 +1,6 @@
 import type { CodeLens } from "vscode-languageserver";
 import { SIMULATE_COMMAND, type LensArgument } from "../../../../shared/src/simulatorMessages";
-import { canParse, MAX_CODE_CHARS } from "../../analysis/tools";
+import { canParse, MAX_CODE_CHARS } from "../../inventory/tools";
 import { isPythonPath } from "../../code/readTools";
 import { findTokenPolicies } from "../../code/tokenPolicies";
 import type { SourceText } from "../../text/sourceText";

@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute, relative, resolve } from "pathe";
 import { settingAt, withSetting, type Settings } from "../../../../shared/src/settingsTree";
 import type { PolicyText, WritePolicyParams } from "../../../../shared/src/simulatorMessages";
 import { InputError, causeOf } from "../../errors";
-import { checkSettings, readSettings } from "../../settings/readSettings";
+import { checkSettings, readSettings } from "../../text/readSettings";
 import { policySchema, type Policy } from "../../simulator/policy";
 import { SourceText } from "../../text/sourceText";
 import { parseYaml } from "../../text/yaml";

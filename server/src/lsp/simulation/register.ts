@@ -9,8 +9,8 @@ import {
   type Scenario,
   type SimulatorMethod,
 } from "../../../../shared/src/simulatorMessages";
-import { loadAgentContext } from "../../analysis/agentContext";
-import { agentAt, agentPathsUnder } from "../../analysis/agents";
+import { loadAgentContext } from "../../inventory/agentContext";
+import { agentAt, agentPathsUnder } from "../../inventory/agents";
 import { causeOf } from "../../errors";
 import { packageFile } from "../../packageFiles";
 import { policyToPython } from "../../simulator/policyText";

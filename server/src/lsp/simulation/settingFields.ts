@@ -1,5 +1,5 @@
 import type { SettingField } from "../../../../shared/src/simulatorMessages";
-import { jsonSchemaOf, schemasAt } from "../../settings/readSettings";
+import { jsonSchemaOf, schemasAt } from "../../text/readSettings";
 import { policySchema } from "../../simulator/policy";
 
 /** Every setting of a policy, so that the panel's form cannot fall behind the schema. */

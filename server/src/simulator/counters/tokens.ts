@@ -1,6 +1,6 @@
 import { isObject } from "../../../../shared/src/objects";
 import { remembered } from "../../remembered";
-import { tokenizerFor, type Tokenizer } from "../../text/tokenizer";
+import { tokenizerFor, type Tokenizer } from "../../text/tokenizers";
 import type { Preamble } from "../../recordings/conversation";
 import type { Message, Part, TokenCache } from "../../recordings/message";
 import type { Scale } from "./counter";

@@ -2,8 +2,8 @@ import { closest } from "fastest-levenshtein";
 import * as z from "zod";
 import { InputError } from "../errors";
 import { remembered } from "../remembered";
-import type { SourceText } from "../text/sourceText";
-import { nodesAt, parseYaml, spanOfNode, type Problem } from "../text/yaml";
+import type { SourceText } from "./sourceText";
+import { nodesAt, parseYaml, spanOfNode, type Problem } from "./yaml";
 
 export type SettingsResult<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
 

@@ -6,7 +6,7 @@ import { hasSkillName } from "../documents/skill";
 import { isToolLanguage } from "../code/readTools";
 import { Size } from "../text/size";
 import type { SourceText, Span } from "../text/sourceText";
-import type { Tokenizer } from "../text/tokenizer";
+import type { Tokenizer } from "../text/tokenizers";
 import { childPath, isWithin, nameOf, selfAndAncestors } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";

@@ -1,5 +1,5 @@
 import type * as Encoding from "gpt-tokenizer/encoding/o200k_base";
-import { countChars, firstIndexWhere, offsetAfterChars } from "./counting";
+import { countChars, firstIndexWhere, offsetAfterChars } from "../counting";
 
 export const TOKENIZER_NAMES = ["o200k_base", "cl100k_base", "estimate"] as const;
 export type TokenizerName = (typeof TOKENIZER_NAMES)[number];

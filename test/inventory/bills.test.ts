@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import type { Bill } from "../../shared/src/items";
-import { loadAgentContext } from "../../server/src/analysis/agentContext";
-import { accountsOf, billOf } from "../../server/src/analysis/bills";
-import { measuredFilesUnder } from "../../server/src/analysis/fileItems";
+import { loadAgentContext } from "../../server/src/inventory/agentContext";
+import { accountsOf, billOf } from "../../server/src/inventory/bills";
+import { measuredFilesUnder } from "../../server/src/inventory/fileItems";
 import { HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 import { skillFile, staticContext, toolModule } from "../support/samples";
 
