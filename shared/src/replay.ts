@@ -3,11 +3,8 @@
 /** Every report carries this sentence. */
 export const REPLAY_CAVEAT = "A replay cannot know how the agent would have behaved on the reduced input.";
 
-/** The files that may be transcripts. The menus in package.json list them too. */
-export const TRANSCRIPT_EXTENSIONS = [".json", ".jsonl", ".ndjson", ".traj"];
-
-export type TranscriptFormat =
-  "claude-code" | "codex" | "pi" | "langchain" | "adk" | "openai-chat" | "openai-responses" | "anthropic";
+/** The files that may be recordings. The menus in package.json list them too. */
+export const RECORDING_EXTENSIONS = [".json", ".jsonl", ".ndjson", ".traj"];
 
 /** What made the counts. `count_tokens` is the policy's own strategy. */
 export type CounterName = "calibrated" | "estimate" | "o200k_base" | "cl100k_base" | "count_tokens";
@@ -64,7 +61,8 @@ export interface ConversationReport extends Outcome {
   path: string;
   /** Its place in its file, from 1. */
   conversation: number;
-  format: TranscriptFormat;
+  /** The name of the recording's format. */
+  format: string;
   /** The model of most calls, if recorded. */
   model: string | null;
   counter: CounterName;

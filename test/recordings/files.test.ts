@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { InputError } from "../../server/src/errors";
-import { loadConversations, looksLikeTranscript, replay, type Conversation } from "../../server/src/simulator";
+import { loadConversations, looksLikeRecording, replay, type Conversation } from "../../server/src/simulator";
 import { withValues, type JsonObject, type JsonPath } from "../../server/src/recordings/json/values";
 import { conversationsIn } from "../../server/src/recordings/load";
 import { requestsOf } from "../support/recordings";
@@ -35,7 +35,7 @@ describe("transcript files", () => {
           [requestsOf(expected), format, []],
         );
       }
-      assert.ok(await looksLikeTranscript(saved(clean)));
+      assert.ok(await looksLikeRecording(saved(clean)));
     });
   }
 
@@ -87,7 +87,7 @@ describe("transcript files", () => {
       );
     }
     await assert.rejects(loadConversations(scratchFolder()), /is a folder/);
-    assert.equal(await looksLikeTranscript(saved('{"name": "a package"}')), false);
+    assert.equal(await looksLikeRecording(saved('{"name": "a package"}')), false);
   });
 
   it("refuses a file past the size limit without reading it", async () => {

@@ -1,7 +1,7 @@
 import path from "node:path";
 import * as vscode from "vscode";
 import { formatNumber } from "../../../shared/src/format";
-import { TRANSCRIPT_EXTENSIONS } from "../../../shared/src/replay";
+import { RECORDING_EXTENSIONS } from "../../../shared/src/replay";
 import type { Recording } from "../../../shared/src/simulatorMessages";
 import type { SimulatorServer } from "./simulatorServer";
 
@@ -37,7 +37,7 @@ export async function pickPolicyFile(): Promise<string | undefined> {
 
 async function transcriptItems(server: SimulatorServer): Promise<Item<PickedTranscripts>[]> {
   // Recordings are often ignored by Git, so this search does not honour .gitignore.
-  const files = await vscode.workspace.findFiles(`**/*{${TRANSCRIPT_EXTENSIONS.join()}}`, SKIPPED, MOST_CANDIDATES);
+  const files = await vscode.workspace.findFiles(`**/*{${RECORDING_EXTENSIONS.join()}}`, SKIPPED, MOST_CANDIDATES);
   const candidates = files.map(({ fsPath }) => fsPath);
   const { workspace, recent, example } = await server.ask("contextBudget/simulator/recordings", { candidates });
   const browsed = (label: string, options: vscode.OpenDialogOptions): Item<PickedTranscripts> => ({

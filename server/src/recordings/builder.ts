@@ -1,5 +1,4 @@
 import { quantity } from "../../../shared/src/format";
-import type { TranscriptFormat } from "../../../shared/src/replay";
 import { InputError } from "../errors";
 import { Context } from "./context";
 import { NO_PREAMBLE, type Call, type Conversation, type Preamble } from "./conversation";
@@ -32,7 +31,7 @@ export class ConversationBuilder {
   private readonly lastExtension: (Context | undefined)[] = [undefined];
 
   constructor(
-    private readonly format: TranscriptFormat,
+    private readonly format: string,
     private readonly dialect: Dialect,
   ) {}
 

@@ -1,4 +1,3 @@
-import type { TranscriptFormat } from "../../../shared/src/replay";
 import type { Context } from "./context";
 import type { JsonObject } from "./json/values";
 import type { Dialect, Message, ToolCall } from "./message";
@@ -9,7 +8,7 @@ export interface Conversation {
   path: string;
   /** Its place in its file, from 1. */
   number: number;
-  format: TranscriptFormat;
+  format: string;
   dialect: Dialect;
   /** The root agent's. */
   preamble: Preamble;

@@ -1,16 +1,16 @@
 import fs from "node:fs/promises";
 import { extname, join } from "pathe";
 import { quantity } from "../../../shared/src/format";
-import { TRANSCRIPT_EXTENSIONS, type SkippedFile } from "../../../shared/src/replay";
+import { RECORDING_EXTENSIONS, type SkippedFile } from "../../../shared/src/replay";
 import { causeOf } from "../errors";
 import type { Conversation } from "./conversation";
 import type { Control } from "../pace";
-import { TranscriptError, loadConversations } from "./load";
+import { RecordingError, loadConversations } from "./load";
 
 const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
 const MOST_NAMED = 10;
 
-export interface TranscriptFile {
+export interface RecordingFile {
   path: string;
   /** As reports show it. */
   name: string;
@@ -19,7 +19,7 @@ export interface TranscriptFile {
 }
 
 /** The files and folders that a user chose. A bad one is noted, and never stops the rest. */
-export class TranscriptFiles {
+export class RecordingFiles {
   readonly skipped: SkippedFile[] = [];
   /** Whether a file that was asked for by name is among them. A folder may hold anything. */
   skippedNamedFile = false;
@@ -31,8 +31,8 @@ export class TranscriptFiles {
   ) {}
 
   /** Each file once, however many links lead to it. */
-  async list(): Promise<TranscriptFile[]> {
-    const once = new Map<string, TranscriptFile>();
+  async list(): Promise<RecordingFile[]> {
+    const once = new Map<string, RecordingFile>();
     for (const target of this.targets) {
       const named = !(await fs.stat(target).catch(() => undefined))?.isDirectory();
       for (const path of named ? [target] : await this.filesIn(target, target)) {
@@ -44,11 +44,11 @@ export class TranscriptFiles {
   }
 
   /** None, if the file cannot be replayed. */
-  async load({ path, name, named }: TranscriptFile, control: Control): Promise<Conversation[]> {
+  async load({ path, name, named }: RecordingFile, control: Control): Promise<Conversation[]> {
     try {
       return await loadConversations(path, { ...control, name });
     } catch (error) {
-      if (!(error instanceof TranscriptError)) throw error;
+      if (!(error instanceof RecordingError)) throw error;
       this.skipped.push({ path: name, reason: error.reason });
       this.skippedNamedFile ||= named;
       return [];
@@ -65,7 +65,7 @@ export class TranscriptFiles {
   describeNothingFound(): string[] {
     if (this.skipped.length > 0) return this.describeSkipped();
     const folders = this.targets.map((target) => this.nameOf(target, target));
-    return [`No transcript (${TRANSCRIPT_EXTENSIONS.join(", ")}) is in ${folders.join(", ")}`];
+    return [`No transcript (${RECORDING_EXTENSIONS.join(", ")}) is in ${folders.join(", ")}`];
   }
 
   /** In name order. Links to folders are not followed. */
@@ -78,7 +78,7 @@ export class TranscriptFiles {
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) found.push(SKIPPED_FOLDERS.has(entry.name) ? [] : await this.filesIn(path, target));
-      else if (TRANSCRIPT_EXTENSIONS.includes(extname(path).toLowerCase())) found.push([path]);
+      else if (RECORDING_EXTENSIONS.includes(extname(path).toLowerCase())) found.push([path]);
     }
     return found.flat();
   }

@@ -11,7 +11,7 @@ const SIGNS = [
 ];
 
 /** A guess from the start of the file, for a picker. Only loading it can tell for sure. */
-export async function looksLikeTranscript(file: string): Promise<boolean> {
+export async function looksLikeRecording(file: string): Promise<boolean> {
   const head = await headOf(file);
   return /^\s*[[{"]/.test(head) && SIGNS.some((sign) => sign.test(head));
 }

@@ -1,10 +1,9 @@
-import type { TranscriptFormat } from "../../../shared/src/replay";
 import type { JsonObject } from "./json/values";
 import type { ConversationBuilder } from "./builder";
 
 /** A format that a program appends to, a record at a time. */
 export interface LogFormat {
-  name: TranscriptFormat;
+  name: string;
   /** Whether this record shows a file to be of this format. */
   detect(record: JsonObject): boolean;
   open(): LogReader;
@@ -18,7 +17,7 @@ export interface LogReader {
 
 /** A format that saves a conversation as one list. */
 export interface ListFormat {
-  name: TranscriptFormat;
+  name: string;
   detect(list: MessageList): boolean;
   read(list: MessageList): ConversationBuilder;
 }

@@ -28,7 +28,7 @@ export interface LoadOptions extends Control {
 }
 
 /** A file that could not be replayed. */
-export class TranscriptError extends InputError {
+export class RecordingError extends InputError {
   constructor(
     readonly path: string,
     readonly reason: string,
@@ -48,7 +48,7 @@ export async function loadConversations(file: string, options: LoadOptions = {})
     return conversations;
   } catch (error) {
     options.signal?.throwIfAborted();
-    throw new TranscriptError(name, causeOf(error));
+    throw new RecordingError(name, causeOf(error));
   }
 }
 

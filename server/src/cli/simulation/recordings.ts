@@ -1,5 +1,5 @@
 import { InputError } from "../../errors";
-import { TranscriptFiles, type Conversation } from "../../simulator";
+import { RecordingFiles, type Conversation } from "../../simulator";
 import { absolutePath, shownPath } from "../project";
 import { printable } from "../terminal";
 import type { ProgressLine } from "./progress";
@@ -8,7 +8,7 @@ const READING_SHARE = 0.3;
 
 /** The files and folders of a command line, read one file at a time. */
 export class Recordings {
-  readonly files: TranscriptFiles;
+  readonly files: RecordingFiles;
   /** Shows how far the latest conversation's replay has come, as a share of all the work. */
   showReplay?: (share: number) => void;
 
@@ -16,7 +16,7 @@ export class Recordings {
     typedPaths: readonly string[],
     private readonly progress: ProgressLine,
   ) {
-    this.files = new TranscriptFiles(typedPaths.map(absolutePath), shownPath);
+    this.files = new RecordingFiles(typedPaths.map(absolutePath), shownPath);
   }
 
   /** Refuses if there is no conversation at all. */

@@ -1,7 +1,7 @@
 import { dirname, relative } from "pathe";
 import type { SkippedFile } from "../../../../shared/src/replay";
 import { InputError } from "../../errors";
-import { TranscriptFiles, type Conversation } from "../../simulator";
+import { RecordingFiles, type Conversation } from "../../simulator";
 import { canonicalPath } from "../../workspace/paths";
 import type { Job, JobControl } from "./jobs";
 
@@ -23,7 +23,7 @@ export async function loadedTranscripts({ transcripts, openedAt }: Job, control:
 }
 
 async function load(transcripts: string[], control: JobControl): Promise<Loaded> {
-  const chosen = new TranscriptFiles(transcripts.map(canonicalPath), (path, target) => relative(dirname(target), path));
+  const chosen = new RecordingFiles(transcripts.map(canonicalPath), (path, target) => relative(dirname(target), path));
   const files = await chosen.list();
   const found: Conversation[][] = [];
   for (const [index, file] of files.entries()) {

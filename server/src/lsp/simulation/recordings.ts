@@ -2,7 +2,7 @@ import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import type { Recording } from "../../../../shared/src/simulatorMessages";
-import { headOf, looksLikeTranscript } from "../../recordings/find";
+import { headOf, looksLikeRecording } from "../../recordings/find";
 
 const MOST_PER_AGENT = 10;
 const MOST_FILES_OPENED = 500;
@@ -10,7 +10,7 @@ const MOST_FILES_OPENED = 500;
 /** Those of `files` that start like a transcript, newest first. Only a replay reads them whole. */
 export async function transcriptsAmong(files: readonly string[]): Promise<Recording[]> {
   const found: Recording[] = [];
-  for (const file of await newestFirst(files)) if (await looksLikeTranscript(file.path)) found.push(file);
+  for (const file of await newestFirst(files)) if (await looksLikeRecording(file.path)) found.push(file);
   return found;
 }
 
