@@ -21,6 +21,14 @@ const separateEncodings = {
   },
 };
 
+/** So does the table of prices. */
+const separatePrices = {
+  name: "separate-prices",
+  setup(builder) {
+    builder.onResolve({ filter: /^@pydantic\/genai-prices$/ }, () => ({ path: "./prices.js", external: true }));
+  },
+};
+
 /** V8 reads 200,000 strings several times faster as JSON than as source. */
 const ranksAsJson = {
   name: "ranks-as-json",
@@ -46,8 +54,9 @@ const bundles = await Promise.all([
       replayWorker: "server/src/lsp/simulation/replayWorker.ts",
     },
     external: ["vscode"],
-    plugins: [separateEncodings],
+    plugins: [separateEncodings, separatePrices],
   }),
+  build({ ...node, entryPoints: { prices: "@pydantic/genai-prices" } }),
   build({
     ...node,
     entryPoints: Object.fromEntries(ENCODINGS.map((name) => [name, `gpt-tokenizer/encoding/${name}`])),

@@ -1,5 +1,4 @@
 // One model-written conversation in every format: a question, a tool call, its result and an answer.
-import type { TranscriptFormat } from "../../shared/src/replay";
 import { assistant, exchange, user } from "../support/recordings";
 
 type Json = Record<string, unknown>;
@@ -69,7 +68,7 @@ export const adkEvent = (author: string, role: string, part: Json | string, rest
 });
 
 /** Each is a file's records. */
-export const SAMPLES: Record<TranscriptFormat, unknown[]> = {
+export const SAMPLES: Record<string, unknown[]> = {
   "openai-chat": [[user("Why?"), ...exchange("look", RESULT, ARGS), assistant("Down.")]],
   anthropic: [
     {

@@ -84,6 +84,7 @@ export class ConversationBuilder {
       thread: facts.thread ?? agent,
       id: facts.id,
       model: facts.model,
+      time: facts.time,
       window: facts.window,
       context: facts.context,
       response: facts.response,

@@ -43,6 +43,8 @@ export interface Call {
   /** Tells the response from those of other recordings. */
   id?: string;
   model?: string;
+  /** In milliseconds since 1970. */
+  time?: number;
   /** The model's context window, if recorded. */
   window?: number;
   /** Absent if the request had no messages. */
@@ -61,6 +63,8 @@ export interface Usage {
   input: number;
   cacheRead?: number;
   cacheWrite?: number;
+  /** The part of `cacheWrite` that went to a one-hour cache, which costs more. */
+  cacheWriteHour?: number;
   /** Reasoning included. */
   output?: number;
   reasoning?: number;

@@ -3,7 +3,9 @@ import { asObject, valueAt } from "./json/values";
 
 export type Warn = (warning: string) => void;
 
-type Figures = Partial<Record<"input" | "cacheRead" | "cacheWrite" | "output" | "reasoning", unknown>>;
+type Figures = Partial<
+  Record<"input" | "cacheRead" | "cacheWrite" | "cacheWriteHour" | "output" | "reasoning", unknown>
+>;
 
 /** For providers whose input figure leaves the cache out. Missing, invalid and all-zero usage are all unknown. */
 export function usageBesideCache(figures: Figures, warn: Warn): Usage | undefined {
@@ -28,6 +30,7 @@ export function providerUsage(value: unknown, warn: Warn): Usage | undefined {
     input: usage.prompt_tokens ?? usage.promptTokens ?? usage.input_tokens,
     cacheRead: details.cached_tokens ?? usage.cache_read_input_tokens,
     cacheWrite: details.cache_write_tokens ?? usage.cache_creation_input_tokens,
+    cacheWriteHour: valueAt(usage, "cache_creation", "ephemeral_1h_input_tokens"),
     output: usage.completion_tokens ?? usage.completionTokens ?? usage.output_tokens,
     reasoning: valueAt(usage.completion_tokens_details ?? usage.output_tokens_details, "reasoning_tokens"),
   };
@@ -35,7 +38,8 @@ export function providerUsage(value: unknown, warn: Warn): Usage | undefined {
   return anthropic ? usageBesideCache(figures, warn) : usageWithCache(figures, warn);
 }
 
-function validated({ input, cacheRead, cacheWrite, output, reasoning }: Figures, warn: Warn): Usage | undefined {
+function validated(reported: Figures, warn: Warn): Usage | undefined {
+  const { input, cacheRead, cacheWrite, cacheWriteHour, output, reasoning } = reported;
   const figures = [input, cacheRead, cacheWrite, output, reasoning];
   const isCount = (figure: unknown): figure is number => Number.isSafeInteger(figure) && (figure as number) >= 0;
   if (figures.every((figure) => figure == null || figure === 0)) return undefined;
@@ -48,6 +52,7 @@ function validated({ input, cacheRead, cacheWrite, output, reasoning }: Figures,
     input,
     cacheRead: given(cacheRead),
     cacheWrite: given(cacheWrite),
+    cacheWriteHour: Math.min(given(cacheWriteHour) ?? 0, given(cacheWrite) ?? 0) || undefined,
     output: given(output),
     reasoning: given(reasoning),
   };

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { RULE_IDS, SEVERITIES } from "../../../shared/src/rules";
 import { TIER_NAMES } from "../../../shared/src/tiers";
+import { configuredPrices } from "../prices/configured";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { anyCase } from "../text/readSettings";
 import { TOKENIZER_NAMES } from "../text/tokenizers";
@@ -81,6 +82,7 @@ export const configurationSchema = z.strictObject({
     .nullish()
     .describe("Budgets and rules for some files. A later entry beats an earlier one."),
   exclude: patterns.nullish().describe("Globs that the search skips, relative to this file."),
+  prices: configuredPrices.nullish().describe("Dollars per million tokens for each model, over the bundled table."),
 });
 
 export type Configuration = z.output<typeof configurationSchema>;

@@ -26,6 +26,7 @@ export interface Settings {
   budgets: Budgets;
   rules: Partial<Record<RuleId, Severity | "off">>;
   keepSections: string[];
+  prices: NonNullable<Configuration["prices"]>;
 }
 
 export interface ConfigurationFile {
@@ -105,6 +106,7 @@ const DEFAULT_SETTINGS: Settings = {
   budgets: DEFAULT_BUDGETS,
   rules: {},
   keepSections: [],
+  prices: {},
 };
 
 function withLayer(below: Settings, layer: Configuration): Settings {
@@ -116,6 +118,7 @@ function withLayer(below: Settings, layer: Configuration): Settings {
     budgets: layer.budgets ? withBudgets(below.budgets, layer.budgets) : below.budgets,
     rules: { ...below.rules, ...layer.rules },
     keepSections: layer.keep_sections ?? below.keepSections,
+    prices: { ...below.prices, ...layer.prices },
   };
 }
 
