@@ -7,7 +7,7 @@ import { policySchema, type Policy } from "../../simulator/policy";
 import { SourceText } from "../../text/sourceText";
 import { parseYaml } from "../../text/yaml";
 import { canonicalPath } from "../../workspace/paths";
-import { rewriteYaml } from "./rewriteYaml";
+import { rewriteYaml } from "../../text/yamlEdit";
 
 export function checkPolicy(settings: Settings): Policy {
   return checkSettings(settings, policySchema, "Policy");

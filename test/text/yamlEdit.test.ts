@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { parse, stringify } from "yaml";
-import { rewriteYaml } from "../../../server/src/lsp/simulation/rewriteYaml";
-import { SourceText } from "../../../server/src/text/sourceText";
-import type { Settings } from "../../../shared/src/settingsTree";
+import { rewriteYaml } from "../../server/src/text/yamlEdit";
+import { SourceText } from "../../server/src/text/sourceText";
+import type { Settings } from "../../shared/src/settingsTree";
 
 const rewrite = (text: string, wanted: Settings, name = "/a.token-policy.yaml"): string =>
   rewriteYaml(new SourceText(name, text), wanted).raw;

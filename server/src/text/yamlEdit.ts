@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, Lexer, stringify, type Node, type Pair, type YAMLMap } from "yaml";
-import { isObject } from "../../../../shared/src/objects";
-import type { Settings } from "../../../../shared/src/settingsTree";
-import { InputError } from "../../errors";
-import { insertion, nestedIn } from "../../fixes/yamlEdit";
-import type { SourceText, Span, TextEdit } from "../../text/sourceText";
-import { parseYaml, spanOfNode } from "../../text/yaml";
+import { isObject } from "../../../shared/src/objects";
+import type { Settings } from "../../../shared/src/settingsTree";
+import { InputError } from "../errors";
+import { insertion, nestedIn } from "../fixes/yamlEdit";
+import type { SourceText, Span, TextEdit } from "./sourceText";
+import { parseYaml, spanOfNode } from "./yaml";
 
 /**
  * The YAML or JSON file changed to hold `wanted`. Only the values that differ are touched, and every comment stays.
