@@ -8,7 +8,7 @@ import type { Settings } from "../../shared/src/settingsTree";
 const rewrite = (text: string, wanted: Settings, name = "/a.token-policy.yaml"): string =>
   rewriteYaml(new SourceText(name, text), wanted).raw;
 
-describe("rewriting a policy file", () => {
+describe("rewriting YAML", () => {
   const cases: Record<string, [string, Settings, string]> = {
     "changes a value and nothing around it": [
       "# Why.\na:   6     # six\n\nb: 'x'\n",
@@ -21,6 +21,21 @@ describe("rewriting a policy file", () => {
       "m:\n    a: 1 # one\n    b: 2\nc:\n  d: true\n# end",
     ],
     "removes a bare key": ["a: 1\nb: 2\n", { b: 2 }, "b: 2\n"],
+    "removes the comment above a key with it": [
+      "a: 1\n# Why\n# b.\nb: 2\n# c\nc: 3\n",
+      { a: 1, c: 3 },
+      "a: 1\n# c\nc: 3\n",
+    ],
+    "keeps the file's header, and a setting that is switched off": [
+      "# Ours.\na: 1\n# off: 1\nb: 2\nc: 3\n",
+      { c: 3 },
+      "# Ours.\n# off: 1\nc: 3\n",
+    ],
+    "adds to a list, and keeps a value's quotes": [
+      "t:\n- a # first\nm: 'x'\nu: [a]\n",
+      { t: ["a", { p: 1 }], m: "y", u: ["a", "b"] },
+      "t:\n- a # first\n- p: 1\nm: 'y'\nu: [a, b]\n",
+    ],
     "switches off a key that has a comment": ["a: 1 # why\nb: 2\n", { b: 2 }, "# a: 1 # why\nb: 2\n"],
     "keeps the comments of a list that it replaces": [
       "t:\n  # reads\n  - a # first\n  - b\nz: 1\n",

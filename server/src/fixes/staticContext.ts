@@ -1,16 +1,14 @@
-import { isDeepStrictEqual } from "node:util";
-import { diffLines } from "diff";
 import { dirname, relative } from "pathe";
 import { stringify } from "yaml";
 import { isObject } from "../../../shared/src/objects";
 import { declaredReferences, eachFileOnce } from "../inventory/references";
 import { tokensIn } from "../inventory/item";
-import { parseSkill, type ContextMode, type Skill } from "../documents/skill";
-import type { TextEdit } from "../text/sourceText";
+import type { ContextMode, Skill } from "../documents/skill";
+import { insertion, type TextEdit } from "../text/sourceText";
 import { nameOf } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import type { FixResult, HeldBack } from "./change";
-import { setInYaml, type YamlPath } from "./yamlEdit";
+import { settingEdits } from "./settingEdits";
 
 const LIST = "static_context";
 const MODE = "static_context_mode";
@@ -30,12 +28,12 @@ export function listLazily(skill: Skill, relativePaths: readonly string[]): Text
   const present: unknown = skill.frontmatter.values[LIST] ?? [];
   if (!Array.isArray(present)) return { heldBack: "static_context is not a list. Mend it first." };
   const entries = relativePaths.map((path) => entryLike(present.at(-1), path));
-  const settings = entries.map((entry, index): Setting => [[LIST, present.length + index], entry]);
-  return setInFrontmatter(skill, skill.mode === "lazy" ? settings : [...settings, [[MODE], "lazy"]]);
+  const list = { [LIST]: [...(present as unknown[]), ...entries] };
+  return setInFrontmatter(skill, skill.mode === "lazy" ? list : { ...list, [MODE]: "lazy" });
 }
 
 export function changeMode(workspace: Workspace, skill: Skill, mode: ContextMode): FixResult {
-  const edits = setInFrontmatter(skill, [[[MODE], mode]]);
+  const edits = setInFrontmatter(skill, { [MODE]: mode });
   if ("heldBack" in edits) return edits;
   const savedTokens = tokensSavedByMode(workspace, skill, mode);
   return { source: skill.source, edits, writes: [], title: `Set ${MODE} to ${mode}`, savedTokens, notes: [] };
@@ -63,43 +61,11 @@ function entryLike(model: unknown, path: string): unknown {
   return typeof model === "string" ? prefix + path : { [key]: prefix + path };
 }
 
-type Setting = [path: YamlPath, value: unknown];
-
-/** The result is parsed again, to be sure that nothing else changed. */
-function setInFrontmatter(skill: Skill, settings: readonly Setting[]): TextEdit[] | HeldBack {
-  const [problem] = skill.problems;
+function setInFrontmatter({ source, yaml, frontmatter, problems }: Skill, settings: object): TextEdit[] | HeldBack {
+  const [problem] = problems;
   if (problem) return { heldBack: `The frontmatter has to change, so mend it first. ${problem.message}.` };
-  let edited = skill;
-  const wanted = structuredClone(skill.frontmatter.values);
-  for (const [path, value] of settings) {
-    const [key, index] = path as [string, number?];
-    wanted[key] = index === undefined ? value : [...((wanted[key] as unknown[] | null) ?? []), value];
-    const { source, frontmatter } = edited;
-    const isEmpty = Object.keys(frontmatter.values).length === 0;
-    const edit = isEmpty ? firstEntry(edited, wanted) : setInYaml(source, frontmatter.document, path, value);
-    if (edit) edited = parseSkill(source.withEdits([edit]));
-  }
-  if (edited.problems.length > 0 || !isDeepStrictEqual(edited.frontmatter.values, wanted)) {
-    return { heldBack: "static_context cannot change by itself, as when it is a YAML alias. Write it out in full." };
-  }
-  return differences(skill.source.text, edited.source.text);
-}
-
-function firstEntry({ yaml }: Skill, values: object): TextEdit {
-  const lines = stringify(values, { lineWidth: 0 });
-  return yaml
-    ? { start: yaml.end, end: yaml.end, text: `\n${lines.trimEnd()}` }
-    : { start: 0, end: 0, text: `---\n${lines}---\n` };
-}
-
-function differences(before: string, after: string): TextEdit[] {
-  let offset = 0;
-  const edits: TextEdit[] = [];
-  for (const { added, removed, value } of diffLines(before, after)) {
-    if (added && edits.at(-1)?.end === offset) edits.at(-1)!.text += value;
-    else if (added) edits.push({ start: offset, end: offset, text: value });
-    else if (removed) edits.push({ start: offset, end: offset + value.length, text: "" });
-    if (!added) offset += value.length;
-  }
-  return edits;
+  const wanted = { ...frontmatter.values, ...settings };
+  if (!yaml) return [insertion(0, `---\n${stringify(wanted, { lineWidth: 0 })}---\n`)];
+  // Up to the closing fence, which starts the line after `yaml.end`.
+  return settingEdits(source, { start: source.lineSpan(1).start, end: yaml.end + 1 }, wanted);
 }

@@ -12,6 +12,10 @@ export interface TextEdit extends Span {
   text: string;
 }
 
+export function insertion(offset: number, text: string): TextEdit {
+  return { start: offset, end: offset, text };
+}
+
 /** Both count from zero, as in the editor's protocol. */
 export interface Position {
   line: number;

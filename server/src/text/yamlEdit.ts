@@ -1,48 +1,61 @@
 import { isDeepStrictEqual } from "node:util";
-import { isMap, isNode, isScalar, Lexer, stringify, type Node, type Pair, type YAMLMap } from "yaml";
+import { isMap, isNode, isPair, isScalar, isSeq, Lexer, stringify } from "yaml";
+import type { Node, Pair, YAMLMap, YAMLSeq } from "yaml";
 import { isObject } from "../../../shared/src/objects";
-import type { Settings } from "../../../shared/src/settingsTree";
 import { InputError } from "../errors";
-import { insertion, nestedIn } from "../fixes/yamlEdit";
-import type { SourceText, Span, TextEdit } from "./sourceText";
+import { insertion, type SourceText, type Span, type TextEdit } from "./sourceText";
 import { parseYaml, spanOfNode } from "./yaml";
 
 /**
- * The YAML or JSON file changed to hold `wanted`. Only the values that differ are touched, and every comment stays.
- * A `yaml` Document would reformat the whole file, and drop the comments of a key that it removes.
+ * The YAML or JSON file changed to hold `wanted`. Only the values that differ are touched, and a comment goes only with
+ * its key. A `yaml` Document would reformat the whole file. Throws `InputError` where other values would change too.
  */
-export function rewriteYaml(source: SourceText, wanted: Settings): SourceText {
+export function rewriteYaml(source: SourceText, wanted: object): SourceText {
   const json = /\.json$/i.test(source.path) || /^\s*\{\s*"/.test(source.text);
   const before = parseYaml(source.text);
   if (before.problem) throw new InputError(`${source.path} does not parse: ${before.problem.message}`);
 
   let rewritten = source;
-  for (const change of differences(before.value ?? {}, wanted)) {
-    rewritten = rewritten.withEdits(new Rewriter(rewritten, json).editsFor(change));
+  for (const difference of differences(before.value ?? {}, wanted)) {
+    rewritten = rewritten.withEdits(new Rewriter(rewritten, json).editsFor(difference));
   }
   const after = parseYaml(rewritten.text);
   if (after.problem || !isDeepStrictEqual(after.value ?? {}, wanted)) {
     throw new InputError(
-      `${source.path} cannot take this change without others, as when an anchor shares the value. Make it in the file.`,
+      `${source.path} cannot take this change without others, as when an anchor or alias shares the value. Make it in the file.`,
     );
   }
   return rewritten;
 }
 
-interface Change {
-  path: string[];
+interface Difference {
+  /** Keys, and indexes of lists. */
+  path: (string | number)[];
   /** Undefined removes the key. */
   value: unknown;
 }
 
 /** Additions come first, so that no block mapping is ever left empty, which YAML reads as null. */
-function* differences(from: unknown, to: unknown, path: string[] = []): Generator<Change> {
+function* differences(from: unknown, to: unknown, path: Difference["path"] = []): Generator<Difference> {
   if (isDeepStrictEqual(from, to)) return;
-  if (isObject(from) && isObject(to) && (path.length === 0 || Object.keys(to).length > 0)) {
+  if (isFilled(to) && isObject(from)) {
     for (const key of Object.keys({ ...to, ...from })) yield* differences(from[key], to[key], [...path, key]);
-  } else {
+  } else if (Array.isArray(from) && Array.isArray(to) && keepsItsItems(from, to)) {
+    for (const [index, item] of to.entries()) yield* differences(from[index], item, [...path, index]);
+  } else if (path.length > 0) {
     yield { path, value: to };
+  } else {
+    for (const key of Object.keys(from as object)) yield { path: [key], value: undefined };
   }
+}
+
+function isFilled(value: unknown): value is Record<string, unknown> {
+  return isObject(value) && Object.keys(value).length > 0;
+}
+
+/** Otherwise the list is written anew, so that no comment comes to stand beside another item. */
+function keepsItsItems(from: unknown[], to: unknown[]): boolean {
+  return from.every((item, index) => isDeepStrictEqual(item, to[index]) || (isObject(item) && isFilled(to[index])));
 }
 
 class Rewriter {
@@ -51,42 +64,60 @@ class Rewriter {
     private readonly json: boolean,
   ) {}
 
-  editsFor({ path, value }: Change): TextEdit[] {
+  editsFor({ path, value }: Difference): TextEdit[] {
     let node: unknown = parseYaml(this.source.text).document.contents;
-    for (const [depth, key] of path.entries()) {
-      if (!isMap(node)) return depth === 0 ? [this.fillEmptyFile(nestedIn(path, value))] : [];
-      const pair = node.items.find((item) => isScalar(item.key) && String(item.key.value) === key);
-      if (!pair) return value === undefined ? [] : [this.add(node, key, nestedIn(path.slice(depth + 1), value))];
-      if (depth === path.length - 1) return value === undefined ? this.remove(node, pair) : this.replace(pair, value);
-      node = pair.value;
+    for (const [depth, step] of path.entries()) {
+      if (!isMap(node) && !isSeq(node)) return depth === 0 ? [this.fillEmptyFile({ [step]: value })] : [];
+      const item = isMap(node)
+        ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
+        : node.items[Number(step)];
+      if (!item) return value === undefined ? [] : [this.add(node, isMap(node) ? { [step]: value } : [value])];
+      if (depth === path.length - 1 && isMap(node) && isPair(item)) {
+        return value === undefined ? this.remove(node, item) : this.replace(node, item, value);
+      }
+      node = isPair(item) ? item.value : item;
     }
     return [];
   }
 
   private fillEmptyFile(value: unknown): TextEdit {
     const { text } = this.source;
-    const body = this.json ? `${JSON.stringify(value, null, 2)}\n` : stringify(value);
-    return { start: text.length, end: text.length, text: (text === "" || text.endsWith("\n") ? "" : "\n") + body };
+    const body = this.json ? `${JSON.stringify(value, null, 2)}\n` : stringify(value, { lineWidth: 0 });
+    return insertion(text.length, (text === "" || text.endsWith("\n") ? "" : "\n") + body);
   }
 
-  private add(map: YAMLMap, key: string, value: unknown): TextEdit {
-    const last = map.items.at(-1);
-    const entry = `${this.inline(key)}: ${this.inline(value)}`;
-    if (!last) return insertion(spanOfNode(map).start + 1, entry);
-    const { start, end } = this.spanOf(last);
+  /** `entry` is a mapping or a list of one item. */
+  private add(collection: YAMLMap | YAMLSeq, entry: object): TextEdit {
+    const [[key, value]] = Object.entries(entry) as [[string, unknown]];
+    const text = (isMap(collection) ? `${this.inline(key)}: ` : "") + this.inline(value);
+    const last: unknown = collection.items.at(-1);
+    if (!last) return insertion(spanOfNode(collection).start + 1, text);
+    const end = this.endOf(last) ?? spanOfNode(last as Node).end;
+    const { start } = isPair(last) ? this.spanOf(last) : spanOfNode(collection.flow ? (last as Node) : collection);
     const indent = " ".repeat(this.source.positionAt(start).character);
-    if (map.flow) return insertion(end, this.before(start).trim() === "" ? `,\n${indent}${entry}` : `, ${entry}`);
-    const lines = stringify({ [key]: value }).trimEnd();
-    return insertion(this.source.lineAround(end).end, `\n${lines}`.replaceAll("\n", `\n${indent}`));
+    if (!collection.flow) return this.linesAfter(end, indent, entry);
+    return insertion(end, this.before(start).trim() === "" ? `,\n${indent}${text}` : `, ${text}`);
   }
 
-  private replace(pair: Pair, value: unknown): TextEdit[] {
+  private linesAfter(offset: number, indent: string, value: unknown): TextEdit {
+    const lines = `\n${stringify(value, { lineWidth: 0 }).trimEnd()}`;
+    return insertion(this.source.lineAround(offset).end, lines.replaceAll("\n", `\n${indent}`));
+  }
+
+  private replace(map: YAMLMap, pair: Pair, value: unknown): TextEdit[] {
     const whole = this.spanOf(pair);
+    const isBlock = !map.flow && (isFilled(value) || (Array.isArray(value) && value.length > 0));
+    if (isBlock && this.endOf(pair.value) === undefined) {
+      return [this.linesAfter(whole.end, " ".repeat(this.before(whole.start).length + 2), value)];
+    }
     const old = { start: spanOfNode(pair.key as Node).end, end: whole.end };
     const gap = /^\s*: +(?=[^\s#])/.exec(this.source.slice(old))?.[0] ?? ": ";
     // A key with no value ends at its colon.
     if (old.start === old.end && this.source.text[old.end] === ":") old.end++;
-    return [...this.commentsMovedAbove(whole), { ...old, text: gap + this.inline(value) }];
+    const quote = /^\s*:\s+(["'])/.exec(this.source.slice(old))?.[1];
+    const text =
+      quote && typeof value === "string" && /^[\w ./-]*$/.test(value) ? quote + value + quote : this.inline(value);
+    return [...this.commentsMovedAbove(whole), { ...old, text: gap + text }];
   }
 
   private remove(map: YAMLMap, pair: Pair): TextEdit[] {
@@ -104,7 +135,18 @@ class Rewriter {
       const indent = this.before(span.start);
       return [{ ...lines, text: this.source.slice(lines).replace(new RegExp(`^(?:${indent})?`, "gm"), `${indent}# `) }];
     }
-    return [{ start: lines.start, end: Math.min(lines.end + 1, this.source.text.length), text: "" }];
+    const start = this.startOfCommentAbove(span.start);
+    return [{ start, end: Math.min(lines.end + 1, this.source.text.length), text: "" }];
+  }
+
+  /** Of the lines that explain a key. The file's header does not, and nor do settings that are switched off. */
+  private startOfCommentAbove(key: number): number {
+    const [own, mark] = [this.source.positionAt(key).line, `${this.before(key)}#`];
+    let line = own;
+    while (line > 0 && this.source.text.startsWith(mark, this.source.lineSpan(line - 1).start)) line--;
+    const { start } = this.source.lineSpan(line);
+    const staysBehind = line === 0 || /^ *# *(?:[a-z][\w*-]*|".*"):/m.test(this.source.slice({ start, end: key }));
+    return staysBehind ? this.source.lineSpan(own).start : start;
   }
 
   private commentsMovedAbove(span: Span): TextEdit[] {
@@ -132,9 +174,10 @@ class Rewriter {
   }
 
   private endOf(node: unknown): number | undefined {
+    if (isPair(node)) return this.spanOf(node).end;
     if (!isNode(node)) return undefined;
     const last: unknown = "items" in node && !node.flow ? node.items.at(-1) : undefined;
-    if (last) return isNode(last) ? this.endOf(last) : this.spanOf(last as Pair).end;
+    if (last) return this.endOf(last);
     const span = spanOfNode(node);
     return span.start === span.end ? undefined : span.start + this.source.slice(span).trimEnd().length;
   }
