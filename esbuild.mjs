@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
 const ENCODINGS = ["o200k_base", "cl100k_base"];
+const CLAUDE_VOCABULARY = "server/src/text/tokenizers/claude/vocabulary";
 const GRAMMARS = ["", "-python", "-typescript", "-tsx"];
 
 const common = { bundle: true, minify: true, outdir: "dist", metafile: true, logLevel: "warning" };
@@ -18,6 +19,11 @@ const separateEncodings = {
       path: `./${path.basename(request.path)}.js`,
       external: true,
     }));
+    builder.onResolve({ filter: /^\.\/vocabulary\// }, (request) => {
+      const file = path.basename(request.path);
+      fs.copyFileSync(`${CLAUDE_VOCABULARY}/${file}`, `dist/${file}`);
+      return { path: `./${file}`, external: true };
+    });
   },
 };
 
@@ -110,9 +116,13 @@ function writeNotices(inputs) {
       ...texts.map((file) => fs.readFileSync(`${folder}/${file}`, "utf8").trim()),
     ].join("\n\n");
   });
+  const vocabularies = [
+    "Claude's vocabularies, as Sander Land measured them for sanderland/ctok (MIT)",
+    fs.readFileSync(`${CLAUDE_VOCABULARY}/LICENSE`, "utf8").trim(),
+  ].join("\n\n");
   const rule = `\n\n${"-".repeat(80)}\n\n`;
   fs.writeFileSync(
     "dist/THIRD-PARTY-NOTICES.txt",
-    `${["Context Budget bundles these libraries.", ...notices.sort()].join(rule)}\n`,
+    `${["Context Budget bundles these data and libraries.", vocabularies, ...notices.sort()].join(rule)}\n`,
   );
 }

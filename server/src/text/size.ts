@@ -21,7 +21,7 @@ export class Size {
 
   /** Never less than `tokens`, and free to compute. */
   get mostTokens(): number {
-    return this.countedTokens ?? Buffer.byteLength(this.text);
+    return this.countedTokens ?? this.tokenizer.mostTokens(this.text);
   }
 
   overflow(limit: number): Overflow | undefined {
