@@ -6,7 +6,7 @@ import { childPath } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import { isAsOnDisk, shortName } from "./checks";
 import { writeDurably } from "./durably";
-import { aftermath, writeNewFiles } from "./newFiles";
+import { aftermath, writeNewFiles } from "./writer";
 
 /** Writes the new files, then replaces the source in one step. On any failure it takes all back and throws. */
 export function saveChange(workspace: Workspace, change: Change): void {

@@ -1,7 +1,7 @@
 import { CodeActionKind, CodeActionTriggerKind, type CodeAction, type CodeActionParams } from "vscode-languageserver";
 import { quantity } from "../../../../shared/src/format";
 import { isHeldBack, type Change, type FixResult } from "../../fixes/change";
-import { offersAt, type Cursor, type Offer } from "../../fixes/offers";
+import { offersAt, type Cursor, type Offer } from "../../fixes/fixesAt";
 import { findingsOn } from "../../rules/findings";
 import type { Finding } from "../../rules/rule";
 import { objectionTo } from "../../saving/checks";
@@ -9,7 +9,7 @@ import type { SourceText } from "../../text/sourceText";
 import { diagnosticOf } from "../diagnostics";
 import { spanOf } from "../locations";
 import type { Session } from "../session";
-import { ticketFor } from "./tickets";
+import { ticketFor } from "./chosenFix";
 import { workspaceEditOf } from "./workspaceEdit";
 
 export const APPLY_FIX = "contextBudget.applyFix";

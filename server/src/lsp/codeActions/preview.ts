@@ -8,7 +8,7 @@ import { shortName } from "../../saving/checks";
 import { uriOf } from "../locations";
 import type { Session } from "../session";
 import { APPLY_FIX, titleOf } from "./actions";
-import type { Ticket } from "./tickets";
+import type { Ticket } from "./chosenFix";
 
 /** In our extension, the editor's own diff view. In any other editor, a unified diff in a temporary file. */
 export async function showPreview(session: Session, change: Change, ticket: Ticket): Promise<void> {

@@ -4,9 +4,9 @@ import { causeOf } from "../../errors";
 import type { Change } from "../../fixes/change";
 import type { Session } from "../session";
 import { actionsAt, APPLY_FIX, asText, PREVIEW_FIX } from "./actions";
-import { Applier } from "./applier";
+import { Applier } from "./editor";
 import { showPreview } from "./preview";
-import { redeem, type Ticket } from "./tickets";
+import { redeem, type Ticket } from "./chosenFix";
 
 /** An editor asks at every keystroke. Waiting lets diagnostics go first, and lets it cancel what is out of date. */
 const CURSOR_REST_MS = 100;

@@ -2,7 +2,7 @@ import type { TextDocument } from "vscode-languageserver-textdocument";
 import { causeOf, InputError } from "../../errors";
 import type { Change } from "../../fixes/change";
 import { isAsOnDisk, shortName } from "../../saving/checks";
-import { aftermath, writeNewFiles } from "../../saving/newFiles";
+import { aftermath, writeNewFiles } from "../../saving/writer";
 import { uriOf } from "../locations";
 import type { Session } from "../session";
 import { documentOf, workspaceEditOf } from "./workspaceEdit";

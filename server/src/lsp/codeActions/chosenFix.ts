@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { dirname } from "pathe";
 import { InputError } from "../../errors";
 import { isHeldBack, type Change } from "../../fixes/change";
-import { offersAt, type Cursor, type Offer } from "../../fixes/offers";
+import { offersAt, type Cursor, type Offer } from "../../fixes/fixesAt";
 import { findingsOn } from "../../rules/findings";
 import { objectionTo } from "../../saving/checks";
 import { oncePerVersion, type Span } from "../../text/sourceText";
