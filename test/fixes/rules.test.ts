@@ -48,7 +48,7 @@ describe("fixing docstrings", () => {
   });
 
   it("writes one help tool for the workspace, and says how to register it", async () => {
-    const { created, changes, workspace } = await fixFiles(tools, true);
+    const { created, changes, workspace } = await fixFiles(tools, { createToolHelp: true });
     const help = [
       "other/tool_help/third.md",
       "other/tool_help.py",
@@ -61,11 +61,14 @@ describe("fixing docstrings", () => {
       [true, false, false],
     );
     assert.deepEqual(await check(workspace), []);
-    assert.deepEqual((await fixFiles(workspace, true)).changes, []);
+    assert.deepEqual((await fixFiles(workspace, { createToolHelp: true })).changes, []);
   });
 
   it("adds to a help file in that file's line endings", async () => {
-    const { files } = await fixFiles({ "a.py": oversizedToolModule("first"), "tool_help/first.md": "Mine.\r\n" }, true);
+    const { files } = await fixFiles(
+      { "a.py": oversizedToolModule("first"), "tool_help/first.md": "Mine.\r\n" },
+      { createToolHelp: true },
+    );
     assert.match(files["tool_help/first.md"]!, /^Mine\.\r\n\r\nLook it up\.\r\n[^]*detail 30\r\n$/);
   });
 });

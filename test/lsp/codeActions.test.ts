@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import os from "node:os";
 import type { CodeAction } from "vscode-languageserver";
 import { pathOf } from "../../server/src/lsp/locations";
-import { SHOW_PREVIEW, type Preview } from "../../shared/src/fixMessages";
+import { CHOOSE_FIX, SHOW_PREVIEW, type FixChoices, type Preview } from "../../shared/src/fixMessages";
 import { oversizedBody, section, SKILL } from "../support/fixing";
 import { Editor } from "../support/fixingEditor";
 import { ROOT } from "../support/memoryWorkspace";
@@ -21,9 +21,9 @@ describe("code actions", () => {
     const actions = await editor.actions("- examples 42", undefined, { triggerKind: 2 });
     assert.deepEqual(titlesOf(actions), [
       'Move "Examples" to references/examples.md (saves N tokens)',
-      'Preview: Move "Examples" to references/examples.md (saves N tokens)',
-      "Allow 393 lines here, in context-budget.yaml",
       "Allow 500 lines for every skill, as Agent Skills advises, in context-budget.yaml",
+      "Allow 393 lines here, in context-budget.yaml",
+      "Preview a fix…",
     ]);
     assert.deepEqual(
       actions.map(({ isPreferred }) => isPreferred),
@@ -93,20 +93,20 @@ describe("code actions", () => {
     const body = `${section("## Run", 30, "With $ARGUMENTS.")}## Tiny\n\nSmall.\n\n${section("## Long", 30, "End.")}`;
     const editor = await Editor.open({ [SKILL]: skillFile(body) });
     const reason = async (from: string, to?: string): Promise<string> =>
-      (await editor.action(/^Move/, from, to)).disabled!.reason;
+      (await editor.action(/^Cannot move/, from, to)).title;
     assert.match(await reason("## Run"), /\$ARGUMENTS on line 38 expands only in SKILL\.md/);
     assert.match(await reason("## Tiny"), /shorter than a pointer/);
     assert.match(await reason("Small.", "- long 9"), /"Long" would leave some of its text behind/);
     assert.match(await reason("name:", "- run 9"), /body alone/);
 
-    const plain = await Editor.open({ [SKILL]: skillFile(body) }, {});
-    await plain.run(plain.action(/not available/, "## Tiny"));
-    assert.deepEqual(plain.client.messages, ["It is shorter than a pointer to it."]);
+    await editor.run(editor.action(/^Cannot/, "## Run"));
+    assert.match(editor.client.messages.join(), /only in SKILL\.md\. Select the text around that/);
   });
 
   it("previews in the extension's view or else in a diff file, and changes nothing", async () => {
     const editor = await Editor.open({ [SKILL]: TEXT });
     const { connection, disk } = editor.client;
+    connection.onRequest(CHOOSE_FIX, ({ titles }: FixChoices) => titles[0]);
     let shown = "";
     disk.mkdirSync(os.tmpdir(), { recursive: true });
     connection.onRequest(
@@ -157,11 +157,20 @@ describe("code actions", () => {
     it("holds back a section that is shorter than its pointer, whatever the lazy list would save", async () => {
       const editor = await Editor.open({ ...files, [SKILL]: skillFile("# Review\n\n## Tiny\n\nOne word.\n", keys) });
       const titles = (await editor.actions("## Tiny")).map(({ title }) => title);
-      assert.ok(titles.some((title) => title.startsWith("Move this section and make static_context lazy")));
+      assert.ok(titles.some((title) => title.startsWith("Cannot move this section and make static_context lazy")));
       assert.deepEqual(
         titles.filter((title) => title.includes("saves")),
         [],
       );
+    });
+
+    it("keeps the menu to five entries, and the rest a choice away", async () => {
+      const editor = await Editor.open(files);
+      const actions = await editor.actions("## Rules");
+      const all = await editor.actions("- workflow 9", "- workflow 99");
+      assert.deepEqual([actions.length, all.length], [5, 5]);
+      assert.match(all[4]!.title, /^Preview a fix, or see \d more…$/);
+      assert.ok(all[4]!.command!.arguments!.length > 4);
     });
 
     it("changes the mode, and says what that saves or adds", async () => {
@@ -226,17 +235,45 @@ describe("code actions", () => {
     const editor = await Editor.open(files);
     await editor.type("Mine, edited.\n", "tool_help/find.md");
     await editor.run(editor.action(/^Shorten/, "detail 9"));
-    assert.deepEqual(
-      [editor.saved, editor.client.messages],
-      [files, ["The fix adds to tool_help/find.md. Save that file first."]],
-    );
+    assert.deepEqual([editor.saved, editor.text], [files, files["a.py"]]);
+    assert.match(editor.client.messages.join(), /tool_help\/find\.md: .* save it first/);
   });
 
-  it("quotes a description and mends a mode with plain edits", async () => {
+  it("writes a help file again that is only in a tab", async () => {
+    const text = oversizedToolModule("find", "Find it.");
+    const editor = await Editor.open({ "a.py": text });
+    await editor.run(editor.action(/^Shorten/, "detail 9"));
+    const help = editor.saved["tool_help/find.md"]!;
+    await editor.type(help, "tool_help/find.md");
+    editor.client.disk.rmSync(`${ROOT}/tool_help`, { recursive: true });
+    await editor.type(text);
+    await editor.run(editor.action(/^Shorten/, "detail 9"));
+    assert.deepEqual([editor.saved["tool_help/find.md"], editor.text.includes("detail 30")], [help, false]);
+  });
+
+  it("never edits a tab for the text of another that opens the same file", async () => {
+    const saved = skillFile("Body.\n", "", "Post to the #ops channel");
+    const typed = saved.replace("description", "license: Not saved yet\ndescription");
+    const editor = await Editor.open({ [SKILL]: saved });
+    editor.client.disk.symlinkSync("review", `${ROOT}/alias`);
+    await editor.type(typed);
+    await editor.type(saved, "alias/SKILL.md");
+    for (const action of await editor.actions("description", "channel"))
+      if (action.isPreferred) await editor.run(action);
+    assert.equal(editor.text.replaceAll('"', ""), typed);
+  });
+
+  it("offers the advised limit only where it would clear the finding", async () => {
+    const editor = await Editor.open({ [SKILL]: skillFile(oversizedBody() + section("## Samples", 250)) });
+    const titles = titlesOf(await editor.actions("- examples 42")).filter((title) => title.startsWith("Allow"));
+    assert.deepEqual(titles, ["Allow 646 lines here, in context-budget.yaml"]);
+  });
+
+  it("quotes a description and mends a mode", async () => {
     const editor = await Editor.open({ [SKILL]: skillFile("Body.\n", "static_context_mode: lasy\n", "Ship: now") });
     for (const place of ["Ship", "lasy"]) {
       const [action] = await editor.actions(place);
-      assert.ok(action!.isPreferred && !action!.command);
+      assert.ok(action!.isPreferred && !action!.edit);
       await editor.run(action!);
     }
     assert.equal(editor.text, skillFile("Body.\n", "static_context_mode: lazy\n", '"Ship: now"'));

@@ -1,27 +1,16 @@
 import assert from "node:assert/strict";
 import type { FileSystem } from "../../server/src/workspace/disk";
 import { Workspace } from "../../server/src/workspace/workspace";
-import { filesOn, fixFiles, oversizedBody, section, SKILL } from "../support/fixing";
+import { filesOn, fixFiles, oversizedBody, section, SKILL, watched } from "../support/fixing";
 import { memoryDisk, ROOT, type Files } from "../support/memoryWorkspace";
 import { oversizedToolModule, skillFile, staticContext } from "../support/samples";
 
 const TEXT = skillFile(oversizedBody());
 const PATH = `${ROOT}/${SKILL}`;
-const WRITING = ["mkdirSync", "openSync", "writeFileSync", "fsyncSync", "chmodSync", "renameSync", "accessSync"];
+const WRITING = /^(?:mkdir|open|writeFile|fsync|chmod|rename|access)Sync$/;
 
 const workspaceOn = (disk: FileSystem): Workspace => new Workspace(disk, { roots: [ROOT] });
 const failure = (code: string): Error => Object.assign(new Error(code), { code });
-
-/** `before` runs ahead of each call that writes, and may throw in its place. */
-function watched(disk: FileSystem, before: (method: string, args: unknown[]) => void, methods = WRITING): FileSystem {
-  return new Proxy(disk, {
-    get(target, method: string): unknown {
-      const real: unknown = Reflect.get(target, method);
-      if (!methods.includes(method)) return real;
-      return (...args: unknown[]): unknown => (before(method, args), (real as (...all: unknown[]) => unknown)(...args));
-    },
-  });
-}
 
 describe("saving a fix", () => {
   const CASES: Record<string, Files> = {
@@ -37,12 +26,12 @@ describe("saving a fix", () => {
       for (; ; failing++) {
         const disk = memoryDisk(files);
         let calls = 0;
-        const full = watched(disk, (method, [target, bytes]) => {
+        const full = watched(disk, WRITING, (method, [target, bytes]) => {
           if (calls++ !== failing) return;
           if (method === "writeFileSync") disk.writeFileSync(target as number, (bytes as Buffer).subarray(0, 20));
           throw failure("ENOSPC");
         });
-        const { heldBack } = await fixFiles(workspaceOn(full), true);
+        const { heldBack } = await fixFiles(workspaceOn(full), { createToolHelp: true });
         if (calls <= failing) break;
         assert.match(heldBack.join(), /^Cannot write \S+: the disk is full\. Nothing was changed\.$/);
         assert.deepEqual(filesOn(disk), files);
@@ -57,7 +46,7 @@ describe("saving a fix", () => {
     const copies: number[] = [];
     const count = (): number =>
       copies.push(Object.values(filesOn(disk)).filter((text) => text.includes("- examples 80\n")).length);
-    await fixFiles(workspaceOn(watched(disk, count)));
+    await fixFiles(workspaceOn(watched(disk, WRITING, count)));
     count();
     assert.deepEqual(
       copies.filter((each, index) => each !== copies[index - 1]),
@@ -70,15 +59,15 @@ describe("saving a fix", () => {
       throw failure("EROFS");
     };
     const { heldBack, files } = await fixFiles(
-      workspaceOn(watched(memoryDisk({ [SKILL]: TEXT }), refuse, ["renameSync", "unlinkSync"])),
+      workspaceOn(watched(memoryDisk({ [SKILL]: TEXT }), /renameSync/, refuse)),
     );
-    assert.match(heldBack.join(), /read-only\. The text is still where it was, .* review\/references\/examples\.md\.$/);
+    assert.match(heldBack.join(), /read-only\. No text is lost, .* review\/references\/examples\.md\.$/);
     assert.equal(files[SKILL], TEXT);
   });
 
   it("leaves a file that changed since it was read", async () => {
     const disk = memoryDisk({ [SKILL]: TEXT });
-    const racing = watched(disk, () => disk.appendFileSync(PATH, "Just typed.\n"), ["mkdirSync"]);
+    const racing = watched(disk, /accessSync/, () => disk.appendFileSync(PATH, "Just typed.\n"));
     const { heldBack, files } = await fixFiles(workspaceOn(racing));
     assert.match(heldBack.join(), /it has changed since it was read\. Nothing was changed/);
     assert.deepEqual(files, { [SKILL]: `${TEXT}Just typed.\n` });
@@ -86,7 +75,7 @@ describe("saving a fix", () => {
 
   it("does not overwrite a file that appeared meanwhile", async () => {
     const disk = memoryDisk({ [SKILL]: TEXT });
-    const racing = watched(disk, (_, [path]) => disk.writeFileSync(path as string, "Mine.\n"), ["openSync"]);
+    const racing = watched(disk, /openSync/, (_, [path]) => disk.writeFileSync(path as string, "Mine.\n"));
     const { heldBack, files } = await fixFiles(workspaceOn(racing));
     assert.match(heldBack.join(), /examples\.md: it already exists/);
     assert.deepEqual(files, { [SKILL]: TEXT, "review/references/examples.md": "Mine.\n" });
@@ -98,6 +87,30 @@ describe("saving a fix", () => {
     assert.match(heldBack.join(), /SKILL\.md is not valid UTF-8/);
     assert.deepEqual([created, workspace.fileSystem.readFileSync(PATH)], [[], bytes]);
     assert.equal((await fixFiles({ [SKILL]: `${TEXT}\uFFFD\n` })).changes.length, 1);
+  });
+
+  it("does not cut a docstring whose help file is not UTF-8", async () => {
+    const text = oversizedToolModule("find", "Find it.");
+    const input = { "a.py": text, "tool_help/find.md": Buffer.from("Café.\n", "latin1") };
+    const { heldBack, files, created } = await fixFiles(input, { createToolHelp: true });
+    assert.match(heldBack.join(), /find\.md.* UTF-8/);
+    assert.deepEqual([files["a.py"], created], [text, []]);
+  });
+
+  it("does not blame a file for an error of ours, and takes its writes back", async () => {
+    const disk = memoryDisk({ [SKILL]: TEXT });
+    const faulty = watched(disk, /accessSync/, () => assert.fail(new TypeError("ours")));
+    await assert.rejects(fixFiles(workspaceOn(faulty)), TypeError);
+    assert.deepEqual(filesOn(disk), { [SKILL]: TEXT });
+  });
+
+  it("clears away the claim of a process that was killed", async () => {
+    const disk = memoryDisk({ [SKILL]: TEXT });
+    const killed = watched(disk, /^(?:open|rm)Sync$/, () => assert.fail(failure("EIO")));
+    await fixFiles(workspaceOn(killed));
+    assert.equal(disk.readdirSync(`${ROOT}/review/references`).length, 1);
+    assert.equal((await fixFiles(workspaceOn(disk))).changes.length, 1);
+    assert.deepEqual(disk.readdirSync(`${ROOT}/review/references`), ["examples.md"]);
   });
 
   it("keeps a file's mode and a symbolic link, and gives private text a private file", async () => {

@@ -1,9 +1,7 @@
 import { relative } from "pathe";
 import { measuredFilesUnder } from "../../server/src/inventory/fileItems";
-import { isHeldBack, type Change } from "../../server/src/fixes/change";
-import { fixAll } from "../../server/src/fixes/fixAll";
-import { objectionTo } from "../../server/src/saving/checks";
-import { saveChange } from "../../server/src/saving/saveChange";
+import { fixFiles as fixProject, isHeldBack, type Change } from "../../server/src/api/fixes";
+import type { FixAllOptions } from "../../server/src/fixes/fixAll";
 import type { FileSystem } from "../../server/src/workspace/disk";
 import { Workspace } from "../../server/src/workspace/workspace";
 import { memoryWorkspace, ROOT, type Files } from "./memoryWorkspace";
@@ -21,18 +19,14 @@ export interface Fixed {
 }
 
 /** What `context-budget fix` does, on files in memory. */
-export async function fixFiles(input: Files | Workspace, createToolHelp = false): Promise<Fixed> {
+export async function fixFiles(input: Files | Workspace, options: FixAllOptions = {}): Promise<Fixed> {
   const workspace = input instanceof Workspace ? input : memoryWorkspace(input);
   const before = filesOn(workspace.fileSystem);
-  const apply = (change: Change): void => {
-    const objection = objectionTo(workspace, change, [ROOT]);
-    if (objection) throw new Error(objection);
-    saveChange(workspace, change);
-  };
+  const project = { workspace, targets: [ROOT], files: measuredFilesUnder(workspace, ROOT) };
   const [changes, heldBack]: [Change[], string[]] = [[], []];
-  for await (const { result } of fixAll(workspace, measuredFilesUnder(workspace, ROOT), { createToolHelp, apply })) {
-    if (isHeldBack(result)) heldBack.push(result.heldBack);
-    else changes.push(result);
+  for await (const { change } of fixProject(project, options)) {
+    if (isHeldBack(change)) heldBack.push(change.heldBack);
+    else changes.push(change);
   }
   const files = filesOn(workspace.fileSystem);
   return { files, created: Object.keys(files).filter((path) => !(path in before)), changes, heldBack, workspace };
@@ -48,6 +42,21 @@ export function filesOn(disk: FileSystem, root = ROOT, folder = root): Record<st
       return entry.isFile() ? [[relative(root, path), disk.readFileSync(path, "utf8")]] : [];
     }),
   );
+}
+
+/** `before` runs ahead of each call to one of `methods`, and may throw in its place. */
+export function watched(
+  disk: FileSystem,
+  methods: RegExp,
+  before: (method: string, args: unknown[]) => void,
+): FileSystem {
+  return new Proxy(disk, {
+    get(target, method: string): unknown {
+      const real: unknown = Reflect.get(target, method);
+      if (!methods.test(method)) return real;
+      return (...args: unknown[]): unknown => (before(method, args), (real as (...all: unknown[]) => unknown)(...args));
+    },
+  });
 }
 
 /** A section of one list, which can only move whole. */

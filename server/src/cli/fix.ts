@@ -1,12 +1,6 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
-import { InputError } from "../errors";
-import { isHeldBack, type Change } from "../fixes/change";
-import { findingsToFix, fixAll, type Outcome } from "../fixes/fixAll";
-import { unifiedDiff, versionsOf, type FileVersions } from "../fixes/unifiedDiff";
-import { objectionTo } from "../saving/checks";
-import { saveChange } from "../saving/saveChange";
-import { settingsFor } from "../workspace/settings";
-import type { Workspace } from "../workspace/workspace";
+import { errorsLeft, fixFiles, isHeldBack, titleOf, tokenizerOf, unifiedDiff } from "../api/fixes";
+import type { Change, FileVersions, Outcome } from "../api/fixes";
 import type { FixFlags } from "./fixCommand";
 import { locationOf } from "./formats/location";
 import { openProject, shownPath, type Project } from "./project";
@@ -15,19 +9,11 @@ import { colors, colorsFor, printable } from "./terminal";
 /** Gives the exit status. With `--diff` it is the one that the fixes would give, and stdout has the diff alone. */
 export async function fix(paths: readonly string[], flags: FixFlags): Promise<number> {
   const project = openProject(paths, flags);
-  const { workspace, files, targets } = project;
   const messages = flags.diff ? process.stderr : process.stdout;
   const paint = colorsFor(messages);
   const previewed = new Map<string, FileVersions>();
-  const apply = (change: Change): void => {
-    const objection = objectionTo(workspace, change, targets);
-    if (objection) throw new InputError(objection);
-    if (flags.diff) layOver(workspace, change, previewed);
-    else saveChange(workspace, change);
-  };
-
   const outcomes: Outcome[] = [];
-  for await (const outcome of fixAll(workspace, files, { createToolHelp: flags.createToolHelp === true, apply })) {
+  for await (const outcome of fixFiles(project, flags, flags.diff ? previewed : undefined)) {
     outcomes.push(outcome);
     messages.write(describeOutcome(outcome, flags, paint));
   }
@@ -35,47 +21,36 @@ export async function fix(paths: readonly string[], flags: FixFlags): Promise<nu
   process.stdout.write(process.stdout.isTTY ? painted(diff) : diff);
 
   const errors = await errorsLeft(project);
-  messages.write(`${outcomes.length > 0 ? "\n" : ""}${summaryOf(workspace, outcomes, errors, flags)}\n`);
+  messages.write(`${outcomes.length > 0 ? "\n" : ""}${summaryOf(project, outcomes, errors, flags)}\n`);
   return errors > 0 ? 1 : 0;
 }
 
-/** Lets later fixes see a change that is not written. */
-function layOver(workspace: Workspace, change: Change, previewed: Map<string, FileVersions>): void {
-  for (const versions of versionsOf(workspace, change)) {
-    // A patch cannot be applied through a symbolic link.
-    const path = workspace.realPath(versions.path);
-    previewed.set(path, { ...(previewed.get(path) ?? versions), path, after: versions.after });
-    workspace.setBuffer(versions.path, versions.after);
-  }
+function describeOutcome(
+  { path, finding, purpose, change }: Outcome,
+  { diff }: FixFlags,
+  paint: typeof colors,
+): string {
+  const place = finding ? locationOf(finding) : { path: shownPath(path), line: 1 };
+  const [verdict, lines] = isHeldBack(change)
+    ? [paint.yellow("held back"), [`${purpose}: ${change.heldBack}`]]
+    : [paint.green(diff ? "would fix" : "fixed"), describeChange(change)];
+  const heading = `${paint.bold(`${printable(place.path)}:${place.line}`)}: ${verdict} ${paint.dim(finding?.rule ?? "")}`;
+  return [heading.trimEnd(), ...lines.map((text) => `  ${printable(text)}`), ""].join("\n");
 }
 
-async function errorsLeft({ workspace, files }: Project): Promise<number> {
-  const findings = await workspace.settle(() => files.flatMap((path) => findingsToFix(workspace, path)));
-  const errors = findings.filter(({ severity }) => severity === "error");
-  return new Set(errors.map(({ source, span, message }) => `${source.path}:${span.start}:${message}`)).size;
-}
-
-function describeOutcome({ finding, purpose, result }: Outcome, { diff }: FixFlags, paint: typeof colors): string {
-  const { path, line } = locationOf(finding);
-  const [verdict, lines] = isHeldBack(result)
-    ? [paint.yellow("held back"), [`${purpose}: ${result.heldBack}`]]
-    : [paint.green(diff ? "would fix" : "fixed"), describeChange(result)];
-  const heading = `${paint.bold(`${printable(path)}:${line}`)}: ${verdict} ${paint.dim(finding.rule)}`;
-  return [heading, ...lines.map((text) => `  ${printable(text)}`), ""].join("\n");
-}
-
-function describeChange({ title, savedTokens, writes, notes }: Change): string[] {
+function describeChange(change: Change): string[] {
+  const paths = change.writes.map(({ path }) => path).concat(change.moveTo ?? []);
   return [
-    `${title}${savedTokens > 0 ? ` (saves ${quantity(savedTokens, "token")})` : ""}.`,
-    ...writes.map(({ path }) => `+ ${shownPath(path)}`),
-    ...notes.map((note) => `Note: ${note}`),
+    `${titleOf(change)}.`,
+    ...paths.map((path) => `+ ${shownPath(path)}`),
+    ...change.notes.map((note) => `Note: ${note}`),
   ];
 }
 
-function summaryOf(workspace: Workspace, outcomes: readonly Outcome[], errors: number, { diff }: FixFlags): string {
-  const changes = outcomes.flatMap(({ result }) => (isHeldBack(result) ? [] : result));
+function summaryOf({ workspace }: Project, outcomes: readonly Outcome[], errors: number, { diff }: FixFlags): string {
+  const changes = outcomes.flatMap(({ change }) => (isHeldBack(change) ? [] : change));
   const saved = changes.reduce((sum, { savedTokens }) => sum + savedTokens, 0);
-  const tokenizers = new Set(outcomes.map(({ finding }) => settingsFor(workspace, finding.checkedPath).tokenizer.name));
+  const tokenizers = new Set(changes.map((change) => tokenizerOf(workspace, change)));
   const saving = saved > 0 ? `, saving ${quantity(saved, "token")} (${[...tokenizers].join(", ")})` : "";
   const held = outcomes.length - changes.length;
   const sentences = [

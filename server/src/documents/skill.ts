@@ -182,3 +182,8 @@ function readToolNames(tools: unknown): string[] | undefined {
   if (!Array.isArray(list)) return undefined;
   return list.map((tool: unknown) => scalarText(isObject(tool) ? (tool.name ?? tool.path) : tool)).filter(Boolean);
 }
+
+/** The name by which `get_static_context` knows a file. */
+export function stemOf(path: string): string {
+  return nameOf(path).replace(/(?<=.)\.[^.]*$/, "");
+}

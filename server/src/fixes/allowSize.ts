@@ -12,15 +12,16 @@ import { childPath } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import { configurationIn } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";
-import type { FixResult } from "./change";
+import type { Change, HeldBack } from "./change";
+import type { Fix } from "./fix";
 import { settingEdits } from "./settingEdits";
 
-/** Raises one budget for one file, to what a finding observed. */
-export function allowSize(workspace: Workspace, { checkedPath, excess }: Finding): FixResult {
-  if (!excess?.budget) return { heldBack: "This limit is the runtime's, not a budget." };
+/** The fix that raises one budget for one file, to what a finding observed. A runtime's own limit has none. */
+export function allowanceFor(workspace: Workspace, { checkedPath, excess }: Finding): Fix[] {
+  if (!excess?.budget) return [];
   const { budget, unit, observed } = excess;
-  const title = `Allow ${amount(observed, unit)} here`;
-  return configure(workspace, checkedPath, title, (settings, folder) => {
+  const purpose = `Allow ${amount(observed, unit)} here`;
+  const changed = (settings: Settings, folder: string): Settings => {
     const files = [relative(folder, checkedPath).replace(/[!()*?[\\\]{|}]/g, "\\$&")];
     const overrides = [...((settings.overrides ?? []) as Settings[])];
     // A later entry beats an earlier one, so the file's own entry will do only if none after it sets this budget.
@@ -30,15 +31,17 @@ export function allowSize(workspace: Workspace, { checkedPath, excess }: Finding
     const index = isDeepStrictEqual(overrides[last]?.files, files) ? last : overrides.length;
     overrides[index] = withSetting(overrides[index] ?? { files }, ["budgets", budget, unit], observed);
     return { ...settings, overrides };
-  });
+  };
+  const plan = (): Change | HeldBack => configure(workspace, checkedPath, purpose, changed);
+  return [{ id: `allow ${budget} ${observed} ${unit} ${checkedPath}`, kind: "allowance", purpose, plan }];
 }
 
 /** Replaces OLAV's limit on a body's lines with the Agent Skills advice, for every skill. */
-export function useAgentSkillsLimit(workspace: Workspace, path: string): FixResult {
-  const title = `Allow ${AGENT_SKILLS_LINES} lines for every skill, as Agent Skills advises`;
-  return configure(workspace, path, title, (settings) =>
-    withSetting(settings, ["budgets", "skill_body", "lines"], AGENT_SKILLS_LINES),
-  );
+export function useAgentSkillsLimit(workspace: Workspace, path: string): Fix {
+  const purpose = `Allow ${AGENT_SKILLS_LINES} lines for every skill, as Agent Skills advises`;
+  const changed = (settings: Settings): Settings =>
+    withSetting(settings, ["budgets", "skill_body", "lines"], AGENT_SKILLS_LINES);
+  return { id: "agent skills", kind: "allowance", purpose, plan: () => configure(workspace, path, purpose, changed) };
 }
 
 /** Sets one value in the configuration that governs a file, or in a new one at the top of its workspace. */
@@ -47,7 +50,7 @@ function configure(
   governed: string,
   action: string,
   changed: (settings: Settings, folder: string) => Settings,
-): FixResult {
+): Change | HeldBack {
   const file = configurationIn(workspace, dirname(governed));
   if (file?.error) return { heldBack: `Mend the configuration first. ${file.error}` };
   const path = file?.path ?? childPath(rootOf(workspace, governed), CONFIGURATION_NAMES[0]);
@@ -55,7 +58,13 @@ function configure(
   const source = workspace.read(path);
   const wanted = changed(((source && parseYaml(source.text).value) ?? {}) as Settings, dirname(path));
   if (!source) {
-    return { ...change, source: new SourceText(path, ""), edits: [], writes: [{ path, text: stringify(wanted) }] };
+    return {
+      ...change,
+      source: new SourceText(path, ""),
+      edits: [],
+      writes: [{ path, text: stringify(wanted) }],
+      toReview: path,
+    };
   }
   const edits = settingEdits(source, { start: 0, end: source.text.length }, wanted);
   return "heldBack" in edits ? edits : { ...change, source, edits, writes: [] };

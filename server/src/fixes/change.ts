@@ -1,25 +1,33 @@
-import type { SourceText, TextEdit } from "../text/sourceText";
+import { SourceText, type TextEdit } from "../text/sourceText";
 
 /** What a fix wants done. It is only data: `writes` go to disk first, then `edits` go to the source. */
 export interface Change {
   /** The version of the file that the edits were made for. */
   source: SourceText;
   edits: TextEdit[];
+  /** Every file that has to hold text for the edits to lose none, even one that seems to hold it already. */
   writes: FileWrite[];
+  /** The source's new path. */
+  moveTo?: string;
+  dropsBom?: boolean;
   /** What it does, in the imperative: `Move "Examples" to references/examples.md`. */
   title: string;
   /** Tokens no longer loaded with the source. Zero for a fix that is not about size, negative where it adds some. */
   savedTokens: number;
+  /** The source is sent on every call, so that is how often the saving is made. */
+  savesOnEveryCall?: boolean;
   /** What the author still has to do or know. */
   notes: string[];
+  /** A new file that the author has to look at. An editor opens it. */
+  toReview?: string;
 }
 
 export interface FileWrite {
   path: string;
-  /** Written with LF; the source's line endings are applied on the way to disk. */
+  /** The whole file, written with LF. It is saved with the line endings that it has, else with the source's. */
   text: string;
-  /** Add to the end of an existing file. Otherwise the file must not exist yet. */
-  append?: boolean;
+  /** The text that the file may hold now. Each line of it is in `text`, or in an earlier write. */
+  replaces?: string;
 }
 
 /** A fix that cannot be made safely. */
@@ -27,8 +35,12 @@ export interface HeldBack {
   heldBack: string;
 }
 
-export type FixResult = Change | HeldBack;
+/** The source as a change leaves it. */
+export function editedSource({ source, edits, dropsBom }: Change): SourceText {
+  const edited = source.withEdits(edits);
+  return dropsBom ? new SourceText(edited.path, edited.raw.replace(/^\uFEFF/, "")) : edited;
+}
 
-export function isHeldBack(result: FixResult): result is HeldBack {
+export function isHeldBack(result: object): result is HeldBack {
   return "heldBack" in result;
 }

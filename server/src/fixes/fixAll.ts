@@ -1,57 +1,63 @@
-import { isDocumentPath } from "../inventory/fileItems";
 import { isToolLanguage } from "../code/readTools";
-import { causeOf } from "../errors";
+import { InputError } from "../errors";
+import { isDocumentPath } from "../inventory/fileItems";
 import { findingsOf, findingsOn } from "../rules/findings";
 import type { Finding } from "../rules/rule";
 import { rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
-import { isHeldBack, type Change, type FixResult } from "./change";
-import { remedyFor, type Remedy } from "./remedies";
+import { isHeldBack, type Change, type HeldBack } from "./change";
+import { changeOf, type Fix, type FixOptions } from "./fix";
+import { automaticFixesFor } from "./rules";
 
 export interface FixAllOptions {
-  createToolHelp: boolean;
-  /** Makes the change so that the workspace sees it, or throws with the reason. */
-  apply(change: Change): void;
+  createToolHelp?: boolean;
+  unsafeFixes?: boolean;
 }
 
 export interface Outcome {
-  finding: Finding;
+  /** The file that was being fixed. */
+  path: string;
+  finding?: Finding;
   purpose: string;
-  result: FixResult;
+  change: Change | HeldBack;
 }
 
-/** Tries each finding's remedy once. A file is read again after every change, so that no two changes overlap. */
+/**
+ * Tries each automatic fix once. A file is read again after every change, so that no two changes overlap.
+ * `apply` makes a change so that the workspace sees it, or throws `InputError` with the reason.
+ */
 export async function* fixAll(
   workspace: Workspace,
   files: readonly string[],
   options: FixAllOptions,
+  apply: (change: Change) => Promise<void>,
 ): AsyncGenerator<Outcome> {
   const tried = new Set<string>();
   /** A help module that is only previewed, or is in an ignored folder, is not found by a search. */
   const rootsWithHelp = new Set<string>();
-  const nextIn = (path: string): { finding: Finding; remedy: Remedy } | undefined => {
-    for (const finding of findingsToFix(workspace, path)) {
-      const remedy = remedyFor(workspace, finding);
-      if (remedy && !tried.has(remedy.id)) return { finding, remedy };
-    }
-    return undefined;
-  };
+  const nextIn = (path: string): { finding?: Finding; fix: Fix } | undefined =>
+    findingsToFix(workspace, path)
+      .flatMap((finding) => automaticFixesFor(workspace, finding).map((fix) => ({ finding, fix })))
+      .find(({ fix }) => !tried.has(fix.id));
 
   for (const path of files) {
     for (let next; (next = await workspace.settle(() => nextIn(path)));) {
-      const { finding, remedy } = next;
-      tried.add(remedy.id);
-      const root = rootOf(workspace, finding.source.path);
-      const toolHelp = rootsWithHelp.has(root) ? "assume" : options.createToolHelp ? "create" : "require";
-      let result: FixResult;
+      const { finding, fix } = next;
+      tried.add(fix.id);
+      const root = rootOf(workspace, finding?.source.path ?? path);
+      const fixOptions: FixOptions = {
+        toolHelp: rootsWithHelp.has(root) ? "assume" : options.createToolHelp ? "create" : "require",
+        unsafe: options.unsafeFixes === true,
+      };
+      let change = await workspace.settle(() => changeOf(fix, fixOptions));
       try {
-        result = await workspace.settle(() => remedy.make(toolHelp));
-        if (!isHeldBack(result)) options.apply(result);
-        if (!isHeldBack(result) && finding.rule === "oversized-docstring") rootsWithHelp.add(root);
+        if (!isHeldBack(change)) await apply(change);
       } catch (error) {
-        result = { heldBack: causeOf(error) };
+        if (!(error instanceof InputError)) throw error;
+        change = { heldBack: error.message };
       }
-      yield { finding, purpose: remedy.purpose, result };
+      if (!isHeldBack(change) && finding?.rule === "oversized-docstring") rootsWithHelp.add(root);
+      yield { path, finding, purpose: fix.purpose, change };
     }
   }
 }

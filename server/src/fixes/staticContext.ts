@@ -1,22 +1,18 @@
 import { dirname, relative } from "pathe";
 import { stringify } from "yaml";
+import { quantity } from "../../../shared/src/format";
 import { isObject } from "../../../shared/src/objects";
 import { declaredReferences, eachFileOnce } from "../inventory/references";
 import { tokensIn } from "../inventory/item";
 import type { ContextMode, Skill } from "../documents/skill";
 import { insertion, type TextEdit } from "../text/sourceText";
-import { nameOf } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
-import type { FixResult, HeldBack } from "./change";
+import { isHeldBack, type Change, type HeldBack } from "./change";
+import type { Fix } from "./fix";
 import { settingEdits } from "./settingEdits";
 
 const LIST = "static_context";
 const MODE = "static_context_mode";
-
-/** The name by which `get_static_context` knows a file. */
-export function stemOf(path: string): string {
-  return nameOf(path).replace(/(?<=.)\.[^.]*$/, "");
-}
 
 /** Whether a file can be listed without being injected. The mode is one value for the whole list. */
 export function listsNewFiles({ mode, isOlav, frontmatter: { values } }: Skill): boolean {
@@ -32,18 +28,37 @@ export function listLazily(skill: Skill, relativePaths: readonly string[]): Text
   return setInFrontmatter(skill, skill.mode === "lazy" ? list : { ...list, [MODE]: "lazy" });
 }
 
-export function changeMode(workspace: Workspace, skill: Skill, mode: ContextMode): FixResult {
-  const edits = setInFrontmatter(skill, { [MODE]: mode });
-  if ("heldBack" in edits) return edits;
-  const savedTokens = tokensSavedByMode(workspace, skill, mode);
-  return { source: skill.source, edits, writes: [], title: `Set ${MODE} to ${mode}`, savedTokens, notes: [] };
+export function modeFix(workspace: Workspace, skill: Skill, mode: ContextMode): Fix {
+  const purpose = `Set ${MODE} to ${mode}`;
+  const plan = (): Change | HeldBack => {
+    const edits = setInFrontmatter(skill, { [MODE]: mode });
+    if (isHeldBack(edits)) return edits;
+    const [title, savedTokens] = [`${purpose} for ${referencesOf(skill)}`, tokensSavedByMode(workspace, skill, mode)];
+    return { source: skill.source, edits, writes: [], title, savedTokens, notes: [] };
+  };
+  return { id: `mode ${mode}`, kind: "rewrite", purpose, plan };
+}
+
+/** Listing a file in it would inject that file. */
+export function hasEagerList(skill: Skill): boolean {
+  return (skill.isOlav || skill.typedMode !== undefined) && !listsNewFiles(skill);
+}
+
+/** With a title that says so. */
+export function madeLazy(skill: Skill, change: Change | HeldBack): Change | HeldBack {
+  if (isHeldBack(change)) return change;
+  return { ...change, title: `${change.title} and make ${LIST} lazy, which changes ${referencesOf(skill)}` };
+}
+
+function referencesOf({ staticContext }: Skill): string {
+  return quantity(staticContext.length, "reference");
 }
 
 /** Lists a file that the body only links. */
-export function listAndMakeLazy(workspace: Workspace, skill: Skill, path: string): FixResult {
+export function listAndMakeLazy(workspace: Workspace, skill: Skill, path: string): Change | HeldBack {
   const target = relative(dirname(skill.source.path), path);
   const edits = listLazily(skill, [target]);
-  if ("heldBack" in edits) return edits;
+  if (isHeldBack(edits)) return edits;
   const savedTokens = tokensSavedByMode(workspace, skill, "lazy");
   return { source: skill.source, edits, writes: [], title: `List ${target}`, savedTokens, notes: [] };
 }

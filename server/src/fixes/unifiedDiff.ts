@@ -1,36 +1,41 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import type { SourceText } from "../text/sourceText";
 import type { Workspace } from "../workspace/workspace";
-import type { Change, FileWrite } from "./change";
+import { editedSource, type Change, type FileWrite } from "./change";
 
-/** One file as it is saved before a change and after it. A new file has no `before`. */
+/** One file as it is saved before a change and after it. A new file has no `before`, and one that moves no `after`. */
 export interface FileVersions {
   path: string;
   before?: string;
-  after: string;
+  after?: string;
 }
 
 /** Every file that a change would alter, its source first. */
 export function versionsOf(workspace: Workspace, change: Change): FileVersions[] {
-  const { source, edits, writes } = change;
+  const { source, writes, moveTo } = change;
   const written = writes.flatMap((write) => {
-    const before = workspace.read(write.path)?.raw;
-    if (before !== undefined && !write.append) return [];
-    return { path: write.path, before, after: (before ?? "") + savedText(workspace, change, write) };
+    const present = workspace.read(write.path);
+    if (present?.text === write.text) return [];
+    return { path: write.path, before: present?.raw, after: savedText(write, source, present) };
   });
-  if (edits.length === 0) return written;
-  return [{ path: source.path, before: source.raw, after: source.withEdits(edits).raw }, ...written];
+  const [own, after] = [{ path: source.path, before: source.raw }, editedSource(change).raw];
+  if (moveTo) return [own, { path: moveTo, after }, ...written];
+  return after === source.raw ? written : [{ ...own, after }, ...written];
 }
 
-/** A write with its line endings: those of the file that it is added to, else those of the source. */
-export function savedText(workspace: Workspace, { source }: Change, { path, text, append }: FileWrite): string {
-  return text.replaceAll("\n", ((append && workspace.read(path)) || source).eol);
+/** A write with the BOM and line endings of the file that it replaces, else with the source's line endings. */
+export function savedText({ text }: FileWrite, source: SourceText, replaced?: SourceText): string {
+  return (replaced?.raw.startsWith("\uFEFF") ? "\uFEFF" : "") + text.replaceAll("\n", (replaced ?? source).eol);
 }
 
 /** As `git apply` and `patch -p1` read it. */
 export function unifiedDiff(files: readonly FileVersions[], nameOf: (path: string) => string): string {
   const patches = files.map(({ path, before, after }) => {
-    const [old, now] = [before === undefined ? "/dev/null" : `a/${nameOf(path)}`, `b/${nameOf(path)}`];
-    return createTwoFilesPatch(old, now, before ?? "", after, undefined, undefined, {
+    const [old, now] = [
+      before === undefined ? "/dev/null" : `a/${nameOf(path)}`,
+      after === undefined ? "/dev/null" : `b/${nameOf(path)}`,
+    ];
+    return createTwoFilesPatch(old, now, before ?? "", after ?? "", undefined, undefined, {
       context: 3,
       headerOptions: FILE_HEADERS_ONLY,
     });

@@ -3,7 +3,7 @@ import { instructionsAt } from "../inventory/instructions";
 import { declaredReferences, linkedReferences } from "../inventory/references";
 import { toolsWrittenIn } from "../inventory/tools";
 import { helpFileOf } from "../code/python/frameworks";
-import { stemOf } from "../fixes/staticContext";
+import { stemOf } from "../documents/skill";
 import type { SourceText, Span } from "../text/sourceText";
 import type { Workspace } from "../workspace/workspace";
 import { rangeOf } from "./locations";

@@ -80,6 +80,6 @@ export function findingsOn(workspace: Workspace, path: string): Finding[] {
   return findingsOf(workspace, checked).flatMap((finding) => {
     const { echo, source, span, message } = finding;
     if (isHere(finding)) return [finding];
-    return echo && isHere(echo) ? [{ ...finding, ...echo, echo: { source, span, message } }] : [];
+    return echo && isHere(echo) ? [{ ...finding, ...echo, fix: undefined, echo: { source, span, message } }] : [];
   });
 }

@@ -1,4 +1,5 @@
 import { skillAt } from "../inventory/skills";
+import { quoteDescription } from "./quoteDescription";
 import type { Rule } from "./rule";
 
 export const invalidFrontmatter: Rule = {
@@ -6,12 +7,15 @@ export const invalidFrontmatter: Rule = {
   summary: "The frontmatter does not parse, never closes, or has a static_context of the wrong shape.",
   *check({ workspace, path }) {
     const skill = skillAt(workspace, path);
-    for (const { message, span } of skill?.problems ?? []) {
+    if (!skill) return;
+    const { source, description, problems } = skill;
+    for (const { message, span } of problems) {
       yield {
-        source: skill!.source,
+        source,
         span,
         severity: "error",
         message: `${message}. As it is, a runtime may skip the skill or ignore these settings.`,
+        fix: description?.colonAt === span.start ? quoteDescription(source, description) : undefined,
       };
     }
   },

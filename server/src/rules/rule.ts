@@ -1,6 +1,6 @@
 import type { RuleId, Severity } from "../../../shared/src/rules";
 import type { Unit } from "../inventory/item";
-import type { SourceText, Span } from "../text/sourceText";
+import type { SourceText, Span, TextEdit } from "../text/sourceText";
 import type { BudgetName } from "../workspace/configuration";
 import type { Settings } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";
@@ -38,6 +38,27 @@ export interface Report extends Place {
   excess?: Excess;
   /** The same fault as seen from another file. An editor shows it there too, with this message. */
   echo?: Place & { message: string };
+  fix?: OwnFix;
+}
+
+/** A fix that is plain data. It becomes the preferred quick fix, with no code in fixes/ that knows the rule. */
+export interface OwnFix {
+  /** In the imperative: "Put the description in quotes". */
+  title: string;
+  /** To the finding's `source`. */
+  edits?: TextEdit[];
+  /** No edit can do this, since offsets start after the BOM. */
+  dropsBom?: boolean;
+  /** A new path for that file, which must be free. Its relative links are mended. */
+  moveTo?: string;
+  /** The file that keeps a copy of what the edits remove. They are made only while the disk holds that version. */
+  keptIn?: SourceText;
+  /** On every call. */
+  savedTokens?: number;
+  /** `fix` makes it too. Only for a change that any author would merge unread. */
+  isAutomatic?: boolean;
+  /** Why it cannot be made here. */
+  heldBack?: string;
 }
 
 export interface Finding extends Report {

@@ -1,49 +1,69 @@
-import { randomUUID } from "node:crypto";
-import { dirname } from "pathe";
-import { causeOf, InputError } from "../errors";
-import type { Change } from "../fixes/change";
-import { childPath } from "../workspace/paths";
+import { InputError } from "../errors";
+import { editedSource, type Change } from "../fixes/change";
+import type { SourceText } from "../text/sourceText";
 import type { Workspace } from "../workspace/workspace";
-import { isAsOnDisk, shortName } from "./checks";
-import { writeDurably } from "./durably";
-import { aftermath, writeNewFiles } from "./writer";
+import { isAsOnDisk, objectionTo, shortName } from "./checks";
+import { Writer } from "./writer";
 
-/** Writes the new files, then replaces the source in one step. On any failure it takes all back and throws. */
-export function saveChange(workspace: Workspace, change: Change): void {
-  const { path } = change.source;
-  const takeBack = writeNewFiles(workspace, change);
+/** An editor, which makes the edits to a change's source in its own copy of that file. */
+export interface Editor {
+  /** Whether it has that very version open. Undefined if it has not opened the file. */
+  shows(source: SourceText): boolean | undefined;
+  /** Rejects if it is not known whether the edits were made. */
+  edit(change: Change): Promise<{ applied: boolean; failureReason?: string }>;
+}
+
+/**
+ * The one way in which a change is made: check it, put its writes on disk, and only then cut its source.
+ * Throws `InputError` if it cannot be made, having taken back what it can. `asked` is as for `objectionTo`.
+ */
+export async function saveChange(
+  workspace: Workspace,
+  change: Change,
+  asked: readonly string[],
+  editor?: Editor,
+): Promise<void> {
+  const { source, edits, writes, moveTo, dropsBom } = change;
+  const objection = objectionTo(workspace, change, asked) ?? staleness(workspace, change, editor);
+  if (objection) throw new InputError(objection);
+
+  const writer = new Writer(workspace, source);
+  const reread = (): void =>
+    workspace.changedOnDisk([moveTo ?? [], source.path, ...writes.map(({ path }) => path)].flat());
   try {
-    if (change.edits.length > 0) replaceSource(workspace, change);
+    for (const write of writes) writer.write(write);
+    reread();
+    if (moveTo) writer.moveSource(editedSource(change), moveTo);
+    else if (dropsBom || (edits.length > 0 && !editor)) writer.replaceSource(editedSource(change));
+    else if (edits.length > 0 && editor) await editIn(editor, change, shortName(workspace, source.path));
   } catch (error) {
-    throw new InputError(
-      `Cannot write ${shortName(workspace, path)}: ${causeOf(error)}. ${aftermath(workspace, takeBack())}`,
-    );
+    if (error instanceof Unconfirmed) throw error;
+    const aftermath = writer.takeBack();
+    throw error instanceof InputError ? new InputError(`${error.message}. ${aftermath}`) : error;
   } finally {
-    workspace.changedOnDisk([path]);
+    writer.finish();
+    reread();
   }
 }
 
-/** It is the link's target that is replaced, with its owner and mode, so that a symbolic link stays one. */
-function replaceSource(workspace: Workspace, { source, edits }: Change): void {
-  const disk = workspace.fileSystem;
-  const target = workspace.realPath(source.path);
-  // A rename would get round a file's being read-only.
-  disk.accessSync(target, disk.constants.W_OK);
-  const { mode, uid, gid } = disk.statSync(target);
-  const temporary = childPath(dirname(target), `.context-budget-${randomUUID()}.tmp`);
-  const descriptor = disk.openSync(temporary, "wx", 0o600);
-  try {
-    writeDurably(disk, descriptor, Buffer.from(source.withEdits(edits).raw));
-    try {
-      disk.chownSync(temporary, uid, gid);
-    } catch {
-      // Only root may give a file away.
-    }
-    disk.chmodSync(temporary, mode & 0o7777);
-    if (!isAsOnDisk(workspace, source)) throw new Error("it has changed since it was read");
-    disk.renameSync(temporary, target);
-  } catch (error) {
-    disk.rmSync(temporary, { force: true });
-    throw error;
-  }
+/** With no answer from the editor, the text may already be gone from the source. */
+class Unconfirmed extends InputError {}
+
+async function editIn(editor: Editor, change: Change, name: string): Promise<void> {
+  const { applied, failureReason } = await editor.edit(change).catch((error: Error) => {
+    throw new Unconfirmed(`The editor did not confirm the edit to ${name}: ${error.message}. The new files are kept.`);
+  });
+  if (!applied)
+    throw new InputError(`The editor refused the edit to ${name}${failureReason ? `: ${failureReason}` : ""}`);
+}
+
+/** No edit in a tab can move a file or drop its BOM, so those changes are made to the saved file. */
+function staleness(workspace: Workspace, change: Change, editor?: Editor): string | undefined {
+  const { source, edits, moveTo, dropsBom } = change;
+  const name = shortName(workspace, source.path);
+  const isOnDisk = (): boolean => isAsOnDisk(workspace, source);
+  if (moveTo || dropsBom)
+    return isOnDisk() ? undefined : `${name} is not as it is on disk. Save it, and try the fix again.`;
+  if (edits.length === 0 || (editor?.shows(source) ?? isOnDisk())) return undefined;
+  return `${name} has changed since it was read. Try the fix again.`;
 }

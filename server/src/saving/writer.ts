@@ -1,82 +1,125 @@
+import { isUtf8 } from "node:buffer";
 import { dirname } from "pathe";
 import { causeOf, InputError } from "../errors";
-import type { Change, FileWrite } from "../fixes/change";
+import type { FileWrite } from "../fixes/change";
 import { savedText } from "../fixes/unifiedDiff";
 import { SourceText } from "../text/sourceText";
 import type { FileSystem } from "../workspace/disk";
 import { selfAndAncestors } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
-import { shortName } from "./checks";
-import { writeDurably } from "./durably";
+import { holds, shortName } from "./checks";
+import { Claim, writeDurably } from "./claim";
 
-/** Removes what was written, and gives the paths that it had to leave. */
-export type TakeBack = () => string[];
+/** The steps on disk of one change. Each is judged by the disk itself, never by what the workspace or a tab holds. */
+export class Writer {
+  private readonly disk: FileSystem;
+  private readonly claims: Claim[] = [];
+  private readonly written: { path: string; undo(): void }[] = [];
+  private readonly newFolders: string[] = [];
 
-interface Step {
-  path: string;
-  undo(): void;
-}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly source: SourceText,
+  ) {
+    this.disk = workspace.fileSystem;
+  }
 
-/**
- * Puts a change's `writes` on disk, all or none. No file is overwritten: one that already holds the same text is used
- * as it is, and is not taken back.
- */
-export function writeNewFiles(workspace: Workspace, change: Change): TakeBack {
-  const steps: Step[] = [];
-  const tellWorkspace = (): void => workspace.changedOnDisk(change.writes.map(({ path }) => path));
-  const takeBack = (): string[] => {
-    const left = steps.toReversed().filter((step) => !succeeds(() => step.undo()));
-    tellWorkspace();
-    return left.map(({ path }) => path);
-  };
-  for (const write of change.writes) {
+  /** Afterwards the file holds the text. One that already does is used as it is, and is not taken back. */
+  write(write: FileWrite): void {
+    const { path, text, replaces } = write;
+    this.claiming(path, (claim, bytes) => {
+      if (!bytes) return this.create(claim, Buffer.from(savedText(write, this.source)));
+      if (!isUtf8(bytes)) throw new InputError("it is not valid UTF-8");
+      const present = new SourceText(path, bytes.toString());
+      if (present.text === new SourceText(path, text).text) return;
+      if (present.text !== replaces) {
+        throw new InputError("it already exists with other text. If it has unsaved changes, save it first");
+      }
+      const after = Buffer.from(savedText(write, this.source, present));
+      claim.replace(bytes, after);
+      this.written.push({ path, undo: () => claim.replace(after, bytes) });
+    });
+  }
+
+  replaceSource(edited: SourceText): void {
+    this.claiming(this.source.path, (claim, bytes) => claim.replace(this.asRead(bytes), Buffer.from(edited.raw)));
+  }
+
+  moveSource(edited: SourceText, path: string): void {
+    const { disk, source } = this;
+    this.claiming(path, (target, bytes) => {
+      if (disk.lstatSync(source.path).isSymbolicLink()) throw new InputError("the file to move is a symbolic link");
+      // Where letter case is ignored, the new name may be the file's own.
+      const isOwnName = path.toLowerCase() === source.path.toLowerCase() && !this.isListed(path);
+      if (bytes && isOwnName && edited.raw === source.raw) return disk.renameSync(source.path, path);
+      this.create(target, Buffer.from(edited.raw));
+      this.claiming(source.path, (claim, saved) => claim.remove(this.asRead(saved)));
+    });
+  }
+
+  /** Undoes the writes, last first, and says how things stand. It stops at one that another fix may have come to need. */
+  takeBack(): string {
+    while (this.written.length > 0 && succeeds(() => this.written.at(-1)!.undo())) this.written.pop();
+    const left = this.written.map(({ path }) => shortName(this.workspace, path));
+    return left.length === 0 ? "Nothing was changed." : `No text is lost, and this is left over: ${left.join(", ")}.`;
+  }
+
+  /** Gives up the claims, and removes the folders that were made for nothing. */
+  finish(): void {
+    for (const claim of this.claims) succeeds(() => claim.release());
+    for (const folder of this.newFolders.toReversed()) succeeds(() => this.disk.rmdirSync(folder));
+  }
+
+  /** Runs a step on a file while this writer holds every claim that it has taken. */
+  private claiming(path: string, step: (claim: Claim, bytes: Buffer | undefined) => void): void {
+    const claim = new Claim(this.disk, this.workspace.realPath(path));
     try {
-      writeOne(workspace, change, write, steps);
+      this.makeFolders(dirname(claim.path));
+      this.claims.push(claim);
+      const bytes = claim.take();
+      for (const each of this.claims) each.confirm();
+      step(claim, bytes);
     } catch (error) {
-      const cause = `Cannot write ${shortName(workspace, write.path)}: ${causeOf(error)}.`;
-      throw new InputError(`${cause} ${aftermath(workspace, takeBack())}`);
+      if (!(error instanceof InputError) && !isSystemError(error)) throw error;
+      const cause = isLostRace(error) ? "it was removed, or another fix is at work on it" : causeOf(error);
+      throw new InputError(`Cannot write ${shortName(this.workspace, path)}: ${cause}`);
     }
   }
-  tellWorkspace();
-  return takeBack;
-}
 
-/** What the user is told after a fix has been taken back. */
-export function aftermath(workspace: Workspace, left: readonly string[]): string {
-  if (left.length === 0) return "Nothing was changed.";
-  return `The text is still where it was, and this is left over: ${left.map((path) => shortName(workspace, path)).join(", ")}.`;
-}
-
-function writeOne(workspace: Workspace, change: Change, write: FileWrite, steps: Step[]): void {
-  const disk = workspace.fileSystem;
-  const { path, append } = write;
-  const before = disk.existsSync(path) ? disk.readFileSync(path) : undefined;
-  if (before && !append && new SourceText(path, before.toString()).text === write.text) return;
-
-  makeFolders(disk, dirname(path), steps);
-  const added = Buffer.from(savedText(workspace, change, write));
-  const expected = append && before ? Buffer.concat([before, added]) : added;
-  // Text from a private file stays private.
-  const sourceMode = disk.statSync(change.source.path, { throwIfNoEntry: false })?.mode ?? 0o666;
-  const descriptor = disk.openSync(path, append && before ? "a" : "wx", (sourceMode & 0o666) | 0o600);
-  let isComplete = false;
-  steps.push({
-    path,
-    undo() {
-      if (isComplete && !disk.readFileSync(path).equals(expected)) throw new Error("Someone has changed it since");
-      if (append && before) disk.truncateSync(path, before.length);
-      else disk.unlinkSync(path);
-    },
-  });
-  writeDurably(disk, descriptor, added);
-  isComplete = true;
-}
-
-function makeFolders(disk: FileSystem, folder: string, steps: Step[]): void {
-  for (const path of [...selfAndAncestors(folder)].filter((each) => !disk.existsSync(each)).reverse()) {
-    disk.mkdirSync(path);
-    steps.push({ path, undo: () => void succeeds(() => disk.rmdirSync(path)) });
+  private asRead(bytes: Buffer | undefined): Buffer {
+    if (bytes && holds(bytes, this.source)) return bytes;
+    throw new InputError("it has changed since it was read");
   }
+
+  private create(claim: Claim, bytes: Buffer): void {
+    const { disk } = this;
+    // Text from a private file stays private.
+    const sourceMode = disk.statSync(this.source.path, { throwIfNoEntry: false })?.mode ?? 0o666;
+    const descriptor = disk.openSync(claim.path, "wx", (sourceMode & 0o666) | 0o600);
+    let isComplete = false;
+    this.written.push({ path: claim.path, undo: () => claim.remove(isComplete ? bytes : undefined) });
+    writeDurably(disk, descriptor, bytes);
+    isComplete = true;
+    claim.confirm();
+  }
+
+  private makeFolders(folder: string): void {
+    const missing = [...selfAndAncestors(folder)].filter((path) => !this.disk.existsSync(path));
+    this.newFolders.push(...missing.reverse());
+    if (missing.length > 0) this.disk.mkdirSync(folder, { recursive: true });
+  }
+
+  private isListed(path: string): boolean {
+    return this.disk.readdirSync(dirname(path)).some((name) => path.endsWith(`/${name}`));
+  }
+}
+
+function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && /^E[A-Z]+$/.test((error as NodeJS.ErrnoException).code ?? "");
+}
+
+function isLostRace(error: unknown): boolean {
+  return isSystemError(error) && (error.code === "ENOENT" || error.code === "ENOTEMPTY");
 }
 
 function succeeds(attempt: () => void): boolean {

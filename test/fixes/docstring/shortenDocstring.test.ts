@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import type { Tool } from "../../../server/src/code/tool";
-import { isHeldBack, type Change, type FixResult } from "../../../server/src/fixes/change";
+import { isHeldBack, type Change, type HeldBack } from "../../../server/src/fixes/change";
 import { shortenDocstring } from "../../../server/src/fixes/docstring/shortenDocstring";
 import { tokenizerFor } from "../../../server/src/text/tokenizers";
 import { loadParsers, onlyTool, readerOf, ROOT } from "../../code/support";
@@ -18,7 +18,7 @@ function module(head: string, docstring: string, parameters = "a: str, b: int"):
   return `${head}\ndef find(${parameters}):\n    """${docstring.replace(/\n(?=.)/g, "\n    ")}\n    """\n    return a\n`;
 }
 
-function shorten(files: Files, maxLines = 20): FixResult {
+function shorten(files: Files, maxLines = 20): Change | HeldBack {
   const reader = readerOf(files);
   return shortenDocstring(onlyTool(files), { maxLines, tokenizer, reader, exists: (path) => !!reader.read(path) });
 }
@@ -65,13 +65,39 @@ describe("shortening a docstring", () => {
     assert.deepEqual(writes, [{ path: `${ROOT}/app/tool_help/find.md`, text: `# find\n\nFind it.\n\n${DETAILS}\n` }]);
   });
 
-  it("appends to a help file that lacks the text, and leaves one that has it", () => {
+  it("adds to the author's own help, and relies on a help file that has the text", () => {
+    const [path, docstring] = [`${ROOT}/tool_help/find.md`, `Find it.\n\n${DETAILS}`];
     const withHelp = (help: string): Change =>
-      changeOf({ "t.py": module(LANGCHAIN, `Find it.\n\n${DETAILS}`), "tool_help/find.md": help });
-    assert.deepEqual(withHelp("Mine.").writes, [
-      { path: `${ROOT}/tool_help/find.md`, text: `\n\nFind it.\n\n${DETAILS}\n`, append: true },
+      changeOf({ "t.py": module(LANGCHAIN, docstring), "tool_help/find.md": help });
+    assert.deepEqual(withHelp("Mine.").writes, [{ path, text: `Mine.\n\n${docstring}\n`, replaces: "Mine." }]);
+    assert.deepEqual(withHelp(`${docstring}\n`.replaceAll("\n", "\r\n")).writes, [{ path, text: `${docstring}\n` }]);
+  });
+
+  it("serves only the current version, and keeps the earlier one aside", () => {
+    const earlier = `# find\n\nFind it.\n\n${DETAILS}\n`;
+    const { writes, notes } = changeOf({
+      "t.py": module(LANGCHAIN, `Seek it.\n\n${DETAILS}`),
+      "tool_help/find.md": earlier,
+    });
+    assert.deepEqual(writes, [
+      { path: `${ROOT}/tool_help/earlier/find.1.md`, text: earlier },
+      { path: `${ROOT}/tool_help/find.md`, text: earlier.replace("Find it", "Seek it"), replaces: earlier },
     ]);
-    assert.deepEqual(withHelp(`Find it.\n\n${DETAILS}\n`.replaceAll("\n", "\r\n")).writes, []);
+    assert.match(notes.join(), /now tool_help\/earlier\/find\.1\.md/);
+  });
+
+  it("keeps the detail of a docstring that has grown again, and does not serve the pointer", () => {
+    const grown = `Find it all.\n\n${POINTER}\n\n${DETAILS}`;
+    const { writes } = changeOf({
+      "t.py": module(LANGCHAIN, grown),
+      "tool_help/find.md": "# find\n\nFind them all.\n\nOld but true.\n",
+    });
+    const served = writes.at(-1)!.text;
+    const holds = ["Find it all.", "Old but true.", DETAILS, "Find them all.", POINTER].map((text) =>
+      served.includes(text),
+    );
+    assert.deepEqual(holds, [true, true, true, false, false]);
+    assert.match(writes[0]!.text, /Find them all/);
   });
 
   it("gives every parameter its first sentence before any gets more", () => {

@@ -5,7 +5,7 @@ import { unlessUnreadable } from "../../inventory/fileItems";
 import { instructionsAt } from "../../inventory/instructions";
 import { skillAt } from "../../inventory/skills";
 import { toolsDeclaredIn } from "../../inventory/tools";
-import { remedyKindOf } from "../../fixes/remedyKind";
+import { hasAutomaticFix } from "../../api/fixes";
 import type { Finding } from "../../rules/rule";
 import type { Project } from "../project";
 import { colors, printable } from "../terminal";
@@ -24,7 +24,7 @@ export function textFormat(findings: readonly Finding[], project: Project): stri
   }));
   const found = counts.filter(({ count }) => count > 0).map(({ severity, count }) => quantity(count, severity));
   const summary = `${colors.bold(found.join(", ") || "No findings")} in ${describeChecked(project)}.`;
-  const isFixable = findings.some((finding) => remedyKindOf(project.workspace, finding));
+  const isFixable = findings.some((finding) => hasAutomaticFix(project.workspace, finding));
   const advice = isFixable ? " Preview the fixes with: context-budget fix --diff" : "";
   return `${findings.map(describeFinding).join("")}${findings.length > 0 ? "\n" : ""}${summary}${advice}\n`;
 }

@@ -1,7 +1,9 @@
 import { dirname, join, relative } from "pathe";
 import type { HelpToolRecipe } from "../../code/python/framework";
 import { helpToolRecipeOf } from "../../code/python/frameworks";
+import { readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
+import { SourceText } from "../../text/sourceText";
 import type { FileWrite, HeldBack } from "../change";
 
 export interface HelpModuleOptions {
@@ -16,6 +18,8 @@ export interface HelpModule {
   write: FileWrite;
   /** How to put it to use. */
   note: string;
+  /** What the new tool adds to every call, if it is one. */
+  descriptor?: object;
 }
 
 /** A module beside the tool's source, with a `tool_help` function for the tool's framework. */
@@ -32,20 +36,38 @@ export function helpModule(tool: Tool, options: HelpModuleOptions): HelpModule |
   const recipe = helpToolRecipeOf(tool.framework);
   const path = join(folder, `${name}.py`);
   const below = relative(options.root, folder).split("/").filter(Boolean);
-  const text = moduleText(options.hasOwnToolHelp ? { registration: "" } : recipe, below.includes("..") ? [] : below);
   const use = options.hasOwnToolHelp
     ? "Your own `tool_help` does not read the help files. Have it return `read_help(name)` from this module, where that is not None."
     : recipe.registration;
+  const steps = [use, "Ship the tool_help folders with your code."].filter(Boolean);
+  const text = moduleText(
+    options.hasOwnToolHelp ? { registration: "" } : recipe,
+    below.includes("..") ? [] : below,
+    steps,
+  );
+  const [made] = readTools(new SourceText(path, text), { read: () => undefined });
   return {
     write: { path, text },
-    note: `${relative(options.root, path)} serves the help files. ${use} Ship the tool_help folders with your code.`,
+    note: `${relative(options.root, path)} serves the help files. ${steps.join(" ")}`,
+    descriptor: options.hasOwnToolHelp ? undefined : (made?.descriptor ?? USUAL_DESCRIPTOR),
   };
 }
 
-function moduleText({ decorator, needsArgs }: HelpToolRecipe, place: string[]): string {
-  const summary = "Return the full usage of the tool with this name.";
-  const docstring = needsArgs ? `${summary}\n\n    Args:\n        name: The tool's name.\n    ` : summary;
+const SUMMARY = "Return the full usage of the tool with this name.";
+
+/** For a function that becomes a tool only once the author registers it. */
+const USUAL_DESCRIPTOR = {
+  name: "tool_help",
+  description: SUMMARY,
+  parameters: { type: "object", properties: { name: { type: "string" } }, required: ["name"] },
+};
+
+function moduleText({ decorator, needsArgs }: HelpToolRecipe, place: string[], steps: string[]): string {
+  const docstring = needsArgs ? `${SUMMARY}\n\n    Args:\n        name: The tool's name.\n    ` : SUMMARY;
   return `"""Serves the full usage of tools whose docstrings were shortened, from tool_help/<name>.md."""
+
+# For the pointers in those docstrings to work:
+${steps.map((step) => `# - ${step}`).join("\n")}
 
 import os
 from pathlib import Path

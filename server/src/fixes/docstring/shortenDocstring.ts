@@ -1,19 +1,18 @@
-import { dirname, join } from "pathe";
+import { dirname, join, relative } from "pathe";
 import { quantity } from "../../../../shared/src/format";
 import { helpFileOf, helpToolRecipeOf } from "../../code/python/frameworks";
 import { readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
 import type { SourceReader, TextEdit } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizers";
-import type { FileWrite, FixResult, HeldBack } from "../change";
+import type { Change, HeldBack } from "../change";
 import { chooseLines } from "./chooseLines";
+import { helpFileWrites, type Files } from "./helpFile";
 import { rewriteLiteral } from "./rewriteLiteral";
 
-export interface ShortenOptions {
+export interface ShortenOptions extends Files {
   maxLines: number;
   tokenizer: Tokenizer;
-  reader: SourceReader;
-  exists(path: string): boolean;
 }
 
 /** A name that is safe as a file's, and between quotes in any kind of Python string. */
@@ -26,7 +25,7 @@ const NOT_TEXT = /[\0\p{Surrogate}]/u;
  * Cuts a docstring down to its summary, a pointer and what fits of its parameters. The whole original goes to
  * `tool_help/<name>.md` beside the source. Whether anything serves that file is for the caller to check.
  */
-export function shortenDocstring(tool: Tool, options: ShortenOptions): FixResult {
+export function shortenDocstring(tool: Tool, options: ShortenOptions): Change | HeldBack {
   const { docstring, name, framework, source } = tool;
   const { maxLines, tokenizer } = options;
   const holdBack = (reason: string): HeldBack => ({ heldBack: `The docstring of ${name} ${reason}` });
@@ -60,15 +59,30 @@ export function shortenDocstring(tool: Tool, options: ShortenOptions): FixResult
 
   const { folder } = helpToolRecipeOf(framework);
   const file = helpFileOf(framework, name);
-  const writes = helpFileWrites(join(dirname(source.path), file), name, docstring.text, options);
-  if (!writes) return holdBack(`cannot go to ${file}, which exists and is not a text file.`);
+  const writes = helpFileWrites(
+    { path: join(dirname(source.path), file), name, docstring: docstring.text, pointer },
+    options,
+  );
+  if (!writes) return holdBack(`cannot go to ${file}, which exists and is not UTF-8 text.`);
   const notes: string[] = [];
+  if (writes.length > 1) {
+    const earlier = relative(dirname(source.path), writes[0]!.path);
+    notes.push(`${file} held another version. That is now ${earlier}, which the model is not served.`);
+  }
   if (folder) notes.push(`${framework} allows no folder tool_help among its tools, so the help goes to ${folder}/.`);
   if (savedTokens < 0) {
     const added = quantity(-savedTokens, "token");
     notes.push(`${framework} sent little of the text that went, so with the pointer ${name} costs ${added} more.`);
   }
-  return { source, edits: [edit], writes, title: `Shorten the docstring of ${name}`, savedTokens, notes };
+  return {
+    source,
+    edits: [edit],
+    writes,
+    title: `Shorten the docstring of ${name}`,
+    savedTokens,
+    savesOnEveryCall: true,
+    notes,
+  };
 }
 
 /** The same tool, as the framework would make it from the edited file. */
@@ -78,11 +92,4 @@ function readAgain(tool: Tool, edit: TextEdit, reader: SourceReader): Tool | und
   const declaring = withEdit.read(tool.registeredIn ?? edited.path);
   const tools = declaring ? readTools(declaring, withEdit) : [];
   return tools.find(({ source, offset }) => source === edited && offset === tool.offset);
-}
-
-function helpFileWrites(path: string, name: string, text: string, options: ShortenOptions): FileWrite[] | undefined {
-  const present = options.reader.read(path)?.text;
-  if (present === undefined) return options.exists(path) ? undefined : [{ path, text: `# ${name}\n\n${text}\n` }];
-  if (present.includes(text.replaceAll("\r\n", "\n"))) return [];
-  return [{ path, text: `${present.endsWith("\n") ? "\n" : "\n\n"}${text}\n`, append: true }];
 }

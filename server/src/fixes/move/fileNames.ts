@@ -1,7 +1,7 @@
 import { declarationsUnder } from "../../inventory/references";
 import { childPath } from "../../workspace/paths";
 import { rootOf } from "../../workspace/search";
-import { stemOf } from "../staticContext";
+import { stemOf } from "../../documents/skill";
 import { subjectOf } from "./labels";
 import type { Origin } from "./origin";
 import type { Cut } from "./outline";

@@ -1,15 +1,30 @@
 import { formatNumber } from "../../../../shared/src/format";
+import { isMarkdownPath } from "../../documents/markdown/parse";
 import type { Size } from "../../text/size";
-import { isHeldBack, type FixResult, type HeldBack } from "../change";
+import { nameOf } from "../../workspace/paths";
+import { query, type Workspace } from "../../workspace/workspace";
+import { isHeldBack, type Change, type HeldBack } from "../change";
+import type { Fix } from "../fix";
 import { candidatesIn, keptParts, type Amount } from "./candidates";
 import { chooseCuts } from "./chooseCuts";
 import { moveChange, obstacleTo, type MoveOptions } from "./moveChange";
-import type { Origin } from "./origin";
+import { originAt, type Origin } from "./origin";
 
 const MOST_ATTEMPTS = 12;
 
+export function fitFix(workspace: Workspace, path: string, purpose: string): Fix {
+  return { id: `fit ${path}`, kind: "usual", purpose, plan: () => fitAt(workspace, path) };
+}
+
+const fitAt = query((workspace, path): Change | HeldBack => {
+  const origin = originAt(workspace, path);
+  if (origin) return fitToBudget(origin);
+  if (isMarkdownPath(path)) return { heldBack: `A fix writes only inside the workspace, and ${path} is outside it.` };
+  return { heldBack: `${nameOf(path)} is not Markdown. Shorten it by hand, or set static_context_mode to lazy.` };
+});
+
 /** One change that brings a skill or reference within both of its budgets, or nothing. */
-export function fitToBudget(origin: Origin, options: MoveOptions = {}): FixResult {
+export function fitToBudget(origin: Origin, options: MoveOptions = {}): Change | HeldBack {
   const { source, budget } = origin;
   const excessOf = ({ lines, tokens }: Size): Amount => ({
     lines: lines - budget.lines,

@@ -1,10 +1,10 @@
 import { dirname, relative } from "pathe";
 import { quantity } from "../../../../shared/src/format";
-import type { Skill } from "../../documents/skill";
+import { stemOf, type Skill } from "../../documents/skill";
 import type { Size } from "../../text/size";
 import { nameOf } from "../../workspace/paths";
 import type { Change, HeldBack } from "../change";
-import { listLazily, listsNewFiles, stemOf, tokensSavedByMode } from "../staticContext";
+import { listLazily, listsNewFiles, tokensSavedByMode } from "../staticContext";
 import { extract } from "./extract";
 import { labelOf } from "./labels";
 import type { Origin } from "./origin";

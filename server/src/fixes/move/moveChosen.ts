@@ -1,5 +1,5 @@
 import type { Span } from "../../text/sourceText";
-import { isHeldBack, type FixResult } from "../change";
+import { isHeldBack, type Change, type HeldBack } from "../change";
 import { moveChange, obstacleTo, type MoveOptions } from "./moveChange";
 import type { Origin } from "./origin";
 import { blockAt, cutOf, partsIn, type Part } from "./outline";
@@ -12,14 +12,14 @@ export function sectionAt({ outline }: Origin, offset: number): Part | undefined
 }
 
 /** Moves the section at an offset, with its subsections. The author chose it, so `keep_sections` has no say. */
-export function moveSection(origin: Origin, offset: number, options: MoveOptions = {}): FixResult {
+export function moveSection(origin: Origin, offset: number, options: MoveOptions = {}): Change | HeldBack {
   const part = sectionAt(origin, offset);
   if (!part) return { heldBack: "There is no section here. Select the text to move." };
   return moveBlocks(origin, part, part.first, part.end, options);
 }
 
 /** Moves every block that a selection touches, whole. A heading that it starts with stays. */
-export function moveSelection(origin: Origin, selection: Span, options: MoveOptions = {}): FixResult {
+export function moveSelection(origin: Origin, selection: Span, options: MoveOptions = {}): Change | HeldBack {
   const { source, outline } = origin;
   const { blocks, owners } = outline;
   const text = source.slice(selection);
@@ -30,7 +30,7 @@ export function moveSelection(origin: Origin, selection: Span, options: MoveOpti
   return moveBlocks(origin, owners[first]!, from, last + 1, options);
 }
 
-function moveBlocks(origin: Origin, part: Part, from: number, to: number, options: MoveOptions): FixResult {
+function moveBlocks(origin: Origin, part: Part, from: number, to: number, options: MoveOptions): Change | HeldBack {
   const { outline, pins } = origin;
   const obstacle = obstacleTo(origin, options);
   if (obstacle) return obstacle;
@@ -38,7 +38,7 @@ function moveBlocks(origin: Origin, part: Part, from: number, to: number, option
   if (!cut) return { heldBack: "There is no text here, or it holds one half of a pair of HTML tags." };
 
   const pin = [...pins].find(([block]) => block >= cut.from && block < cut.to);
-  if (pin) return { heldBack: `It has to stay: ${pin[1]}. Select the text around that, and move the selection.` };
+  if (pin) return { heldBack: `${pin[1]}. Select the text around that, and move the selection.` };
   const torn = partsIn(outline, cut).find(({ first, end }) => (cutOf(outline, part, first, end)?.to ?? 0) > cut.to);
   if (torn) return { heldBack: `The heading "${torn.title}" would leave some of its text behind. Select all of it.` };
 

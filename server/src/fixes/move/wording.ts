@@ -1,7 +1,7 @@
 import { dirname, relative } from "pathe";
 import { plainText } from "../../documents/markdown/links";
 import { nameOf } from "../../workspace/paths";
-import { stemOf } from "../staticContext";
+import { stemOf } from "../../documents/skill";
 import { contentsOf, headingsOf, nounOf } from "./contents";
 import { labelOf, linkTo, subjectOf } from "./labels";
 import type { Origin } from "./origin";

@@ -1,53 +1,62 @@
 import { CodeActionKind, CodeActionTriggerKind, type CodeAction, type CodeActionParams } from "vscode-languageserver";
-import { quantity } from "../../../../shared/src/format";
-import { isHeldBack, type Change, type FixResult } from "../../fixes/change";
-import { offersAt, type Cursor, type Offer } from "../../fixes/fixesAt";
-import { findingsOn } from "../../rules/findings";
-import type { Finding } from "../../rules/rule";
-import { objectionTo } from "../../saving/checks";
-import type { SourceText } from "../../text/sourceText";
+import { isHeldBack, plannedFixesAt, titleOf, type Cursor, type FixKind, type PlannedFix } from "../../api/fixes";
 import { diagnosticOf } from "../diagnostics";
 import { spanOf } from "../locations";
 import type { Session } from "../session";
-import { ticketFor } from "./chosenFix";
-import { workspaceEditOf } from "./workspaceEdit";
+import { digestOf, type ChosenFix } from "./chosenFix";
 
 export const APPLY_FIX = "contextBudget.applyFix";
 export const PREVIEW_FIX = "contextBudget.previewFix";
 
+/** One of the fixes that the user may choose to preview. */
+export interface Choice extends ChosenFix {
+  title: string;
+}
+
+const MOST_ENTRIES = 5;
+
 /** None is a `source` action, so none can run on save. */
-const KINDS: Record<Offer["kind"], CodeActionKind> = {
-  remedy: CodeActionKind.QuickFix,
+const KINDS: Record<FixKind, CodeActionKind> = {
+  usual: CodeActionKind.QuickFix,
   alternative: CodeActionKind.QuickFix,
   allowance: CodeActionKind.QuickFix,
   move: CodeActionKind.RefactorExtract,
   rewrite: CodeActionKind.RefactorRewrite,
 };
 
-export function actionsAt(session: Session, source: SourceText, params: CodeActionParams): CodeAction[] {
-  const { workspace } = session;
+/**
+ * Every action is a command, since an edit in the action itself would go around the checks of saving. A fix that is
+ * held back is not `disabled`: VS Code would hide it, or grey it out with no reason.
+ */
+export function actionsAt({ workspace }: Session, source: Cursor["source"], params: CodeActionParams): CodeAction[] {
   const { only, triggerKind, diagnostics } = params.context;
   const isAsked = triggerKind !== CodeActionTriggerKind.Automatic;
-  const cursor = { source, selection: spanOf(source, params.range), isAsked };
-  const findings = findingsOn(workspace, source.path).filter(
-    (finding) => isOnLinesOf(cursor, finding) || (isAsked && diagnostics.length === 0 && isAboutWholeFile(finding)),
-  );
-  const offers = offersAt(workspace, cursor, findings).filter(
+  const selection = spanOf(source, params.range);
+  const cursor = { source, selection, isAsked, wantsWholeFile: isAsked && diagnostics.length === 0 };
+  const planned = plannedFixesAt(
+    workspace,
+    cursor,
     ({ kind }) => !only || only.some((wanted) => `${KINDS[kind]}.`.startsWith(wanted ? `${wanted}.` : "")),
   );
-  return offers
-    .filter((offer) => offer === offers.find(({ id }) => id === offer.id))
-    .sort((a, b) => Number(a.kind === "allowance") - Number(b.kind === "allowance"))
-    .flatMap((offer) => {
-      const mended = offers.flatMap(({ id, finding }) => (id === offer.id && finding) || []);
-      return actionsFor(session, params.textDocument.uri, cursor, offer, mended);
-    });
-}
+  const fixes = [...new Map(planned.toReversed().map((fix) => [labelOf(fix), fix])).values()]
+    .reverse()
+    .filter((fix) => isAsked || !isAside(fix))
+    .sort((a, b) => Number(isAside(a)) - Number(isAside(b)));
+  if (fixes.length === 0) return [];
 
-/** With what it saves. */
-export function titleOf({ title, savedTokens }: Change): string {
-  const effect = `${savedTokens > 0 ? "saves" : "adds"} ${quantity(Math.abs(savedTokens), "token")}`;
-  return asText(savedTokens === 0 ? title : `${title} (${effect})`);
+  const place = { uri: params.textDocument.uri, selection, digest: digestOf(source) };
+  const available = fixes.filter(({ change }) => !isHeldBack(change));
+  const shown = fixes.slice(0, MOST_ENTRIES - 1);
+  const actions = shown.map((fix): CodeAction => ({
+    ...running(APPLY_FIX, labelOf(fix), fix.kind, [{ ...place, id: fix.id }]),
+    diagnostics: fix.findings.length > 0 ? fix.findings.map(diagnosticOf) : undefined,
+    isPreferred: (fix.kind === "usual" && available.includes(fix)) || undefined,
+  }));
+  if (available.length === 0) return actions;
+  const more = available.filter((fix) => !shown.includes(fix)).length;
+  const title = available.length === 1 ? "Preview the fix" : `Preview a fix${more > 0 ? `, or see ${more} more` : ""}…`;
+  const choices = available.map((fix): Choice => ({ ...place, id: fix.id, title: labelOf(fix) }));
+  return [...actions, running(PREVIEW_FIX, title, available[0]!.kind, choices)];
 }
 
 /** VS Code would draw `$(name)` as an icon, and make `[text](command:…)` in a notification a link. */
@@ -55,40 +64,18 @@ export function asText(text: string): string {
   return text.replace(/(?<=[$\]])\(/g, " (");
 }
 
-function actionsFor(session: Session, uri: string, cursor: Cursor, offer: Offer, mended: Finding[]): CodeAction[] {
-  const result = permitted(session, cursor, offer.make());
-  const shared = { kind: KINDS[offer.kind], diagnostics: mended.length > 0 ? mended.map(diagnosticOf) : undefined };
-  const running = (command: string, title: string): CodeAction => ({
-    ...shared,
-    title,
-    command: { title, command, arguments: [ticketFor(uri, cursor, offer)] },
-  });
-  if (isHeldBack(result)) {
-    const [title, reason] = [asText(offer.purpose), asText(result.heldBack)];
-    // VS Code hides a disabled quick fix wherever another is on offer, so that one stays, and says why when chosen.
-    const canDisable = session.client.textDocument?.codeAction?.disabledSupport && offer.kind !== "remedy";
-    if (canDisable) return [{ ...shared, title, disabled: { reason } }];
-    return cursor.isAsked || offer.kind === "remedy" ? [running(APPLY_FIX, `${title}: not available, show why`)] : [];
-  }
-
-  const title = titleOf(result);
-  const isPlainEdit = result.writes.length + result.notes.length === 0 && result.source.path === cursor.source.path;
-  const action = isPlainEdit ? { ...shared, title, edit: workspaceEditOf(session, result) } : running(APPLY_FIX, title);
-  if (offer.kind === "remedy") action.isPreferred = true;
-  const isTrifle = offer.kind === "allowance" || (offer.kind === "remedy" && isPlainEdit && result.savedTokens === 0);
-  return isTrifle ? [action] : [action, running(PREVIEW_FIX, `Preview: ${title}`)];
+/** It is held back, and no finding leads the user to expect it. */
+function isAside({ kind, change }: PlannedFix): boolean {
+  return isHeldBack(change) && kind !== "usual";
 }
 
-function permitted({ workspace }: Session, { source }: Cursor, result: FixResult): FixResult {
-  const objection = !isHeldBack(result) && objectionTo(workspace, result, [source.path]);
-  return objection ? { heldBack: objection } : result;
+/** Of a reason, the first sentence. Choosing the entry shows the rest. */
+function labelOf({ purpose, change }: PlannedFix): string {
+  if (!isHeldBack(change)) return asText(titleOf(change));
+  const [reason] = change.heldBack.split(/(?<=\.) (?=[A-Z])/);
+  return asText(`Cannot ${purpose.charAt(0).toLowerCase()}${purpose.slice(1)}. ${reason!}`);
 }
 
-function isOnLinesOf({ source, selection }: Cursor, { span }: Finding): boolean {
-  return span.start <= source.lineAround(selection.end).end && span.end >= source.lineAround(selection.start).start;
-}
-
-/** Its place is only where the budget runs out. */
-function isAboutWholeFile({ rule, source, checkedPath }: Finding): boolean {
-  return rule === "oversized-skill-body" || (rule === "oversized-reference" && source.path !== checkedPath);
+function running(command: string, title: string, kind: FixKind, fixes: ChosenFix[]): CodeAction {
+  return { title, kind: KINDS[kind], command: { title, command, arguments: fixes } };
 }

@@ -1,50 +1,39 @@
 import { createHash } from "node:crypto";
-import { dirname } from "pathe";
+import { basename, dirname } from "pathe";
 import { InputError } from "../../errors";
-import { isHeldBack, type Change } from "../../fixes/change";
-import { offersAt, type Cursor, type Offer } from "../../fixes/fixesAt";
-import { findingsOn } from "../../rules/findings";
-import { objectionTo } from "../../saving/checks";
-import { oncePerVersion, type Span } from "../../text/sourceText";
-import { nameOf } from "../../workspace/paths";
+import { isHeldBack, plannedFixesAt, type Change, type Cursor } from "../../api/fixes";
 import { pathOf } from "../locations";
 import type { Session } from "../session";
 
-/** A command's argument. It names an offer and carries no text: the fix is worked out again when it is chosen. */
-export interface Ticket {
+/** A command's argument. It names a fix and carries no text: the change is worked out again when it is chosen. */
+export interface ChosenFix {
   uri: string;
-  selection: Span;
+  selection: Cursor["selection"];
   id: string;
-  /** Of the text for which the offer was made. */
+  /** Of the text for which the fix was offered. */
   digest: string;
 }
 
-export function ticketFor(uri: string, { source, selection }: Cursor, { id }: Offer): Ticket {
-  return { uri, selection, id, digest: digestOf(source) };
+export function digestOf({ text }: Cursor["source"]): string {
+  return createHash("sha256").update(text).digest("base64url");
 }
 
-/** The change that a ticket stands for, given the disk as it is now. Throws `InputError` if there is none. */
-export async function redeem(session: Session, ticket: Ticket | undefined): Promise<Change> {
-  const { workspace } = session;
-  const path = typeof ticket?.uri === "string" ? pathOf(ticket.uri) : undefined;
-  if (!ticket || path === undefined) throw new InputError("This command runs from a code action.");
+/** The change of a chosen fix, given the disk as it is now, and the file that it was chosen in. Throws `InputError`. */
+export async function changeFor(
+  { workspace }: Session,
+  chosen: ChosenFix | undefined,
+): Promise<{ change: Change; path: string }> {
+  const path = typeof chosen?.uri === "string" ? pathOf(chosen.uri) : undefined;
+  if (!chosen || path === undefined) throw new InputError("This command runs from a code action.");
   // Not every editor reports changes on disk, and none reports them at once.
   workspace.changedOnDisk([dirname(path)]);
-  const result = await workspace.settle(() => {
+  const change = await workspace.settle(() => {
     const source = workspace.read(path);
-    if (!source || digestOf(source) !== ticket.digest) return undefined;
-    const offers = offersAt(
-      workspace,
-      { source, selection: ticket.selection, isAsked: true },
-      findingsOn(workspace, path),
-    );
-    return offers.find(({ id }) => id === ticket.id)?.make();
+    if (!source || digestOf(source) !== chosen.digest) return undefined;
+    const cursor = { source, selection: chosen.selection, isAsked: true, wantsWholeFile: true };
+    return plannedFixesAt(workspace, cursor, ({ id }) => id === chosen.id)[0]?.change;
   });
-  if (!result) throw new InputError(`${nameOf(path)} has changed since that fix was offered. Choose it again.`);
-  if (isHeldBack(result)) throw new InputError(result.heldBack);
-  const objection = objectionTo(workspace, result, [path]);
-  if (objection) throw new InputError(objection);
-  return result;
+  if (!change) throw new InputError(`${basename(path)} has changed since that fix was offered. Choose it again.`);
+  if (isHeldBack(change)) throw new InputError(change.heldBack);
+  return { change, path };
 }
-
-const digestOf = oncePerVersion(({ text }) => createHash("sha256").update(text).digest("base64url"));

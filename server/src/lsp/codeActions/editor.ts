@@ -1,69 +1,68 @@
-import type { TextDocument } from "vscode-languageserver-textdocument";
-import { causeOf, InputError } from "../../errors";
-import type { Change } from "../../fixes/change";
-import { isAsOnDisk, shortName } from "../../saving/checks";
-import { aftermath, writeNewFiles } from "../../saving/writer";
-import { uriOf } from "../locations";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import type { WorkspaceEdit } from "vscode-languageserver";
+import type { Change, Editor } from "../../api/fixes";
+import { pathOf } from "../locations";
 import type { Session } from "../session";
-import { documentOf, workspaceEditOf } from "./workspaceEdit";
 
-/**
- * Writes a change's new files to disk, then asks the editor to edit the source. One edit that did both would leave the
- * new file empty on disk until it is saved, and Undo would delete it.
- */
-export class Applier {
+/** The editor at the other end of the connection, as saving a change needs it. */
+export class ConnectedEditor implements Editor {
   /** The version that each document had when we last edited it. */
   private readonly edited = new WeakMap<TextDocument, number>();
 
   constructor(private readonly session: Session) {}
 
-  async apply(change: Change): Promise<void> {
-    const { workspace, connection, changed } = this.session;
-    const { source, edits, title } = change;
-    const name = shortName(workspace, source.path);
-    const document = documentOf(this.session, source.path);
-    const version = document?.version;
+  shows({ path, raw }: Change["source"]): boolean | undefined {
+    const document = this.documentOf(path);
     // The editor may report our last edit only after it has sent the next command.
-    const isStale = document
-      ? this.edited.get(document) === version || document.getText() !== source.raw
-      : !isAsOnDisk(workspace, source);
-    if (edits.length > 0 && isStale)
-      throw new InputError(`${name} has changed since it was read. Choose the fix again.`);
-
-    const unsaved = change.writes.find(({ path, append }) => append && !isAsOnDisk(workspace, workspace.read(path)!));
-    if (unsaved) throw new InputError(`The fix adds to ${shortName(workspace, unsaved.path)}. Save that file first.`);
-
-    const takeBack = writeNewFiles(workspace, change);
-    try {
-      if (edits.length === 0) return;
-      const edit = workspaceEditOf(this.session, change);
-      const { applied, failureReason } = await connection.workspace.applyEdit({ label: title, edit }).catch((error) => {
-        // With no answer, the text may already be gone from the source.
-        throw new InputError(
-          `The editor did not confirm the edit to ${name}: ${causeOf(error)}. The new files are kept.`,
-        );
-      });
-      if (!applied) {
-        const reason = failureReason ? `: ${failureReason}` : "";
-        throw new InputError(`The editor refused the edit to ${name}${reason}. ${aftermath(workspace, takeBack())}`);
-      }
-      if (document) this.edited.set(document, version!);
-      this.reveal(change, document?.uri ?? uriOf(source.path));
-    } finally {
-      changed.fire();
-    }
+    return document && this.edited.get(document) !== document.version && document.getText() === raw;
   }
 
-  /** A file that has just lost hundreds of lines may be left scrolled past its end, and look empty. */
-  private reveal({ source, edits }: Change, uri: string): void {
+  async edit(change: Change): ReturnType<Editor["edit"]> {
+    const document = this.documentOf(change.source.path);
+    const version = document?.version;
+    const edit = this.workspaceEditOf(change, document);
+    const answer = await this.session.connection.workspace.applyEdit({ label: change.title, edit });
+    if (answer.applied && document) this.edited.set(document, version!);
+    return answer;
+  }
+
+  /** Shows what a change did. A file that has just lost hundreds of lines may be scrolled past its end, and look empty. */
+  async reveal({ source, edits, moveTo, toReview }: Change): Promise<void> {
     const { client, connection } = this.session;
     if (!client.window?.showDocument?.support) return;
-    const largest = edits.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
-    const above = edits.filter(({ start }) => start < largest.start);
-    const offset = above.reduce((sum, { start, end, text }) => sum + text.length - (end - start), largest.start);
-    const start = source.withEdits(edits).positionAt(offset);
-    this.session.inBackground(
-      connection.window.showDocument({ uri, takeFocus: true, selection: { start, end: start } }),
-    );
+    if (edits.length > 0 && !moveTo) {
+      const largest = edits.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
+      const above = edits.filter(({ start }) => start < largest.start);
+      const offset = above.reduce((sum, { start, end, text }) => sum + text.length - (end - start), largest.start);
+      const start = source.withEdits(edits).positionAt(offset);
+      const uri = this.documentOf(source.path)?.uri ?? this.session.uriOf(source.path);
+      await connection.window.showDocument({ uri, takeFocus: true, selection: { start, end: start } });
+    }
+    if (toReview) await connection.window.showDocument({ uri: this.session.uriOf(toReview), takeFocus: true });
+  }
+
+  /** A change's edits to its source alone, for the version that the editor has now. */
+  private workspaceEditOf({ source, edits }: Change, open: TextDocument | undefined): WorkspaceEdit {
+    const uri = open?.uri ?? this.session.uriOf(source.path);
+    // An editor drops the BOM of a file that it opens, and unlike us it ends a line at a lone CR.
+    const dropped = !open && source.raw.startsWith("\uFEFF") ? 1 : 0;
+    const lines = TextDocument.create(uri, "", 0, source.raw.slice(dropped));
+    const textEdits = edits
+      .map((edit) => source.rawEdit(edit))
+      .map(({ start, end, text }) => ({
+        range: { start: lines.positionAt(start - dropped), end: lines.positionAt(end - dropped) },
+        newText: text,
+      }));
+    return this.session.client.workspace?.workspaceEdit?.documentChanges
+      ? { documentChanges: [{ textDocument: { uri, version: open?.version ?? null }, edits: textEdits }] }
+      : { changes: { [uri]: textEdits } };
+  }
+
+  /** The editor's document for a file, whichever link it was opened through. */
+  private documentOf(path: string): TextDocument | undefined {
+    const { workspace, documents } = this.session;
+    const isSameFile = (other?: string): boolean =>
+      other !== undefined && workspace.realPath(other) === workspace.realPath(path);
+    return this.session.openDocument(path) ?? documents.all().find(({ uri }) => isSameFile(pathOf(uri)));
   }
 }

@@ -1,23 +1,34 @@
 import os from "node:os";
 import { join } from "pathe";
-import { SHOW_PREVIEW, type Preview } from "../../../../shared/src/fixMessages";
+import { CHOOSE_FIX, SHOW_PREVIEW, type Preview } from "../../../../shared/src/fixMessages";
 import { InputError } from "../../errors";
-import type { Change } from "../../fixes/change";
-import { unifiedDiff, versionsOf } from "../../fixes/unifiedDiff";
-import { shortName } from "../../saving/checks";
+import { diffOf, titleOf, versionsOf, type Change } from "../../api/fixes";
 import { uriOf } from "../locations";
 import type { Session } from "../session";
-import { APPLY_FIX, titleOf } from "./actions";
-import type { Ticket } from "./chosenFix";
+import { APPLY_FIX, asText, type Choice } from "./actions";
+import type { ChosenFix } from "./chosenFix";
+
+/** In our extension, a quick pick. In any other editor, its own way of asking. Nothing if the user cancels. */
+export async function choose({ connection }: Session, choices: Choice[]): Promise<Choice | undefined> {
+  const titles = choices.map(({ title }) => title);
+  const title = await connection.sendRequest<string | null>(CHOOSE_FIX, { titles }).catch(async () => {
+    const items = titles.map((each) => ({ title: each }));
+    return (await connection.window.showInformationMessage("Preview which fix?", ...items))?.title;
+  });
+  return choices.find((choice) => choice.title === title);
+}
 
 /** In our extension, the editor's own diff view. In any other editor, a unified diff in a temporary file. */
-export async function showPreview(session: Session, change: Change, ticket: Ticket): Promise<void> {
+export async function showPreview(session: Session, change: Change, chosen: ChosenFix): Promise<void> {
   const { connection, workspace, client } = session;
-  const files = versionsOf(workspace, change);
   const preview: Preview = {
-    title: titleOf(change),
-    files: files.map(({ path, before, after }) => ({ uri: session.uriOf(path), before, after })),
-    apply: { command: APPLY_FIX, arguments: [ticket] },
+    title: asText(titleOf(change)),
+    files: versionsOf(workspace, change).map(({ path, before, after }) => ({
+      uri: session.uriOf(path),
+      before,
+      after: after ?? "",
+    })),
+    apply: { command: APPLY_FIX, arguments: [chosen] },
   };
   if (await connection.sendRequest(SHOW_PREVIEW, preview).catch(() => false)) return;
   if (!client.window?.showDocument?.support) {
@@ -28,9 +39,6 @@ export async function showPreview(session: Session, change: Change, ticket: Tick
   const folder = disk.mkdtempSync(join(os.tmpdir(), "context-budget-"));
   process.once("exit", () => disk.rmSync(folder, { recursive: true, force: true }));
   const path = join(folder, "preview.diff");
-  disk.writeFileSync(
-    path,
-    unifiedDiff(files, (file) => shortName(workspace, file)),
-  );
+  disk.writeFileSync(path, diffOf(workspace, change));
   await connection.window.showDocument({ uri: uriOf(path), takeFocus: true });
 }

@@ -1,0 +1,45 @@
+import type { RuleId } from "../../../shared/src/rules";
+import { InputError } from "../errors";
+import type { Finding } from "../rules/rule";
+import type { Workspace } from "../workspace/workspace";
+import type { Change, HeldBack } from "./change";
+
+/** What is offered for a finding or a place. Nothing is worked out until `plan`. */
+export interface Fix {
+  /** The same for every finding that it mends, and when the same place is asked about again. */
+  id: string;
+  kind: FixKind;
+  /** What it would do, for where it is held back. */
+  purpose: string;
+  plan(options: FixOptions): Change | HeldBack;
+}
+
+/** In the order of an editor's menu. A `usual` fix is the preferred one, and an `allowance` raises a budget. */
+export const FIX_KINDS = ["usual", "alternative", "move", "rewrite", "allowance"] as const;
+export type FixKind = (typeof FIX_KINDS)[number];
+
+export interface FixOptions {
+  /** What to do where nothing serves a shortened docstring's help file. `assume` that something does. */
+  toolHelp: "require" | "create" | "assume";
+  /** Move whatever it takes, and not only examples and reference matter. */
+  unsafe: boolean;
+}
+
+/** The fixes for one rule's findings. */
+export interface RuleFixes {
+  rule: RuleId;
+  /** Those that `fix` makes. Listing them must be cheap. */
+  automatic?(workspace: Workspace, finding: Finding): Iterable<Fix>;
+  /** Those that only an author may choose. */
+  byChoice?(workspace: Workspace, finding: Finding): Iterable<Fix>;
+}
+
+/** A fault in the author's files holds a fix back. Any other error is ours, and is not caught. */
+export function changeOf(fix: Fix, options: FixOptions): Change | HeldBack {
+  try {
+    return fix.plan(options);
+  } catch (error) {
+    if (error instanceof InputError) return { heldBack: error.message };
+    throw error;
+  }
+}

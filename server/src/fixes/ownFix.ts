@@ -1,0 +1,47 @@
+import { dirname, resolve } from "pathe";
+import { linksOf } from "../documents/markdown/links";
+import { pathOfDestination } from "../documents/markdown/mentions";
+import { isMarkdownPath } from "../documents/markdown/parse";
+import type { Finding, OwnFix } from "../rules/rule";
+import type { SourceText, TextEdit } from "../text/sourceText";
+import type { Workspace } from "../workspace/workspace";
+import type { Change, HeldBack } from "./change";
+import type { Fix } from "./fix";
+import { linkTo } from "./move/labels";
+
+/** The fix that a finding carries as plain data, if it has one. */
+export function ownFixOf(workspace: Workspace, { rule, source, message, fix }: Finding): Fix[] {
+  if (!fix) return [];
+  const id = `${rule} ${fix.title} ${message} ${source.path}`;
+  return [{ id, kind: "usual", purpose: fix.title, plan: () => changeFrom(workspace, source, fix) }];
+}
+
+function changeFrom(workspace: Workspace, source: SourceText, fix: OwnFix): Change | HeldBack {
+  const { title, edits = [], moveTo, dropsBom, keptIn, savedTokens = 0, heldBack } = fix;
+  if (heldBack !== undefined) return { heldBack };
+  const isKeptElsewhere = keptIn && workspace.realPath(keptIn.path) !== workspace.realPath(source.path);
+  return {
+    source,
+    edits: [...edits, ...(moveTo ? linksAfterMove(workspace, source, moveTo) : [])],
+    writes: isKeptElsewhere ? [{ path: keptIn.path, text: keptIn.text }] : [],
+    moveTo,
+    dropsBom,
+    title,
+    savedTokens,
+    savesOnEveryCall: true,
+    notes: [],
+    toReview: moveTo,
+  };
+}
+
+/** A link that leads nowhere now may have been written for the new place, so it stays as typed. */
+function linksAfterMove(workspace: Workspace, source: SourceText, path: string): TextEdit[] {
+  if (!isMarkdownPath(source.path) || dirname(path) === dirname(source.path)) return [];
+  return linksOf(source).destinations.flatMap((span) => {
+    const typed = source.slice(span);
+    const target = resolve(dirname(source.path), pathOfDestination(typed));
+    if (/^(?:[a-z][\w+.-]*:|[/~?#]|$)/i.test(typed) || !workspace.exists(target)) return [];
+    const link = linkTo(dirname(path), target === source.path ? path : target) || ".";
+    return { ...span, text: link + (/[#?].*/.exec(typed)?.[0] ?? "") };
+  });
+}

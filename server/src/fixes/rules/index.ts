@@ -1,0 +1,39 @@
+import type { Finding } from "../../rules/rule";
+import type { Workspace } from "../../workspace/workspace";
+import { allowanceFor } from "../allowSize";
+import type { Fix, RuleFixes } from "../fix";
+import { ownFixOf } from "../ownFix";
+import { oversizedDocstring } from "./oversizedDocstring";
+import { oversizedReference } from "./oversizedReference";
+import { oversizedSkillBody } from "./oversizedSkillBody";
+import { unknownContextMode } from "./unknownContextMode";
+
+/** A rule whose findings carry their own fix, as plain data, needs no line here. */
+const RULE_FIXES: readonly RuleFixes[] = [
+  oversizedSkillBody,
+  oversizedReference,
+  oversizedDocstring,
+  unknownContextMode,
+];
+
+/** The fixes that `fix` makes for a finding. */
+export function automaticFixesFor(workspace: Workspace, finding: Finding): Fix[] {
+  return [
+    ...(finding.fix?.isAutomatic ? ownFixOf(workspace, finding) : []),
+    ...(listedFor(finding)?.automatic?.(workspace, finding) ?? []),
+  ];
+}
+
+/** Those, and the ones that only an editor offers. */
+export function fixesFor(workspace: Workspace, finding: Finding): Fix[] {
+  return [
+    ...automaticFixesFor(workspace, finding),
+    ...(finding.fix?.isAutomatic ? [] : ownFixOf(workspace, finding)),
+    ...(listedFor(finding)?.byChoice?.(workspace, finding) ?? []),
+    ...allowanceFor(workspace, finding),
+  ];
+}
+
+function listedFor(finding: Finding): RuleFixes | undefined {
+  return RULE_FIXES.find(({ rule }) => rule === finding.rule);
+}

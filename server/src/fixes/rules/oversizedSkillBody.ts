@@ -1,0 +1,26 @@
+import { skillAt } from "../../inventory/skills";
+import { AGENT_SKILLS_LINES } from "../../rules/oversizedSkillBody";
+import { useAgentSkillsLimit } from "../allowSize";
+import type { RuleFixes } from "../fix";
+import { fitFix, fitToBudget } from "../move/fitToBudget";
+import { originAt } from "../move/origin";
+import { hasEagerList, madeLazy } from "../staticContext";
+
+export const oversizedSkillBody: RuleFixes = {
+  rule: "oversized-skill-body",
+  automatic: (workspace, { checkedPath }) => [fitFix(workspace, checkedPath, "Move sections to lazy references")],
+  *byChoice(workspace, { checkedPath, excess }) {
+    const skill = skillAt(workspace, checkedPath)!;
+    if (hasEagerList(skill)) {
+      yield {
+        id: "fit lazily",
+        kind: "alternative",
+        purpose: "Move sections and make static_context lazy",
+        plan: () => madeLazy(skill, fitToBudget(originAt(workspace, checkedPath)!, { makeLazy: true })),
+      };
+    }
+    if (!skill.isOlav && excess?.unit === "lines" && excess.observed <= AGENT_SKILLS_LINES) {
+      yield useAgentSkillsLimit(workspace, checkedPath);
+    }
+  },
+};

@@ -1,0 +1,14 @@
+import { closest } from "fastest-levenshtein";
+import { CONTEXT_MODES, type ContextMode } from "../../documents/skill";
+import { skillAt } from "../../inventory/skills";
+import type { RuleFixes } from "../fix";
+import { modeFix } from "../staticContext";
+
+export const unknownContextMode: RuleFixes = {
+  rule: "unknown-context-mode",
+  *byChoice(workspace, { checkedPath }) {
+    const skill = skillAt(workspace, checkedPath)!;
+    const meant = closest(skill.typedMode!.text.toLowerCase(), CONTEXT_MODES) as ContextMode;
+    yield { ...modeFix(workspace, skill, meant), kind: "usual" };
+  },
+};
