@@ -239,6 +239,7 @@ describe("frontmatter", () => {
     ["---\nname: a\n----\nBody.\n", /must hold only "---"/],
     [`---\n${aliasBomb}\n---\nBody.\n`, /alias/],
     [`---\na: ${"[".repeat(50_000)}\n---\nBody.\n`, /nested too deeply/],
+    [`---\n${"- ".repeat(50_000)}x\n---\nBody.\n`, /is nested too deeply/],
   ] as const) {
     it(`says ${cause.source}`, async () => {
       assert.match(await messageOf(text), cause);
@@ -262,12 +263,27 @@ describe("unreadable-file", () => {
 
   for (const [body, limit] of [
     ["- ".repeat(100_000) + "deep", /limit of 100 levels/],
-    ["a* ".repeat(100_000), /limit of 5,000 Markdown marks/],
+    ["[a](b) ".repeat(100_000), /limit of 5,000 links/],
   ] as const) {
     it(`names the ${limit.source}, and still measures the body`, async () => {
       const files = { [SKILL]: skillFile(`[x](gone.md)\n\n${body}`) };
       assert.match((await findingsIn(files))[0]!.message, limit);
       assert.ok((await itemsIn(files)).some(({ kind }) => kind === "skill-body"));
+    });
+  }
+
+  it("names a skill saved as Latin-1", async () => {
+    const [finding] = await findingsIn({ [SKILL]: Buffer.from(skillFile("Café.\n"), "latin1") });
+    assert.match(finding!.message, /not saved as UTF-8/);
+  });
+
+  for (const [name, data] of Object.entries({
+    "a line of data": '{"user_id":1,"tags":[2]},'.repeat(3000),
+    "many lines with pipes": numberedLines(3000, "first_name | last_name |"),
+  })) {
+    it(`finds a broken link before and inside ${name}`, async () => {
+      const findings = await check({ [SKILL]: skillFile(`[a](a.md)\n\n${data} [b](b.md)\n`) });
+      assert.equal(findings.filter((finding) => finding.includes("missing-reference")).length, 2);
     });
   }
 

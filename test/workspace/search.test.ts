@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { pathOf, uriOf } from "../../server/src/lsp/locations";
-import { canonicalPath, isWithin, selfAndAncestors } from "../../server/src/workspace/paths";
+import { canonicalPath, isWithin, relative, resolve, selfAndAncestors } from "../../server/src/workspace/paths";
 import { filesUnder, rootOf } from "../../server/src/workspace/search";
 import type { Workspace } from "../../server/src/workspace/workspace";
 import { HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
@@ -92,6 +92,17 @@ describe("paths", () => {
     }
     assert.equal(uriOf("C:/Zoë/a b#.md"), "file:///c%3A/Zo%C3%AB/a%20b%23.md");
     assert.equal(pathOf("untitled:Untitled-1"), undefined);
+  });
+
+  it("stays on a drive or a share", () => {
+    assert.deepEqual(
+      [resolve("//server/share/a", "./r.md"), resolve("//server/share/a", "..\\..\\r.md"), resolve("C:/a", "d:\\b")],
+      ["//server/share/a/r.md", "//server/share/r.md", "D:/b"],
+    );
+    assert.deepEqual(
+      [relative("//wsl.localhost/Debian/a", "//WSL.localhost/Debian/b/c.md"), relative("C:/a", "D:/b")],
+      ["../b/c.md", "D:/b"],
+    );
   });
 
   it("walks up to a drive or the root", () => {

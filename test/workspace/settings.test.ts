@@ -50,6 +50,8 @@ overrides:
     ["exclude:\n  - **/drafts: x", /:2: An unquoted \* starts an alias, so put this text in quotes/],
     ["rules:\n  *: { a: 1 }", /:2: An unquoted \*/],
     ["tier: small\ntokenizer:estimate", /:2: .*put a space after the colon/],
+    ["tier: small\n---\ntokenizer: estimate", /:2: A second "---" starts another YAML document/],
+    ["tier: small\ntier: large", /:2: This key is already set above/],
     ["tier: huge", /tier is "huge": expected one of "small"/],
     ["budgets: { tool: { tokens: 0 } }", /budgets\.tool\.tokens is 0/],
     ["tier: [", /context-budget\.yaml:1: /],

@@ -78,16 +78,16 @@ export function parseFrontmatter(source: SourceText, span: Span = { start: 0, en
       : { document, values: {}, entries, problem: value === null ? undefined : notMapping };
   }
 
-  let masked = text;
+  let masked = "";
   const typed: Record<string, string> = {};
   for (const entry of problem.span.end > 0 ? entries : []) {
     const { start, end } = entry.valueSpan;
     entry.broken = parseYaml(text.slice(entry.keySpan.start, end)).problem !== undefined;
     if (!entry.broken) continue;
     typed[entry.key] = text.slice(start, end).replace(/\s+/g, " ");
-    masked = masked.slice(0, start) + " ".repeat(end - start) + masked.slice(end);
+    masked += text.slice(masked.length, start) + " ".repeat(end - start);
   }
-  const mended = parseYaml(masked);
+  const mended = parseYaml(masked + text.slice(masked.length));
   return {
     document: mended.document,
     values: { ...(isObject(mended.value) ? mended.value : {}), ...typed },

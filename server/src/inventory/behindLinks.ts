@@ -1,4 +1,4 @@
-import { dirname, resolve } from "pathe";
+import { dirname, resolve } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 
 /**

@@ -59,6 +59,7 @@ function followBuffers(session: Session): void {
     session.changed.fire();
   };
   documents.onDidChangeContent(({ document }) => update(document.uri, document.getText()));
+  documents.onDidSave(({ document }) => update(document.uri, document.getText()));
   documents.onDidClose(({ document }) => update(document.uri, undefined));
   documents.listen(session.connection);
 }

@@ -4,7 +4,9 @@ import {
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   parseDocument,
+  Parser,
   visit,
   type Document,
   type Node,
@@ -14,6 +16,8 @@ import { causeOf } from "../errors";
 import type { Span } from "./sourceText";
 
 const MAX_YAML_CHARS = 1024 * 1024;
+const DEEPEST_NESTING = 200;
+const TOO_DEEP = "The YAML is nested too deeply";
 
 export interface Problem {
   message: string;
@@ -37,24 +41,54 @@ export function parseYaml(text: string): ParsedYaml {
     problem: { message, span: { start: 0, end: 0 } },
   });
   if (text.length > MAX_YAML_CHARS) return unusable("The YAML is larger than the limit of 1 MiB");
+  if (nestsTooDeeply(text)) return unusable(TOO_DEEP);
   try {
-    const document = parseDocument(text, { prettyErrors: false, logLevel: "silent", merge: true });
+    // The parser's own test for repeated keys takes quadratic time.
+    const document = parseDocument(text, { prettyErrors: false, logLevel: "error", merge: true, uniqueKeys: false });
     const [error] = document.errors;
-    if (error?.code === "RESOURCE_EXHAUSTION") return unusable("The YAML is nested too deeply");
-    const problem = error && explained(error);
+    if (error?.code === "RESOURCE_EXHAUSTION") return unusable(TOO_DEEP);
+    const problem = error ? explained(error) : repeatedKey(document);
     const stray = text.includes("*") ? strayAlias(document) : undefined;
     // What follows a stray alias is misread, so an error there is only its symptom.
     const first = stray && problem && problem.span.start < stray.span.start ? problem : stray;
     if (first) return { document, value: undefined, problem: first };
     return { document, value: document.toJS({ maxAliasCount: 1000 }), problem };
   } catch (error) {
-    return unusable(error instanceof RangeError ? "The YAML is nested too deeply" : causeOf(error));
+    return unusable(error instanceof RangeError ? TOO_DEEP : causeOf(error));
   }
+}
+
+/** The parser recurses, and a stack that overflows inside a regular expression ends the process. */
+function nestsTooDeeply(text: string): boolean {
+  // Each level takes one of these, so most texts need no second parse.
+  if (text.split(/[-?:]\s|[[{]/, DEEPEST_NESTING).length < DEEPEST_NESTING) return false;
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > DEEPEST_NESTING) return true;
+  }
+  return false;
+}
+
+function repeatedKey(document: Document): Problem | undefined {
+  let problem: Problem | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      const repeat = items.find(({ key }) => isScalar(key) && seen.size === seen.add(key.value).size);
+      const message = "This key is already set above, and keys must be unique: remove one of the two";
+      if (repeat) problem ??= { message, span: spanOfNode(repeat.key as Node), hasAdvice: true };
+    },
+  });
+  return problem;
 }
 
 /** Common slips, by the parser's words for them. */
 const YAML_SLIPS: [cause: RegExp, advice: string][] = [
-  [/^Map keys must be unique/, "This key is already set above, and keys must be unique: remove one of the two"],
+  [
+    /^Source contains multiple documents/,
+    'A second "---" starts another YAML document, which is not read: remove that line',
+  ],
   [/^Tabs are not allowed/, "YAML allows no tab in an indent: use spaces"],
   [
     /^Implicit (?:map )?keys need/,

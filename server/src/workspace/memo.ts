@@ -47,6 +47,14 @@ export class Memo<Context> {
     }
   }
 
+  /** Forgets what was asked about a key, and all that only those answers read. */
+  release(key: string): void {
+    for (const table of this.tables.values()) {
+      const cell = table.get(key);
+      if (cell) this.forgetIfUnread(cell);
+    }
+  }
+
   private refresh(cell: Cell): void {
     for (const suspect of cell.suspects ?? []) if (!cell.stale) this.refresh(suspect);
     cell.suspects = undefined;

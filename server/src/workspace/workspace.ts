@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { dirname } from "pathe";
 import { SourceText, type SourceReader } from "../text/sourceText";
 import type { Configuration } from "./configuration";
-import * as disk from "./disk";
+import { contentOf, diskOf, type Disk, type Entry, type EntryKind, type FileContent, type FileSystem } from "./disk";
 import { Memo, type Computation } from "./memo";
-import { childPath, isFileSystemRoot, nameOf, selfAndAncestors } from "./paths";
+import { childPath, dirname, isFileSystemRoot, nameOf, selfAndAncestors } from "./paths";
 
 export interface WorkspaceOptions {
   /** The folders that the user works in. */
@@ -28,17 +27,26 @@ export function query<Value>(
   return (workspace, key) => workspace.memo.get(computation, key);
 }
 
+/** A file's text in an editor. */
+interface Tab {
+  text: string;
+  realPath: string;
+  /** It held what the disk did when it last changed, so there is nothing in it that the user has yet to save. */
+  isSaved: boolean;
+}
+
 /** The user's files as they are now: unsaved text over the disk. Every path is canonical (see paths.ts). */
 export class Workspace implements SourceReader {
   readonly memo: Memo<Workspace> = new Memo(this);
-  /** By real path, so a file is the same whichever link opened it. */
-  private readonly buffers = new Map<string, string>();
+  /** By the path that opened each, the last edited last. Through links, one file may be in several. */
+  private readonly tabs = new Map<string, Tab>();
   private readonly loaded = new Set<string>();
   private readonly loading = new Map<string, Promise<void>>();
 
   constructor(
-    readonly fileSystem: disk.FileSystem,
+    readonly fileSystem: FileSystem,
     private currentOptions: WorkspaceOptions,
+    private readonly disk: Disk = diskOf(fileSystem),
   ) {}
 
   get options(): WorkspaceOptions {
@@ -56,10 +64,21 @@ export class Workspace implements SourceReader {
 
   /** Why `read` gives nothing. */
   problemReading(path: string): string | undefined {
-    return this.memo.get(this.inputs.content, this.realPath(path)).problem;
+    return this.memo.get(this.inputs.content, path).problem;
   }
 
-  kindOf(path: string): disk.EntryKind | undefined {
+  /** A file's text, which is not kept in memory: for a query that passes over many files and wants few of them. */
+  glanceAt(path: string): FileContent {
+    this.memo.get(this.inputs.revision, this.realPath(path));
+    return this.tabContent(path) ?? this.disk.read(path);
+  }
+
+  /** An editor hides a byte order mark from the text that it sends, so this asks the disk too. */
+  hasByteOrderMark(path: string): boolean {
+    return this.memo.get(this.inputs.byteOrderMark, path);
+  }
+
+  kindOf(path: string): EntryKind | undefined {
     return this.memo.get(this.inputs.kind, path);
   }
 
@@ -67,8 +86,13 @@ export class Workspace implements SourceReader {
     return this.kindOf(path) !== undefined;
   }
 
-  entriesOf(folder: string): disk.Entry[] {
-    return this.memo.get(this.inputs.entries, folder);
+  entriesOf(folder: string): Entry[] {
+    return this.memo.get(this.inputs.entries, folder).entries;
+  }
+
+  /** Why a folder that exists seems empty to `entriesOf`. */
+  problemListing(folder: string): string | undefined {
+    return this.memo.get(this.inputs.entries, folder).problem;
   }
 
   /** With links resolved, as far as the path exists. */
@@ -81,14 +105,17 @@ export class Workspace implements SourceReader {
     return this.memo.get(this.inputs.openPaths, "");
   }
 
-  /** Sets a file's unsaved text, or with `undefined` goes back to the disk. */
+  /** Sets the text that an editor has for a file, or with `undefined` goes back to the disk. */
   setBuffer(path: string, text: string | undefined): void {
-    const real = this.realPath(path);
-    if (this.buffers.has(real) === (text === undefined)) this.memo.invalidate(this.inputs.openPaths, "");
-    if (text === undefined) this.buffers.delete(real);
-    else this.buffers.set(real, text);
-    this.memo.invalidate(this.inputs.content, real);
-    for (const spelling of [path, real]) this.memo.invalidate(this.inputs.kind, spelling);
+    const realPath = this.realPath(path);
+    if (this.tabs.delete(path) === (text === undefined)) this.memo.invalidate(this.inputs.openPaths, "");
+    if (text !== undefined) {
+      const isSaved = this.disk.read(path).text?.replace(/^\uFEFF/, "") === text;
+      this.tabs.set(path, { text, realPath, isSaved });
+    }
+    this.memo.invalidate(this.inputs.revision, realPath);
+    for (const spelling of [path, realPath]) this.memo.invalidate(this.inputs.kind, spelling);
+    if (text === undefined) this.memo.release(path);
   }
 
   /** These files or folders were created, changed or deleted on disk. */
@@ -106,8 +133,8 @@ export class Workspace implements SourceReader {
 
   /** Looks at the disk again wherever `suspect` holds. What turns out the same costs nothing further. */
   rereadDisk(suspect: (path: string) => boolean): void {
-    const { content, kind, entries, realPath } = this.inputs;
-    for (const input of [content, kind, entries, realPath]) this.memo.invalidate(input, suspect);
+    const { revision, kind, entries, realPath } = this.inputs;
+    for (const input of [revision, kind, entries, realPath]) this.memo.invalidate(input, suspect);
   }
 
   /** Whether something that loads asynchronously, such as a parser, is ready. If not, `settle` waits for it. */
@@ -134,24 +161,36 @@ export class Workspace implements SourceReader {
   }
 
   private resolveLinks(path: string): string {
-    const real = disk.realPathOnDisk(this.fileSystem, path);
+    const real = this.disk.realPath(path);
     return real ?? (isFileSystemRoot(path) ? path : childPath(this.resolveLinks(dirname(path)), nameOf(path)));
+  }
+
+  /** A path's own tab, else the last edited tab of the same file. A saved tab does not stand in for a file that is gone. */
+  private tabContent(path: string): FileContent | undefined {
+    if (this.tabs.size === 0) return undefined;
+    const real = this.resolveLinks(path);
+    const tab = this.tabs.get(path) ?? [...this.tabs.values()].findLast(({ realPath }) => realPath === real);
+    return tab && (!tab.isSaved || this.disk.kindOf(path) === "file") ? contentOf(tab.text) : undefined;
   }
 
   private readonly inputs = {
     options: input(() => this.currentOptions),
-    openPaths: input(() => [...this.buffers.keys()]),
+    openPaths: input(() => [...new Set([...this.tabs.values()].map(({ realPath }) => realPath))].sort()),
     loaded: input((name) => this.loaded.has(name)),
     realPath: input((path) => this.resolveLinks(path)),
-    entries: input((folder) => disk.entriesOnDisk(this.fileSystem, folder)),
-    kind: input((path) => disk.kindOnDisk(this.fileSystem, path) ?? (this.buffers.has(path) ? "file" : undefined)),
-    content: input((path) => {
-      const buffer = this.buffers.get(path);
-      return buffer === undefined ? disk.contentOnDisk(this.fileSystem, path) : disk.contentOf(buffer);
+    entries: input((folder) => this.disk.list(folder)),
+    kind: input((path) => this.disk.kindOf(path) ?? (this.tabContent(path) && "file")),
+    /** By real path. It is new whenever the file's text may be. */
+    revision: { compute: (): object => ({}) },
+    content: input((path): FileContent => this.glanceAt(path)),
+    byteOrderMark: input((path): boolean => {
+      const { text } = this.memo.get(this.inputs.content, path);
+      this.memo.get(this.inputs.revision, this.realPath(path));
+      return [text, this.tabs.size > 0 ? this.disk.read(path).text : ""].some((each) => each?.startsWith("\uFEFF"));
     }),
     source: {
       compute: (_: Workspace, path: string): SourceText | undefined => {
-        const { text } = this.memo.get(this.inputs.content, this.realPath(path));
+        const { text } = this.memo.get(this.inputs.content, path);
         return text === undefined ? undefined : new SourceText(path, text);
       },
     },

@@ -1,13 +1,19 @@
 import type { Tree } from "@lezer/common";
-import { GFM, parser, type MarkdownConfig } from "@lezer/markdown";
+import { GFM, parser, type LeafBlock, type MarkdownConfig } from "@lezer/markdown";
 import { formatNumber } from "../../../../shared/src/format";
 import { InputError } from "../../errors";
+import { remembered } from "../../remembered";
 import { oncePerVersion } from "../../text/sourceText";
 import { layoutOf } from "../frontmatter";
 
 const DEEPEST_NESTING = 100;
 const LONGEST_PARAGRAPH = 16_384;
-const MOST_MARKS = 5000;
+const MOST_LINKS = 5000;
+const MARKS = new Set([..."*_~[<"].map((mark) => mark.charCodeAt(0)));
+const INLINE_LINK = /\[[^[\]]{0,999}\][([]/y;
+const TABLE_RULE = /^[^\n]*\n[\s|:]*-[-\s|:]*\n/;
+
+const isTable = remembered(({ content }: LeafBlock) => TABLE_RULE.test(content));
 
 /** The parser's time grows with the square of the nesting, and of the marks in one paragraph. */
 const BOUNDED: MarkdownConfig = {
@@ -21,17 +27,22 @@ const BOUNDED: MarkdownConfig = {
         throw new InputError(`its lists and quotes nest past the limit of ${DEEPEST_NESTING} levels`);
       },
       // An endless paragraph is parsed in pieces. A table has to stay whole.
-      endLeaf: (_, line, leaf) => leaf.content.length > LONGEST_PARAGRAPH && !line.text.includes("|"),
+      endLeaf: (_, line, leaf) =>
+        leaf.content.length > LONGEST_PARAGRAPH && !(line.text.includes("|") && isTable(leaf)),
     },
   ],
   parseInline: [
     {
       name: "Bounded",
       before: "Escape",
-      parse({ text, offset }, _, position) {
-        if (position > offset || text.length <= 2 * LONGEST_PARAGRAPH) return -1;
-        if (text.split(/[*_~[<]/, MOST_MARKS + 2).length <= MOST_MARKS + 1) return -1;
-        throw new InputError(`one of its lines is past the limit of ${formatNumber(MOST_MARKS)} Markdown marks`);
+      // A line of data is full of marks that mean nothing. There, only code and links are looked for.
+      parse({ text, offset }, next, position) {
+        if (text.length <= 2 * LONGEST_PARAGRAPH) return -1;
+        if (position === offset && text.split(/\][([]/, MOST_LINKS + 2).length > MOST_LINKS + 1) {
+          throw new InputError(`one of its lines is past the limit of ${formatNumber(MOST_LINKS)} links`);
+        }
+        INLINE_LINK.lastIndex = position - offset;
+        return MARKS.has(next) && !INLINE_LINK.test(text) ? position + 1 : -1;
       },
     },
   ],
