@@ -26,7 +26,8 @@ const writer = fc.record({
   /** Its tab has a line that no other has. */
   hasTyped: fc.boolean(),
   answersAfter: fc.nat(3),
-  failsAt: fc.option(fc.nat(45), { freq: 2 }),
+  /** A number past its last step never comes. */
+  failsAt: fc.nat(120),
 });
 type Writer = typeof writer extends fc.Arbitrary<infer Value> ? Value : never;
 

@@ -13,7 +13,7 @@ import {
   type Outline,
   type Part,
   type Shape,
-} from "./outline";
+} from "./cuts";
 import { ROLE_WEIGHTS } from "./roles";
 
 export interface Amount {

@@ -3,7 +3,7 @@ import type { Block } from "../../documents/markdown/blocks";
 import { plainText } from "../../documents/markdown/links";
 import { labelOf, listOf, subjectOf } from "./labels";
 import type { Origin } from "./origin";
-import { partsIn, shapeOf, type Cut } from "./outline";
+import { partsIn, shapeOf, type Cut } from "./cuts";
 
 const MOST_HEADINGS = 10;
 const MOST_LABELS = 5;

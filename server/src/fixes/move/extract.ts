@@ -6,7 +6,7 @@ import type { FileWrite } from "../change";
 import { pathsFor } from "./fileNames";
 import { labelOf } from "./labels";
 import type { Origin } from "./origin";
-import { isBrief, partsIn, shapeOf, spanOfCut, type Cut } from "./outline";
+import { isBrief, partsIn, shapeOf, spanOfCut, type Cut } from "./cuts";
 import { Relinker, type Moved } from "./relink";
 import { pointerTo, provenanceOf, titleOf } from "./wording";
 

@@ -4,7 +4,7 @@ import { rootOf } from "../../workspace/search";
 import { stemOf } from "../../documents/skill";
 import { subjectOf } from "./labels";
 import type { Origin } from "./origin";
-import type { Cut } from "./outline";
+import type { Cut } from "./cuts";
 import { titleOf } from "./wording";
 
 /** Names that a runtime loads by itself where letter case is ignored, and names that Windows refuses. */

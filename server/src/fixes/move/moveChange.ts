@@ -8,7 +8,7 @@ import { listLazily, listsNewFiles, tokensSavedByMode } from "../staticContext";
 import { extract } from "./extract";
 import { labelOf } from "./labels";
 import type { Origin } from "./origin";
-import { shapeOf, type Cut } from "./outline";
+import { shapeOf, type Cut } from "./cuts";
 
 export interface MoveOptions {
   /** List the new files and make the list lazy, whatever its mode is now. */

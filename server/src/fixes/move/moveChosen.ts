@@ -2,7 +2,7 @@ import type { Span } from "../../text/sourceText";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import { moveChange, obstacleTo, type MoveOptions } from "./moveChange";
 import type { Origin } from "./origin";
-import { blockAt, cutOf, partsIn, type Part } from "./outline";
+import { blockAt, cutOf, partsIn, type Part } from "./cuts";
 
 /** The innermost section at an offset. The file's title starts none. */
 export function sectionAt({ outline }: Origin, offset: number): Part | undefined {

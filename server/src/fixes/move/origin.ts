@@ -14,7 +14,7 @@ import { filesUnder } from "../../workspace/search";
 import { settingsFor, type Settings } from "../../workspace/settings";
 import { query, type Workspace } from "../../workspace/workspace";
 import { findAnchor } from "./anchors";
-import { blockAt, outlineOf, type Outline } from "./outline";
+import { blockAt, outlineOf, type Outline } from "./cuts";
 
 /** A file that text can move out of: a skill, or a Markdown reference that a skill injects. */
 export interface Origin {

@@ -5,7 +5,7 @@ import { stemOf } from "../../documents/skill";
 import { contentsOf, headingsOf, nounOf } from "./contents";
 import { labelOf, linkTo, subjectOf } from "./labels";
 import type { Origin } from "./origin";
-import { isLeadIn, partsIn, shapeOf, type Cut } from "./outline";
+import { isLeadIn, partsIn, shapeOf, type Cut } from "./cuts";
 import { ROLE_WEIGHTS, type Role } from "./roles";
 
 const OCCASIONS: Record<Role, (subject: string) => string> = {
