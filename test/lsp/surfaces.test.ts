@@ -69,7 +69,7 @@ describe("what the editor shows", () => {
 
   it("lists a body's largest sections as text, and names the tokenizer", async () => {
     const value = await hover(SKILL, 7, 2);
-    assert.ok(value.includes("| \\<b\\>\\[x\\]\\(y\\)\\<\\/b\\> \\| \\*more\\* |"), value);
+    assert.ok(value.includes("| x \\| more |"), value);
     assert.match(value, /\| Steps \| 12 \|[^]*o200k_base/);
   });
 

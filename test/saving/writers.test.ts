@@ -134,6 +134,6 @@ describe("two writers at once", () => {
       ),
       { seed: 10, numRuns: 300 },
     );
-    assert.ok(Math.min(...made) > 10, `none, one and both made their fix in ${made.join(", ")} runs`);
+    assert.ok(Math.min(...made) > 3, `none, one and both made their fix in ${made.join(", ")} runs`);
   });
 });

@@ -1,20 +1,10 @@
+import { blockAt, ownEnd, type Outline, type Section } from "../../documents/markdown/sections";
 import { linksOf } from "../../documents/markdown/links";
 
 import { countLines } from "../../text/counting";
 import type { Origin } from "./origin";
-import {
-  blockAt,
-  cutOf,
-  isBrief,
-  isLeadIn,
-  ownEnd,
-  shapeOf,
-  type Cut,
-  type Outline,
-  type Part,
-  type Shape,
-} from "./cuts";
-import { ROLE_WEIGHTS } from "./roles";
+import { cutOf, isBrief, isLeadIn, shapeOf, type Cut, type Shape } from "./cuts";
+import { ROLE_WEIGHTS, roleOf } from "./roles";
 
 export interface Amount {
   lines: number;
@@ -62,15 +52,15 @@ export function candidatesIn(origin: Origin): Candidate[] {
     sums(harms),
     sums(blocks.map((_, index) => Number(fixed.has(index)))),
   ];
-  const harmOfHiding = ({ part, from, to }: Cut): number => {
-    const heading = HIDDEN_HEADING_HARM[part.parent!.isTop ? "main" : "nested"];
-    const hidden = part.parent!.children.filter(({ first }) => first > from && first <= to);
+  const harmOfHiding = ({ section, from, to }: Cut): number => {
+    const heading = HIDDEN_HEADING_HARM[section.parent!.isTop ? "main" : "nested"];
+    const hidden = section.parent!.children.filter(({ first }) => first > from && first <= to);
     return hidden.reduce((sum, { first }) => sum + heading * earliness(first), harmIn(from, to) * BUNDLING_HARM);
   };
   const lineOf = (offset: number): number => source.positionAt(offset).line;
 
-  return outline.parts
-    .flatMap((part) => [...cutsOf(outline, part, (from, to) => fixedIn(from, to) === 0)])
+  return outline.sections
+    .flatMap((section) => [...cutsOf(outline, section, (from, to) => fixedIn(from, to) === 0)])
     .flatMap((cut) => {
       if (!cut || fixedIn(cut.from, cut.to) > 0) return [];
       const { from, to } = cut;
@@ -92,27 +82,27 @@ export function candidatesIn(origin: Origin): Candidate[] {
 
 function* cutsOf(
   outline: Outline,
-  part: Part,
+  section: Section,
   isFree: (from: number, to: number) => boolean,
 ): Generator<Cut | undefined> {
   const { blocks, source } = outline;
-  const cut = (from: number, to: number, owner = part): Cut | undefined => cutOf(outline, owner, from, to);
+  const cut = (from: number, to: number, owner = section): Cut | undefined => cutOf(outline, owner, from, to);
   // All that is under the file's title is never one section: its main sections go singly, or in runs.
-  if (!part.isTop) {
-    yield cut(part.first, part.end);
-    const intro = blocks[part.first];
-    if (intro && isBrief(intro) && !source.slice(intro).startsWith("**")) yield cut(part.first + 1, part.end);
-    if (part.children.length > 0 && ownEnd(part) > part.first) yield cut(ownEnd(part), part.end);
+  if (!section.isTop) {
+    yield cut(section.first, section.end);
+    const intro = blocks[section.first];
+    if (intro && isBrief(intro) && !source.slice(intro).startsWith("**")) yield cut(section.first + 1, section.end);
+    if (section.children.length > 0 && ownEnd(section) > section.first) yield cut(ownEnd(section), section.end);
   }
 
-  const own = Array.from({ length: ownEnd(part) - part.first }, (_, index) => part.first + index);
+  const own = Array.from({ length: ownEnd(section) - section.first }, (_, index) => section.first + index);
   for (const index of own) if (["code", "table", "list"].includes(blocks[index]!.kind)) yield cut(index, index + 1);
   for (const stretch of stretchesOf(own, (index) => isFree(index, index + 1))) {
     const starts = stretch.filter((index) => index === stretch[0] || !isLeadIn(outline, blocks[index - 1]!));
     for (const from of sample(starts)) yield cut(from, stretch.at(-1)! + 1);
   }
 
-  for (const siblings of stretchesOf(part.children, ({ first, end }) => isFree(first - 1, end))) {
+  for (const siblings of stretchesOf(section.children, ({ first, end }) => isFree(first - 1, end))) {
     const ends = sample(siblings);
     for (const [index, head] of ends.entries()) {
       for (const last of ends.slice(index + 1)) yield cut(head.first, last.end, head);
@@ -124,7 +114,7 @@ const ORDERS = /\b(?:MUST|NEVER|ALWAYS|CRITICAL|IMPORTANT|MANDATORY|DO NOT|STOP)
 
 /** Code and tables are looked up rather than obeyed, even in the middle of a workflow. */
 function weightOf({ source, blocks, owners }: Outline, index: number): number {
-  const [block, weight] = [blocks[index]!, ROLE_WEIGHTS[owners[index]!.role]];
+  const [block, weight] = [blocks[index]!, ROLE_WEIGHTS[roleOf(owners[index]!)]];
   // It may be the start of another section, which would move unannounced.
   if (block.hidesHeading) return ROLE_WEIGHTS.opening;
   if (block.kind === "code") return 0.8 * weight ** 0.65;
@@ -142,12 +132,12 @@ function signpostBlocks(outline: Outline): Set<number> {
 
 function immovableBlocks(origin: Origin): Set<number> {
   const fixed = new Set(origin.pins.keys());
-  for (const { first, end } of keptParts(origin)) for (let index = first - 1; index < end; index++) fixed.add(index);
+  for (const { first, end } of keptSections(origin)) for (let index = first - 1; index < end; index++) fixed.add(index);
   return fixed;
 }
 
 /** Those that `keep_sections` names, in any letter case, with or without a leading number or emoji. */
-export function keptParts({ outline, settings }: Origin): Part[] {
+export function keptSections({ outline, settings }: Origin): Section[] {
   const patterns = settings.keepSections.map((glob) => {
     const literals = glob.replace(/^#+\s+|`/g, "").split(/\*+/);
     return new RegExp(
@@ -155,7 +145,7 @@ export function keptParts({ outline, settings }: Origin): Part[] {
       "iu",
     );
   });
-  return outline.parts
+  return outline.sections
     .slice(1)
     .filter(({ title }) => patterns.some((pattern) => pattern.test(title.replaceAll("`", ""))));
 }

@@ -3,7 +3,8 @@ import type { Block } from "../../documents/markdown/blocks";
 import { plainText } from "../../documents/markdown/links";
 import { labelOf, listOf, subjectOf } from "./labels";
 import type { Origin } from "./origin";
-import { partsIn, shapeOf, type Cut } from "./cuts";
+import { sectionsIn, shapeOf, type Cut } from "./cuts";
+import { roleOf } from "./roles";
 
 const MOST_HEADINGS = 10;
 const MOST_LABELS = 5;
@@ -12,7 +13,7 @@ const MOST_LABELS = 5;
 export function contentsOf(origin: Origin, cut: Cut): string {
   const headings = headingsOf(origin, cut);
   if (headings.length > 0) {
-    const above = { ...cut, to: partsIn(origin.outline, cut)[0]!.first - 1 };
+    const above = { ...cut, to: sectionsIn(origin.outline, cut)[0]!.first - 1 };
     const exhibits = shapeOf(origin.outline, cut) === "run" ? undefined : exhibitsOf(origin, above);
     return `${exhibits ? `holds ${exhibits}, and ` : ""}covers ${listOf(headings, MOST_HEADINGS)}`;
   }
@@ -22,13 +23,14 @@ export function contentsOf(origin: Origin, cut: Cut): string {
 
 /** The highest headings in a cut. One alone says little, so then those under it too. */
 export function headingsOf(origin: Origin, cut: Cut): string[] {
-  const inside = new Set(partsIn(origin.outline, cut));
-  let parts = [...inside].filter(({ parent }) => !inside.has(parent!));
-  if (shapeOf(origin.outline, cut) === "run") parts = [cut.part, ...parts.filter(({ parent }) => parent !== cut.part)];
-  else if (parts.length === 1) parts = [...parts, ...parts[0]!.children];
+  const inside = new Set(sectionsIn(origin.outline, cut));
+  let sections = [...inside].filter(({ parent }) => !inside.has(parent!));
+  if (shapeOf(origin.outline, cut) === "run")
+    sections = [cut.section, ...sections.filter(({ parent }) => parent !== cut.section)];
+  else if (sections.length === 1) sections = [...sections, ...sections[0]!.children];
   return topicsFrom(
     origin,
-    parts.map(({ title }) => title),
+    sections.map(({ title }) => title),
   );
 }
 
@@ -50,15 +52,15 @@ function topicsFrom(origin: Origin, titles: readonly string[]): string[] {
 
 /** For a cut with no headings or labels to name. */
 function inventoryOf(origin: Origin, cut: Cut): string {
-  const { from, to, part } = cut;
+  const { from, to, section } = cut;
   if (to - from === origin.outline.blocks.length) return "all of the instructions";
   const kinds = origin.outline.blocks.slice(from, to).map(({ kind }) => kind);
   const exhibits = exhibitsOf(origin, cut);
   if (exhibits) return exhibits + (kinds.includes("list") || kinds.includes("text") ? ", with notes" : "");
-  if (part.role === "example") return kinds.join() === "code" ? "the example in full" : "the examples in full";
+  if (roleOf(section) === "example") return kinds.join() === "code" ? "the example in full" : "the examples in full";
   if (kinds.join() === "list") return "the full list";
   if (kinds.join() === "code") return "the text that goes here";
-  return `the ${from === part.first ? "full text" : "rest"} of ${part.isTop ? "these instructions" : "this section"}`;
+  return `the ${from === section.first ? "full text" : "rest"} of ${section.isTop ? "these instructions" : "this section"}`;
 }
 
 /** "the Python code and a table of Error, Cause and Fix". Empty where there is no code or table. */

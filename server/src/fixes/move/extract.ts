@@ -6,7 +6,7 @@ import type { FileWrite } from "../change";
 import { pathsFor } from "./fileNames";
 import { labelOf } from "./labels";
 import type { Origin } from "./origin";
-import { isBrief, partsIn, shapeOf, spanOfCut, type Cut } from "./cuts";
+import { isBrief, sectionsIn, shapeOf, spanOfCut, type Cut } from "./cuts";
 import { Relinker, type Moved } from "./relink";
 import { pointerTo, provenanceOf, titleOf } from "./wording";
 
@@ -42,7 +42,7 @@ export function extract(origin: Origin, cuts: readonly Cut[], isListed: boolean)
 function extractTo(origin: Origin, cuts: readonly Cut[], paths: readonly string[], isListed: boolean): Extraction {
   const { source, outline } = origin;
   const moved = cuts.map((cut, index): Moved => {
-    const repeated = shapeOf(outline, cut) === "run" ? [labelOf(origin, cut.part.title)] : [];
+    const repeated = shapeOf(outline, cut) === "run" ? [labelOf(origin, cut.section.title)] : [];
     return { ...spanOfCut(outline, cut), path: paths[index]!, headings: [titleOf(origin, cut), ...repeated] };
   });
   const relinker = new Relinker(origin, moved);
@@ -68,8 +68,8 @@ function newFile(origin: Origin, cut: Cut, moved: Moved, relinker: Relinker): st
   const { source, outline } = origin;
   const { path, headings } = moved;
   const [title, repeated] = headings;
-  const levels = partsIn(outline, cut).map(({ level }) => level);
-  const rise = Math.max(0, levels.reduce((a, b) => Math.min(a, b), repeated === undefined ? 6 : cut.part.level) - 2);
+  const levels = sectionsIn(outline, cut).map(({ level }) => level);
+  const rise = Math.max(0, levels.reduce((a, b) => Math.min(a, b), repeated === undefined ? 6 : cut.section.level) - 2);
   const raised = outline.blocks
     .slice(cut.from, cut.to)
     .filter(({ kind }) => kind === "heading" && rise > 0)
@@ -87,7 +87,7 @@ function newFile(origin: Origin, cut: Cut, moved: Moved, relinker: Relinker): st
     `# ${title!}`,
     ...(goFirst ? definitions : []),
     provenanceOf(origin, cut, namesPaths(origin, moved)),
-    ...(repeated === undefined ? [] : [`${"#".repeat(cut.part.level - rise)} ${repeated}`]),
+    ...(repeated === undefined ? [] : [`${"#".repeat(cut.section.level - rise)} ${repeated}`]),
     ...introductionOf(origin, cut),
     text,
     ...(goFirst ? [] : definitions),

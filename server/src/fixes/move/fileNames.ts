@@ -28,7 +28,7 @@ export function* pathsFor(origin: Origin, cut: Cut, isListed: boolean): Generato
 
 function stemsFor(origin: Origin, cut: Cut): string[] {
   const { outline, source, skill, isReference } = origin;
-  const { parent, title } = cut.part;
+  const { parent, title } = cut.section;
   const own = slugOf(subjectOf(titleOf(origin, cut))) || "details";
   const above = parent && !parent.isTop ? subjectOf(parent.title) : "";
   const within = (context: string): string => {
@@ -36,7 +36,7 @@ function stemsFor(origin: Origin, cut: Cut): string[] {
     return [...words.filter((word) => word && !own.split("-").includes(word)), own].join("-");
   };
   if (isReference) return [within(stemOf(source.path))];
-  const isAmbiguous = above && outline.parts.some((part) => part !== cut.part && part.title === title);
+  const isAmbiguous = above && outline.sections.some((section) => section !== cut.section && section.title === title);
   return isAmbiguous ? [within(above)] : [own, within(above || skill.name)];
 }
 

@@ -5,7 +5,7 @@ import { nameOf } from "../../workspace/paths";
 import { query, type Workspace } from "../../workspace/workspace";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import type { Fix } from "../fix";
-import { candidatesIn, keptParts, type Amount } from "./candidates";
+import { candidatesIn, keptSections, type Amount } from "./candidates";
 import { chooseCuts } from "./chooseCuts";
 import { moveChange, obstacleTo, type MoveOptions } from "./moveChange";
 import { originAt, type Origin } from "./origin";
@@ -55,7 +55,7 @@ function cannotFit(origin: Origin): HeldBack {
   const limits = Object.entries(origin.budget).filter(([, limit]) => limit < Infinity);
   const budget = limits.map(([unit, limit]) => `${formatNumber(limit)} ${unit}`).join(" and ");
   const [pin] = origin.pins.values();
-  const kept = keptParts(origin).map(({ title }) => `"${title}"`);
+  const kept = keptSections(origin).map(({ title }) => `"${title}"`);
   const causes = [
     ...(kept.length > 0 ? [`keep_sections keeps ${kept.slice(0, 3).join(", ")}`] : []),
     ...(pin ? [pin] : []),

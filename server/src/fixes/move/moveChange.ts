@@ -9,6 +9,7 @@ import { extract } from "./extract";
 import { labelOf } from "./labels";
 import type { Origin } from "./origin";
 import { shapeOf, type Cut } from "./cuts";
+import { roleOf } from "./roles";
 
 export interface MoveOptions {
   /** List the new files and make the list lazy, whatever its mode is now. */
@@ -72,7 +73,7 @@ function canReadFiles({ tools }: Skill): boolean {
 
 function subjectOfCuts(origin: Origin, cuts: readonly Cut[]): string {
   const names = cuts.map((cut) => {
-    const title = labelOf(origin, cut.part.title).replace(/\\(?=[<[\]])/g, "");
+    const title = labelOf(origin, cut.section.title).replace(/\\(?=[<[\]])/g, "");
     const name = title ? `"${title}"` : "the text";
     const shape = shapeOf(origin.outline, cut);
     return shape === "run"
@@ -88,7 +89,7 @@ function subjectOfCuts(origin: Origin, cuts: readonly Cut[]): string {
 
 function notesOn({ workspace, source, outline }: Origin, cuts: readonly Cut[]): string[] {
   const notes: string[] = [];
-  const needed = cuts.filter(({ part }) => part.role === "opening" || part.role === "rules");
+  const needed = cuts.filter(({ section }) => roleOf(section) === "opening" || roleOf(section) === "rules");
   if (outline.blocks.length === 1 && outline.blocks[0]!.kind === "code") {
     notes.push(
       "The whole body was one code block, so all of it moved, and the model will still read it all. " +

@@ -1,21 +1,22 @@
+import { blockAt, type Section } from "../../documents/markdown/sections";
 import type { Span } from "../../text/sourceText";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import { moveChange, obstacleTo, type MoveOptions } from "./moveChange";
 import type { Origin } from "./origin";
-import { blockAt, cutOf, partsIn, type Part } from "./cuts";
+import { cutOf, sectionsIn } from "./cuts";
 
 /** The innermost section at an offset. The file's title starts none. */
-export function sectionAt({ outline }: Origin, offset: number): Part | undefined {
+export function sectionAt({ outline }: Origin, offset: number): Section | undefined {
   const next = blockAt(outline, offset);
-  const part = outline.owners[(outline.blocks[next]?.start ?? Infinity) <= offset ? next : next - 1];
-  return part && !part.isTop ? part : undefined;
+  const section = outline.owners[(outline.blocks[next]?.start ?? Infinity) <= offset ? next : next - 1];
+  return section && !section.isTop ? section : undefined;
 }
 
 /** Moves the section at an offset, with its subsections. The author chose it, so `keep_sections` has no say. */
 export function moveSection(origin: Origin, offset: number, options: MoveOptions = {}): Change | HeldBack {
-  const part = sectionAt(origin, offset);
-  if (!part) return { heldBack: "There is no section here. Select the text to move." };
-  return moveBlocks(origin, part, part.first, part.end, options);
+  const section = sectionAt(origin, offset);
+  if (!section) return { heldBack: "There is no section here. Select the text to move." };
+  return moveBlocks(origin, section, section.first, section.end, options);
 }
 
 /** Moves every block that a selection touches, whole. A heading that it starts with stays. */
@@ -30,16 +31,24 @@ export function moveSelection(origin: Origin, selection: Span, options: MoveOpti
   return moveBlocks(origin, owners[first]!, from, last + 1, options);
 }
 
-function moveBlocks(origin: Origin, part: Part, from: number, to: number, options: MoveOptions): Change | HeldBack {
+function moveBlocks(
+  origin: Origin,
+  section: Section,
+  from: number,
+  to: number,
+  options: MoveOptions,
+): Change | HeldBack {
   const { outline, pins } = origin;
   const obstacle = obstacleTo(origin, options);
   if (obstacle) return obstacle;
-  const cut = cutOf(outline, part, from, to);
+  const cut = cutOf(outline, section, from, to);
   if (!cut) return { heldBack: "There is no text here, or it holds one half of a pair of HTML tags." };
 
   const pin = [...pins].find(([block]) => block >= cut.from && block < cut.to);
   if (pin) return { heldBack: `${pin[1]}. Select the text around that, and move the selection.` };
-  const torn = partsIn(outline, cut).find(({ first, end }) => (cutOf(outline, part, first, end)?.to ?? 0) > cut.to);
+  const torn = sectionsIn(outline, cut).find(
+    ({ first, end }) => (cutOf(outline, section, first, end)?.to ?? 0) > cut.to,
+  );
   if (torn) return { heldBack: `The heading "${torn.title}" would leave some of its text behind. Select all of it.` };
 
   const change = moveChange(origin, [cut], options);

@@ -1,4 +1,5 @@
 import { dirname, relative, resolve } from "pathe";
+import { blockAt, outlineOf, type Outline } from "../../documents/markdown/sections";
 import { declarersOf } from "../../inventory/references";
 import { skillAt } from "../../inventory/skills";
 import { layoutOf } from "../../documents/frontmatter";
@@ -14,7 +15,6 @@ import { filesUnder } from "../../workspace/search";
 import { settingsFor, type Settings } from "../../workspace/settings";
 import { query, type Workspace } from "../../workspace/workspace";
 import { findAnchor } from "./anchors";
-import { blockAt, outlineOf, type Outline } from "./cuts";
 
 /** A file that text can move out of: a skill, or a Markdown reference that a skill injects. */
 export interface Origin {

@@ -1,3 +1,6 @@
+import type { Section } from "../../documents/markdown/sections";
+import { remembered } from "../../remembered";
+
 /** What a section is for. It decides how readily the section moves, and when the model is told to read it. */
 export type Role =
   "example" | "template" | "troubleshooting" | "reference" | "topic" | "workflow" | "rules" | "opening";
@@ -61,8 +64,12 @@ const MAY_OVERRIDE: Partial<Record<Role, Role[]>> = {
   rules: ["example", "template"],
 };
 
+export const roleOf: (section: Section) => Role = remembered(({ title, parent, isTop }: Section) =>
+  isTop ? "opening" : roleUnder(title, parent!.isTop ? undefined : roleOf(parent!)),
+);
+
 /** `parent` is absent for a section that stands directly under the file's title. */
-export function roleOf(title: string, parent: Role | undefined): Role {
+function roleUnder(title: string, parent: Role | undefined): Role {
   const own = SIGNS.find(([, sign]) => sign.test(title))?.[0];
   if (!parent || parent === "opening") return own ?? (!parent && /^\d+[.)]\s/.test(title) ? "workflow" : "topic");
   if (own === "opening") return parent === "topic" ? "workflow" : parent;

@@ -5,8 +5,8 @@ import { stemOf } from "../../documents/skill";
 import { contentsOf, headingsOf, nounOf } from "./contents";
 import { labelOf, linkTo, subjectOf } from "./labels";
 import type { Origin } from "./origin";
-import { isLeadIn, partsIn, shapeOf, type Cut } from "./cuts";
-import { ROLE_WEIGHTS, type Role } from "./roles";
+import { isLeadIn, sectionsIn, shapeOf, type Cut } from "./cuts";
+import { ROLE_WEIGHTS, roleOf, type Role } from "./roles";
 
 const OCCASIONS: Record<Role, (subject: string) => string> = {
   example: () => "when you need an example to work from",
@@ -29,17 +29,17 @@ export function pointerTo(origin: Origin, cut: Cut, path: string, isListed: bool
 }
 
 function occasionOf(origin: Origin, cut: Cut): string {
-  const { part, from } = cut;
+  const { section, from } = cut;
   const isRun = shapeOf(origin.outline, cut) === "run";
   // Of several sections, the one that is needed soonest decides.
-  const siblings = isRun ? partsIn(origin.outline, cut).filter(({ parent }) => parent === part.parent) : [];
+  const siblings = isRun ? sectionsIn(origin.outline, cut).filter(({ parent }) => parent === section.parent) : [];
   const role = siblings.reduce(
-    (most, each) => (ROLE_WEIGHTS[each.role] > ROLE_WEIGHTS[most] ? each.role : most),
-    part.role,
+    (most, each) => (ROLE_WEIGHTS[roleOf(each)] > ROLE_WEIGHTS[most] ? roleOf(each) : most),
+    roleOf(section),
   );
-  if (part.isTop && origin.isReference) return "when you need more than is here";
-  if (role === "opening" && from > part.first) return "before you go on";
-  const name = subjectOf(labelOf(origin, part.title));
+  if (section.isTop && origin.isReference) return "when you need more than is here";
+  if (role === "opening" && from > section.first) return "before you go on";
+  const name = subjectOf(labelOf(origin, section.title));
   const readsAsName = name !== "" && name.length <= 50 && !/["?]/.test(name);
   return OCCASIONS[role](isRun ? "one of its topics" : readsAsName ? `"${name}"` : "this topic");
 }
@@ -47,7 +47,7 @@ function occasionOf(origin: Origin, cut: Cut): string {
 /** The new file's title. */
 export function titleOf(origin: Origin, cut: Cut): string {
   const { outline } = origin;
-  const { part, from } = cut;
+  const { section, from } = cut;
   const title = sectionTitleOf(origin, cut);
   switch (shapeOf(outline, cut)) {
     case "run": {
@@ -59,7 +59,7 @@ export function titleOf(origin: Origin, cut: Cut): string {
       return what ? `${title} (${what})` : title;
     }
     case "passage":
-      return from === part.first ? title : `${title} (continued)`;
+      return from === section.first ? title : `${title} (continued)`;
     default:
       return title;
   }
@@ -69,15 +69,15 @@ export function titleOf(origin: Origin, cut: Cut): string {
 export function provenanceOf(origin: Origin, cut: Cut, namesPaths: boolean): string {
   const { source, folder, skill, isReference } = origin;
   const link = `[${labelOf(origin, nameOf(source.path))}](${linkTo(folder, source.path)})`;
-  const { parent } = cut.part;
+  const { parent } = cut.section;
   const under = parent && !parent.isTop ? `, under "${labelOf(origin, parent.title)}"` : "";
   const owner = isReference ? "" : ` of ${labelOf(origin, skill.name)}`;
   return `From ${link}${owner}${under}.${namesPaths ? " Paths in code are relative to that file's folder." : ""}`;
 }
 
-function sectionTitleOf(origin: Origin, { part }: Cut): string {
+function sectionTitleOf(origin: Origin, { section }: Cut): string {
   const fileTitle = origin.isReference ? stemOf(origin.source.path) : origin.skill.name;
-  return labelOf(origin, part.title) || labelOf(origin, fileTitle) || "Details";
+  return labelOf(origin, section.title) || labelOf(origin, fileTitle) || "Details";
 }
 
 /** The short label above a code block or table, if it has one. */
