@@ -7,3 +7,19 @@ export function formatNumber(value: number): string {
 export function quantity(count: number, noun: string, plural = `${noun}s`): string {
   return `${formatNumber(count)} ${count === 1 ? noun : plural}`;
 }
+
+const MOST_LISTED = 8;
+
+/** "a, b, c", with a count in place of the rest of a long list. */
+export function listed(names: Iterable<string>): string {
+  const all = [...names];
+  const rest = all.length - MOST_LISTED;
+  return all.slice(0, MOST_LISTED).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+/** "$1,234.50". An amount that rounds to no cent keeps two digits of its own, so that it never reads as free. */
+export function formatDollars(dollars: number): string {
+  if (dollars > 0 && dollars < 0.0995) return dollars < 0.00001 ? "<$0.00001" : `$${dollars.toPrecision(2)}`;
+  const [whole, cents] = dollars.toFixed(2).split(".");
+  return `$${formatNumber(Number(whole))}.${cents}`;
+}

@@ -6,20 +6,6 @@ export const REPLAY_CAVEAT = "A replay cannot know how the agent would have beha
 /** The files that may be recordings. The menus in package.json list them too. */
 export const RECORDING_EXTENSIONS = [".json", ".jsonl", ".ndjson", ".traj"];
 
-/** What made the counts. `count_tokens` is the policy's own strategy. */
-export type CounterName = "calibrated" | "estimate" | "o200k_base" | "cl100k_base" | "count_tokens";
-
-/** The settings that reduce a request, in the order in which they run. */
-export const STAGES = [
-  "tool_limits",
-  "memory",
-  "keep_recent_turns",
-  "max_tool_result_chars",
-  "request_transform",
-  "tool_selection",
-] as const;
-export type Stage = (typeof STAGES)[number];
-
 export type Budget = "input_tokens" | "context_window" | "model_calls";
 
 /** `after` and `error` (recorded as failed) were dispatched. */
@@ -42,8 +28,10 @@ export interface SkippedFile {
 /** The figures that one conversation and a summary over many have in common. All are over dispatched calls. */
 export interface Outcome {
   totals: Totals;
-  /** Input tokens saved by each setting. They add up to `input_before - input_after`. */
-  saved_by_stage: Record<Stage, number>;
+  /** Input tokens saved by each stage, in the order in which they run. They add up to `input_before - input_after`. */
+  saved_by_stage: Record<string, number>;
+  /** The models that have no price. */
+  unpriced: string[];
   /** What filled the input, largest first. A `tool_result` share's `before - after` is the saving on that tool. */
   composition: Share[];
 }
@@ -55,6 +43,11 @@ export interface ReplaySummary extends Outcome {
   aborts: number;
   /** Calls that exceed a budget and are sent all the same, as it is not enforced. */
   sent_over_budget: number;
+  /** Calls whose response would have been cut short. */
+  outputs_cut: number;
+  calls_with_cut_results: number;
+  /** Of the calls with loss, those that quote text which was removed. */
+  calls_with_lost_quotes: number;
 }
 
 export interface ConversationReport extends Outcome {
@@ -65,7 +58,8 @@ export interface ConversationReport extends Outcome {
   format: string;
   /** The model of most calls, if recorded. */
   model: string | null;
-  counter: CounterName;
+  /** What made the counts: `calibrated`, `estimate`, a tokenizer, or the policy's own `count_tokens`. */
+  counter: string;
   /** Null unless the counter is `calibrated`. */
   fit: CounterFit | null;
   /** Human turns. */
@@ -138,9 +132,15 @@ export interface CallReport {
   messages_removed: number;
   turns_removed: number;
   tools_removed: number;
+  /** Tool results in the request that are shorter than recorded, or cleared. */
+  results_cut: number;
+  /** Tokens that a model read to write a summary for this request. They are in `cost_after`, and in no call's input. */
+  side_input_tokens: number;
   output_cut: boolean;
   /** Text from the recording, so not for a report that is passed around. Empty for a call that was not dispatched. */
   lost: string[];
+  /** Lost values that are long texts. `lost` has each as `tool.argument`. */
+  lost_quotes: number;
   /** As recorded, with the cache. This and the next four are null where the recording does not say. */
   input_tokens: number | null;
   output_tokens: number | null;
@@ -166,6 +166,9 @@ export interface Totals {
   /** In uncached-token equivalents. */
   cost_before: number;
   cost_after: number;
+  /** The same input at list prices. Null unless every call's model has one. */
+  dollars_before: number | null;
+  dollars_after: number | null;
   blocked: number;
   not_reached: number;
   calls_with_loss: number;

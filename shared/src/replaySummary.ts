@@ -1,32 +1,39 @@
 import {
   REPLAY_CAVEAT,
-  STAGES,
   isDispatched,
+  type CallReport,
   type ConversationReport,
   type ReplayReport,
   type ReplaySummary,
   type Share,
   type SkippedFile,
-  type Stage,
   type Totals,
 } from "./replay";
 
 /** The whole report on some conversations. */
-export function replayReport(transcripts: ConversationReport[], skipped: SkippedFile[] = []): ReplayReport {
-  return { version: 1, transcripts, summary: summarize(transcripts), skipped, caveat: REPLAY_CAVEAT };
+export function replayReport(reports: ConversationReport[], skipped: SkippedFile[] = []): ReplayReport {
+  return { version: 1, transcripts: reports, summary: summarize(reports), skipped, caveat: REPLAY_CAVEAT };
 }
 
-export function summarize(reports: readonly ConversationReport[]): ReplaySummary {
+function summarize(reports: readonly ConversationReport[]): ReplaySummary {
   const sum = (figure: (report: ConversationReport) => number): number =>
     reports.reduce((total, report) => total + figure(report), 0);
-  const total = (key: keyof Totals): number => sum(({ totals }) => totals[key]);
-  const peak = (key: keyof Totals): number => reports.reduce((most, { totals }) => Math.max(most, totals[key]), 0);
+  const total = (key: keyof Totals): number => sum(({ totals }) => totals[key]!);
+  const peak = (key: keyof Totals): number => reports.reduce((most, { totals }) => Math.max(most, totals[key]!), 0);
+  const ifKnown = (key: keyof Totals): number | null =>
+    reports.some(({ totals }) => totals[key] === null) ? null : total(key);
+  const sent = (holds: (call: CallReport) => boolean): number =>
+    sum(({ calls }) => calls.filter((call) => isDispatched(call) && holds(call)).length);
+  const stages = Object.keys(reports[0]?.saved_by_stage ?? {});
   return {
     conversations: reports.length,
     calls: sum(({ calls }) => calls.length),
     turns: sum(({ turns }) => turns),
     aborts: sum(({ aborts }) => aborts.length),
-    sent_over_budget: sum(({ calls }) => calls.filter((call) => isDispatched(call) && call.exceeded.length > 0).length),
+    sent_over_budget: sent(({ exceeded }) => exceeded.length > 0),
+    outputs_cut: sent(({ output_cut }) => output_cut),
+    calls_with_cut_results: sent(({ results_cut }) => results_cut > 0),
+    calls_with_lost_quotes: sent(({ lost_quotes }) => lost_quotes > 0),
     totals: {
       input_before: total("input_before"),
       input_after: total("input_after"),
@@ -34,13 +41,21 @@ export function summarize(reports: readonly ConversationReport[]): ReplaySummary
       peak_after: peak("peak_after"),
       cost_before: total("cost_before"),
       cost_after: total("cost_after"),
+      dollars_before: ifKnown("dollars_before"),
+      dollars_after: ifKnown("dollars_after"),
       blocked: total("blocked"),
       not_reached: total("not_reached"),
       calls_with_loss: total("calls_with_loss"),
     },
-    saved_by_stage: byStage((stage) => sum(({ saved_by_stage }) => saved_by_stage[stage])),
+    unpriced: [...new Set(reports.flatMap(({ unpriced }) => unpriced))],
+    saved_by_stage: Object.fromEntries(stages.map((stage) => [stage, sum((report) => report.saved_by_stage[stage]!)])),
     composition: mergeShares(reports.flatMap(({ composition }) => composition)),
   };
+}
+
+/** The stages that changed something, with the tokens that each saved. */
+export function savingsOf({ saved_by_stage: saved }: Pick<ReplaySummary, "saved_by_stage">): [string, number][] {
+  return Object.entries(saved).filter(([, tokens]) => tokens !== 0);
 }
 
 /** Each warning once, with the conversations that have it. */
@@ -52,10 +67,6 @@ export function byWarning<Report extends Pick<ConversationReport, "warnings">>(
     for (const warning of report.warnings) if (!holders.get(warning)?.push(report)) holders.set(warning, [report]);
   }
   return holders;
-}
-
-export function byStage(figure: (stage: Stage) => number): Record<Stage, number> {
-  return Object.fromEntries(STAGES.map((stage) => [stage, figure(stage)])) as Record<Stage, number>;
 }
 
 /** One share for each kind and tool, in whole tokens, largest first. */

@@ -1,28 +1,59 @@
 // A replay's verdict in words, the same on a terminal, in the panel and in the HTML report.
-import { formatNumber, quantity } from "./format";
+import { formatDollars, formatNumber, listed, quantity } from "./format";
 import type { ConversationReport, ReplaySummary } from "./replay";
 
 /** Tokens, cost and loss always stand together: any one alone would recommend the wrong policy. */
-export function headline({ totals, aborts, sent_over_budget: over }: ReplaySummary): string {
+export function headline(summary: ReplaySummary): string {
+  const { totals, aborts, sent_over_budget: over, outputs_cut: outputs } = summary;
   const { input_before, input_after, cost_before, cost_after, calls_with_loss, blocked } = totals;
   const stops = [
     blocked > 0 && `${quantity(blocked, "call is", "calls are")} blocked`,
     aborts > 0 && `${quantity(aborts, "run is", "runs are")} aborted`,
   ].filter(Boolean);
-  // A budget that is not enforced stops nothing, and must not pass for one that is met.
-  const overBudget = over > 0 ? ` ${quantity(over, "call is", "calls are")} sent over budget.` : "";
-  const stopped = (stops.length > 0 ? ` ${stops.join(" and ")}.` : "") + overBudget;
-  if (input_before === input_after && cost_before === cost_after && calls_with_loss === 0) {
-    return stopped ? `Nothing is cut.${stopped}` : "This policy cuts nothing and stops nothing.";
+  const events = [
+    stops.length > 0 && `${stops.join(" and ")}.`,
+    outputs > 0 && `${quantity(outputs, "response")} would be cut.`,
+    // A budget that is not enforced stops nothing, and must not pass for one that is met.
+    over > 0 && `${quantity(over, "call is", "calls are")} sent over budget.`,
+  ].filter(Boolean);
+  const isUnchanged = input_before === input_after && cost_before === cost_after && calls_with_loss === 0;
+  if (isUnchanged && summary.calls_with_cut_results === 0) {
+    return events.length > 0
+      ? ["No input is cut.", ...events].join(" ")
+      : "This policy cuts nothing and stops nothing.";
   }
+  return [describeSaving(summary), describeLoss(summary), ...events].join(" ");
+}
+
+function describeSaving({ totals }: ReplaySummary): string {
+  const { input_before, input_after, cost_before, cost_after, dollars_before, dollars_after } = totals;
   const moves = (before: number, after: number): string =>
     before === after ? "is unchanged" : `${after < before ? "falls" : "rises"} ${percent(after - before, before)}`;
   const link = input_after < input_before && cost_after > cost_before ? ", but" : " and";
+  const dollars =
+    dollars_before !== null && dollars_after !== null && cost_before !== cost_after
+      ? `, from ${formatDollars(dollars_before)} to ${formatDollars(dollars_after)}`
+      : "";
+  return `Input ${moves(input_before, input_after)}${link} cost ${moves(cost_before, cost_after)}${dollars}.`;
+}
+
+function describeLoss({ totals, calls_with_lost_quotes: quoting, calls_with_cut_results: cut }: ReplaySummary): string {
+  const { calls_with_loss: losing } = totals;
+  const quotes =
+    quoting > 0 ? `: ${quantity(quoting, "would quote text that it", "would quote text that they")} could not see` : "";
   const loss =
-    calls_with_loss > 0
-      ? `${quantity(calls_with_loss, "call loses a value that it", "calls lose a value that they")} used.`
+    losing > 0
+      ? `${quantity(losing, "call loses a value that it", "calls lose a value that they")} used${quotes}.`
       : "No call loses a value that it used.";
-  return `Input ${moves(input_before, input_after)}${link} cost ${moves(cost_before, cost_after)}. ${loss}${stopped}`;
+  return cut > 0 ? `${loss} ${quantity(cut, "call gets", "calls get")} cut or cleared tool results.` : loss;
+}
+
+/** What the cost is, and why it has no dollars where it has none. */
+export function describeCost({ totals, unpriced }: ReplaySummary): string {
+  const cost = "Cost is input alone, in uncached tokens: as billed where that is recorded, else with a perfect cache.";
+  if (totals.dollars_before !== null) return `${cost} Dollars are at API list prices.`;
+  if (unpriced.length === 0) return `${cost} It has no dollars, as not every call names its model.`;
+  return `${cost} It has no dollars, as ${listed(unpriced)} has no price: add one under prices in context-budget.yaml.`;
 }
 
 /** Without a sign. A small share never rounds to 0%, nor a large one to 100%. */

@@ -32,11 +32,26 @@ export function mergeSettings(base: unknown, winner: unknown, other: unknown): u
   return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
 }
 
-/** Each setting on a line of its own, as `guard.maxPercent: 80`. */
-export function listSettings(settings: Settings, prefix = ""): string[] {
-  return Object.entries(settings).flatMap(([key, value]) =>
+/** Each setting's value as text, by its name, such as `guard.maxPercent`. */
+function flattened(settings: Settings, prefix = ""): [name: string, value: string][] {
+  return Object.entries(settings).flatMap(([key, value]): [string, string][] =>
     isObject(value) && Object.keys(value).length > 0
-      ? listSettings(value, `${prefix}${key}.`)
-      : `${prefix}${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+      ? flattened(value, `${prefix}${key}.`)
+      : [[`${prefix}${key}`, typeof value === "string" ? value : JSON.stringify(value)]],
   );
+}
+
+/** Each setting on a line of its own, as `guard.maxPercent: 80`. */
+export function listSettings(settings: Settings): string[] {
+  return flattened(settings).map(([name, value]) => `${name}: ${value}`);
+}
+
+/** What `to` has otherwise than `from`, as `guard.maxPercent: 80` or `no guard.maxPercent`. */
+export function listChanges(from: Settings, to: Settings): string[] {
+  const [old, now] = [new Map(flattened(from)), new Map(flattened(to))];
+  const isFilled = (name: string): boolean => [...now.keys()].some((other) => other.startsWith(`${name}.`));
+  return [
+    ...[...now].filter(([name, value]) => old.get(name) !== value).map(([name, value]) => `${name}: ${value}`),
+    ...[...old.keys()].filter((name) => !now.has(name) && !isFilled(name)).map((name) => `no ${name}`),
+  ];
 }

@@ -16,12 +16,20 @@ export interface SimulatorRequests {
   "contextBudget/simulator/readPolicy": { params: PolicyText; result: Settings };
   /** Answers with the text of `into`, changed to hold `policy`. */
   "contextBudget/simulator/writePolicy": { params: WritePolicyParams; result: string };
+  /** Answers with an error unless the policy is valid. */
+  "contextBudget/simulator/check": { params: { policy: Settings }; result: null };
+  "contextBudget/simulator/targets": { params: object; result: TargetChoice[] };
+  /** With recordings, the warnings give the sizes that the target needs as measured on them. */
+  "contextBudget/simulator/export": { params: Scenario & { target: string }; result: Exported };
+  /** The text of an export to `harnest`. */
   "contextBudget/simulator/python": { params: { policy: Settings }; result: string };
   "contextBudget/simulator/replay": { params: Scenario; result: Replayed };
   "contextBudget/simulator/call": { params: Scenario & CallAddress; result: OpenedCall };
-  /** Answers with the call's request before and after, as two texts to compare. */
+  /** Answers with all the text of the call's request as a unified diff, which marks what the reductions changed. */
+  "contextBudget/simulator/diff": { params: Scenario & CallAddress; result: string };
+  /** Answers with the call's request before and after, as the recording's format writes it, in YAML. */
   "contextBudget/simulator/requests": { params: Scenario & CallAddress; result: { before: string; after: string } };
-  "contextBudget/simulator/tune": { params: Scenario & { fit: number }; result: Settings };
+  "contextBudget/simulator/tune": { params: Scenario & { fit: number; target?: string }; result: Settings };
   /** The panel has closed: the loaded conversations may go. */
   "contextBudget/simulator/release": { params: object; result: null };
 }
@@ -41,9 +49,9 @@ export interface Progress {
 
 /** All that a replay depends on. */
 export interface Scenario {
-  /** Files or folders. */
+  /** The recordings: files or folders. */
   transcripts: string[];
-  /** The transcripts are read once for each value of this, so that one which is still growing holds still. */
+  /** They are read once for each value of this, so that one which is still growing holds still. */
   openedAt: number;
   policy: Settings;
   /** What the policy's `strategies` are relative to. */
@@ -78,19 +86,46 @@ export interface WritePolicyParams extends Pick<Scenario, "policy" | "policyFold
   into: PolicyText;
 }
 
+export interface TargetChoice {
+  name: string;
+  title: string;
+  isDefault: boolean;
+}
+
+export interface Exported {
+  text: string;
+  /** What the target cannot carry, or does otherwise than the replay. */
+  warnings: string[];
+}
+
 export interface AgentChoice {
   name: string;
   path: string;
 }
 
 /** One setting of a policy. A `*` in its path stands for any name. */
-export interface SettingField {
+export interface SettingField extends ControlHints {
   path: string[];
-  type: "boolean" | "integer" | "number" | "string" | "array";
+  /** An `object` is a block that is `switched`, and its settings follow it. */
+  type: "boolean" | "integer" | "number" | "string" | "array" | "object";
+  /** The heading that it stands under. */
+  group?: string;
   description: string;
   choices?: string[];
   minimum?: number;
   maximum?: number;
+}
+
+export interface ControlHints {
+  byDefault?: number | boolean;
+  /** The stops of a slider, for a setting that is tuned by feel. Past the last is no limit. */
+  stops?: number[];
+  placeholder?: string;
+  /** It is a request's size, so a first value for it depends on the recording. */
+  requestSize?: boolean;
+  /** A block that does nothing unless its key is there. */
+  switched?: boolean;
+  onWhenNull?: boolean;
 }
 
 export interface Recordings {

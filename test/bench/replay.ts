@@ -4,8 +4,12 @@ import v8 from "node:v8";
 import vm from "node:vm";
 import { buildSync } from "esbuild";
 import { packageFile } from "../../server/src/packageFiles";
-import type * as Simulator from "../../server/src/simulator";
-import type { Conversation, Policy } from "../../server/src/simulator";
+import type { loadConversations } from "../../server/src/recordings/load";
+import type { replay } from "../../server/src/simulator/replay";
+import type { TARGETS } from "../../server/src/simulator/targets";
+import type { tune } from "../../server/src/simulator/tuner/tune";
+import type { Conversation } from "../../server/src/recordings/conversation";
+import type { Policy } from "../../server/src/simulator/policy";
 import type { tokenizerFor } from "../../server/src/text/tokenizers";
 import { formatNumber } from "../../shared/src/format";
 import { jsonl } from "../support/samples";
@@ -14,6 +18,7 @@ import { compared, type Benchmark } from "./measure";
 
 const USUAL_CALLS = 500;
 const ROUNDS = 7;
+const TUNE_ROUNDS = 3;
 
 /** Every reduction that needs no strategy, with budgets and the guard. */
 const POLICY: Policy = {
@@ -25,7 +30,14 @@ const POLICY: Policy = {
 };
 const OTHER_POLICY: Policy = { ...POLICY, keep_recent_turns: 10, max_tool_result_chars: 3000 };
 
-/** `recording` is a real file to measure the first three ratios on, in place of a generated one. */
+/** The three stages that remember or search, all at work. */
+const CLEARING: Policy = {
+  summarize: { trigger_tokens: 150_000 },
+  clear_tool_results: { trigger_tokens: 60_000, keep: 20, inputs: true },
+  trim: { max_tokens: 50_000 },
+};
+
+/** `recording` is a real file to measure the ratios to tokenising and to one replay on, in place of a generated one. */
 export async function replayBenchmarks(recording?: string): Promise<Benchmark[]> {
   const folder = scratchFolder({
     "usual.jsonl": generateRecording(USUAL_CALLS),
@@ -43,6 +55,8 @@ export async function replayBenchmarks(recording?: string): Promise<Benchmark[]>
     compared("The same, with reading the file", [reading + replaying, tokenising], "ms"),
     compared("Another policy against the first replay", [replayingAgain, replaying], "ms"),
     compared(`Reading and replaying ${tenfold}`, [total(long!), total(usual!)], "ms", 12),
+    compared(`Summarising, clearing and trimming ${tenfold}`, [long!.clearing, usual!.clearing], "ms", 15),
+    ...(await tuneBenchmarks(product, recording ?? usualFile)),
     compared(`Heap that a replay holds, ${tenfold}`, [longBytes / 1e6, usualBytes / 1e6], "MB", 12),
   ];
 }
@@ -90,19 +104,29 @@ export function generateRecording(calls: number, seed = 1): string {
   return jsonl(records);
 }
 
-type Product = typeof Simulator & { tokenizerFor: typeof tokenizerFor; clearMergeCache(): void };
+interface Product {
+  loadConversations: typeof loadConversations;
+  replay: typeof replay;
+  tune: typeof tune;
+  TARGETS: typeof TARGETS;
+  tokenizerFor: typeof tokenizerFor;
+  clearMergeCache(): void;
+}
 
 /** The simulator as it ships. The loader that runs this file adds work to every import and closure. */
 function bundled(folder: string): Product {
-  const contents = `export * from "./simulator";
-    export { tokenizerFor } from "./text/tokenizer";
+  const contents = `export { loadConversations } from "./recordings/load";
+    export { replay } from "./simulator/replay";
+    export { TARGETS } from "./simulator/targets";
+    export { tune } from "./simulator/tuner/tune";
+    export { tokenizerFor } from "./text/tokenizers";
     export const { clearMergeCache } = require("gpt-tokenizer/encoding/o200k_base");`;
   const outfile = path.join(folder, "simulator.cjs");
   buildSync({ stdin: { contents, resolveDir: packageFile("server/src") }, bundle: true, platform: "node", outfile });
   return createRequire(outfile)(outfile) as Product;
 }
 
-type Times = Record<"reading" | "replaying" | "replayingAgain" | "tokenising", number>;
+type Times = Record<"reading" | "replaying" | "replayingAgain" | "clearing" | "tokenising", number>;
 
 /** The least milliseconds of each work on each file. They take turns, so that a busy machine slows them alike. */
 async function fastestTimes(product: Product, files: readonly string[]): Promise<Times[]> {
@@ -110,6 +134,7 @@ async function fastestTimes(product: Product, files: readonly string[]): Promise
     reading: Infinity,
     replaying: Infinity,
     replayingAgain: Infinity,
+    clearing: Infinity,
     tokenising: Infinity,
   }));
   for (let round = 0; round < ROUNDS; round++) {
@@ -125,11 +150,34 @@ async function fastestTimes(product: Product, files: readonly string[]): Promise
       const conversations = await timed("reading", () => product.loadConversations(file));
       await timed("replaying", () => replayAll(product, conversations, POLICY));
       await timed("replayingAgain", () => replayAll(product, conversations, OTHER_POLICY));
+      await timed("clearing", () => replayAll(product, conversations, CLEARING));
       const parts = conversations.flatMap(({ contexts }) => contexts.flatMap(({ message }) => message.parts));
       await timed("tokenising", () => parts.map(({ text }) => product.tokenizerFor("o200k_base").count(text)));
     }
   }
   return fastest;
+}
+
+/** Each starts from a recording that was just read, so both count its messages. */
+async function tuneBenchmarks(product: Product, file: string): Promise<Benchmark[]> {
+  const fastest = async (work: (conversations: Conversation[]) => Promise<unknown>): Promise<number> => {
+    let least = Infinity;
+    for (let round = 0; round < TUNE_ROUNDS; round++) {
+      const conversations = await product.loadConversations(file);
+      product.clearMergeCache();
+      const start = performance.now();
+      await work(conversations);
+      least = Math.min(least, performance.now() - start);
+    }
+    return least;
+  };
+  const oneReplay = await fastest((conversations) => replayAll(product, conversations, POLICY));
+  const benchmarks: Benchmark[] = [];
+  for (const target of product.TARGETS) {
+    const tuning = await fastest((conversations) => product.tune(conversations, { fit: 100_000, target }));
+    benchmarks.push(compared(`\`tune --for ${target.name}\` against one replay`, [tuning, oneReplay], "ms", 30));
+  }
+  return benchmarks;
 }
 
 async function replayAll(product: Product, conversations: Conversation[], policy: Policy): Promise<unknown[]> {

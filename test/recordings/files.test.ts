@@ -3,7 +3,10 @@ import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { InputError } from "../../server/src/errors";
-import { loadConversations, looksLikeRecording, replay, type Conversation } from "../../server/src/simulator";
+import { loadConversations } from "../../server/src/recordings/load";
+import { looksLikeRecording } from "../../server/src/recordings/find";
+import { replay } from "../../server/src/simulator/replay";
+import type { Conversation } from "../../server/src/recordings/conversation";
 import { withValues, type JsonObject, type JsonPath } from "../../server/src/recordings/json/values";
 import { conversationsIn } from "../../server/src/recordings/load";
 import { requestsOf } from "../support/recordings";
@@ -139,7 +142,9 @@ describe("transcript files", () => {
         const { calls, totals, composition } = await replay(conversations[0]!, policy);
         assert.ok(calls.every((call) => call.input_before.tokens > 0 && call.input_after.tokens > 0));
         assert.ok(
-          [...Object.values<number>({ ...totals }), ...composition.map(({ after }) => after)].every(Number.isFinite),
+          [...Object.values<number | null>({ ...totals }), ...composition.map(({ after }) => after)].every((figure) =>
+            Number.isFinite(figure ?? 0),
+          ),
         );
         replays++;
       },

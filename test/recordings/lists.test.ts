@@ -3,7 +3,7 @@ import { toolOf } from "../../server/src/recordings/message";
 import { conversationsIn } from "../../server/src/recordings/load";
 import { assistant, exchange, load, replayed, requestsOf, sent, user } from "../support/recordings";
 import { RESULT, SAMPLES, adkEvent, functionCall, functionOutput, said } from "./samples";
-import { inspectCall, replay } from "../../server/src/simulator";
+import { inspectCall, replay } from "../../server/src/simulator/replay";
 
 describe("every format", () => {
   for (const [format, records] of Object.entries(SAMPLES)) {

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { RepeatedCalls, replay, type Conversation } from "../../server/src/simulator";
+import { RepeatedCalls } from "../../server/src/recordings/repeatedCalls";
+import { replay } from "../../server/src/simulator/replay";
+import type { Conversation } from "../../server/src/recordings/conversation";
 import { assistant, load, requestsOf, used, user } from "../support/recordings";
 import { PI_HEADER, functionCall, functionOutput, piEntry, said } from "./samples";
 

@@ -90,6 +90,31 @@ describe("simulate", () => {
   });
 });
 
+describe("the verdict", () => {
+  it("tells of cut outputs and cut results", () => {
+    const root = scratchFolder({
+      "t.json": JSON.stringify(chat("look")),
+      "outputs.yaml": "max_output_tokens: 1\nenforce: true\n",
+      "results.yaml": "max_tool_result_chars: 100\n",
+    });
+    const verdict = (policy: string): string =>
+      runCli(root, "simulate", "t.json", "--policy", policy).stdout.replace(/\s+/g, " ");
+    assert.match(verdict("outputs.yaml"), /^No input is cut. 1 response would be cut./);
+    assert.match(verdict("results.yaml"), /^Input falls .* 1 call gets cut or cleared tool results/);
+  });
+});
+
+describe("the export command", () => {
+  it("prints the code alone on stdout, and names a target that it does not know", () => {
+    const root = scratchFolder({ "p.yaml": "\uFEFFtrim: { max_tokens: 9000 }\r\nkeep_recent_turns: 2\r\n" });
+    const { status, stdout, stderr } = runCli(root, "export", "p.yaml", "--to", "LangChain-Python");
+    assert.deepEqual([status, /max_tokens=9000/.test(stdout)], [0, true]);
+    assert.match(stderr, /cannot carry keep_recent_turns[^]*about 6,480 for trim.max_tokens.*--recording/);
+    const unknown = runCli(root, "export", "p.yaml", "--to", "langchain");
+    assert.deepEqual([unknown.status, /no target "langchain".*langchain-js/.test(unknown.stderr)], [2, true]);
+  });
+});
+
 describe("the tune command", () => {
   it("prints a policy that simulate reads, or says what does not fit", () => {
     const root = scratchFolder({ "t.json": JSON.stringify(chat("look")) });

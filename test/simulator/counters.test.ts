@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import fc from "fast-check";
-import { loadConversations, replay } from "../../server/src/simulator";
+import { loadConversations } from "../../server/src/recordings/load";
+import { replay } from "../../server/src/simulator/replay";
 import { pythonJsonLength } from "../../server/src/simulator/counters/estimate";
 import { tokenScale } from "../../server/src/simulator/counters/tokens";
 import type { Part } from "../../server/src/recordings/message";

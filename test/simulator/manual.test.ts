@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { parse } from "yaml";
 import { packageFile } from "../../server/src/packageFiles";
-import { loadStrategies, policySchema } from "../../server/src/simulator";
+import { loadStrategies } from "../../server/src/simulator/strategies";
+import { policySchema } from "../../server/src/simulator/policy";
 import { assistant, replayed, user } from "../support/recordings";
 import { scratchFolder } from "../support/scratch";
 

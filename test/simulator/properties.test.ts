@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { inspectCall, replay, type Policy } from "../../server/src/simulator";
+import { inspectCall, replay } from "../../server/src/simulator/replay";
+import type { Policy } from "../../server/src/simulator/policy";
 import { WordFinder } from "../../server/src/simulator/loss/wordFinder";
 import { tokenizerFor } from "../../server/src/text/tokenizers";
 import { assistant, exchange, load, used, user, words } from "../support/recordings";
@@ -38,11 +39,24 @@ const chats = fc.array(step, { minLength: 8, maxLength: 30 }).map((steps) => {
   return [user("go"), ...messages, assistant("done")] as ChatMessage[];
 });
 
+const size = fc.integer({ min: 1, max: 300 });
 const policies: fc.Arbitrary<Policy> = fc.record(
   {
     keep_recent_turns: fc.integer({ min: 1, max: 3 }),
     max_tool_result_chars: fc.integer({ min: 1, max: 80 }),
     tool_limits: fc.constantFrom({ look: { max_rows: 2 } }, { "*": { max_lines: 1 } }),
+    summarize: fc.record({
+      trigger_tokens: size,
+      keep_messages: fc.integer({ min: 1, max: 6 }),
+      summary_tokens: fc.constant(20),
+    }),
+    clear_tool_results: fc.record({
+      trigger_tokens: size,
+      keep: fc.nat(3),
+      inputs: fc.boolean(),
+      sticky: fc.boolean(),
+    }),
+    trim: fc.record({ max_tokens: size }),
     counter: fc.constantFrom("auto", "estimate", "o200k_base"),
   },
   { requiredKeys: [] },
@@ -64,6 +78,10 @@ async function callsOf(
     lost: report.lost,
     tokens: report.input_after.tokens,
   }));
+}
+
+function textOf({ content, tool_calls: calls }: ChatMessage): string {
+  return content ?? `${calls![0]!.function.name} ${calls![0]!.function.arguments}`;
 }
 
 describe("any reduction of any conversation", () => {
@@ -95,10 +113,7 @@ describe("any reduction of any conversation", () => {
 
   it("counts and loses just what reading each whole request would", () =>
     forAll(async (chat, policy) => {
-      const texts = (messages: ChatMessage[]): string[] =>
-        messages.map(
-          ({ content, tool_calls: calls }) => content ?? `${calls![0]!.function.name} ${calls![0]!.function.arguments}`,
-        );
+      const texts = (messages: ChatMessage[]): string[] => messages.map(textOf);
       const responses = chat.filter(({ role }) => role === "assistant");
       for (const [index, { before, after, lost, tokens }] of (
         await callsOf(chat, { ...policy, counter: "o200k_base" })
@@ -113,6 +128,26 @@ describe("any reduction of any conversation", () => {
           [...values].filter((value) => texts(before).join().includes(value) && !texts(after).join().includes(value)),
         );
       }
+    }));
+
+  it("prices just the prefix that comparing each two whole requests would", () =>
+    forAll(async (chat, policy) => {
+      const withoutUsage = chat.map((message) => ({ ...message, usage: undefined }));
+      const priced: Policy = { ...policy, counter: "o200k_base", cache: { read: 0, write: 1 } };
+      const weight = (message: ChatMessage): number => 4 + tokenizerFor("o200k_base").count(textOf(message));
+      let [cost, previous] = [0, [] as ChatMessage[]];
+      for (const { after } of await callsOf(withoutUsage, priced)) {
+        const differs = after.findIndex(
+          (message, at) => message.role !== previous[at]?.role || textOf(message) !== textOf(previous[at]),
+        );
+        cost += (differs < 0 ? [] : after.slice(differs)).reduce((sum, message) => sum + weight(message), 0);
+        previous = after;
+      }
+      const { totals, calls } = await replay(load(withoutUsage), priced);
+      assert.equal(
+        totals.cost_after,
+        calls.reduce((sum, call) => sum + call.side_input_tokens, cost),
+      );
     }));
 
   it("has savings and shares that add up to its totals", () =>

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import type { Policy, ReplayOptions } from "../../server/src/simulator";
+import { Prices } from "../../server/src/prices/prices";
+import type { Policy } from "../../server/src/simulator/policy";
+import type { ReplayOptions } from "../../server/src/simulator/simulation";
 import type { ConversationReport } from "../../shared/src/replay";
 import { assistant, exchange, replayed, used, user, words } from "../support/recordings";
 import { adkEvent } from "../recordings/samples";
@@ -85,6 +87,20 @@ describe("agents", () => {
     assert.deepEqual(await Promise.all(policies.map(warns)), [true, true, false, false]);
   });
 
+  it("warns of the top-level settings that an entry replaces", async () => {
+    const warnings = async (agents: Policy["agents"]): Promise<string> =>
+      (await replayed({ events }, { enforce: true, max_model_calls: 1, agents })).warnings.join();
+    assert.match(
+      await warnings({ "*": { keep_recent_turns: 5 } }),
+      /agents\["\*"\] replaces .* max_model_calls, enforce do nothing/,
+    );
+    assert.match(
+      await warnings({ lead: { enforce: true } }),
+      /agents\["lead"\] replaces .* so max_model_calls does nothing/,
+    );
+    assert.doesNotMatch(await warnings({ constructor: {} }), /replaces/);
+  });
+
   it("warns when the workspace's agent has no tools either", async () => {
     const { warnings } = await replayed(
       [user("go"), ...exchange("look", "ok")],
@@ -166,9 +182,48 @@ describe("cost", () => {
   it("keeps the system prompt cached while the window slides, and charges Anthropic's models more for a write", async () => {
     const messages = [{ role: "system", content: words(996) }, ...chat];
     const cost = async (model: string): Promise<number> =>
-      (await replayed({ model, messages }, { keep_recent_turns: 1 })).totals.cost_after;
+      (await replayed({ model, messages }, { keep_recent_turns: 1, counter: "o200k_base" })).totals.cost_after;
     assert.equal(await cost("gpt"), 1100 + 2 * (100 + 100));
     assert.equal(await cost("claude-x"), 1375 + 2 * (100 + 125));
+  });
+});
+
+describe("the cost of a recording with usage", () => {
+  /** Three turns of 1,000 tokens each, as the provider counts them, with these cache reads. */
+  const billed = (reads: number[], model = "claude-sonnet-4-5"): unknown => ({
+    model,
+    messages: reads.flatMap((read, turn) => [
+      user(`${turn}${words(999)}`),
+      assistant("", {
+        input_tokens: 0,
+        cache_read_input_tokens: read,
+        cache_creation_input_tokens: 1000 * (turn + 1) - read,
+      }),
+    ]),
+  });
+  const near = (actual: number, expected: number): void =>
+    assert.ok(Math.abs(actual - expected) < 0.03 * expected, `${actual} against ${expected}`);
+
+  it("is the bill, misses included, and a policy that changes nothing saves nothing", async () => {
+    const { totals } = await replayed(billed([0, 0, 2000]), { keep_recent_turns: 9 }, { prices: new Prices() });
+    assert.deepEqual([totals.cost_before, totals.cost_after], [1.25 * 4000 + 200, 1.25 * 4000 + 200]);
+    near(totals.dollars_before!, (4000 * 3.75 + 2000 * 0.3) / 1e6);
+    assert.equal(totals.dollars_after, totals.dollars_before);
+  });
+
+  it("keeps the recording's misses under a policy, and adds the policy's", async () => {
+    const after = async (reads: number[]): Promise<number> =>
+      (await replayed(billed(reads), { keep_recent_turns: 2 })).totals.cost_after;
+    // The third request loses its first turn, so its 2,000 tokens are written whether or not the cache was there.
+    near(await after([0, 1000, 2000]), 1.25 * (1000 + 1000 + 2000) + 100);
+    near(await after([0, 0, 0]), 1.25 * (1000 + 2000 + 2000));
+  });
+
+  it("names a model that has no price, and takes a configured one", async () => {
+    const priced = (prices: Prices): Promise<ConversationReport> => replayed(billed([0], "house"), {}, { prices });
+    const { totals, unpriced } = await priced(new Prices());
+    assert.deepEqual([totals.dollars_before, unpriced], [null, ["house"]]);
+    near((await priced(new Prices({ house: { input: 8, output: 40, cache_write: 10 } }))).totals.dollars_before!, 0.01);
   });
 });
 
@@ -193,6 +248,14 @@ describe("lost values", () => {
       fresh: "NEW-1",
     };
     assert.deepEqual(await lost("/p/src/a.ts A-77 damaged 48213 2000 then stop", args), ["src/a.ts", "A-77", "48213"]);
+  });
+
+  it("lists a long text that it quotes by its tool and argument, and no text that it made up", async () => {
+    const quote = 'if (owner === "nobody") {\n  return undefined;\n}';
+    const args = { old: quote, new: `${quote} // and what the model added`, short: "owner ===" };
+    assert.deepEqual(await lost(`before\n${quote}\nafter`, args), ["act.old"]);
+    assert.deepEqual(await lost(JSON.stringify({ text: quote }), args), ["act.old"]);
+    assert.deepEqual(await lost(quote, args, undefined, quote), []);
   });
 
   it("finds a Windows path inside JSON", async () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Policy } from "../../server/src/simulator";
+import type { Policy } from "../../server/src/simulator/policy";
 import { assistant, exchange, replayed, sent, user, words } from "../support/recordings";
 import { CODEX_HEADER, PI_HEADER, adkEvent, item, piEntry, said } from "../recordings/samples";
 

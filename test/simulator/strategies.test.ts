@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { loadStrategies, replay, type Policy } from "../../server/src/simulator";
+import { loadStrategies } from "../../server/src/simulator/strategies";
+import { replay } from "../../server/src/simulator/replay";
+import type { Policy } from "../../server/src/simulator/policy";
 import type { StrategyModule } from "../../server/src/simulator/strategies";
 import type { ConversationReport, ModelRequest } from "../../shared/src/replay";
 import { exchange, load, replayed, user } from "../support/recordings";

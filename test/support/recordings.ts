@@ -1,5 +1,8 @@
 // Small recordings whose right answers follow from how they are built.
-import { inspectCall, replay, type Conversation, type Policy, type ReplayOptions } from "../../server/src/simulator";
+import { inspectCall, replay } from "../../server/src/simulator/replay";
+import type { Conversation } from "../../server/src/recordings/conversation";
+import type { Policy } from "../../server/src/simulator/policy";
+import type { ReplayOptions } from "../../server/src/simulator/simulation";
 import { textOf } from "../../server/src/recordings/message";
 import { conversationsIn } from "../../server/src/recordings/load";
 import type { ConversationReport } from "../../shared/src/replay";

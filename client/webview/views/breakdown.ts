@@ -1,5 +1,6 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
-import { STAGES, type Outcome, type Share } from "../../../shared/src/replay";
+import type { Outcome, Share } from "../../../shared/src/replay";
+import { savingsOf } from "../../../shared/src/replaySummary";
 import { percent } from "../../../shared/src/replayWords";
 import { h, type Child } from "../dom";
 import { change } from "./figures";
@@ -41,22 +42,19 @@ export function compositionTable(composition: Share[]): Child {
   );
 }
 
-export function savingsTable({ saved_by_stage, totals }: Outcome): Child {
-  const stages = STAGES.filter((stage) => saved_by_stage[stage] !== 0);
+export function savingsTable(outcome: Outcome): Child {
+  const stages = savingsOf(outcome);
   if (stages.length === 0) return h("p", { class: "muted" }, "No setting removed anything.");
-  const largest = Math.max(...stages.map((stage) => saved_by_stage[stage]));
+  const largest = Math.max(...stages.map(([, saved]) => saved));
   return [
     table(
       "Tokens saved by each setting",
       ["Setting", "Saved", "Of input"],
-      stages.map((stage) => {
-        const saved = saved_by_stage[stage];
-        return [
-          [h("div", { class: "name" }, h("code", {}, stage)), bars({ saved: Math.max(0, saved / largest) })],
-          formatNumber(saved),
-          `${saved < 0 ? "adds " : ""}${percent(saved, totals.input_before)}`,
-        ];
-      }),
+      stages.map(([stage, saved]) => [
+        [h("div", { class: "name" }, h("code", {}, stage)), bars({ saved: Math.max(0, saved / largest) })],
+        formatNumber(saved),
+        `${saved < 0 ? "adds " : ""}${percent(saved, outcome.totals.input_before)}`,
+      ]),
     ),
     stages.length > 1 &&
       h("p", { class: "muted small" }, "Settings run in this order, each on what the last one left."),

@@ -28,6 +28,11 @@ export function callSummary(call: ShownCall, conversation: ShownConversation): C
     call.messages_removed > 0 && quantity(call.messages_removed, "message"),
     call.tools_removed > 0 && quantity(call.tools_removed, "tool"),
   ].filter(Boolean);
+  const changes = [
+    removed.length > 0 && `${removed.join(", ")} dropped`,
+    call.results_cut > 0 && `${quantity(call.results_cut, "tool result")} cut or cleared`,
+  ].filter(Boolean);
+  const isUnchanged = call.input_before.tokens === call.input_after.tokens;
   const facts: [string, Child][] = [
     ["Input before", count(call.input_before)],
     [
@@ -36,7 +41,7 @@ export function callSummary(call: ShownCall, conversation: ShownConversation): C
         ? "not sent"
         : [count(call.input_after), " ", change(call.input_before.tokens, call.input_after.tokens)],
     ],
-    ["Dropped", removed.join(", ") || "nothing"],
+    ["Cut", changes.join("; ") || (isUnchanged ? "nothing" : "text within messages")],
     ["Cache read", recorded(call.cached_input_tokens)],
     ["Output", recorded(call.output_tokens)],
   ];
@@ -72,6 +77,11 @@ export function eventsOf(call: ShownCall, { aborts, compactions }: ShownConversa
     ["warn", exceeded.length > 0 && `Over ${exceeded.join(" and ")}.`],
     ["warn", call.output_cut && "Its output would have been cut."],
     ["warn", call.lost_values > 0 && `It used ${quantity(call.lost_values, "value")} that the policy had removed.`],
+    ["warn", call.lost_quotes > 0 && "It quotes text that it could not have seen."],
+    [
+      "muted",
+      call.side_input_tokens > 0 && `A model read ${quantity(call.side_input_tokens, "token")} to write its summary.`,
+    ],
     ["muted", phase === "error" && "It was recorded as failed."],
     ["muted", compactions.includes(call.call) && "The context was compacted before it."],
   ];

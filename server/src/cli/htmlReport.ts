@@ -13,7 +13,7 @@ export function htmlReport(report: ReplayReport, policy: Settings): string {
   const security = `default-src 'none'; base-uri 'none'; form-action 'none'; script-src ${hashOf(script!)}; style-src ${hashOf(style!)}`;
   const files = [...new Set(report.transcripts.map(({ path }) => path))];
   const title = escapeHtml(
-    `Replay of ${files.length === 1 ? basename(files[0]!) : quantity(files.length, "transcript")}`,
+    `Replay of ${files.length === 1 ? basename(files[0]!) : quantity(files.length, "recording")}`,
   );
   const settings = listSettings(policy).map((setting) => `<code>${escapeHtml(setting)}</code>`);
   return `<!doctype html>

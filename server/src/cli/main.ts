@@ -6,7 +6,7 @@ import { addCheckCommand } from "./checkCommand";
 import { addFixCommand } from "./fixCommand";
 import { addLspCommand } from "./lspCommand";
 import { addReportCommand } from "./reportCommand";
-import { addSimulateCommand, addTuneCommand } from "./simulateCommand";
+import { addExportCommand, addSimulateCommand, addTuneCommand } from "./simulateCommand";
 
 const BAD_INPUT = 2;
 
@@ -20,6 +20,7 @@ async function main(): Promise<void> {
   addFixCommand(program);
   addSimulateCommand(program);
   addTuneCommand(program);
+  addExportCommand(program);
   addLspCommand(program);
   await program.parseAsync();
 }

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { TIER_NAMES } from "../../../shared/src/tiers";
+import type * as Replay from "../api/replay";
 
 const REPORT_FORMATS = ["text", "json", "html"] as const;
 const POLICY_FORMATS = ["yaml", "python"] as const;
@@ -15,17 +16,24 @@ export interface SimulateFlags {
 
 export interface TuneFlags {
   fit: number;
+  for?: string;
   agent?: string;
   format: (typeof POLICY_FORMATS)[number];
 }
 
-const RECORDINGS = ["<paths...>", "transcript files, or folders of them"] as const;
+export interface ExportFlags {
+  to: string;
+  recording?: string[];
+  agent?: string;
+}
+
+const RECORDINGS = ["<paths...>", "recordings, or folders of them"] as const;
 const AGENT = ["--agent <folder>", "supply this agent's prompt and tools where a recording lacks them"] as const;
 
 export function addSimulateCommand(program: Command): void {
   program
     .command("simulate")
-    .description("replay recorded transcripts through a token policy")
+    .description("replay recordings through a token policy")
     .argument(...RECORDINGS)
     .option("--policy <file>", "a *.token-policy.yaml or .json (default: observe only)")
     .option("--tier <tier>", `the model's size, in place of the policy's: ${TIER_NAMES.join(", ")}`)
@@ -42,15 +50,40 @@ export function addSimulateCommand(program: Command): void {
 export function addTuneCommand(program: Command): void {
   program
     .command("tune")
-    .description("find the policy that fits every call and loses least")
+    .description("find the policy that fits every call with the least cost and loss")
     .argument(...RECORDINGS)
     .requiredOption("--fit <tokens>", "the most input tokens that one call may have", numberFromOne)
+    .option("--for <target>", "search only what this library can carry (default: harnest)")
     .option(...AGENT)
+    .addHelpText("after", listTargets)
     .addOption(new Option("--format <format>", "how to print the policy").choices(POLICY_FORMATS).default("yaml"))
     .action(async (paths: string[], flags: TuneFlags) => {
       const { tuneCommand } = await import("./tune");
       process.exitCode = await tuneCommand(paths, flags);
     });
+}
+
+export function addExportCommand(program: Command): void {
+  program
+    .command("export")
+    .description("print a token policy as a library's own code or settings")
+    .argument("<policy>", "a *.token-policy.yaml or .json")
+    .requiredOption("--to <target>", "the library")
+    .option("--recording <paths...>", "measure on these what the policy's sizes come to in the library's own count")
+    .option(...AGENT)
+    .addHelpText("after", listTargets)
+    .action(async (policy: string, flags: ExportFlags) => {
+      const { exportCommand } = await import("./export");
+      process.exitCode = await exportCommand(policy, flags);
+    });
+}
+
+function listTargets(): string {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Help cannot wait, and other commands need not load it.
+  const { targetChoices } = require("../api/replay") as typeof Replay;
+  return `\nTargets: ${targetChoices()
+    .map(({ name }) => name)
+    .join(", ")}`;
 }
 
 /** As 24000, 24,000, 24_000 or 24k. */

@@ -1,64 +1,63 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
-import { REPLAY_CAVEAT, type ConversationReport } from "../../../shared/src/replay";
-import { summarize } from "../../../shared/src/replaySummary";
 import { describeCounters, headline } from "../../../shared/src/replayWords";
-import { policyToPython, policyToYaml, replay, tune, type Conversation, type Policy } from "../simulator";
-import { loadAgentOption } from "./agentOption";
+import { exportTo, policyAsYaml, targetChoice, tunePolicy, type Policy, type Tuned } from "../api/replay";
+import { InputError } from "../errors";
 import type { TuneFlags } from "./simulateCommand";
+import { chooseRecordings, reportSkipped, setupFor } from "./simulation/inputs";
 import { conversationName, wrapped } from "./simulation/layout";
 import { ProgressLine } from "./simulation/progress";
-import { Recordings } from "./simulation/recordings";
 import { describeWarnings } from "./simulation/replayText";
 
 /** Returns the exit status. */
 export async function tuneCommand(paths: readonly string[], flags: TuneFlags): Promise<number> {
-  const agent = flags.agent === undefined ? undefined : await loadAgentOption(flags.agent);
-  // Harnest enforces on its own estimate, so a policy for it must fit by that count.
-  const base: Policy = flags.format === "python" ? { counter: "estimate" } : {};
+  const { name: target, title } = targetChoice(flags.for);
+  const setup = await setupFor(startingPolicy(target, flags), flags);
   const progress = new ProgressLine();
-  const recordings = new Recordings(paths, progress);
-  const conversations: Conversation[] = [];
-  const search = async (): ReturnType<typeof tune> => {
-    for await (const conversation of recordings.conversations()) conversations.push(conversation);
-    return tune(conversations, flags.fit, { base, agent, onProgress: (share) => progress.show("Tuning", share) });
-  };
-  const { fits, policy } = await search().finally(() => progress.clear());
+  const recordings = chooseRecordings(paths, progress);
+  const tuned = await recordings
+    .loadAll()
+    .then((loaded) => tunePolicy(loaded, { fit: flags.fit, target }, setup, progress))
+    .finally(() => progress.clear());
 
-  const reports: ConversationReport[] = [];
-  for (const conversation of conversations) reports.push(await replay(conversation, policy, { agent }));
-  recordings.reportSkipped();
-  if (fits) {
-    const comment = explain(reports, flags.fit).flatMap((paragraph) =>
-      wrapped(paragraph, 98).map((line) => `# ${line}\n`),
-    );
-    process.stdout.write(
-      comment.join("") + (flags.format === "python" ? policyToPython(policy) : policyToYaml(policy)),
-    );
-  } else process.stderr.write(`context-budget: ${describeMisfit(reports, flags.fit)}\n`);
-  return recordings.files.skippedNamedFile ? 2 : Number(!fits);
+  const status = reportSkipped(recordings);
+  if (!tuned.fits) {
+    process.stderr.write(`context-budget: ${describeMisfit(tuned, flags.fit, title)}\n`);
+    return status ?? 1;
+  }
+  const comment = explain(tuned, flags.fit, title).flatMap((paragraph) => wrapped(paragraph, 98));
+  const { policy } = tuned;
+  const text = flags.format === "python" ? (await exportTo(target, { policy })).text : policyAsYaml(policy);
+  process.stdout.write(comment.map((line) => `# ${line}\n`).join("") + text);
+  return status ?? 0;
 }
 
-function explain(reports: readonly ConversationReport[], fit: number): string[] {
-  const summary = summarize(reports);
-  const { peak_before: before, peak_after: after } = summary.totals;
+/** Harnest can enforce the size too, and does that on its own estimate, so code for it must fit by that count. */
+function startingPolicy(target: string, { fit, format }: TuneFlags): Policy {
+  if (target === "harnest") return { ...(format === "python" && { counter: "estimate" }), max_input_tokens: fit };
+  if (format === "yaml") return {};
+  throw new InputError(`--format python prints Harnest's TokenPolicy. Save the YAML, then run export --to ${target}.`);
+}
+
+function explain({ report, warnings }: Tuned, fit: number, target: string): string[] {
+  const { summary, transcripts: reports, caveat } = report;
+  const [before, after] = [summary.totals.peak_before, summary.totals.peak_after].map(formatNumber);
   const calls = quantity(summary.calls, "recorded call");
   return [
-    before <= fit
-      ? `The largest of ${calls} has ${formatNumber(before)} tokens, so all fit ${formatNumber(fit)} even with no policy.`
-      : `Fits ${calls} in ${formatNumber(fit)} tokens: the largest falls from ${formatNumber(before)} to ${formatNumber(after)}.`,
+    summary.totals.peak_before <= fit
+      ? `For ${target}. The largest of ${calls} has ${before} tokens, so all fit ${formatNumber(fit)} even with no policy.`
+      : `For ${target}. Fits ${calls} in ${formatNumber(fit)} tokens: the largest falls from ${before} to ${after}.`,
     headline(summary),
     ...describeCounters(reports),
-    REPLAY_CAVEAT,
-    ...describeWarnings(reports).map((warning) => `Warning: ${warning}`),
+    caveat,
+    ...[...warnings, ...describeWarnings(reports)].map((warning) => `Warning: ${warning}`),
   ];
 }
 
-function describeMisfit(reports: readonly ConversationReport[], fit: number): string {
-  const worst = reports.reduce((a, b) => (b.totals.peak_after > a.totals.peak_after ? b : a));
-  const { peak_after: peak } = worst.totals;
+function describeMisfit({ report: { transcripts: reports }, peak }: Tuned, fit: number, target: string): string {
+  const worst = reports.find(({ totals }) => totals.peak_after === peak)!;
   const { call } = worst.calls.find(({ input_after }) => input_after.tokens === peak)!;
   return (
-    `Nothing fits ${quantity(fit, "token")}. With one turn and no tool output, call ${call} of ` +
+    `Nothing fits ${quantity(fit, "token")}. Under the tightest policy for ${target}, call ${call} of ` +
     `${conversationName(worst, reports)} still has ${formatNumber(peak)}.`
   );
 }

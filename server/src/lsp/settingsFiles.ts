@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { policySchema } from "../simulator/policy";
+import { policySchema } from "../api/replay";
 import { CONFIGURATION_NAMES, configurationSchema } from "../workspace/configuration";
 import { nameOf } from "../workspace/paths";
 

@@ -16,6 +16,7 @@ export function contentParts(content: unknown, path: JsonPath): Part[] {
 
 /** The parts of a tool's result. There is at least one, so that an empty result still answers its call. */
 export function resultParts(content: unknown, path: JsonPath, answer: Answer): Part[] {
+  answer.path = path;
   if (isData(content)) return [{ kind: "result", text: JSON.stringify(content), path, structured: true, answer }];
   const parts = contentParts(content, path).map((part): Part => {
     if (part.kind === "media") return part;

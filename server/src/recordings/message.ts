@@ -59,6 +59,8 @@ export interface ResultPart extends Counted {
 export interface Answer {
   id?: string;
   tool?: string;
+  /** Where the whole result stands in `raw`, if it may be several parts. */
+  path?: JsonPath;
   /** Set once the reader has paired them. */
   call?: ToolCall;
 }

@@ -1,10 +1,11 @@
 import type { Share } from "../../../shared/src/replay";
 import { mergeShares } from "../../../shared/src/replaySummary";
+import { toolOf, type Message } from "../recordings/message";
 import type { Ledger } from "./ledger";
 import type { Measured } from "./measured";
-import { toolOf, type Message } from "../recordings/message";
-import type { CountedRequest, PreparedCall } from "./pipeline";
-import { Selection, weightOf } from "./request";
+import { Single } from "./pieces";
+import type { PreparedCall } from "./pipeline";
+import { weightOf, type CountedRequest } from "./request";
 
 /** Adds up what fills the requests, before and after the reductions. */
 export class Composition {
@@ -27,10 +28,10 @@ export class Composition {
 class Side {
   private readonly tokens = new Map<Share["kind"], Map<string | null, number>>();
   /**
-   * By context: the requests that end with it (`pinned`), and the same less those whose dropped turns end with it
-   * (`kept`). Summed towards the root, they give the requests that hold each system message, and each other message.
+   * By context: the stretches that end with it, less those that start after it. Summed towards the root, they give the
+   * requests that hold each message.
    */
-  private readonly ends = new Map<Ledger, { kept: Float64Array; pinned: Float64Array }>();
+  private readonly ends = new Map<Ledger, Float64Array>();
 
   constructor(
     private readonly measured: Measured,
@@ -47,29 +48,26 @@ class Side {
     this.credit("unrecorded", null, count.tokens - shown);
     this.credit("system", null, times * system);
     this.credit("tools", null, times * tools);
-    if (!(history instanceof Selection)) {
-      for (const message of history.messages()) this.creditMessage(message, times);
-      return;
+    for (const piece of history.pieces) {
+      if (piece instanceof Single) {
+        this.creditMessage(piece.message, times);
+        continue;
+      }
+      let ends = this.ends.get(piece.ledger);
+      if (!ends) this.ends.set(piece.ledger, (ends = new Float64Array(conversation.contexts.length)));
+      ends[piece.last.id]! += times;
+      if (piece.before) ends[piece.before.id]! -= times;
     }
-    let ends = this.ends.get(history.ledger);
-    if (!ends) {
-      const { length } = conversation.contexts;
-      this.ends.set(history.ledger, (ends = { kept: new Float64Array(length), pinned: new Float64Array(length) }));
-    }
-    if (!history.context) return;
-    ends.kept[history.context.id]! += times;
-    ends.pinned[history.context.id]! += times;
-    if (history.dropped) ends.kept[history.dropped.context.id]! -= times;
   }
 
   shares(): Share[] {
-    for (const [ledger, { kept, pinned }] of this.ends) {
+    for (const [ledger, ends] of this.ends) {
       for (const context of this.measured.conversation.contexts.toReversed()) {
-        const { id, previous, message } = context;
-        if (pinned[id] === 0) continue;
-        this.creditMessage(ledger.entryFor(context).message, (message.role === "system" ? pinned : kept)[id]!);
-        if (previous) kept[previous.id]! += kept[id]!;
-        if (previous) pinned[previous.id]! += pinned[id]!;
+        const times = ends[context.id]!;
+        if (times === 0) continue;
+        const { message } = ledger.entryFor(context);
+        if (message) this.creditMessage(message, times);
+        if (context.previous) ends[context.previous.id]! += times;
       }
     }
     this.ends.clear();

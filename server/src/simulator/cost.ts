@@ -1,65 +1,94 @@
-import { usesAnthropic, type Call, type Conversation } from "../recordings/conversation";
-import type { Counter } from "./counters/counter";
-import type { Message } from "../recordings/message";
-import type { CountedRequest } from "./pipeline";
+import { inputDollars, type Prices } from "../prices/prices";
+import { usesAnthropic, type Call, type Conversation, type Usage } from "../recordings/conversation";
+import { remembered } from "../remembered";
+import type { Measured } from "./measured";
+import type { PreparedCall } from "./pipeline";
 import { DEFAULT_CACHE_READ, type Policy } from "./policy";
-import { Selection, weightOf, type History } from "./request";
+import { PromptCache, type CacheView } from "./promptCache";
 
 const ANTHROPIC_CACHE_WRITE = 1.25;
 
-/** Adds up input in uncached-token equivalents. A prompt is its tools, its system text and its messages, in that order. */
+export interface Cost {
+  /** In uncached-token equivalents. */
+  tokens: number;
+  dollars: number;
+}
+
+const hasUsage = remembered(({ calls }: Conversation) => calls.some(({ usage }) => usage?.input));
+
+/** Adds up what input costs: as it was billed where that is recorded, and as a perfect cache would bill it elsewhere. */
 export class CostMeter {
-  total = 0;
-  private readonly lastOfThread = new Map<string, CountedRequest>();
-  private readonly lastOfAgent = new Map<string, CountedRequest>();
+  readonly before: Cost = { tokens: 0, dollars: 0 };
+  readonly after: Cost = { tokens: 0, dollars: 0 };
+  /** The models that have no price. */
+  readonly unpriced = new Set<string>();
+  /** Whether the dollars cover every call. */
+  isPriced: boolean;
+  private readonly caches: Record<"before" | "after", PromptCache>;
 
   constructor(
-    private readonly conversation: Conversation,
-    private readonly counter: Counter,
-    private readonly prices: Policy["cache"],
-  ) {}
-
-  add(call: Call, request: CountedRequest): void {
-    const previous = this.lastOfThread.get(call.thread) ?? this.lastOfAgent.get(call.agent);
-    this.lastOfThread.set(call.thread, request);
-    this.lastOfAgent.set(call.agent, request);
-    const { tokens } = request.count;
-    const shared = previous ? Math.min(this.sharedTokens(call, previous, request), previous.count.tokens, tokens) : 0;
-    const read = this.prices?.read ?? DEFAULT_CACHE_READ;
-    const write = this.prices?.write ?? (usesAnthropic(this.conversation, call) ? ANTHROPIC_CACHE_WRITE : 1);
-    this.total += read * shared + write * (tokens - shared);
+    private readonly measured: Measured,
+    private readonly relative: Policy["cache"],
+    private readonly prices?: Prices,
+  ) {
+    this.isPriced = prices !== undefined;
+    this.caches = { before: new PromptCache(measured.counter), after: new PromptCache(measured.counter) };
   }
 
-  private sharedTokens(call: Call, previous: CountedRequest, request: CountedRequest): number {
-    const { scale } = this.counter;
-    const [old, now] = [previous.preamble, request.preamble];
-    const overhead = this.counter.overhead(call);
-    // Weights are turned into this request's tokens, which a provider or a strategy may have counted.
-    const tokensFor = (weight: number): number =>
-      overhead + weight * Math.max(0, (request.count.tokens - overhead) / (weightOf(request, scale) || 1));
-    if (old.tools.length !== now.tools.length || old.tools.some((tool, index) => tool !== now.tools[index])) return 0;
-    if (old.system !== now.system && JSON.stringify(old.system) !== JSON.stringify(now.system)) {
-      return tokensFor(scale.preamble(now).tools);
-    }
-    const shared = this.sharedWeight(previous.history, request.history);
-    return shared === "all" ? previous.count.tokens : tokensFor(scale.preamble(now).total + shared);
+  add(call: Call, prepared: PreparedCall): void {
+    const billed = call.usage?.input ? call.usage : undefined;
+    // Among calls that have a bill, one that failed without any was not charged.
+    if (!billed && call.failed && hasUsage(this.measured.conversation)) return;
+    const before = this.caches.before.send(call, prepared.before);
+    const after = this.caches.after.send(call, prepared.after);
+    this.charge(this.before, call, billed ?? modelled(before));
+    this.charge(this.after, call, billed ? rebilled(billed, before, after) : modelled(after));
+    if (prepared.after.sideInput) this.charge(this.after, call, { input: prepared.after.sideInput });
   }
 
-  private sharedWeight(previous: History, history: History): number | "all" {
-    if (history instanceof Selection && history.continues(previous)) return "all";
-    const messages = history.messages();
-    let weight = 0;
-    for (const old of previous.messages()) {
-      const next = messages.next();
-      if (next.done || !readsTheSame(old, next.value)) return weight;
-      weight += this.counter.scale.message(old);
-    }
-    return "all";
+  private charge(cost: Cost, call: Call, usage: Usage): void {
+    const { input, cacheRead = 0, cacheWrite = 0 } = usage;
+    const read = this.relative?.read ?? DEFAULT_CACHE_READ;
+    const write = this.relative?.write ?? (usesAnthropic(this.measured.conversation, call) ? ANTHROPIC_CACHE_WRITE : 1);
+    cost.tokens += input - cacheRead - cacheWrite + read * cacheRead + write * cacheWrite;
+    if (!this.prices) return;
+    const rates = this.prices.ratesOf(call, input);
+    if (rates) cost.dollars += inputDollars(usage, rates);
+    else this.isPriced = false;
+    if (!rates && call.model) this.unpriced.add(call.model);
   }
 }
 
-function readsTheSame(a: Message, b: Message): boolean {
-  if (a === b) return true;
-  const alike = a.role === b.role && a.parts.length === b.parts.length;
-  return alike && a.parts.every((part, index) => part.kind !== "media" && part.text === b.parts[index]!.text);
+function modelled({ tokens, shared }: CacheView): Usage {
+  return { input: tokens, cacheRead: shared, cacheWrite: tokens - shared };
+}
+
+/** The bill for a request that went from `before` to `after`: the cache misses as it did, and where the policy breaks it. */
+function rebilled(billed: Usage, before: CacheView, after: CacheView): Usage {
+  if (before.tokens === after.tokens && before.shared === after.shared) return billed;
+  const { input, cacheRead = 0, cacheWrite = 0, cacheWriteHour = 0 } = billed;
+  // The policy's counter need not be the provider's.
+  const rate = input / before.tokens;
+  const read = rate * readAfter(cacheRead / rate, before, after);
+  const unread = rate * after.tokens - read;
+  // What is not read is written, or not, in the proportions of the bill.
+  const times = input > cacheRead ? unread / (input - cacheRead) : undefined;
+  return {
+    input: read + unread,
+    cacheRead: read,
+    cacheWrite: times === undefined ? unread : times * cacheWrite,
+    cacheWriteHour: (times ?? 0) * cacheWriteHour,
+  };
+}
+
+/** The cache held the first `read` tokens of the recorded prompt. This is how many it would hold of the reduced one. */
+function readAfter(read: number, before: CacheView, after: CacheView): number {
+  if (read >= before.shared) {
+    // It held more than the last request explains: another session, or one before the recording, had left it there.
+    const [newBefore, newAfter] = [before.tokens - before.shared, after.tokens - after.shared];
+    return after.shared + (read - before.shared) * Math.min(1, newAfter / (newBefore || 1));
+  }
+  if (read <= before.head || after.shared <= after.head) return Math.min(read, after.shared);
+  const shareOfMessages = (read - before.head) / (before.shared - before.head);
+  return after.head + shareOfMessages * (after.shared - after.head);
 }

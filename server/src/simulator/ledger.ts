@@ -1,118 +1,97 @@
-import type { AgentRules } from "./agentRules";
 import type { Context } from "../recordings/context";
-import type { Scale } from "./counters/counter";
 import type { Message } from "../recordings/message";
-import { dropMemories, keepTopMemories, messagesBeforeLatestTurn } from "./stages/memory";
-import { limitToolResults, toolLimitLookup, type LimitLookup } from "./stages/toolLimits";
-import { cutToolResults } from "./stages/toolResultChars";
+import type { Scale } from "./counters/counter";
 
-/** The reductions that change a message in the same way in every request that holds it. */
-export interface MessageRules {
-  toolLimits?: AgentRules["toolLimits"];
-  topK?: number;
-  maxChars?: number;
+/** What a stage does to a message, which earlier stages made from `recorded`. Nothing drops it. */
+export type MessageEdit = (message: Message, recorded: Message) => Message | undefined;
+
+/** Figures that add up over messages. */
+export interface Sums {
+  weight: number;
+  length: number;
+  turns: number;
+  /** Tool results that are shorter than recorded, or cleared. */
+  cutResults: number;
 }
 
-/** A message after each of those stages: what it weighs, and at the end what it is. */
-interface Reduced {
-  limited: number;
-  remembered: number;
-  cut: number;
-  message: Message;
+/** Running sums over a context. */
+export interface Entry extends Sums {
+  /** The context's last message as edited, unless it was dropped. */
+  message: Message | undefined;
+  /** How many messages the ledger's own edit changed or dropped. */
+  changed: number;
 }
 
-/** Running totals over a context. */
-export interface Entry {
-  context: Context;
-  /** The context's last message, reduced. */
-  message: Message;
-  /** What the messages weigh after tool limits, then after memory, then after `max_tool_result_chars`. */
-  limited: number;
-  remembered: number;
-  cut: number;
-  /** The same over system messages alone, which outlive their turn. */
-  pinned: Pinned | undefined;
-}
+const EMPTY: Entry = { message: undefined, weight: 0, length: 0, turns: 0, cutResults: 0, changed: 0 };
 
-export interface Pinned {
-  message: Message;
-  earlier: Pinned | undefined;
-  count: number;
-  remembered: number;
-  cut: number;
-}
-
-/** Reduces and weighs each message once. Any request is then the difference of two running totals. */
+/**
+ * A conversation after some edits. Each message is edited and weighed once, and any run of messages is then the
+ * difference of two running sums. This is what keeps a replay linear in the number of calls.
+ */
 export class Ledger {
   private readonly entries: (Entry | undefined)[];
-  /** The messages that changed. One may stand in several contexts. */
-  private readonly reduced = new Map<Message, Reduced>();
-  private readonly limitOf?: LimitLookup;
+  private readonly derived = new WeakMap<MessageEdit, Ledger>();
+  /** By recorded message: those that the edit replaced. One may stand in several contexts. */
+  private readonly replaced = new Map<Message, Message>();
 
   constructor(
     contexts: number,
-    private readonly scale: Scale,
-    private readonly rules: MessageRules = {},
+    readonly scale: Scale,
+    private readonly source?: { ledger: Ledger; edit: MessageEdit },
   ) {
     this.entries = new Array<Entry | undefined>(contexts);
-    const { toolLimits } = rules;
-    if (toolLimits?.tier || toolLimits?.tool_limits) this.limitOf = toolLimitLookup(toolLimits);
   }
 
-  /** `skipMemories` holds for the messages of the latest turn that no earlier request held. */
-  entryFor(context: Context, skipMemories = false): Entry {
+  /** This ledger after one more edit. It lives as long as `edit` does. */
+  under(edit: MessageEdit): Ledger {
+    let ledger = this.derived.get(edit);
+    if (!ledger) this.derived.set(edit, (ledger = new Ledger(this.entries.length, this.scale, { ledger: this, edit })));
+    return ledger;
+  }
+
+  entryFor(context: Context | undefined): Entry {
+    if (!context) return EMPTY;
     const known = this.entries[context.id];
     if (known) return known;
     const missing: Context[] = [];
     for (let link: Context | undefined = context; link && !this.entries[link.id]; link = link.previous) {
       missing.push(link);
     }
-    const spared = skipMemories ? messagesBeforeLatestTurn(context) : Infinity;
-    for (const link of missing.reverse()) this.entries[link.id] = this.extend(link, link.length > spared);
+    for (const link of missing.reverse()) this.entries[link.id] = this.extend(link);
     return this.entries[context.id]!;
   }
 
-  /** What `message` weighs once it is reduced. */
-  weightOf(message: Message, skipMemories: boolean): number {
-    return this.reduce(message, skipMemories).cut;
-  }
-
-  private extend(context: Context, skipMemories: boolean): Entry {
-    const earlier = context.previous && this.entries[context.previous.id];
-    const { message, limited, remembered, cut } = this.reduce(context.message, skipMemories);
-    let pinned = earlier?.pinned;
-    if (message.role === "system") {
-      pinned = {
-        message,
-        earlier: pinned,
-        count: (pinned?.count ?? 0) + 1,
-        remembered: (pinned?.remembered ?? 0) + remembered,
-        cut: (pinned?.cut ?? 0) + cut,
-      };
-    }
+  private extend(context: Context): Entry {
+    const earlier = this.entryFor(context.previous);
+    const given = this.source ? this.source.ledger.entryFor(context).message : context.message;
+    const message = given && this.edit(given, context.message);
+    const own = message ? sumsOf(message, this.scale) : EMPTY;
     return {
-      context,
       message,
-      limited: (earlier?.limited ?? 0) + limited,
-      remembered: (earlier?.remembered ?? 0) + remembered,
-      cut: (earlier?.cut ?? 0) + cut,
-      pinned,
+      weight: earlier.weight + own.weight,
+      length: earlier.length + own.length,
+      turns: earlier.turns + own.turns,
+      cutResults: earlier.cutResults + own.cutResults,
+      changed: earlier.changed + Number(message !== given),
     };
   }
 
-  private reduce(original: Message, skipMemories: boolean): Reduced {
-    const { scale, limitOf, rules } = this;
-    const known = this.reduced.get(original);
-    if (known) return known;
-    const afterLimits = limitOf ? limitToolResults(original, limitOf) : original;
-    const limited = scale.message(afterLimits);
-    let afterMemory = afterLimits;
-    if (skipMemories) afterMemory = dropMemories(afterLimits);
-    else if (rules.topK !== undefined) afterMemory = keepTopMemories(afterLimits, rules.topK);
-    const remembered = afterMemory === afterLimits ? limited : scale.message(afterMemory);
-    const message = rules.maxChars === undefined ? afterMemory : cutToolResults(afterMemory, rules.maxChars);
-    const result = { limited, remembered, cut: message === afterMemory ? remembered : scale.message(message), message };
-    if (message !== original) this.reduced.set(original, result);
-    return result;
+  private edit(given: Message, recorded: Message): Message | undefined {
+    if (!this.source) return given;
+    const message = this.replaced.get(recorded) ?? this.source.edit(given, recorded);
+    if (message && message !== given) this.replaced.set(recorded, message);
+    return message;
   }
+}
+
+export function sumsOf(message: Message, scale: Scale): Sums {
+  const cut =
+    message.role === "tool" &&
+    message.parts.flatMap((part) => (part.kind === "result" && part.origin ? part.answer : []));
+  return {
+    weight: scale.message(message),
+    length: 1,
+    turns: Number(message.startsTurn),
+    cutResults: cut && cut.length > 0 ? new Set(cut).size : 0,
+  };
 }

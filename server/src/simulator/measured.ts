@@ -1,14 +1,14 @@
 import type { AgentPrompt, Call, Conversation, Preamble } from "../recordings/conversation";
 import { calibratedCounter, reportedSize } from "./counters/calibrated";
-import { plainCounter, type Counter } from "./counters/counter";
+import { plainCounter, type Counter, type CounterChoice } from "./counters/counter";
 import { estimateScale } from "./counters/estimate";
 import { tokenScale } from "./counters/tokens";
-import { Ledger, type MessageRules } from "./ledger";
+import { Ledger, type MessageEdit } from "./ledger";
 import { ensureMemory } from "../recordings/limits";
 import type { Pace } from "../pace";
-import type { Policy } from "./policy";
+import { tokenizerOfModel, type TokenizerName } from "../text/tokenizers";
 
-const LEDGERS_KEPT = 4;
+const EDITS_KEPT = 6;
 const latest = new WeakMap<Conversation, Measured>();
 
 /** A conversation under one counter. It is kept from replay to replay, so that another policy only pays for what it cuts. */
@@ -19,12 +19,12 @@ export class Measured {
   /** The agent that `prompt` belongs to. */
   readonly prompted: string;
   private readonly promptedPreamble: Preamble;
-  private readonly ledgers = new Map<string, Ledger>();
+  private readonly edits = new Map<string, MessageEdit>();
 
   /** `share` is how much of the caller's progress the counting is. */
   static async of(
     conversation: Conversation,
-    choice: Policy["counter"],
+    choice: CounterChoice | undefined,
     prompt: AgentPrompt | undefined,
     { pace, share }: { pace: Pace; share: number },
   ): Promise<Measured> {
@@ -63,17 +63,14 @@ export class Measured {
     return agent === this.prompted ? this.promptedPreamble : this.conversation.preamble;
   }
 
-  /** A ledger that also skips memories depends on the replay that fills it, so it is not `shared`. */
-  ledger(rules: MessageRules, shared: boolean): Ledger {
-    const key = JSON.stringify(rules);
-    if (shared && key === JSON.stringify({ toolLimits: {} })) return this.original;
-    const ledger =
-      (shared && this.ledgers.get(key)) || new Ledger(this.conversation.contexts.length, this.counter.scale, rules);
-    if (!shared) return ledger;
-    this.ledgers.delete(key);
-    this.ledgers.set(key, ledger);
-    if (this.ledgers.size > LEDGERS_KEPT) this.ledgers.delete(this.ledgers.keys().next().value!);
-    return ledger;
+  /** `edit`, or the one that an earlier replay gave for the same `settings`, whose results are then still at hand. */
+  sharedEdit(settings: unknown[], edit: MessageEdit): MessageEdit {
+    const key = JSON.stringify(settings);
+    const shared = this.edits.get(key) ?? edit;
+    this.edits.delete(key);
+    this.edits.set(key, shared);
+    if (this.edits.size > EDITS_KEPT) this.edits.delete(this.edits.keys().next().value!);
+    return shared;
   }
 }
 
@@ -81,9 +78,16 @@ export function recordsSystem({ preamble, calls }: Conversation): boolean {
   return preamble.system !== null || (calls[0]!.context?.messages().some(({ role }) => role === "system") ?? false);
 }
 
-function counterName({ calls }: Conversation, choice: Policy["counter"] = "auto"): Exclude<typeof choice, "auto"> {
+function counterName(conversation: Conversation, choice: CounterChoice = "auto"): Exclude<CounterChoice, "auto"> {
   if (choice !== "auto" && choice !== "calibrated") return choice;
-  return calls.some(reportedSize) ? "calibrated" : "o200k_base";
+  if (conversation.calls.some(reportedSize)) return "calibrated";
+  return tokenizerOfModel(commonestModel(conversation) ?? "").name as TokenizerName;
+}
+
+export function commonestModel({ calls }: Conversation): string | null {
+  const counts = new Map<string, number>();
+  for (const { model } of calls) if (model) counts.set(model, (counts.get(model) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
 }
 
 function samePrompt(a: AgentPrompt | undefined, b: AgentPrompt | undefined): boolean {

@@ -1,27 +1,65 @@
 import { quantity } from "../../../shared/src/format";
-import { STAGES, isDispatched } from "../../../shared/src/replay";
+import { isDispatched } from "../../../shared/src/replay";
 import type {
   Abort,
   AgentReport,
   CallDetail,
   CallReport,
   ConversationReport,
+  ReplayReport,
+  SkippedFile,
   Totals,
   UsageTotals,
 } from "../../../shared/src/replay";
-import { byStage } from "../../../shared/src/replaySummary";
+import { replayReport } from "../../../shared/src/replaySummary";
 import { InputError } from "../errors";
+import { Pace } from "../pace";
+import type { Call, Conversation } from "../recordings/conversation";
+import { RepeatedCalls } from "../recordings/repeatedCalls";
 import { windowOf } from "./agentRules";
 import { Composition } from "./composition";
-import type { Call, Conversation } from "../recordings/conversation";
-import { CostMeter } from "./cost";
+import type { CostMeter } from "./cost";
+import { commonestModel } from "./measured";
 import type { Policy } from "./policy";
 import { writeRequest } from "./request";
+import { requestDiff } from "./requestDiff";
 import { Simulation, type ReplayOptions, type Step } from "./simulation";
+import { STAGES } from "./stages";
 import { callStrategy, describeThrown } from "./strategies";
 import { Warnings } from "./warnings";
 
-export type { ReplayOptions };
+/** Conversations as they are read, and the files that could not be. */
+export interface ConversationSource {
+  conversations(): AsyncIterable<Replayable> | Iterable<Replayable>;
+  skipped: SkippedFile[];
+}
+
+export interface Replayable {
+  conversation: Conversation;
+  /** Takes the share of this conversation's replay that is done. */
+  progress: (share: number) => void;
+}
+
+export interface InspectedCall extends CallDetail {
+  diff(): string;
+}
+
+/** The one loop over conversations. Only their reports are kept. */
+export async function replayAll(
+  source: ConversationSource,
+  policy: Policy,
+  options: ReplayOptions = {},
+): Promise<ReplayReport> {
+  const reports: ConversationReport[] = [];
+  const repeated = new RepeatedCalls();
+  const pace = new Pace({ signal: options.signal });
+  for await (const { conversation, progress: onProgress } of source.conversations()) {
+    // Each of many short conversations is too quick to pause by itself.
+    if (pace.due()) await pace.pause(0).then(() => onProgress(0));
+    reports.push(repeated.flag(await replay(conversation, policy, { ...options, onProgress }), conversation));
+  }
+  return replayReport(reports, source.skipped);
+}
 
 /** Replays a conversation under a policy. Counts stay cached with the conversation, so the next policy is quick. */
 export async function replay(
@@ -32,33 +70,26 @@ export async function replay(
   const simulation = await Simulation.start(conversation, policy, options);
   const { counter } = simulation.measured;
   const composition = new Composition(simulation.measured);
-  const costs = {
-    before: new CostMeter(conversation, counter, policy.cache),
-    after: new CostMeter(conversation, counter, policy.cache),
-  };
   const warnings = new Warnings(simulation);
-  const saved = STAGES.map(() => 0);
+  const saved = new Map(STAGES.map(({ name }) => [name, 0]));
   const calls: CallReport[] = [];
   const aborts: Abort[] = [];
-  for (const call of conversation.calls) {
-    const step = await simulation.step(call);
-    const { report, prepared, abort } = step;
+  await simulation.run((step) => {
+    const { report, prepared, abort, pipeline } = step;
     calls.push(report);
     if (abort) aborts.push(abort);
-    if (step.pipeline.strategies.observer) await observe(step, warnings);
-    if (!isDispatched(report)) continue;
-    composition.add(prepared);
-    costs.before.add(call, prepared.before);
-    costs.after.add(call, prepared.after);
-    warnings.watch(step);
-    for (const [stage, tokens] of prepared.saved.entries()) saved[stage]! += tokens;
-  }
-  const countedByStrategy = [...simulation.pipelines.values()].some(({ strategies }) => strategies.count_tokens);
+    if (isDispatched(report)) {
+      composition.add(prepared);
+      for (const { stage, tokens } of prepared.savings) saved.set(stage, saved.get(stage)! + tokens);
+    }
+    return pipeline.strategies.has("observer") ? observe(step, warnings) : undefined;
+  });
+  const countedByStrategy = [...simulation.pipelines.values()].some(({ strategies }) => strategies.has("count_tokens"));
   return {
     path: conversation.path,
     conversation: conversation.number,
     format: conversation.format,
-    model: commonestModel(conversation.calls),
+    model: commonestModel(conversation),
     counter: countedByStrategy ? "count_tokens" : counter.name,
     fit: countedByStrategy ? null : counter.fit,
     turns: conversation.turns,
@@ -67,8 +98,9 @@ export async function replay(
     calls,
     aborts,
     compactions: conversation.compactions,
-    totals: totalsOf(calls, costs.before.total, costs.after.total),
-    saved_by_stage: byStage((stage) => Math.round(saved[STAGES.indexOf(stage)]!)),
+    totals: totalsOf(calls, simulation.cost),
+    unpriced: [...simulation.cost.unpriced],
+    saved_by_stage: Object.fromEntries([...saved].map(([stage, tokens]) => [stage, Math.round(tokens)])),
     composition: composition.shares(),
     warnings: warnings.all(),
   };
@@ -80,13 +112,12 @@ export async function inspectCall(
   policy: Policy,
   number: number,
   options: ReplayOptions = {},
-): Promise<CallDetail> {
+): Promise<InspectedCall> {
   const { calls, path } = conversation;
   const call = calls[number - 1];
   if (!call) throw new InputError(`${path}: there is no call ${number}, as it has ${quantity(calls.length, "call")}`);
   const simulation = await Simulation.start(conversation, policy, options);
-  for (const earlier of calls.slice(0, number - 1)) await simulation.step(earlier);
-  const { report, prepared } = await simulation.step(call);
+  const { report, prepared } = await simulation.run((step) => (step.call === call ? "stop" : undefined));
   const composition = new Composition(simulation.measured);
   composition.add(prepared);
   return {
@@ -94,6 +125,7 @@ export async function inspectCall(
     before: writeRequest(prepared.before, conversation, call),
     after: writeRequest(prepared.after, conversation, call),
     composition: composition.shares(),
+    diff: () => requestDiff(prepared.before, prepared.after),
   };
 }
 
@@ -101,13 +133,13 @@ async function observe({ pipeline, report }: Step, warnings: Warnings): Promise<
   if (pipeline.rules.own.observe === false) return;
   const { lost: _content, ...withoutContent } = report;
   try {
-    await callStrategy(pipeline.strategies.observer!, withoutContent);
+    await callStrategy(pipeline.strategies.module.observer!, withoutContent);
   } catch (error) {
     warnings.noteObserverFailure(report.call, describeThrown(error));
   }
 }
 
-function totalsOf(calls: readonly CallReport[], costBefore: number, costAfter: number): Totals {
+function totalsOf(calls: readonly CallReport[], cost: CostMeter): Totals {
   const dispatched = calls.filter(isDispatched);
   const before = dispatched.map((call) => call.input_before.tokens);
   const after = dispatched.map((call) => call.input_after.tokens);
@@ -116,8 +148,10 @@ function totalsOf(calls: readonly CallReport[], costBefore: number, costAfter: n
     input_after: sum(after),
     peak_before: before.reduce((a, b) => Math.max(a, b), 0),
     peak_after: after.reduce((a, b) => Math.max(a, b), 0),
-    cost_before: Math.round(costBefore),
-    cost_after: Math.round(costAfter),
+    cost_before: Math.round(cost.before.tokens),
+    cost_after: Math.round(cost.after.tokens),
+    dollars_before: cost.isPriced ? cost.before.dollars : null,
+    dollars_after: cost.isPriced ? cost.after.dollars : null,
     blocked: calls.filter(({ phase }) => phase === "blocked").length,
     not_reached: calls.filter(({ phase }) => phase === "not_reached").length,
     calls_with_loss: dispatched.filter(({ lost }) => lost.length > 0).length,
@@ -147,12 +181,6 @@ function describeAgents({ pipelines, measured }: Simulation): AgentReport[] {
     guard_percent: rules.guard?.maxPercent ?? null,
     enforce: rules.own.enforce ?? false,
   }));
-}
-
-function commonestModel(calls: readonly Call[]): string | null {
-  const counts = new Map<string, number>();
-  for (const { model } of calls) if (model) counts.set(model, (counts.get(model) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
 }
 
 function sum(figures: readonly number[]): number {

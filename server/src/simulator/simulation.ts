@@ -1,22 +1,25 @@
 import type { Abort, CallReport, Phase } from "../../../shared/src/replay";
-import { rulesFor } from "./agentRules";
+import { Pace, type Control } from "../pace";
+import type { Prices } from "../prices/prices";
 import type { AgentPrompt, Call, Conversation } from "../recordings/conversation";
+import { rulesFor } from "./agentRules";
+import { admit, outputCeiling } from "./budgets";
+import { CostMeter } from "./cost";
 import { tokenScale } from "./counters/tokens";
 import { Guard } from "./guard";
 import { LossIndex } from "./loss/lost";
 import { Measured } from "./measured";
-import { Pace, type Control } from "../pace";
 import { Pipeline, type PreparedCall } from "./pipeline";
 import type { Policy } from "./policy";
-import { Selection } from "./request";
-import { admit, outputCeiling } from "./stages/budgets";
-import type { Strategies } from "./strategies";
+import { AgentStrategies, type Strategies } from "./strategies";
 
 export interface ReplayOptions extends Control {
   /** Supplies the system prompt and the tools, each only where the recording lacks it. */
   agent?: AgentPrompt;
   /** From `loadStrategies`. Without it no module runs, and the report says so. */
   strategies?: Strategies;
+  /** Without them, no dollars are worked out. */
+  prices?: Prices;
 }
 
 export interface Step {
@@ -34,7 +37,10 @@ const COUNTING_SHARE = 0.8;
 export class Simulation {
   /** By agent. */
   readonly pipelines = new Map<string, Pipeline>();
-  private run = { number: 0, stopped: false, guard: new Guard(), callsByAgent: new Map<string, number>() };
+  /** Of the calls dispatched so far. */
+  readonly cost: CostMeter;
+  readonly strategies: Strategies | undefined;
+  private current = { run: 0, stopped: false, guard: new Guard(), callsByAgent: new Map<string, number>() };
   private lossIndex?: LossIndex;
 
   /** Work that runs many simulations gives them one `pace`. */
@@ -45,24 +51,37 @@ export class Simulation {
     pace = new Pace(options),
   ): Promise<Simulation> {
     const measured = await Measured.of(conversation, policy.counter, options.agent, { pace, share: COUNTING_SHARE });
-    return new Simulation(measured, policy, options.strategies, pace);
+    return new Simulation(measured, policy, options, pace);
   }
 
   private constructor(
     readonly measured: Measured,
     readonly policy: Policy,
-    readonly strategies: Strategies | undefined,
+    { strategies, prices }: ReplayOptions,
     private readonly pace: Pace,
-  ) {}
+  ) {
+    this.strategies = strategies;
+    this.cost = new CostMeter(measured, policy.cache, prices);
+  }
 
-  async step(call: Call): Promise<Step> {
+  /** The one loop over calls. `visit` sees each, and may say "stop". Gives the last step that was taken. */
+  async run(visit: (step: Step) => "stop" | void | Promise<void>): Promise<Step> {
+    let step: Step | undefined;
+    for (const call of this.measured.conversation.calls) {
+      step = await this.step(call);
+      if ((await visit(step)) === "stop") break;
+    }
+    return step!;
+  }
+
+  private async step(call: Call): Promise<Step> {
     const { conversation } = this.measured;
     const progress = COUNTING_SHARE + ((1 - COUNTING_SHARE) * call.number) / conversation.calls.length;
     if (this.pace.due()) await this.pace.pause(progress);
-    if (call.run !== this.run.number) {
-      this.run = { number: call.run, stopped: false, guard: new Guard(), callsByAgent: new Map() };
+    if (call.run !== this.current.run) {
+      this.current = { run: call.run, stopped: false, guard: new Guard(), callsByAgent: new Map() };
     }
-    const { run } = this;
+    const { current: run } = this;
     const pipeline = this.pipelineFor(call.agent);
     const prepared = await pipeline.prepare(call);
     const { before, after } = prepared;
@@ -80,11 +99,14 @@ export class Simulation {
       return { call, pipeline, prepared, report };
     }
 
+    this.cost.add(call, prepared);
     const ceiling = outputCeiling(pipeline.rules.own, after.preamble.settings);
     report.output_cut = ceiling < Infinity && outputOf(call) > ceiling;
-    if (mayHaveLost(prepared)) {
+    if (after !== before && call.toolCalls.length > 0) {
       this.lossIndex ??= await LossIndex.of(conversation, this.pace, progress);
-      report.lost = this.lossIndex.lost(call, prepared);
+      const lost = this.lossIndex.lost(call, prepared);
+      if (lost.length > 0) report.lost = [...new Set(lost.map(({ text, quote }) => quote ?? text))];
+      report.lost_quotes = lost.filter(({ quote }) => quote).length;
     }
     const abort = run.guard.check(call, before.count.tokens - after.count.tokens, pipeline);
     run.stopped = abort !== undefined;
@@ -94,9 +116,11 @@ export class Simulation {
   private pipelineFor(agent: string): Pipeline {
     let pipeline = this.pipelines.get(agent);
     if (!pipeline) {
-      const rules = rulesFor(this.policy, agent, agent === this.measured.conversation.calls[0]!.agent);
-      pipeline = new Pipeline(this.measured, rules, this.strategies?.get(rules.own.strategies ?? ""));
-      this.pipelines.set(agent, pipeline);
+      const { conversation } = this.measured;
+      const rules = rulesFor(this.policy, agent, agent === conversation.calls[0]!.agent);
+      const module = rules.own.strategies;
+      const strategies = new AgentStrategies(conversation, module, this.strategies?.get(module ?? ""));
+      this.pipelines.set(agent, (pipeline = new Pipeline(this.measured, agent, rules, strategies)));
     }
     return pipeline;
   }
@@ -118,8 +142,11 @@ function describeCall(call: Call, { before, after }: PreparedCall, earlierCalls:
     messages_removed: Math.max(0, before.history.length - after.history.length),
     turns_removed: Math.max(0, before.history.turns - after.history.turns),
     tools_removed: before.preamble.tools.length - after.preamble.tools.length,
+    results_cut: after.history.cutResults,
+    side_input_tokens: Math.round(after.sideInput ?? 0),
     output_cut: false,
     lost: [],
+    lost_quotes: 0,
     input_tokens: usage?.input || null,
     output_tokens: usage?.output ?? null,
     total_tokens: usage?.input && usage.output !== undefined ? usage.input + usage.output : null,
@@ -141,10 +168,4 @@ function outputOf({ usage, response }: Call): number {
     usage?.output ?? 0,
     response.reduce((sum, message) => sum + text.message(message), 0),
   );
-}
-
-function mayHaveLost({ before, after }: PreparedCall): boolean {
-  const { history } = after;
-  const untouched = history instanceof Selection && history.ledger === before.history.ledger && !history.firstKept;
-  return !untouched || before.preamble !== after.preamble;
 }

@@ -3,7 +3,9 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { InputError, causeOf } from "../errors";
+import type { Call, Conversation } from "../recordings/conversation";
 import type { Policy } from "./policy";
+import { writeRequest, type Request } from "./request";
 
 const STRATEGY_NAMES = ["count_tokens", "request_transform", "tool_selector", "observer"] as const;
 export type StrategyName = (typeof STRATEGY_NAMES)[number];
@@ -14,7 +16,10 @@ export type Strategies = ReadonlyMap<string, StrategyModule>;
 
 const PATIENCE_SECONDS = 60;
 
-/** Runs the user's modules, so call it only where their code is trusted. `folder` is the policy file's. */
+/**
+ * Runs the user's modules, so call it only where their code is trusted. `folder` is the policy file's.
+ * A thread loads a module and its imports only once, so it takes a new thread to see an edit.
+ */
 export async function loadStrategies(policy: Policy, folder: string): Promise<Strategies> {
   const modules = new Map<string, StrategyModule>();
   for (const module of strategyModulesOf(policy)) {
@@ -25,6 +30,30 @@ export async function loadStrategies(policy: Policy, folder: string): Promise<St
     }
   }
   return modules;
+}
+
+/** One agent's strategies. */
+export class AgentStrategies {
+  constructor(
+    private readonly conversation: Conversation,
+    private readonly path?: string | null,
+    readonly module: StrategyModule = {},
+  ) {}
+
+  has(name: StrategyName): boolean {
+    return this.module[name] !== undefined;
+  }
+
+  /** `read` checks the answer. What it or the strategy throws is named with the call. */
+  async ask<T>(name: StrategyName, request: Request, call: Call, read: (returned: unknown) => T): Promise<T> {
+    const { conversation } = this;
+    try {
+      return read(await callStrategy(this.module[name]!, writeRequest(request, conversation, call)));
+    } catch (error) {
+      const place = `call ${call.number} of ${conversation.path}${conversation.number > 1 ? `, conversation ${conversation.number}` : ""}`;
+      throw new InputError(`${name} in ${this.path} failed on ${place}: ${describeThrown(error)}`);
+    }
+  }
 }
 
 /** The modules that a replay under `policy` may run, as it names them. */
@@ -47,8 +76,7 @@ export function callStrategy(strategy: (input: unknown) => unknown, input: unkno
 async function loadModule(file: string): Promise<StrategyModule> {
   const stats = await fs.stat(file).catch((error: unknown) => Promise.reject(new Error(causeOf(error))));
   if (!stats.isFile()) throw new Error("it is not a file");
-  // The query makes a long-lived process load the file again once it is edited.
-  const loaded = (await import(`${pathToFileURL(file).href}?saved=${stats.mtimeMs}`)) as Record<string, unknown>;
+  const loaded = (await import(pathToFileURL(file).href)) as Record<string, unknown>;
   const exported: Record<string, unknown> = { ...(loaded.default as object), ...loaded };
   const names = STRATEGY_NAMES.filter((name) => exported[name] != null);
   for (const name of STRATEGY_NAMES.filter((each) => !names.includes(each))) {

@@ -1,21 +1,13 @@
-import { formatNumber, quantity } from "../../../shared/src/format";
-import { windowOf } from "./agentRules";
-import { parseContainer } from "../recordings/json/scan";
-import { leavesOf } from "../recordings/json/values";
+import { listed, quantity } from "../../../shared/src/format";
+import { sameSettings } from "../../../shared/src/settingsTree";
+import { entryFor, windowOf } from "./agentRules";
 import { recordsSystem } from "./measured";
-import { toolOf } from "../recordings/message";
 import { AGENT_POLICY_KEYS } from "./policy";
-import type { Simulation, Step } from "./simulation";
-import { hasMemories } from "./stages/memory";
-import { toolLimitLookup } from "./stages/toolLimits";
-import { nameOfTool } from "./stages/toolSelection";
-import { TIER_SETTINGS } from "./tiers";
+import type { Simulation } from "./simulation";
 
 /** Says what a replay could not know or do, so that a setting which did nothing is never taken for a harmless one. */
 export class Warnings {
   private readonly observerFailures: string[] = [];
-  private readonly removedButUsed = new Set<string>();
-  private tightestHeadroom = 100;
 
   constructor(private readonly simulation: Simulation) {}
 
@@ -23,29 +15,15 @@ export class Warnings {
     this.observerFailures.push(`call ${call}: ${cause}`);
   }
 
-  /** Sees each dispatched call. */
-  watch({ call, report, prepared, pipeline }: Step): void {
-    const window = windowOf(pipeline.rules, call);
-    if (window && call.run > 1) {
-      this.tightestHeadroom = Math.min(this.tightestHeadroom, 100 - (100 * report.input_before.tokens) / window);
-    }
-    if (report.tools_removed === 0) return;
-    const [offered, left] = [prepared.before, prepared.after].map(({ preamble }) => preamble.tools.map(nameOfTool));
-    for (const { name } of call.toolCalls)
-      if (offered!.includes(name) && !left!.includes(name)) this.removedButUsed.add(name);
-  }
-
   all(): string[] {
-    const { observerFailures: failures, removedButUsed } = this;
+    const { observerFailures: failures, simulation } = this;
     const found = [
-      ...this.simulation.measured.conversation.warnings,
+      ...simulation.measured.conversation.warnings,
       ...this.onCounts(),
       ...this.onAgents(),
+      ...this.onReplacedTopLevel(),
       ...this.onGuard(),
-      ...this.onMemory(),
-      ...this.onIdleToolLimits(),
-      ...this.onLargeResults(),
-      removedButUsed.size > 0 && `The agent called tools that the policy removes: ${listed(removedButUsed)}.`,
+      ...[...simulation.pipelines.values()].flatMap((pipeline) => pipeline.warnings()),
       failures.length > 0 && `The observer failed on ${quantity(failures.length, "call")}, first on ${failures[0]}`,
     ];
     return [...new Set(found.filter((warning) => typeof warning === "string"))];
@@ -85,7 +63,7 @@ export class Warnings {
   }
 
   private *onAgents(): Generator<string> {
-    const { policy, pipelines, measured, strategies } = this.simulation;
+    const { policy, pipelines, strategies } = this.simulation;
     const absent = Object.keys(policy.agents ?? {}).filter((name) => name !== "*" && !pipelines.has(name));
     if (absent.length > 0)
       yield `The recording has no agent ${listed(absent)}. Its agents are ${listed(pipelines.keys())}.`;
@@ -94,20 +72,31 @@ export class Warnings {
     // A tier's window holds for subagents too.
     const limits = { ...own, context_window: !policy.tier && own.context_window, enabled: false, observe: false };
     const restricts = AGENT_POLICY_KEYS.some((key) => limits[key]);
-    const free = subagents.filter((name) => ![name, "*"].some((key) => Object.hasOwn(policy.agents ?? {}, key)));
+    const free = subagents.filter((name) => entryFor(policy, name) === undefined);
     if (restricts && free.length > 0) {
       yield `A subagent inherits no policy, so none governs ${listed(free)}. agents["*"] governs every agent.`;
     }
-    for (const [agent, { rules }] of pipelines) {
-      const { strategies: module, allowed_tools: allowed } = rules.own;
+    for (const { rules } of pipelines.values()) {
+      const { strategies: module } = rules.own;
       if (module && !strategies?.has(module))
         yield `The strategies in ${module} did not run: they need a trusted workspace.`;
-      if (!allowed) continue;
-      const { tools } = measured.preambleOf(measured.conversation.calls.find((call) => call.agent === agent)!);
-      const unknown = allowed.filter((name) => !tools.some((tool) => nameOfTool(tool) === name));
-      if (tools.length === 0) yield "allowed_tools had no descriptors to remove. --agent supplies them.";
-      else if (unknown.length > 0) yield `allowed_tools names tools that the agent does not have: ${listed(unknown)}.`;
     }
+  }
+
+  private *onReplacedTopLevel(): Generator<string> {
+    const { policy, measured } = this.simulation;
+    const root = measured.conversation.calls[0]!.agent;
+    const entry = entryFor(policy, root);
+    if (entry === undefined) return;
+    const idle = AGENT_POLICY_KEYS.filter(
+      (key) => policy[key] != null && !sameSettings(policy[key], policy.agents![entry]?.[key]),
+    );
+    // The window also describes the runtime.
+    const hasOtherUse = policy.tier || policy.memory || policy.guard !== undefined;
+    const dead = idle.filter((key) => key !== "context_window" || !hasOtherUse);
+    if (dead.length === 0) return;
+    const effect = dead.length === 1 ? "does nothing there. Move it" : "do nothing there. Move them";
+    yield `agents[${JSON.stringify(entry)}] replaces the top level for ${root}, so ${listed(dead)} ${effect} into it.`;
   }
 
   private *onGuard(): Generator<string> {
@@ -124,54 +113,4 @@ export class Warnings {
       yield "Some recorded output figures may be placeholders, so the real guard may abort sooner.";
     }
   }
-
-  private *onMemory(): Generator<string> {
-    const { policy, pipelines, measured } = this.simulation;
-    const { calls, contexts } = measured.conversation;
-    const { rules } = pipelines.get(calls[0]!.agent)!;
-    if (rules.skipBelowHeadroom !== undefined) {
-      if (!windowOf(rules, calls[0]!)) yield "skip_below_headroom could not act: set context_window or tier.";
-      return;
-    }
-    const suggested = policy.tier && rules.topK !== undefined && TIER_SETTINGS[policy.tier].suggestedHeadroom;
-    if (suggested && this.tightestHeadroom < suggested && contexts.some(({ message }) => hasMemories(message))) {
-      yield `Some requests left under ${suggested}% of the window free. memory.skip_below_headroom: ${suggested} would drop their memories.`;
-    }
-  }
-
-  private *onIdleToolLimits(): Generator<string> {
-    const { calls, preamble } = this.simulation.measured.conversation;
-    const called = calls.flatMap(({ toolCalls }) => toolCalls.map(({ name }) => name));
-    const tools = [...new Set([...called, ...preamble.tools.flatMap((tool) => nameOfTool(tool) ?? [])])];
-    const idle = Object.keys(this.simulation.policy.tool_limits ?? {}).filter(
-      (name) => !tools.some(toolLimitLookup({ tool_limits: { [name]: {} } })),
-    );
-    if (idle.length > 0) yield `No tool in the recording matches ${listed(idle)} in tool_limits.`;
-  }
-
-  private *onLargeResults(): Generator<string> {
-    const { pipelines, measured } = this.simulation;
-    const { calls } = measured.conversation;
-    const { toolLimits } = pipelines.get(calls[0]!.agent)!.rules;
-    if (!toolLimits.tier) return;
-    const limitOf = toolLimitLookup(toolLimits);
-    const watched = calls.filter(({ toolCalls }) => toolCalls.some(({ name }) => limitOf(name)?.warnAboveBytes));
-    for (const part of watched.flatMap(({ results }) => results).flatMap(({ parts }) => parts)) {
-      const most = part.kind === "result" && limitOf(toolOf(part.answer))?.warnAboveBytes;
-      if (!most) continue;
-      const streams = leavesOf(parseContainer(part.text) ?? part.text);
-      if (streams.some(([, stream]) => typeof stream === "string" && Buffer.byteLength(stream) > most)) {
-        yield `${toolOf(part.answer)} returned a stream above ${formatNumber(most / 1024)} KB.`;
-      }
-    }
-  }
-}
-
-const MOST_LISTED = 8;
-
-function listed(names: Iterable<string>): string {
-  const all = [...names];
-  return (
-    all.slice(0, MOST_LISTED).join(", ") + (all.length > MOST_LISTED ? ` and ${all.length - MOST_LISTED} more` : "")
-  );
 }

@@ -69,6 +69,24 @@ describe("the simulator's requests", () => {
     assert.deepEqual(lengths, [9, 1]);
   });
 
+  it("marks in a call's request just what was cut, and shows only what the model is sent", async () => {
+    const policy = { keep_recent_turns: 2, max_tool_result_chars: 700 };
+    const diff = await ask("contextBudget/simulator/diff", { ...scenario(policy), conversation: 0, call: 5 });
+    const marked = (mark: string): string[] => diff.split("\n").filter((line) => line.startsWith(mark));
+    assert.equal(marked("@@").length, 9);
+    assert.match(marked("+").join("\n"), /^\+[^\n]*…\[truncated\]$/);
+    assert.ok(diff.includes("\n-confidential row 0 of turn 1\n") && diff.includes("\n confidential row 0 of turn 2\n"));
+    assert.doesNotMatch(diff, /usage|stopReason/);
+  });
+
+  it("exports with the sizes that the target needs on this recording", async () => {
+    const params = { ...scenario({ trim: { max_tokens: 2000 } }), target: "langchain-js" };
+    const { text, warnings } = await ask("contextBudget/simulator/export", params);
+    assert.match(text, /maxTokens: 2000/);
+    assert.match(warnings.join(), /about [\d,]+ for trim.max_tokens \(2,000\). That is measured/);
+    assert.match(await ask("contextBudget/simulator/python", { policy: { enforce: true } }), /enforce=True/);
+  });
+
   it("assumes a workspace agent's prompt, with its unsaved text", async () => {
     const [agent] = await ask("contextBudget/simulator/agents", {});
     const system = async (): Promise<number | undefined> => {
@@ -134,6 +152,21 @@ describe("the simulator's requests", () => {
       work.cancel();
       await assert.rejects(stuck, /Cancelled/);
       assert.equal((await replay(scenario(estimate))).summary.calls, 12);
+    });
+
+    it("sees an edit to it, and to what it imports, in either kind of module", async () => {
+      await client.notify(TRUST_GRANTED, {});
+      const modules = {
+        "s.cjs": 'exports.count_tokens = () => ({ tokens: require("./size.cjs") });',
+        "s.mjs": 'import tokens from "./size.cjs"; export const count_tokens = () => ({ tokens });',
+      };
+      for (const [name, code] of Object.entries(modules)) {
+        fs.writeFileSync(path.join(folder, name), code);
+        for (const size of [7, 8]) {
+          fs.writeFileSync(path.join(folder, "size.cjs"), `module.exports = ${size};`);
+          assert.equal((await replay(scenario({ ...estimate, strategies: name }))).summary.totals.peak_after, size);
+        }
+      }
     });
 
     it("outlives one that ends its thread", async () => {

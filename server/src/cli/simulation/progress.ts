@@ -1,3 +1,4 @@
+import type { Progress } from "../../../../shared/src/simulatorMessages";
 import { printable } from "../terminal";
 
 const QUIET_MS = 400;
@@ -10,9 +11,9 @@ export class ProgressLine {
 
   constructor(private readonly stream: Pick<NodeJS.WriteStream, "isTTY" | "columns" | "write"> = process.stderr) {}
 
-  show(label: string, share: number): void {
+  report({ task, fraction = 0 }: Progress): void {
     if (!this.stream.isTTY || process.env.TERM === "dumb" || performance.now() < this.nextDraw) return;
-    const line = `${String(Math.floor(100 * share)).padStart(3)}% ${printable(label)}`;
+    const line = `${String(Math.floor(100 * fraction)).padStart(3)}% ${printable(task)}`;
     this.stream.write(`\r${line.slice(0, (this.stream.columns || 80) - 1)}\x1b[K`);
     this.nextDraw = performance.now() + REDRAW_MS;
     this.drawn = true;

@@ -1,8 +1,8 @@
-import { formatNumber, quantity } from "../../../../shared/src/format";
-import { STAGES, isDispatched } from "../../../../shared/src/replay";
+import { formatDollars, formatNumber, quantity } from "../../../../shared/src/format";
+import { isDispatched } from "../../../../shared/src/replay";
 import type { ConversationReport, ReplayReport, ReplaySummary, Share } from "../../../../shared/src/replay";
-import { byWarning, mergeShares } from "../../../../shared/src/replaySummary";
-import { describeCounters, headline, percent } from "../../../../shared/src/replayWords";
+import { byWarning, mergeShares, savingsOf } from "../../../../shared/src/replaySummary";
+import { describeCost, describeCounters, headline, percent } from "../../../../shared/src/replayWords";
 import { withTotals } from "../../../../shared/src/shownReport";
 import { colors, printable } from "../terminal";
 import { eventSections } from "./eventsText";
@@ -35,11 +35,7 @@ export function replayAsText(report: ReplayReport, { observing }: { observing: b
     conversations(view),
     ...eventSections(report),
     describeWarnings(transcripts).flatMap((warning) => paragraph(`Warning: ${warning}`).map(colors.yellow)),
-    [
-      ...describeCounters(transcripts),
-      `Cost is modelled input, in uncached tokens. ${observing ? report.caveat : ""}`,
-      closing,
-    ]
+    [...describeCounters(transcripts), `${describeCost(summary)} ${observing ? report.caveat : ""}`, closing]
       .flatMap((text) => paragraph(text.trim()))
       .map(colors.dim),
   ];
@@ -86,16 +82,15 @@ function subject({ transcripts, summary }: ReplayReport): string {
 
 function figures({ report: { summary, transcripts }, observing }: View): string[] {
   const { totals, aborts } = summary;
+  const { dollars_before: dollarsBefore, dollars_after: dollarsAfter } = totals;
   const windows = new Set(transcripts.map(({ agents }) => agents[0]!.window));
   const [window] = windows.size === 1 ? windows : [];
   const ofWindow =
     window && totals.peak_after > 0
       ? colors.dim(`${percent(totals.peak_after, window)} of the ${formatNumber(window)} window`)
       : "";
-  const pair = (label: string, before: number, after: number, note = ""): string[] =>
-    observing
-      ? [label, formatNumber(before), note]
-      : [label, formatNumber(before), formatNumber(after), change(before, after), note];
+  const pair = (label: string, before: number, after: number, note = "", format = formatNumber): string[] =>
+    observing ? [label, format(before), note] : [label, format(before), format(after), change(before, after), note];
   const count = (label: string, figure: number, tone: (text: string) => string): string[][] =>
     observing ? [] : [[label, "0", figure > 0 ? tone(formatNumber(figure)) : "0"]];
   const stopped = totals.blocked + totals.not_reached;
@@ -103,6 +98,9 @@ function figures({ report: { summary, transcripts }, observing }: View): string[
     ...(observing ? [] : [["", "before", "after", "", ""].map((cell) => cell && colors.dim(cell))]),
     pair("Input tokens", totals.input_before, totals.input_after),
     pair("Cost", totals.cost_before, totals.cost_after),
+    ...(dollarsBefore === null || dollarsAfter === null
+      ? []
+      : [pair("Cost in dollars", dollarsBefore, dollarsAfter, "", formatDollars)]),
     pair("Largest call", totals.peak_before, totals.peak_after, ofWindow),
     ...count("Calls with loss", totals.calls_with_loss, colors.yellow),
     ...count("Calls blocked", totals.blocked, colors.red),
@@ -121,11 +119,11 @@ function change(before: number, after: number): string {
   return after < before ? colors.green(`-${size}`) : colors.red(`+${size}`);
 }
 
-function savings({ saved_by_stage: saved, totals }: ReplaySummary): string[] {
-  const rows = STAGES.filter((stage) => saved[stage] !== 0).map((stage) => [
-    stage.replace("tool_selection", "tool selection"),
-    formatNumber(saved[stage]),
-    `${saved[stage] < 0 ? "adds " : ""}${percent(saved[stage], totals.input_before)}`,
+function savings(summary: ReplaySummary): string[] {
+  const rows = savingsOf(summary).map(([stage, saved]) => [
+    stage,
+    formatNumber(saved),
+    `${saved < 0 ? "adds " : ""}${percent(saved, summary.totals.input_before)}`,
   ]);
   return rows.length > 0 ? [colors.bold("Tokens saved, by setting"), ...table(rows)] : [];
 }

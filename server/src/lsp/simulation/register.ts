@@ -1,36 +1,32 @@
-import { setImmediate } from "node:timers/promises";
 import { LSPErrorCodes, ResponseError, type CancellationToken } from "vscode-languageserver";
-import { relative } from "pathe";
 import {
   SIMULATOR_PROGRESS,
-  type AgentChoice,
   type ParamsOf,
+  type Progress,
   type ResultOf,
   type Scenario,
   type SimulatorMethod,
 } from "../../../../shared/src/simulatorMessages";
-import { loadAgentContext } from "../../inventory/agentContext";
-import { agentAt, agentPathsUnder } from "../../inventory/agents";
+import * as api from "../../api/replay";
+import { agentChoices, replayInputs } from "../../api/replayInputs";
 import { causeOf } from "../../errors";
 import { packageFile } from "../../packageFiles";
-import { policyToPython } from "../../simulator/policyText";
 import { canonicalPath } from "../../workspace/paths";
 import type { Session } from "../session";
 import type { Job, JobName, JobParams, JobResult } from "./jobs";
 import { simulationLenses } from "./lenses";
-import { checkPolicy, readPolicy, writePolicy } from "./policyFiles";
-import { recentRecordings, transcriptsAmong } from "./recordings";
 import { ReplayThread } from "./replayThread";
-import { settingFields } from "./settingFields";
 
-const EXAMPLE = { transcripts: "examples/transcripts", policy: "examples/support.token-policy.yaml" };
+const EXAMPLE = { recordings: "examples/transcripts", policy: "examples/support.token-policy.yaml" };
+/** Time for an observer to finish writing its own log. */
+const GRACE_MS = 2000;
 
 /** The simulator panel's requests, and the lenses that open it. */
 export function registerSimulation(session: Session): void {
   const { connection, workspace } = session;
-  const thread = new ReplayThread((progress) =>
-    session.inBackground(connection.sendNotification(SIMULATOR_PROGRESS, progress)),
-  );
+  const onProgress = (progress: Progress): void =>
+    session.inBackground(connection.sendNotification(SIMULATOR_PROGRESS, progress));
+  const thread = new ReplayThread(onProgress);
   const handle = <Method extends SimulatorMethod>(
     method: Method,
     answer: (params: ParamsOf<Method>, token: CancellationToken) => ResultOf<Method> | Promise<ResultOf<Method>>,
@@ -46,53 +42,46 @@ export function registerSimulation(session: Session): void {
   };
   const inThread =
     <Name extends JobName>(name: Name) =>
-    async (params: Scenario & JobParams<Name>, token: CancellationToken): Promise<JobResult<Name>> =>
-      thread.run(name, { ...params, ...(await jobFor(session, params)) }, token);
+    async (params: Scenario & JobParams<Name>, token: CancellationToken): Promise<JobResult<Name>> => {
+      const job = { ...params, ...(await jobFor(session, params)) };
+      if (job.strategyFolder === undefined || !api.namesStrategies(job.policy)) return thread.run(name, job, token);
+      // A thread would keep the modules as it first loaded them, with all that they import and remember.
+      const own = new ReplayThread(onProgress);
+      return own.run(name, job, token).finally(() => setTimeout(() => void own.stop(), GRACE_MS).unref());
+    };
 
   session.lensProviders.push((source) => simulationLenses(workspace, source));
-  handle("contextBudget/simulator/fields", settingFields);
-  handle("contextBudget/simulator/agents", () => agentChoices(session));
+  handle("contextBudget/simulator/fields", api.policyFields);
+  handle("contextBudget/simulator/targets", api.targetChoices);
+  handle("contextBudget/simulator/agents", () => session.configured.then(() => agentChoices(workspace)));
   handle("contextBudget/simulator/recordings", async ({ candidates }) => ({
-    workspace: await transcriptsAmong(candidates),
-    recent: await recentRecordings(workspace.options.roots),
-    example: { transcripts: [packageFile(EXAMPLE.transcripts)], policyFile: packageFile(EXAMPLE.policy) },
+    workspace: await api.recordingsAmong(candidates),
+    recent: await api.recentRecordings(workspace.options.roots),
+    example: { transcripts: [packageFile(EXAMPLE.recordings)], policyFile: packageFile(EXAMPLE.policy) },
   }));
-  handle("contextBudget/simulator/readPolicy", readPolicy);
-  handle("contextBudget/simulator/writePolicy", writePolicy);
-  handle("contextBudget/simulator/python", ({ policy }) => policyToPython(checkPolicy(policy)));
+  handle("contextBudget/simulator/readPolicy", api.readPolicy);
+  handle("contextBudget/simulator/writePolicy", api.writePolicy);
+  handle("contextBudget/simulator/check", ({ policy }) => api.checkPolicy(policy) && null);
+  handle("contextBudget/simulator/python", async ({ policy }) => {
+    return (await api.exportTo("harnest", { policy: api.checkPolicy(policy) })).text;
+  });
   handle("contextBudget/simulator/replay", inThread("replay"));
   handle("contextBudget/simulator/call", inThread("call"));
+  handle("contextBudget/simulator/diff", inThread("diff"));
   handle("contextBudget/simulator/requests", inThread("requests"));
   handle("contextBudget/simulator/tune", inThread("tune"));
+  handle("contextBudget/simulator/export", inThread("export"));
   handle("contextBudget/simulator/release", () => thread.stop().then(() => null));
 }
 
 async function jobFor({ workspace, trusted }: Session, scenario: Scenario): Promise<Job> {
   const { transcripts, openedAt, policy, policyFolder, agent } = scenario;
+  const folder = workspace.options.roots[0] ?? canonicalPath(policyFolder);
   return {
-    transcripts,
+    recordings: transcripts.map(canonicalPath),
     openedAt,
-    policy: checkPolicy(policy),
+    policy: api.checkPolicy(policy),
     strategyFolder: trusted ? policyFolder : undefined,
-    prompt: agent === undefined ? undefined : await loadAgentContext(workspace, canonicalPath(agent)),
+    ...(await replayInputs(workspace, folder, agent === undefined ? undefined : { path: canonicalPath(agent) })),
   };
-}
-
-async function agentChoices(session: Session): Promise<AgentChoice[]> {
-  const { workspace } = session;
-  await session.configured;
-  const agents: (AgentChoice & { root: string })[] = [];
-  for (const root of workspace.options.roots) {
-    for (const path of agentPathsUnder(workspace, root)) {
-      // There may be thousands, and typing goes first.
-      await setImmediate();
-      const agent = await workspace.settle(() => agentAt(workspace, path));
-      if (agent) agents.push({ name: agent.name, path, root });
-    }
-  }
-  const uses = new Map<string, number>();
-  for (const { name } of agents) uses.set(name, (uses.get(name) ?? 0) + 1);
-  return agents
-    .map(({ name, path, root }) => ({ name: uses.get(name) === 1 ? name : `${name} (${relative(root, path)})`, path }))
-    .sort((a, b) => a.name.localeCompare(b.name));
 }

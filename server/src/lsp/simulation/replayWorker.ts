@@ -1,8 +1,9 @@
 // The replay thread. It keeps the loaded conversations, and with them their counts, from one job to the next.
 import { once } from "node:events";
 import { parentPort } from "node:worker_threads";
+import type { Progress } from "../../../../shared/src/simulatorMessages";
 import { causeOf } from "../../errors";
-import { JOBS, type JobControl } from "./jobs";
+import { JOBS } from "./jobs";
 import type { FromWorker, ToWorker } from "./replayThread";
 
 const running = new Map<number, AbortController>();
@@ -16,7 +17,7 @@ parentPort!.on("message", (message: ToWorker) => {
     return post({ id, stopped: true });
   }
   const controller = new AbortController();
-  const control: JobControl = { signal: controller.signal, report: (progress) => post({ id, progress }) };
+  const control = { signal: controller.signal, report: (progress: Progress) => post({ id, progress }) };
   running.set(id, controller);
   queue = queue.then(async () => {
     try {

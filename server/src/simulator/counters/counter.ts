@@ -1,7 +1,11 @@
-import type { CounterFit, CounterName, TokenCount } from "../../../../shared/src/replay";
+import type { CounterFit, TokenCount } from "../../../../shared/src/replay";
 import type { Context } from "../../recordings/context";
 import type { Call, Preamble } from "../../recordings/conversation";
 import type { Message, Part } from "../../recordings/message";
+import { TOKENIZER_NAMES } from "../../text/tokenizers";
+
+export const COUNTER_CHOICES = ["auto", "calibrated", ...TOKENIZER_NAMES] as const;
+export type CounterChoice = (typeof COUNTER_CHOICES)[number];
 
 /**
  * Gives each piece of a request a weight, in tokens, so that a request weighs the sum of its pieces.
@@ -22,7 +26,7 @@ export interface PreambleWeight {
 }
 
 export interface Counter {
-  name: CounterName;
+  name: string;
   fit: CounterFit | null;
   scale: Scale;
   /**
@@ -35,7 +39,7 @@ export interface Counter {
 }
 
 /** A counter that takes a request's weight for its count. */
-export function plainCounter(name: CounterName, scale: Scale): Counter {
+export function plainCounter(name: string, scale: Scale): Counter {
   return {
     name,
     fit: null,

@@ -1,18 +1,16 @@
 import { isObject } from "../../../../shared/src/objects";
 import { remembered } from "../../remembered";
-import { tokenizerFor, type Tokenizer } from "../../text/tokenizers";
+import { tokenizerFor, type Tokenizer, type TokenizerName } from "../../text/tokenizers";
 import type { Preamble } from "../../recordings/conversation";
 import type { Message, Part, TokenCache } from "../../recordings/message";
 import type { Scale } from "./counter";
-
-export type Encoding = "o200k_base" | "cl100k_base";
 
 /** The role and delimiters that OpenAI's chat format puts around a message. */
 export const FRAMING_TOKENS = 4;
 
 /** Weighs text by its tokens in `encoding`, times `scale`. Each text is tokenised once, whatever the two figures. */
-export function tokenScale(encoding: Encoding, scale = 1, perMessage = FRAMING_TOKENS): Scale {
-  const tokens = COUNTS[encoding];
+export function tokenScale(encoding: TokenizerName, scale = 1, perMessage = FRAMING_TOKENS): Scale {
+  const tokens = countsOf(tokenizerFor(encoding));
   return {
     message: (message) => perMessage + scale * tokens.inMessage(message),
     part: (part) => tokens.inPart(part),
@@ -34,7 +32,7 @@ export function systemText(system: unknown): string {
 /** At the start of a result. Further in, they are a quarter of the offset apart. */
 const CHECKPOINT_EVERY = 512;
 const NO_CHECKPOINTS: TokenCache["checkpoints"] = [];
-/** In both encodings no token spans this place, and none after it depends on what is before. */
+/** In every tokenizer no token spans this place, and none after it depends on what is before. */
 const TOKEN_BOUNDARY = /[A-Za-z0-9](?=[ \n",])/g;
 
 class TokenCounts {
@@ -95,7 +93,4 @@ class TokenCounts {
   }
 }
 
-const COUNTS: Record<Encoding, TokenCounts> = {
-  o200k_base: new TokenCounts(tokenizerFor("o200k_base")),
-  cl100k_base: new TokenCounts(tokenizerFor("cl100k_base")),
-};
+const countsOf = remembered((tokenizer: Tokenizer) => new TokenCounts(tokenizer));

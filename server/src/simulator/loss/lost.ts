@@ -5,28 +5,48 @@ import type { Call, Conversation, Preamble } from "../../recordings/conversation
 import { systemText } from "../counters/tokens";
 import type { Message } from "../../recordings/message";
 import type { Pace } from "../../pace";
+import type { Ledger } from "../ledger";
+import { Single, type Piece } from "../pieces";
 import type { PreparedCall } from "../pipeline";
-import { Selection, type History } from "../request";
-import { usedValues } from "./usedValues";
+import { usedValues, type UsedValue } from "./usedValues";
 import { WordFinder } from "./wordFinder";
 
 const indexes = new WeakMap<Conversation, LossIndex>();
 
+/** A value, and the contexts whose last message holds it as recorded, in order. */
+interface Sought {
+  spellings: string[];
+  holders: Context[];
+}
+
+/** Those of a value's holders that still hold it in one ledger, as far as they have been read. */
+interface Survivors {
+  read: number;
+  holders: Context[];
+}
+
 /** Knows which messages hold each value that the agent used, so that no request has to be searched. */
 export class LossIndex {
-  /** By value: the contexts whose last message holds it, in order. */
-  private readonly holders = new Map<string, Context[]>();
+  private readonly sought = new Map<string, Sought>();
+  /** By call. */
+  private readonly used: { value: UsedValue; sought: Sought }[][];
+  private readonly survivorsIn = remembered((_: Ledger) => new Map<Sought, Survivors>());
 
   /** Built once for a conversation. `share` is the caller's progress, which stands still meanwhile. */
   static async of(conversation: Conversation, pace: Pace, share: number): Promise<LossIndex> {
     const known = indexes.get(conversation);
     if (known) return known;
-    const index = new LossIndex(conversation.calls.map(usedValues));
-    const valueSpelled = new Map<string, string>();
-    for (const value of new Set(index.used.flat())) for (const word of spellings(value)) valueSpelled.set(word, value);
-    const finder = new WordFinder([...valueSpelled.keys()]);
-    for (const context of valueSpelled.size > 0 ? conversation.contexts : []) {
-      const found = (word: string): void => index.noteHolder(valueSpelled.get(word)!, context);
+    const index = new LossIndex(conversation.calls);
+    // One value's spelling may be another value as it is.
+    const spelled = new Map<string, Sought[]>();
+    for (const sought of index.sought.values()) {
+      for (const word of sought.spellings) if (!spelled.get(word)?.push(sought)) spelled.set(word, [sought]);
+    }
+    const finder = new WordFinder([...spelled.keys()]);
+    for (const context of spelled.size > 0 ? conversation.contexts : []) {
+      const found = (word: string): void => {
+        for (const { holders } of spelled.get(word)!) if (holders.at(-1) !== context) holders.push(context);
+      };
       for (const { text } of context.message.parts) finder.search(text, found);
       if (pace.due()) await pace.pause(share);
     }
@@ -34,40 +54,43 @@ export class LossIndex {
     return index;
   }
 
-  private constructor(private readonly used: readonly string[][]) {}
+  private constructor(calls: readonly Call[]) {
+    const seek = ({ text }: UsedValue): Sought =>
+      this.sought.get(text) ?? this.sought.set(text, { spellings: spellings(text), holders: [] }).get(text)!;
+    this.used = calls.map((call) => usedValues(call).map((value) => ({ value, sought: seek(value) })));
+  }
 
   /** The values that `call` used, and that are in its original request but not in its reduced one. */
-  lost(call: Call, { before, after }: PreparedCall): string[] {
-    return this.used[call.number - 1]!.filter((value) => {
-      const fate = this.fateInMessages(value, call.context, after.history);
-      if (fate === "kept") return false;
-      const wasThere = fate === "gone" || (before.preamble !== after.preamble && inPreamble(before.preamble, value));
-      return wasThere && !inPreamble(after.preamble, value);
-    });
-  }
-
-  private fateInMessages(value: string, context: Context | undefined, reduced: History): "absent" | "kept" | "gone" {
-    const holders = this.holders.get(value) ?? [];
-    const holds = (message: Message): boolean => message.parts.some(({ text }) => inText(text, value));
-    let fate: "absent" | "gone" = "absent";
-    let index = context ? firstIndexWhere(holders.length, (at) => holders[at]!.id > context.id) : 0;
-    while (index-- > 0) {
-      const holder = holders[index]!;
-      if (!context!.startsWith(holder)) continue;
-      fate = "gone";
-      if (!(reduced instanceof Selection) || holder.length < (reduced.firstKept?.length ?? 0)) break;
-      const { message } = reduced.ledger.entryFor(holder);
-      if (message === holder.message || holds(message)) return "kept";
+  lost(call: Call, { before, after }: PreparedCall): UsedValue[] {
+    const lost: UsedValue[] = [];
+    for (const { value, sought } of this.used[call.number - 1]!) {
+      const wasThere =
+        lastWithin(call.context, sought.holders) !== undefined ||
+        (before.preamble !== after.preamble && inPreamble(before.preamble, sought));
+      if (!wasThere || after.history.pieces.findLast((piece) => this.isIn(piece, sought))) continue;
+      if (!inPreamble(after.preamble, sought)) lost.push(value);
     }
-    const others = reduced instanceof Selection ? (fate === "gone" ? reduced.pinned() : []) : [...reduced.messages()];
-    return others.some(holds) ? "kept" : fate;
+    return lost;
   }
 
-  private noteHolder(value: string, context: Context): void {
-    const holders = this.holders.get(value);
-    if (!holders) this.holders.set(value, [context]);
-    else if (holders.at(-1) !== context) holders.push(context);
+  private isIn(piece: Piece, sought: Sought): boolean {
+    if (piece instanceof Single) return inMessage(piece.message, sought);
+    const known = this.survivorsIn(piece.ledger);
+    const survivors = known.get(sought) ?? known.set(sought, { read: 0, holders: [] }).get(sought)!;
+    for (; (sought.holders[survivors.read]?.id ?? Infinity) <= piece.last.id; survivors.read++) {
+      const holder = sought.holders[survivors.read]!;
+      const { message } = piece.ledger.entryFor(holder);
+      if (message && (message === holder.message || inMessage(message, sought))) survivors.holders.push(holder);
+    }
+    return (lastWithin(piece.last, survivors.holders)?.length ?? 0) > piece.from;
   }
+}
+
+/** The longest of `holders` that `context` starts with. */
+function lastWithin(context: Context | undefined, holders: readonly Context[]): Context | undefined {
+  let index = context ? firstIndexWhere(holders.length, (at) => holders[at]!.id > context.id) : 0;
+  while (index-- > 0) if (context!.startsWith(holders[index])) return holders[index];
+  return undefined;
 }
 
 /** As it is, and as it stands inside JSON: with its backslashes doubled and, from Python, its accents escaped. */
@@ -77,12 +100,16 @@ function spellings(value: string): string[] {
   return ascii === value ? [value] : [...new Set([value, escaped, ascii])];
 }
 
-function inText(text: string, value: string): boolean {
-  return spellings(value).some((word) => text.includes(word));
+function inText(text: string, { spellings }: Sought): boolean {
+  return spellings.some((word) => text.includes(word));
+}
+
+function inMessage({ parts }: Message, sought: Sought): boolean {
+  return parts.some(({ text }) => inText(text, sought));
 }
 
 const textOfPreamble = remembered(({ system, tools }: Preamble) => `${systemText(system)}\n${JSON.stringify(tools)}`);
 
-function inPreamble(preamble: Preamble, value: string): boolean {
-  return inText(textOfPreamble(preamble), value);
+function inPreamble(preamble: Preamble, sought: Sought): boolean {
+  return inText(textOfPreamble(preamble), sought);
 }

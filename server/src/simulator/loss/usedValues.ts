@@ -4,6 +4,7 @@ import { argumentsOf } from "../../recordings/message";
 import { GRAM as SHORTEST } from "./wordFinder";
 
 const LONGEST = 300;
+const SHORTEST_QUOTE = 40;
 
 const WORD = /[\p{L}\p{N}_~./\\@#-]+(?::[\p{L}\p{N}_~./\\@#-]+)*/gu;
 const EDGES = /^[#@-]+|(?<![./\\@#-])[./\\@#-]+$/g;
@@ -14,16 +15,26 @@ const COMMAND_KEY = /^(?:|cmd|command|commands|args|argv|query|sql|url|pattern|i
 const PATH = /[\p{L}\p{N}][/\\][\p{L}\p{N}._]|^[.~]*[/\\][\p{L}._]|[\p{L}\p{N}]\.\p{L}/u;
 const IDENTIFIER = /[\p{L}\p{N}]_[\p{L}\p{N}]|\p{Ll}\p{Lu}|\p{L}[-:]?\p{N}|\p{N}[-:]?\p{L}|\p{N}[.:-]\p{N}+[.:-]\p{N}/u;
 
-/** The values in the call's tool arguments that look like a path or an identifier, which a model can only copy. */
-export function usedValues({ toolCalls }: Call): string[] {
-  const values = new Set<string>();
+/** Text of a call's tool arguments that the model may have copied from its request. */
+export interface UsedValue {
+  text: string;
+  /** For a long text, what a report calls it: its tool and its argument. A path or an identifier stands for itself. */
+  quote?: string;
+}
+
+/** What looks like a path or an identifier, which a model can only copy, and what is long enough to be a quotation. */
+export function usedValues({ toolCalls }: Call): UsedValue[] {
+  const values = new Map<string, UsedValue>();
   for (const part of toolCalls) {
     for (const [key, leaf] of leavesOf(argumentsOf(part))) {
-      for (const value of namesIn(key, leaf))
-        if (value.length >= SHORTEST && value.length <= LONGEST) values.add(value);
+      const names = namesIn(key, leaf).filter(({ length }) => length >= SHORTEST && length <= LONGEST);
+      for (const text of names) values.set(text, { text });
+      if (typeof leaf === "string" && leaf.length >= SHORTEST_QUOTE && !values.has(leaf.trim())) {
+        values.set(leaf, { text: leaf, quote: key ? `${part.name}.${key}` : part.name });
+      }
     }
   }
-  return [...values];
+  return [...values.values()];
 }
 
 function namesIn(key: string, leaf: unknown): string[] {

@@ -1,6 +1,8 @@
 /** Every word is at least this long. */
 export const GRAM = 4;
 const SLOTS_PER_WORD = 256;
+/** Of a long word, only the start is looked at for its anchor. */
+const ANCHOR_WITHIN = 96;
 
 interface Anchor {
   word: string;
@@ -25,7 +27,7 @@ export class WordFinder {
     this.shift = 32 - bits;
     this.taken = new Uint8Array(2 ** bits);
     const sharers = new Uint16Array(2 ** bits);
-    const slots = words.map((word) => this.slotsIn(word));
+    const slots = words.map((word) => this.slotsIn(word.slice(0, ANCHOR_WITHIN)));
     for (const ofWord of slots) for (const slot of ofWord) sharers[slot] = Math.min(0xffff, sharers[slot]! + 1);
     for (const [index, word] of words.entries()) {
       const own = slots[index]!;

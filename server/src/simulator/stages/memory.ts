@@ -1,10 +1,96 @@
-import type { Span } from "../../text/sourceText";
+import * as z from "zod";
 import type { Context } from "../../recordings/context";
 import { spliced } from "../../recordings/json/scan";
 import { rewrite, type Message } from "../../recordings/message";
+import type { Span } from "../../text/sourceText";
+import type { MessageEdit } from "../ledger";
+import { limit } from "../settings";
+import { TIER_SETTINGS } from "../tiers";
+import { editing, type Occasion, type Reducer, type Stage, type StageScope } from "./stage";
+
+const settings = {
+  memory: z
+    .strictObject({
+      top_k: limit("Keep this many <memory> elements of each <relevant-memories> block.", 0),
+      skip_below_headroom: z
+        .number()
+        .min(0)
+        .max(100)
+        .nullable()
+        .optional()
+        .describe("After the first turn, drop a turn's block if less than this percent of the window is free."),
+    })
+    .nullable()
+    .optional()
+    .describe("Limits on recalled memories."),
+};
+
+export const memory: Stage<typeof settings, "runtime"> = {
+  name: "memory",
+  group: "Memory",
+  owner: "runtime",
+  settings,
+  open({ memory }, scope) {
+    const topK = memory?.top_k === undefined ? scope.tier && TIER_SETTINGS[scope.tier].topK : memory.top_k;
+    const keepTop: MessageEdit = (message) => (topK == null ? message : keepTopMemories(message, topK));
+    if (memory?.skip_below_headroom != null) return skipping(memory.skip_below_headroom, keepTop, scope);
+    return topK == null
+      ? undefined
+      : suggestingToSkip(editing(scope.measured.sharedEdit(["memory", topK], keepTop)), scope);
+  },
+};
+
+/** A turn's first request decides for all of the turn's messages, and for good. */
+function skipping(headroom: number, otherwise: MessageEdit, scope: StageScope): Reducer {
+  let turn = { run: 0, skipped: false };
+  let lackedWindow = false;
+  const seen = new Set<Context>();
+  const skipped = new Map<Message, boolean>();
+  const edits = editing((message, recorded) =>
+    (skipped.get(recorded) ?? turn.skipped) ? dropMemories(message) : otherwise(message, recorded),
+  );
+  return {
+    ...edits,
+    reduce(request, occasion) {
+      const { run, context } = occasion.call;
+      const free = percentFree(occasion, scope);
+      lackedWindow ||= free === undefined;
+      if (free !== undefined && run !== turn.run) turn = { run, skipped: run > 1 && free < headroom };
+      const spared = context && turn.skipped ? messagesBeforeLatestTurn(context) : Infinity;
+      for (let link = context; link && !seen.has(link); link = link.previous) {
+        seen.add(link);
+        if (!skipped.has(link.message)) skipped.set(link.message, link.length > spared);
+      }
+      return edits.reduce(request, occasion);
+    },
+    warnings: () => (lackedWindow ? ["skip_below_headroom could not act: set context_window or tier."] : []),
+  };
+}
+
+function suggestingToSkip(reducer: Reducer, scope: StageScope): Reducer {
+  const suggested = scope.tier && TIER_SETTINGS[scope.tier].suggestedHeadroom;
+  if (!suggested) return reducer;
+  let wasTight = false;
+  return {
+    ...reducer,
+    reduce(request, occasion) {
+      wasTight ||= occasion.call.run > 1 && (percentFree(occasion, scope) ?? 100) < suggested;
+      return reducer.reduce(request, occasion);
+    },
+    *warnings() {
+      if (!wasTight || !scope.measured.conversation.contexts.some(({ message }) => hasMemories(message))) return;
+      yield `Some requests left under ${suggested}% of the window free. memory.skip_below_headroom: ${suggested} would drop their memories.`;
+    },
+  };
+}
+
+function percentFree({ call, recordedTokens }: Occasion, scope: StageScope): number | undefined {
+  const window = scope.windowOf(call);
+  return window ? ((window - recordedTokens) * 100) / window : undefined;
+}
 
 /** Keeps the first `topK` memories of each block. */
-export function keepTopMemories(message: Message, topK: number): Message {
+function keepTopMemories(message: Message, topK: number): Message {
   return changeBlocks(message, (text, block) =>
     elements(text.slice(block.start, block.end), "memory")
       .slice(topK)
@@ -12,23 +98,18 @@ export function keepTopMemories(message: Message, topK: number): Message {
   );
 }
 
-export function dropMemories(message: Message): Message {
+function dropMemories(message: Message): Message {
   return changeBlocks(message, (text, { start, end }) => [
     { start, end: text.length - text.slice(end).trimStart().length },
   ]);
 }
 
-export function hasMemories({ parts }: Message): boolean {
+function hasMemories({ parts }: Message): boolean {
   return parts.some(({ text }) => text.includes(BLOCK_START));
 }
 
-/** Whether a request of `tokens` leaves less than `headroom` percent of the window free. */
-export function lacksHeadroom(tokens: number, window: number, headroom: number): boolean {
-  return (window - tokens) * 100 < headroom * window;
-}
-
 /** A turn's block may stand in a message of its own ahead of the human's, so such messages count as part of the turn. */
-export function messagesBeforeLatestTurn(context: Context): number {
+function messagesBeforeLatestTurn(context: Context): number {
   let earlier = context.startOfTurn(context.turns).previous;
   while (earlier && !earlier.message.startsTurn && ["system", "user"].includes(earlier.message.role)) {
     earlier = earlier.previous;

@@ -1,25 +1,94 @@
 import picomatch from "picomatch";
-import { formatNumber } from "../../../../shared/src/format";
+import * as z from "zod";
+import { formatNumber, listed } from "../../../../shared/src/format";
 import { isObject } from "../../../../shared/src/objects";
-import { offsetAfterBytes, offsetAfterChars, offsetAfterLines } from "../../text/counting";
-import type { AgentRules } from "../agentRules";
+import type { Tier } from "../../../../shared/src/tiers";
+import type { Conversation } from "../../recordings/conversation";
 import { childSpans, endOfString, parseContainer } from "../../recordings/json/scan";
-import { asObject, valueAt } from "../../recordings/json/values";
+import { asObject, leavesOf, valueAt } from "../../recordings/json/values";
 import { argumentsOf, rewrite, toolOf, type Message, type ResultPart } from "../../recordings/message";
-import type { ToolLimit } from "../policy";
-import { tierToolLimits, type ResolvedToolLimit } from "../tiers";
+import { offsetAfterBytes, offsetAfterChars, offsetAfterLines } from "../../text/counting";
+import { flag, limit } from "../settings";
+import { TIER_SETTINGS } from "../tiers";
+import { editing, type Stage } from "./stage";
+import { toolsIn } from "./toolSelection";
 
-export type LimitLookup = (tool: string) => ResolvedToolLimit | undefined;
+const toolLimitSchema = z.strictObject({
+  max_rows: limit("Keep this many entries of a JSON array, or of the longest array directly in a JSON object."),
+  max_lines: limit("Keep this many lines of the text or, in JSON, of each string."),
+  max_chars: limit("Keep this many characters of the text or, in JSON, of each string."),
+  max_bytes: limit("Keep this many UTF-8 bytes of the text or, in JSON, of each string."),
+  hard: flag("True: the limit holds even for a call with the argument `full: true`.", false),
+});
+
+const settings = {
+  tool_limits: z
+    .record(z.string().min(1).max(1000), toolLimitSchema.nullable().describe("This tool's limits. Null lifts them."))
+    .nullable()
+    .optional()
+    .describe("Limits on tool results, by tool name or glob."),
+};
+
+export const toolLimits: Stage<typeof settings, "runtime"> = {
+  name: "tool_limits",
+  group: "Tool limits",
+  owner: "runtime",
+  settings,
+  open({ tool_limits: written }, { measured, tier }) {
+    if (!written && !tier) return undefined;
+    const limitOf = limitLookup(written ?? {}, tier);
+    return {
+      ...editing(measured.sharedEdit(["tool_limits", tier, written], (message) => limitToolResults(message, limitOf))),
+      *warnings() {
+        const tools = toolsIn(measured.conversation);
+        const idle = Object.keys(written ?? {}).filter((name) => !tools.some(limitLookup({ [name]: {} })));
+        if (idle.length > 0) yield `No tool in the recording matches ${listed(idle)} in tool_limits.`;
+        yield* onLargeResults(measured.conversation, limitOf);
+      },
+    };
+  },
+};
+
+interface ToolLimit extends z.infer<typeof toolLimitSchema> {
+  /** A string above this size is worth a warning, even if it is not cut. */
+  warnAboveBytes?: number;
+}
+
+type LimitLookup = (tool: string) => ToolLimit | undefined;
+
+/** The OLAV runtime's. */
+function tierLimits(tier: Tier): Map<string, ToolLimit> {
+  return new Map<string, ToolLimit>([
+    ["execute_sql", { max_rows: TIER_SETTINGS[tier].sqlRows, hard: true }],
+    ["search_logs", { max_rows: 500, hard: true }],
+    ["api_request", { max_rows: 50 }],
+    ["diff_configs", { max_lines: 40 }],
+    ["execute_cli_parallel", { max_chars: 4000 }],
+    ["execute_skill_script", { max_bytes: 524_288, hard: true, warnAboveBytes: 50 * 1024 }],
+  ]);
+}
+
+function* onLargeResults({ calls }: Conversation, limitOf: LimitLookup): Generator<string> {
+  const watched = calls.filter(({ toolCalls }) => toolCalls.some(({ name }) => limitOf(name)?.warnAboveBytes));
+  for (const part of watched.flatMap(({ results }) => results).flatMap(({ parts }) => parts)) {
+    const most = part.kind === "result" && limitOf(toolOf(part.answer))?.warnAboveBytes;
+    if (!most) continue;
+    const streams = leavesOf(parseContainer(part.text) ?? part.text);
+    if (streams.some(([, stream]) => typeof stream === "string" && Buffer.byteLength(stream) > most)) {
+      yield `${toolOf(part.answer)} returned a stream above ${formatNumber(most / 1024)} KB.`;
+    }
+  }
+}
 
 /** Key by key, a tool's exact name beats a glob, a later glob an earlier one, and any of them the tier. */
-export function toolLimitLookup({ tier, tool_limits: written }: AgentRules["toolLimits"]): LimitLookup {
-  const ofTier = tier ? tierToolLimits(tier) : undefined;
-  const entries = Object.entries(written ?? {}).map(([name, limit]) => ({
+function limitLookup(written: Record<string, ToolLimit | null>, tier?: Tier): LimitLookup {
+  const ofTier = tier ? tierLimits(tier) : undefined;
+  const entries = Object.entries(written).map(([name, limit]) => ({
     name,
     limit,
     matches: picomatch(name, { bash: true, dot: true }),
   }));
-  const known = new Map<string, ResolvedToolLimit | undefined>();
+  const known = new Map<string, ToolLimit | undefined>();
   const resolve: LimitLookup = (tool) =>
     [
       ...entries.filter(({ name, matches }) => name !== tool && matches(tool)),
@@ -28,7 +97,7 @@ export function toolLimitLookup({ tier, tool_limits: written }: AgentRules["tool
   return (tool) => (known.has(tool) ? known : known.set(tool, resolve(tool))).get(tool);
 }
 
-export function limitToolResults(message: Message, limitOf: LimitLookup): Message {
+function limitToolResults(message: Message, limitOf: LimitLookup): Message {
   if (message.role !== "tool") return message;
   return rewrite(message, (part) => {
     if (part.kind !== "result") return undefined;

@@ -1,6 +1,6 @@
-import type { Violation } from "../../../../shared/src/replay";
-import { asPositive, type JsonObject } from "../../recordings/json/values";
-import type { AgentPolicy } from "../policy";
+import type { Violation } from "../../../shared/src/replay";
+import { asPositive, type JsonObject } from "../recordings/json/values";
+import type { AgentPolicy } from "./policy";
 
 export interface Admission {
   /** In the order in which they are tested. */

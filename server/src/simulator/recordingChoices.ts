@@ -1,14 +1,14 @@
 import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
-import type { Recording } from "../../../../shared/src/simulatorMessages";
-import { headOf, looksLikeRecording } from "../../recordings/find";
+import type { Recording } from "../../../shared/src/simulatorMessages";
+import { headOf, looksLikeRecording } from "../recordings/find";
 
 const MOST_PER_AGENT = 10;
 const MOST_FILES_OPENED = 500;
 
-/** Those of `files` that start like a transcript, newest first. Only a replay reads them whole. */
-export async function transcriptsAmong(files: readonly string[]): Promise<Recording[]> {
+/** Those of `files` that start like a recording, newest first. Only a replay reads them whole. */
+export async function recordingsAmong(files: readonly string[]): Promise<Recording[]> {
   const found: Recording[] = [];
   for (const file of await newestFirst(files)) if (await looksLikeRecording(file.path)) found.push(file);
   return found;

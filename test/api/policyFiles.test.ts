@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readPolicy, writePolicy } from "../../../server/src/lsp/simulation/policyFiles";
+import { readPolicy, writePolicy } from "../../server/src/api/policyFiles";
 
 describe("the panel's policy files", () => {
   const path = "/project/a.token-policy.yaml";

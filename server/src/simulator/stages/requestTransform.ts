@@ -4,16 +4,43 @@ import type { ModelRequest } from "../../../../shared/src/replay";
 import type { Preamble } from "../../recordings/conversation";
 import type { JsonObject } from "../../recordings/json/values";
 import { toolOf, type Dialect, type Message } from "../../recordings/message";
+import { History } from "../history";
+import { writeRequest } from "../request";
+import type { Stage } from "./stage";
+
+/** It has no setting of its own: the module that `strategies` names may export it. */
+export const requestTransform: Stage<Record<never, never>, "agent"> = {
+  name: "request_transform",
+  group: "Reduce",
+  owner: "agent",
+  settings: {},
+  open(_, { measured: { conversation, counter }, strategies }) {
+    if (!strategies.has("request_transform")) return undefined;
+    const reader = new TransformReader(conversation.dialect);
+    return {
+      reduce: (request, { call }) =>
+        strategies.ask("request_transform", request, call, (returned) => {
+          const given = { messages: request.history.messages(), preamble: request.preamble };
+          const { messages, preamble } = reader.read(returned, writeRequest(request, conversation, call), given);
+          const same =
+            messages.length === given.messages.length && messages.every((each, at) => each === given.messages[at]);
+          if (same && preamble === request.preamble) return request;
+          const history = same ? request.history : History.listed(messages, counter.scale, request.history.dropped);
+          return { ...request, preamble, history };
+        }),
+    };
+  },
+};
 
 const FIXED = ["framework", "model", "tools", "context_metadata"] as const;
 
-export interface Transformed {
+interface Transformed {
   messages: Message[];
   preamble: Preamble;
 }
 
 /** Reads back what a `request_transform` returned, call after call. */
-export class TransformReader {
+class TransformReader {
   /** By their JSON. Most come back in the next request too, and need not be counted again. */
   private lastWritten = new Map<string, Message>();
 

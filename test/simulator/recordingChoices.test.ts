@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { recentRecordings, transcriptsAmong } from "../../../server/src/lsp/simulation/recordings";
-import { piSession } from "../../support/piSession";
-import { scratchFolder } from "../../support/scratch";
+import { recentRecordings, recordingsAmong } from "../../server/src/simulator/recordingChoices";
+import { piSession } from "../support/piSession";
+import { scratchFolder } from "../support/scratch";
 
 describe("finding recordings", () => {
   const claude = (cwd: string): string => `{"type":"summary"}\n${JSON.stringify({ type: "user", cwd })}\n`;
@@ -29,11 +29,11 @@ describe("finding recordings", () => {
     assert.deepEqual(await found("C:/Src/app", scratchFolder(), { CLAUDE_CONFIG_DIR: store }), ["Claude Code a.jsonl"]);
   });
 
-  it("tells the workspace's transcripts from its other JSON", async () => {
+  it("tells the workspace's recordings from its other JSON", async () => {
     const folder = scratchFolder({ "run.jsonl": piSession(1), "package.json": '{ "name": "app" }' });
     const files = ["run.jsonl", "package.json", "gone.json"].map((name) => path.join(folder, name));
     assert.deepEqual(
-      (await transcriptsAmong(files)).map((each) => each.path),
+      (await recordingsAmong(files)).map((each) => each.path),
       [files[0]],
     );
   });

@@ -1,23 +1,27 @@
 import { basename, dirname, isAbsolute, relative, resolve } from "pathe";
-import { settingAt, withSetting, type Settings } from "../../../../shared/src/settingsTree";
-import type { PolicyText, WritePolicyParams } from "../../../../shared/src/simulatorMessages";
-import { InputError, causeOf } from "../../errors";
-import { checkSettings, readSettings } from "../../text/readSettings";
-import { policySchema, type Policy } from "../../simulator/policy";
-import { SourceText } from "../../text/sourceText";
-import { parseYaml } from "../../text/yaml";
-import { canonicalPath } from "../../workspace/paths";
-import { rewriteYaml } from "../../text/yamlEdit";
+import { settingAt, withSetting, type Settings } from "../../../shared/src/settingsTree";
+import type { PolicyText, WritePolicyParams } from "../../../shared/src/simulatorMessages";
+import { InputError, causeOf } from "../errors";
+import { checkSettings, readSettings } from "../text/readSettings";
+import { policySchema, type Policy } from "../simulator/policy";
+import { SourceText } from "../text/sourceText";
+import { parseYaml } from "../text/yaml";
+import { canonicalPath } from "../workspace/paths";
+import { rewriteYaml } from "../text/yamlEdit";
 
-export function checkPolicy(settings: Settings): Policy {
-  return checkSettings(settings, policySchema, "Policy");
+export function checkPolicy(settings: Settings, name = "Policy"): Policy {
+  return checkSettings(settings, policySchema, name);
+}
+
+/** `name` is how an error refers to the file. */
+export function parsePolicy({ path, text }: PolicyText, name = basename(path)): Policy {
+  return readSettings(new SourceText(path, text), policySchema, name);
 }
 
 /** A valid policy file's settings, spelt as the author spelt them. */
 export function readPolicy({ path, text }: PolicyText): Settings {
-  const source = new SourceText(path, text);
-  readSettings(source, policySchema, basename(path));
-  return (parseYaml(source.text).value ?? {}) as Settings;
+  parsePolicy({ path, text });
+  return (parseYaml(new SourceText(path, text).text).value ?? {}) as Settings;
 }
 
 /** The text of `into`, changed to hold the policy. A file that is not a valid policy is never written over. */

@@ -1,0 +1,24 @@
+import { dirname, relative } from "pathe";
+import { ChosenRecordings, type LoadedRecordings, type Watch } from "../../api/replay";
+import type { Job } from "./jobs";
+
+let latest: { key: string; loaded: LoadedRecordings } | undefined;
+
+/** The job's conversations. They are the same objects as for the job before, unless it had other recordings. */
+export async function loadedRecordings({ recordings, openedAt }: Job, watch: Watch): Promise<LoadedRecordings> {
+  const key = JSON.stringify([recordings, openedAt]);
+  if (latest?.key !== key) {
+    latest = undefined;
+    const folder = folderOfAll(recordings);
+    latest = { key, loaded: await new ChosenRecordings(recordings, (path) => relative(folder, path), watch).loadAll() };
+  }
+  return latest.loaded;
+}
+
+/** Names that are relative to it tell the files apart, and stay the same when a file is added. */
+function folderOfAll(paths: readonly string[]): string {
+  const holdsAll = (folder: string): boolean => paths.every((path) => !relative(folder, path).startsWith("../"));
+  let folder = dirname(paths[0] ?? "/");
+  while (!holdsAll(folder) && dirname(folder) !== folder) folder = dirname(folder);
+  return folder;
+}

@@ -1,0 +1,38 @@
+import { CLEAR_DEFAULTS } from "../stages/clearToolResults";
+import type { Target } from "./target";
+
+/** The Messages API's context editing, which Anthropic's servers apply. */
+export const anthropic: Target = {
+  name: "anthropic",
+  title: "Anthropic's API",
+  carries: { summarize: { tuned: false }, clear_tool_results: { only: { sticky: true } } },
+  counting: {
+    method: "the model's own tokens, as `counter: auto` does on a Claude recording with usage",
+    sizes: [
+      ["summarize", "trigger_tokens"],
+      ["clear_tool_results", "trigger_tokens"],
+    ],
+    sameAs: ["auto", "calibrated"],
+  },
+  remarks: ({ summarize, clear_tool_results: clear }) => [
+    clear &&
+      "Send the header anthropic-beta: context-management-2025-06-27. The replay takes its clearing to be sticky, which was not checked against the API.",
+    summarize &&
+      "Anthropic's API cannot carry summarize.keep_messages, so its summary may replace more than a replay's. Send the header anthropic-beta: compact-2026-01-12.",
+  ],
+  write({ summarize, clear_tool_results: written }) {
+    const clear = written && { ...CLEAR_DEFAULTS, ...written };
+    const inputTokens = (value: number): object => ({ type: "input_tokens", value });
+    const edits = [
+      clear && {
+        type: "clear_tool_uses_20250919",
+        trigger: inputTokens(clear.trigger_tokens),
+        keep: { type: "tool_uses", value: clear.keep },
+        clear_tool_inputs: clear.inputs,
+        exclude_tools: clear.exclude,
+      },
+      summarize && { type: "compact_20260112", trigger: inputTokens(summarize.trigger_tokens) },
+    ];
+    return `${JSON.stringify({ context_management: { edits: edits.filter(Boolean) } }, null, 2)}\n`;
+  },
+};

@@ -1,0 +1,47 @@
+import type { Settings } from "../../../../shared/src/settingsTree";
+import type { Message } from "../../recordings/message";
+import type { CounterChoice } from "../counters/counter";
+import type { Policy } from "../policy";
+import type { Request } from "../request";
+
+/** A library that a policy can be tuned for and exported to. */
+export interface Target {
+  /** As `--to` and `--for` take it. */
+  name: string;
+  title: string;
+  /** The keys of a policy that it can carry. */
+  carries: Partial<Record<keyof Policy, Limits>>;
+  /** Whether `tune` searches its stages together, and not one at a time. */
+  tunedTogether?: boolean;
+  counting: Counting;
+  /** What else its user must know about this policy. */
+  remarks?(policy: Policy): (string | false | null | undefined)[];
+  /** The policy in the library's own terms. `notes` are for a comment at the top, and hold none of the user's text. */
+  write(policy: Policy, notes: readonly string[]): string;
+}
+
+export interface Limits {
+  /** The only values that it has for some settings of a block. */
+  only?: Settings;
+  /** False: it has too little of the stage for a replay to speak for it, so `tune` leaves that out. */
+  tuned?: false;
+}
+
+/** How the library counts a request, when it tests it against a size. */
+export interface Counting {
+  /** Completes "It counts…". */
+  method: string;
+  /** The settings that it tests with this count. */
+  sizes: string[][];
+  /** The policy's counters that count as it does. */
+  sameAs: CounterChoice[];
+  count?: (request: Request) => number;
+  /** Its count as a share of the provider's, on the recording that docs/exports.md names. */
+  usualShare?: number;
+}
+
+/** For a library that counts the messages alone. A system prompt is passed beside them. */
+export function sumOverMessages(tokensOf: (message: Message) => number): Counting["count"] {
+  return ({ history }) =>
+    history.messages().reduce((sum, message) => sum + (message.role === "system" ? 0 : tokensOf(message)), 0);
+}
