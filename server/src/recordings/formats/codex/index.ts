@@ -1,12 +1,12 @@
-import type { Context } from "../context";
-import type { Call, Usage } from "../conversation";
-import { asObject, asPositive, asText, objectsIn, valueAt, type JsonObject } from "../json/values";
-import { rewrite, textOf, type Message } from "../message";
-import { ConversationBuilder } from "../builder";
-import { contentParts } from "../content";
-import type { LogFormat, LogReader } from "../format";
-import { isResponsesItem, responsesDialect } from "./openaiResponses";
-import { usageWithCache } from "../usage";
+import type { Context } from "../../context";
+import type { Call, Usage } from "../../conversation";
+import { asObject, asPositive, asText, objectsIn, valueAt, type JsonObject } from "../../json/values";
+import { rewrite, textOf, type Message } from "../../message";
+import { ConversationBuilder } from "../../builder";
+import { contentParts } from "../../content";
+import type { LogFormat, LogReader } from "../../format";
+import { isResponsesItem, responsesDialect } from "../openaiResponses";
+import { usageWithCache } from "../../usage";
 
 /** A Codex rollout. Its items are the history; its events tell which of them a human wrote, and what each call used. */
 export const codex: LogFormat = {

@@ -1,11 +1,11 @@
-import type { Context } from "../context";
-import type { Usage } from "../conversation";
-import { asList, asObject, asText, leavesOf, objectsIn, valueAt, type JsonObject } from "../json/values";
-import { rewrite, textOf, type Message } from "../message";
-import { anthropicDialect } from "./anthropic";
-import { ConversationBuilder, MAIN_AGENT } from "../builder";
-import type { LogFormat, LogReader } from "../format";
-import { providerUsage } from "../usage";
+import type { Context } from "../../context";
+import type { Usage } from "../../conversation";
+import { asList, asObject, asText, leavesOf, objectsIn, valueAt, type JsonObject } from "../../json/values";
+import { rewrite, textOf, type Message } from "../../message";
+import { anthropicDialect } from "../anthropic";
+import { ConversationBuilder, MAIN_AGENT } from "../../builder";
+import type { LogFormat, LogReader } from "../../format";
+import { providerUsage } from "../../usage";
 
 /** A Claude Code session: a tree of records, in which one response is spread over a line for each block. */
 export const claudeCode: LogFormat = {
