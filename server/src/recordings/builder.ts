@@ -1,7 +1,7 @@
 import { quantity } from "../../../shared/src/format";
 import { InputError } from "../errors";
 import { Context } from "./context";
-import { NO_PREAMBLE, type Call, type Conversation, type Preamble } from "./conversation";
+import { NO_PREAMBLE, type Call, type Conversation, type Listed, type Preamble } from "./conversation";
 import type { JsonObject } from "./json/values";
 import { MAX_MESSAGES, PAST_LIMIT } from "./limits";
 import type { Answer, Dialect, Message, ToolCall } from "./message";
@@ -14,8 +14,15 @@ export type CallFacts = Pick<Call, "context" | "response"> &
 
 /** What every reader does alike: it pairs results with calls, shares contexts, and numbers turns, runs and calls. */
 export class ConversationBuilder {
+  /** For the calls that are added from now on. */
   preamble: Preamble = NO_PREAMBLE;
-  private readonly calls: Call[] = [];
+  readonly session: Pick<Conversation, "sideCalls" | "runningTotal" | "isFork" | "startsMidway"> = {
+    sideCalls: [],
+    isFork: false,
+    startsMidway: false,
+  };
+  private calls: Call[] = [];
+  private readonly listed = new Map<string, Listed>();
   private readonly contexts: Context[] = [];
   private readonly compactions = new Set<number>();
   private readonly warnings = new Set<string>();
@@ -43,6 +50,16 @@ export class ConversationBuilder {
     for (const part of parts.toReversed()) if (part.kind === "call") this.expectResult(part);
     for (const part of parts) if (part.kind === "result" && !part.answer.call) this.pair(part.answer, message);
     return message;
+  }
+
+  /** A second record of what earlier messages held. It shares their tool calls, and is no further answer to them. */
+  restated(raw: JsonObject): Message {
+    const { role, parts: described } = this.dialect.describe(raw);
+    const parts = described.map((part) => {
+      if (part.kind === "result") part.answer.call = this.lastWithId.get(part.answer.id ?? "");
+      return (part.kind === "call" && this.lastWithId.get(part.id ?? "")) || part;
+    });
+    return { raw: withoutLargeMedia(raw, parts), role, startsTurn: false, parts };
   }
 
   /** Counts a human turn and starts a run. Call it before `message` is appended. */
@@ -83,9 +100,11 @@ export class ConversationBuilder {
       agent,
       thread: facts.thread ?? agent,
       id: facts.id,
+      copiedFrom: facts.copiedFrom,
       model: facts.model,
       time: facts.time,
       window: facts.window,
+      preamble: facts.preamble ?? this.preamble,
       context: facts.context,
       response: facts.response,
       toolCalls: [],
@@ -97,6 +116,18 @@ export class ConversationBuilder {
     return call;
   }
 
+  /** What was read so far is history from another file, which has its calls and turns. */
+  keepOnlyHistory(): void {
+    this.calls = [];
+    this.turns = this.run = 0;
+    this.compactions.clear();
+  }
+
+  noteListed(entry: Listed): void {
+    // A listing is sent again after a compaction, and may have been edited by then.
+    this.listed.set(`${entry.kind} ${entry.name} ${entry.kind === "server" ? entry.text : ""}`, entry);
+  }
+
   noteCompaction(): void {
     this.compactions.add(this.calls.length + 1);
   }
@@ -106,15 +137,16 @@ export class ConversationBuilder {
     this.unknownTypes.set(name, (this.unknownTypes.get(name) ?? 0) + 1);
   }
 
-  noteMissingParent(): void {
-    this.warn("Some records name a parent that is not in the file, and follow the record before them.");
+  noteMissingParent({ isFirst }: { isFirst: boolean }): void {
+    if (isFirst) this.session.startsMidway = true;
+    else this.warn("Some records name a parent that is not in the file, and follow the record before them.");
   }
 
   readonly warn = (warning: string): void => void this.warnings.add(warning);
 
   /** Its `calls` may be empty. */
   build(path: string): Omit<Conversation, "number"> {
-    const { format, dialect, preamble, calls, contexts, turns } = this;
+    const { format, dialect, calls, contexts, turns, session } = this;
     for (const call of calls) {
       const results = new Set<Message>();
       for (const { parts } of call.response)
@@ -124,8 +156,15 @@ export class ConversationBuilder {
       call.results = [...results];
     }
     const compactions = [...this.compactions].filter((call) => call <= calls.length);
-    const warnings = [...this.warnings, ...describeUnknown(this.unknownTypes)];
-    return { path, format, dialect, preamble, calls, contexts, turns, compactions, warnings };
+    session.startsMidway ||= opensWithStrayResult(calls[0]);
+    const warnings = [
+      ...(session.startsMidway ? [MIDWAY] : []),
+      ...this.warnings,
+      ...describeUnknown(this.unknownTypes),
+    ];
+    const preamble = calls[0]?.preamble ?? NO_PREAMBLE;
+    const listed = [...this.listed.values()];
+    return { path, format, dialect, preamble, calls, contexts, turns, compactions, listed, ...session, warnings };
   }
 
   private expectResult(call: ToolCall): void {
@@ -141,6 +180,14 @@ export class ConversationBuilder {
     const call = (answer.call = this.unanswered.get(key)?.pop() ?? this.lastWithId.get(key));
     if (call && !this.resultsOf.get(call)?.push(message)) this.resultsOf.set(call, [message]);
   }
+}
+
+const MIDWAY =
+  "The recording starts midway, and the history before it is missing. No policy can cut that history, so savings are understated.";
+
+function opensWithStrayResult(call: Call | undefined): boolean {
+  const first = call?.context?.messages().find(({ role }) => role !== "system");
+  return first?.parts.some((part) => part.kind === "result" && part.answer.id && !part.answer.call) ?? false;
 }
 
 const TYPES_NAMED = 5;

@@ -10,7 +10,7 @@ export interface Conversation {
   number: number;
   format: string;
   dialect: Dialect;
-  /** The root agent's. */
+  /** The first call's. */
   preamble: Preamble;
   /** Never empty. The first is the root agent's. */
   calls: Call[];
@@ -19,7 +19,35 @@ export interface Conversation {
   turns: number;
   /** The number of the first call after each compaction. */
   compactions: number[];
+  sideCalls: SideCall[];
+  listed: Listed[];
+  runningTotal?: RunningTotal;
+  /** It opens with a copy of another recording's calls. */
+  isFork: boolean;
+  /** Its first request holds history that is not in the file. */
+  startsMidway: boolean;
   warnings: string[];
+}
+
+/** A request that was billed to the conversation and is no part of it, such as an advisor's or a title's. */
+export interface SideCall extends Pick<Call, "id" | "model" | "time"> {
+  purpose: string;
+  usage: Usage;
+}
+
+/** Something that the runtime told the model of on every call, as the recording itself shows. */
+export interface Listed {
+  kind: "skill" | "subagent" | "server";
+  name: string;
+  /** What was sent for it. A server has an entry for each tool, and one for its instructions. */
+  text: string;
+}
+
+/** The runtime's own count of all that a session has used, its subagents and unrecorded calls included. */
+export interface RunningTotal {
+  /** When the count began. A fork goes on with its parent's. */
+  since: number;
+  byModel: Map<string, Usage>;
 }
 
 /** What a request holds beside its messages. */
@@ -42,11 +70,15 @@ export interface Call {
   thread: string;
   /** Tells the response from those of other recordings. */
   id?: string;
+  /** In a fork: the name, without its extension, of the file whose call this is. */
+  copiedFrom?: string;
   model?: string;
   /** In milliseconds since 1970. */
   time?: number;
   /** The model's context window, if recorded. */
   window?: number;
+  /** Calls share one object for as long as nothing in it changes. */
+  preamble: Preamble;
   /** Absent if the request had no messages. */
   context?: Context;
   response: Message[];
@@ -70,6 +102,8 @@ export interface Usage {
   reasoning?: number;
   /** The recording may hold a placeholder for the output, so the real figure is at least this. */
   outputIsLowerBound?: boolean;
+  /** What the runtime itself says that it cost. */
+  dollars?: number;
 }
 
 /** What the workspace says an agent sends, for recordings that leave it out. */

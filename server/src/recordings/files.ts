@@ -5,7 +5,10 @@ import { RECORDING_EXTENSIONS, type SkippedFile } from "../../../shared/src/repl
 import { causeOf } from "../errors";
 import type { Conversation } from "./conversation";
 import type { Control } from "../pace";
+import { LOG_FORMATS } from "./formats";
+import { Forks } from "./forks";
 import { RecordingError, loadConversations } from "./load";
+import { Neighbours } from "./neighbours";
 
 const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
 const MOST_NAMED = 10;
@@ -23,6 +26,8 @@ export class RecordingFiles {
   readonly skipped: SkippedFile[] = [];
   /** Whether a file that was asked for by name is among them. A folder may hold anything. */
   skippedNamedFile = false;
+  private readonly neighbours = new Neighbours();
+  private readonly forks = new Forks();
 
   /** `nameOf` gets a path, and the one of `targets` that led to it. */
   constructor(
@@ -40,13 +45,18 @@ export class RecordingFiles {
         if (named || !once.has(key)) once.set(key, { path, name: this.nameOf(path, target), named });
       }
     }
+    for (const { path, name } of once.values()) this.forks.expect(path, name);
     return [...once.values()];
   }
 
-  /** None, if the file cannot be replayed. */
-  async load({ path, name, named }: RecordingFile, control: Control): Promise<Conversation[]> {
+  /** None, if the file cannot be replayed. A fork comes without the calls that it copied from an earlier file. */
+  async load(file: RecordingFile, control: Control): Promise<Conversation[]> {
+    return (await this.loadWhole(file, control)).flatMap((conversation) => this.forks.ownPart(conversation) ?? []);
+  }
+
+  async loadWhole({ path, name, named }: RecordingFile, control: Control): Promise<Conversation[]> {
     try {
-      return await loadConversations(path, { ...control, name });
+      return await loadConversations(path, { ...control, name, neighbours: this.neighbours });
     } catch (error) {
       if (!(error instanceof RecordingError)) throw error;
       this.skipped.push({ path: name, reason: error.reason });
@@ -78,8 +88,13 @@ export class RecordingFiles {
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) found.push(SKIPPED_FOLDERS.has(entry.name) ? [] : await this.filesIn(path, target));
-      else if (RECORDING_EXTENSIONS.includes(extname(path).toLowerCase())) found.push([path]);
+      else if (mayBeRecording(path)) found.push([path]);
     }
     return found.flat();
   }
+}
+
+export function mayBeRecording(path: string): boolean {
+  const extension = extname(path.toLowerCase().replace(/\.zst$/, ""));
+  return RECORDING_EXTENSIONS.includes(extension) && !LOG_FORMATS.some(({ otherFiles }) => otherFiles?.test(path));
 }

@@ -1,4 +1,5 @@
 import fs from "node:fs/promises";
+import { bytesOf } from "./json/lines";
 
 const HEAD_BYTES = 64 * 1024;
 
@@ -18,15 +19,15 @@ export async function looksLikeRecording(file: string): Promise<boolean> {
 
 /** The first 64 KiB of a regular file, or nothing if it cannot be read. */
 export async function headOf(file: string): Promise<string> {
-  let handle: fs.FileHandle | undefined;
+  let head = Buffer.alloc(0);
   try {
     if (!(await fs.stat(file)).isFile()) return "";
-    handle = await fs.open(file);
-    const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES));
-    return buffer.toString("utf8", 0, bytesRead);
+    for await (const chunk of bytesOf(file, HEAD_BYTES)) {
+      head = Buffer.concat([head, chunk]);
+      if (head.length >= HEAD_BYTES) break;
+    }
   } catch {
-    return "";
-  } finally {
-    await handle?.close();
+    // What is wrong with the file is said when it is loaded.
   }
+  return head.toString("utf8", 0, HEAD_BYTES);
 }

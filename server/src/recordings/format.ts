@@ -1,5 +1,6 @@
 import type { JsonObject } from "./json/values";
 import type { ConversationBuilder } from "./builder";
+import type { Neighbours } from "./neighbours";
 
 /** A format that a program appends to, a record at a time. */
 export interface LogFormat {
@@ -7,11 +8,15 @@ export interface LogFormat {
   /** Whether this record shows a file to be of this format. */
   detect(record: JsonObject): boolean;
   open(): LogReader;
+  /** The paths of other JSON files that its runtime keeps among the recordings. */
+  otherFiles?: RegExp;
 }
 
 export interface LogReader {
   /** Keeps no more of the record than a replay needs. */
   add(record: JsonObject): void;
+  /** Reads the other files that belong to `file`. It is called once, after the record that showed the format. */
+  readCompanions?(file: string, neighbours: Neighbours): Promise<void>;
   finish(): ConversationBuilder;
 }
 

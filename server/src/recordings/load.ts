@@ -6,25 +6,17 @@ import { readRecords } from "./json/readRecords";
 import { asText, valueAt, type JsonObject } from "./json/values";
 import { MAX_MESSAGES, PAST_LIMIT } from "./limits";
 import { Pace, type Control } from "../pace";
-import { adk } from "./formats/adk";
-import { anthropic } from "./formats/anthropic";
 import type { ConversationBuilder } from "./builder";
-import { claudeCode } from "./formats/claudeCode";
-import { codex } from "./formats/codex";
-import type { ListFormat, LogFormat, LogReader, MessageList } from "./format";
-import { langchain } from "./formats/langchain";
+import type { LogReader, MessageList } from "./format";
+import { LIST_FORMATS, LOG_FORMATS } from "./formats";
 import { itemsIn, listIn } from "./lists";
-import { openaiChat } from "./formats/openaiChat";
-import { openaiResponses } from "./formats/openaiResponses";
-import { pi } from "./formats/pi";
-
-const LOG_FORMATS: LogFormat[] = [claudeCode, codex, pi];
-/** The most particular first. */
-const LIST_FORMATS: ListFormat[] = [langchain, adk, openaiResponses, anthropic, openaiChat];
+import { Neighbours } from "./neighbours";
 
 export interface LoadOptions extends Control {
   /** How reports and errors name the file. */
   name?: string;
+  /** Shared by the files of one batch, so that a folder is searched once. */
+  neighbours?: Neighbours;
 }
 
 /** A file that could not be replayed. */
@@ -42,7 +34,12 @@ export async function loadConversations(file: string, options: LoadOptions = {})
   const name = options.name ?? file;
   try {
     const collector = new Collector(name);
-    const warnings = await readRecords(file, (record) => collector.add(record), new Pace(options));
+    const take = (record: unknown): Promise<void> | undefined => {
+      const wasOpen = collector.log;
+      collector.add(record);
+      return wasOpen ? undefined : collector.log?.readCompanions?.(file, options.neighbours ?? new Neighbours());
+    };
+    const warnings = await readRecords(file, take, new Pace(options));
     const conversations = collector.finish();
     conversations[0]!.warnings.unshift(...warnings);
     return conversations;
@@ -61,7 +58,7 @@ export function conversationsIn(records: readonly unknown[], name: string): Conv
 
 /** Sorts a file's records into a log, lists that are each a conversation, and messages that together make one. */
 class Collector {
-  private log?: LogReader;
+  log?: LogReader;
   private readonly loose: JsonObject[] = [];
   private readonly found: { conversation: Omit<Conversation, "number">; checkpoint?: string }[] = [];
   /** A LangGraph checkpoint that another continues: that one repeats its history. */

@@ -26,13 +26,14 @@ export function usageWithCache(figures: Figures, warn: Warn): Usage | undefined 
 export function providerUsage(value: unknown, warn: Warn): Usage | undefined {
   const usage = asObject(value);
   const details = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
+  const outputDetails = asObject(usage.completion_tokens_details ?? usage.output_tokens_details);
   const figures = {
     input: usage.prompt_tokens ?? usage.promptTokens ?? usage.input_tokens,
     cacheRead: details.cached_tokens ?? usage.cache_read_input_tokens,
     cacheWrite: details.cache_write_tokens ?? usage.cache_creation_input_tokens,
     cacheWriteHour: valueAt(usage, "cache_creation", "ephemeral_1h_input_tokens"),
     output: usage.completion_tokens ?? usage.completionTokens ?? usage.output_tokens,
-    reasoning: valueAt(usage.completion_tokens_details ?? usage.output_tokens_details, "reasoning_tokens"),
+    reasoning: outputDetails.reasoning_tokens ?? outputDetails.thinking_tokens,
   };
   const anthropic = usage.prompt_tokens == null && details.cached_tokens == null;
   return anthropic ? usageBesideCache(figures, warn) : usageWithCache(figures, warn);

@@ -1,5 +1,6 @@
 import type { AgentPrompt, Call, Conversation, Preamble } from "../recordings/conversation";
-import { calibratedCounter, reportedSize } from "./counters/calibrated";
+import { remembered } from "../remembered";
+import { calibratedCounter, calibratedEncoding, reportedSize } from "./counters/calibrated";
 import { plainCounter, type Counter, type CounterChoice } from "./counters/counter";
 import { estimateScale } from "./counters/estimate";
 import { tokenScale } from "./counters/tokens";
@@ -18,7 +19,7 @@ export class Measured {
   readonly original: Ledger;
   /** The agent that `prompt` belongs to. */
   readonly prompted: string;
-  private readonly promptedPreamble: Preamble;
+  private readonly withPrompt: (recorded: Preamble) => Preamble;
   private readonly edits = new Map<string, MessageEdit>();
 
   /** `share` is how much of the caller's progress the counting is. */
@@ -31,7 +32,8 @@ export class Measured {
     const name = counterName(conversation, choice);
     const known = latest.get(conversation);
     if (known?.counter.name === name && samePrompt(known.prompt, prompt)) return known;
-    const scale = name === "estimate" ? estimateScale : tokenScale(name === "calibrated" ? "o200k_base" : name);
+    const scale =
+      name === "estimate" ? estimateScale : tokenScale(name === "calibrated" ? calibratedEncoding(conversation) : name);
     for (const { id, message } of conversation.contexts) {
       scale.message(message);
       if (!pace.due()) continue;
@@ -48,19 +50,19 @@ export class Measured {
     readonly prompt: AgentPrompt | undefined,
     counter: Counter | undefined,
   ) {
-    const { calls, preamble, contexts } = conversation;
+    const { calls, contexts } = conversation;
     this.prompted = (calls.find(({ agent }) => agent === prompt?.name) ?? calls[0]!).agent;
-    this.promptedPreamble = {
+    this.withPrompt = remembered((preamble: Preamble) => ({
       ...preamble,
-      system: recordsSystem(conversation) ? preamble.system : prompt?.system || null,
+      system: recordsSystem(conversation) ? preamble.system : (preamble.system ?? (prompt?.system || null)),
       tools: preamble.tools.length > 0 ? preamble.tools : (prompt?.tools ?? []),
-    };
+    }));
     this.counter = counter ?? calibratedCounter(conversation, (call) => this.preambleOf(call));
     this.original = new Ledger(contexts.length, this.counter.scale);
   }
 
-  preambleOf({ agent }: Call): Preamble {
-    return agent === this.prompted ? this.promptedPreamble : this.conversation.preamble;
+  preambleOf({ agent, preamble }: Call): Preamble {
+    return agent === this.prompted ? this.withPrompt(preamble) : preamble;
   }
 
   /** `edit`, or the one that an earlier replay gave for the same `settings`, whose results are then still at hand. */

@@ -83,8 +83,12 @@ function usageOf(fields: JsonObject, warn: Warn): Usage | undefined {
     (asPositive(details.ephemeral_5m_input_tokens) ?? 0) + (asPositive(details.ephemeral_1h_input_tokens) ?? 0);
   const figures = {
     input: usage.input_tokens,
-    cacheRead: details.cache_read,
-    cacheWrite: details.cache_creation || byLifetime,
+    ...undoubled(
+      usage.input_tokens,
+      { cacheRead: details.cache_read, cacheWrite: details.cache_creation || byLifetime },
+      warn,
+    ),
+    cacheWriteHour: details.ephemeral_1h_input_tokens,
     output: usage.output_tokens,
     reasoning: valueAt(usage, "output_token_details", "reasoning"),
   };
@@ -92,6 +96,17 @@ function usageOf(fields: JsonObject, warn: Warn): Usage | undefined {
   return (
     usageWithCache(figures, warn) ?? providerUsage(metadata.token_usage ?? metadata.tokenUsage ?? metadata.usage, warn)
   );
+}
+
+const LEAST_CACHED_SHARE = 0.8;
+
+/** Some JavaScript versions add up a stream's two reports of the cache, which then just fits the input at half its size. */
+function undoubled(input: unknown, cache: Record<"cacheRead" | "cacheWrite", unknown>, warn: Warn): typeof cache {
+  const [cacheRead, cacheWrite] = [(asPositive(cache.cacheRead) ?? 0) / 2, (asPositive(cache.cacheWrite) ?? 0) / 2];
+  const share = (cacheRead + cacheWrite) / (asPositive(input) ?? Infinity);
+  if (share < LEAST_CACHED_SHARE || share > 1 || ![cacheRead, cacheWrite].every(Number.isInteger)) return cache;
+  warn("Some calls report about twice as many cached tokens as input tokens, so their cache was taken to be doubled.");
+  return { cacheRead, cacheWrite };
 }
 
 /** A streamed response is many chunks with one id or, if they have none, next to each other. */

@@ -4,11 +4,16 @@ import { InputError, causeOf } from "../../errors";
 import { countLines } from "../../text/counting";
 import { MAX_FILE_BYTES, MAX_RECORD_BYTES, PAST_LIMIT, ensureMemory } from "../limits";
 import type { Pace } from "../../pace";
+import { bytesOf, LARGE_TEXT, readLines, type Line } from "./lines";
 import { parseContainer, scanJson, spliced, type Scan } from "./scan";
 import { wholeFloats, type JsonObject } from "./values";
 
 /** Hands over each top-level value of a JSON or JSONL file, whatever its name. Returns warnings on unreadable lines. */
-export async function readRecords(file: string, take: (record: unknown) => void, pace: Pace): Promise<string[]> {
+export async function readRecords(
+  file: string,
+  take: (record: unknown) => Promise<void> | void,
+  pace: Pace,
+): Promise<string[]> {
   const stats = await fs.promises.stat(file);
   if (!stats.isFile()) throw new InputError(stats.isDirectory() ? "it is a folder" : "it is not a regular file");
   if (stats.size > MAX_FILE_BYTES) throw new InputError(PAST_LIMIT.file);
@@ -19,15 +24,13 @@ export async function readRecords(file: string, take: (record: unknown) => void,
     if (line.text.trim() === "") continue;
     if (++lines === 1 && line.text.includes("\0")) throw new InputError("it is not UTF-8 text");
     if (lines === 2 && records === 0 && opensDocument(unreadable.first?.text ?? "", line.text)) {
-      if (stats.size > MAX_RECORD_BYTES) throw new InputError(PAST_LIMIT.document);
-      ensureMemory(stats.size);
-      const document = parseDocument(await fs.promises.readFile(file, "utf8"));
-      for (const record of document ?? []) take(record);
+      const document = parseDocument(await wholeText(file));
+      for (const record of document ?? []) await take(record);
       if (document) return [];
     }
     const { values, whole } = onLine(line.number, () => parseRecords(line.text));
     records += values.length;
-    for (const value of values) take(value);
+    for (const value of values) await take(value);
     if (!whole && unreadable.lines++ === 0) unreadable.first = line;
     if (pace.due()) await pace.pause(line.end / stats.size);
   }
@@ -37,42 +40,17 @@ export async function readRecords(file: string, take: (record: unknown) => void,
   return [`Skipped ${quantity(unreadable.lines, "torn or unreadable line")}, from line ${unreadable.first.number}.`];
 }
 
-interface Line {
-  text: string;
-  number: number;
-  /** In bytes. */
-  end: number;
-}
-
-/** Splits on the LF byte alone, as U+2028 and CR may stand inside a record. */
-async function* readLines(file: string): AsyncGenerator<Line> {
-  let pieces: Buffer[] = [];
-  let [size, number, end] = [0, 1, 0];
-  const add = (piece: Buffer): void => {
-    pieces.push(piece);
-    size += piece.length;
-    if (size > MAX_RECORD_BYTES) throw new InputError(`line ${number}: ${PAST_LIMIT.line}`);
-  };
-  const finish = (): Line => {
-    if (size > LARGE_TEXT) ensureMemory(size);
-    const text = (pieces.length === 1 ? pieces[0]! : Buffer.concat(pieces)).toString();
-    end += size + 1;
-    [pieces, size] = [[], 0];
-    return { text, number: number++, end };
-  };
-  for await (const chunk of fs.createReadStream(file, { highWaterMark: LARGE_TEXT }) as AsyncIterable<Buffer>) {
-    ensureMemory();
-    let start = 0;
-    for (let at = chunk.indexOf(0x0a); at >= 0; start = at + 1, at = chunk.indexOf(0x0a, start)) {
-      add(chunk.subarray(start, at));
-      yield finish();
-    }
-    add(chunk.subarray(start));
+async function wholeText(file: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of bytesOf(file)) {
+    if ((size += chunk.length) > MAX_RECORD_BYTES) throw new InputError(PAST_LIMIT.document);
+    chunks.push(chunk);
   }
-  yield finish();
+  ensureMemory(size);
+  return Buffer.concat(chunks).toString();
 }
 
-const LARGE_TEXT = 1024 * 1024;
 const BYTES_PER_VALUE = 64;
 
 /** Whether two lines may start JSON that is laid out over lines. JSONL whose first lines are torn can look the same. */

@@ -26,6 +26,11 @@ export function asPositive(value: unknown): number | undefined {
   return typeof value === "number" && Number.isFinite(value) && value > 0 ? value : undefined;
 }
 
+/** An ISO date, or milliseconds since 1970. */
+export function asTime(value: unknown): number | undefined {
+  return asPositive(typeof value === "string" ? Date.parse(value) : value);
+}
+
 export function valueAt(root: unknown, ...path: JsonPath): unknown {
   let value = root;
   for (const step of path) value = typeof value === "object" ? (value as JsonObject | null)?.[step] : undefined;

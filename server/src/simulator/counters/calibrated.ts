@@ -1,18 +1,23 @@
 import type { CounterFit } from "../../../../shared/src/replay";
 import type { Context } from "../../recordings/context";
 import { usesAnthropic, type Call, type Conversation, type Preamble } from "../../recordings/conversation";
-import type { Message } from "../../recordings/message";
-import { charactersLeftOut } from "../../recordings/media";
-import type { Counter } from "./counter";
-import { fitRates, type Rates, type Step } from "./fit";
+import { tokenizerFor, tokenizerOfModel, type TokenizerName } from "../../text/tokenizers";
+import type { Counter, Scale } from "./counter";
+import { fitDrift, fitRates, type Rates, type Step } from "./fit";
+import { Reasoning } from "./reasoning";
 import { FRAMING_TOKENS, tokenScale } from "./tokens";
 
-/** Anthropic's tokenizer is finer than `o200k_base`, and its tool calls carry more framing. */
-const FIRST_GUESS = { anthropic: { scale: 1.12, perMessage: 40 }, other: { scale: 1, perMessage: FRAMING_TOKENS } };
+/** Anthropic's tool calls carry more framing. */
+const FIRST_GUESS = { anthropic: { scale: 1, perMessage: 40 }, other: { scale: 1, perMessage: FRAMING_TOKENS } };
 const FEWEST_TO_TEST = 4;
 
 export function reportedSize(call: Call): number | undefined {
   return call.usage?.input || undefined;
+}
+
+/** The tokenizer of the first model that reported a size. The fit scales its counts to the provider's. */
+export function calibratedEncoding({ calls }: Conversation): TokenizerName {
+  return tokenizerOfModel(calls.find(reportedSize)?.model ?? "").name as TokenizerName;
 }
 
 /** Takes the provider's figure where a call has one, and learns from those calls how to price everything else. */
@@ -23,7 +28,7 @@ export function calibratedCounter(conversation: Conversation, preambleOf: (call:
   const { scale, perMessage } = model.rates;
   return {
     name: "calibrated",
-    scale: tokenScale("o200k_base", scale, perMessage),
+    scale: tokenScale(calibratedEncoding(conversation), scale, perMessage),
     fit: {
       reported_calls: reported.length,
       overhead: Math.round(model.overhead(conversation.calls[0]!)),
@@ -47,28 +52,23 @@ export function calibratedCounter(conversation: Conversation, preambleOf: (call:
   };
 }
 
-/** Each request's text, in `o200k_base` tokens. */
+/** Each request's text, in our tokens. */
 class Sizes {
-  private readonly text = tokenScale("o200k_base", 1, 0);
+  readonly reasoning: Reasoning;
+  private readonly text: Scale;
   private readonly totals: Float64Array;
-  private readonly reasoning: Float64Array;
 
   constructor(
     readonly conversation: Conversation,
     private readonly preambleOf: (call: Call) => Preamble,
   ) {
+    const encoding = calibratedEncoding(conversation);
+    this.text = tokenScale(encoding, 1, 0);
+    this.reasoning = new Reasoning(conversation, tokenizerFor(encoding));
     this.totals = new Float64Array(conversation.contexts.length);
-    this.reasoning = new Float64Array(conversation.contexts.length);
     for (const { id, previous, message } of conversation.contexts) {
-      const earlierInTurn = previous && !message.startsTurn ? this.reasoning[previous.id]! : 0;
-      this.reasoning[id] = earlierInTurn + reasoningTokens(message);
       this.totals[id] = (previous ? this.totals[previous.id]! : 0) + this.text.message(message);
     }
-  }
-
-  /** The provider's tokens of encrypted reasoning, which stays in the prompt until the turn ends. */
-  hidden({ context }: Call): number {
-    return context ? this.reasoning[context.id]! : 0;
   }
 
   tokens(call: Call): number {
@@ -80,7 +80,7 @@ class Sizes {
 class Calibration {
   readonly rates: Rates;
   private readonly overheads = new Map<string, number>();
-  /** By context: how far the provider's figure was from the fit, at the nearest reported call within it. */
+  /** By context: how far the provider's figure is from the fit, going by the nearest reported call within it. */
   private readonly misses: Float64Array;
 
   constructor(
@@ -89,15 +89,22 @@ class Calibration {
   ) {
     const { conversation } = sizes;
     const guess = usesAnthropic(conversation, reported[0]!) ? FIRST_GUESS.anthropic : FIRST_GUESS.other;
-    this.rates = fitRates(this.steps(reported), guess);
-    const callAt = new Map(reported.map((call) => [call.context, call]));
+    const steps = this.steps(reported);
+    this.rates = fitRates(steps, guess);
+    const drift = fitDrift(steps, this.rates);
+    // The first prompt of a session that starts midway holds the missing history too, which a compaction then removes.
+    const restarts = conversation.startsMidway ? afterCompactions(conversation, reported) : undefined;
     for (const call of reported) {
-      if (!this.overheads.has(call.agent)) this.overheads.set(call.agent, Math.max(0, this.surplus(call)));
+      const known = this.overheads.get(call.agent);
+      if (known !== undefined && !restarts?.has(call)) continue;
+      this.overheads.set(call.agent, Math.max(0, Math.min(known ?? Infinity, this.surplus(call))));
     }
+    const callAt = new Map(reported.map((call) => [call.context, call]));
     this.misses = new Float64Array(conversation.contexts.length);
     for (const context of conversation.contexts) {
       const call = callAt.get(context);
-      this.misses[context.id] = call ? this.surplus(call) - this.overhead(call) : this.unexplained(context.previous);
+      const expected = this.unexplained(context.previous) + drift;
+      this.misses[context.id] = call ? this.surplus(call) - this.overhead(call) : expected;
     }
   }
 
@@ -116,7 +123,9 @@ class Calibration {
 
   private priced(call: Call): number {
     const { scale, perMessage } = this.rates;
-    return scale * this.sizes.tokens(call) + perMessage * (call.context?.length ?? 0) + this.sizes.hidden(call);
+    return (
+      scale * this.sizes.tokens(call) + perMessage * (call.context?.length ?? 0) + this.sizes.reasoning.beyondText(call)
+    );
   }
 
   private surplus(call: Call): number {
@@ -132,29 +141,33 @@ class Calibration {
       return {
         tokens: this.sizes.tokens(call) - this.sizes.tokens(last),
         messages: call.context.length - last.context.length,
-        reported: reportedSize(call)! - reportedSize(last)! - (this.sizes.hidden(call) - this.sizes.hidden(last)),
+        reported:
+          reportedSize(call)! -
+          reportedSize(last)! -
+          (this.sizes.reasoning.beyondText(call) - this.sizes.reasoning.beyondText(last)),
       };
     });
   }
 }
 
-/** OpenAI's ciphertext is a fixed envelope and then grows evenly with the reasoning, as measured on Codex rollouts. */
-const CIPHERTEXT = { envelope: 940, charsPerToken: 5.65 };
-
-function reasoningTokens({ raw: { type, encrypted_content: ciphertext } }: Message): number {
-  if (type !== "reasoning" || typeof ciphertext !== "string") return 0;
-  const length = ciphertext.length + charactersLeftOut(ciphertext);
-  return Math.max(0, length - CIPHERTEXT.envelope) / CIPHERTEXT.charsPerToken;
+/** A compaction brings back files and reminders that may not be recorded, so only usage tells the size after it. */
+function afterCompactions({ compactions }: Conversation, reported: readonly Call[]): Set<Call> {
+  const isFirstAfter = ({ number }: Call, index: number): boolean =>
+    compactions.some((first) => first <= number && first > (reported[index - 1]?.number ?? 0));
+  return new Set(reported.filter(isFirstAfter));
 }
 
 function heldOutError(sizes: Sizes, reported: readonly Call[]): CounterFit["error"] {
   if (reported.length < FEWEST_TO_TEST) return null;
   const half = Math.ceil(reported.length / 2);
-  const model = new Calibration(sizes, reported.slice(0, half));
+  const restarts = afterCompactions(sizes.conversation, reported);
+  const isKnown = (call: Call, index: number): boolean => index < half || restarts.has(call);
+  const model = new Calibration(sizes, reported.filter(isKnown));
   const errors = reported
-    .slice(half)
+    .filter((call, index) => !isKnown(call, index))
     .map((call) => (100 * Math.abs(model.predict(call) - reportedSize(call)!)) / reportedSize(call)!)
     .sort((a, b) => a - b);
+  if (errors.length === 0) return null;
   const quantile = (share: number): number => rounded(errors[Math.floor(errors.length * share)]!, 2);
   return { calls: errors.length, median_percent: quantile(0.5), p95_percent: quantile(0.95) };
 }

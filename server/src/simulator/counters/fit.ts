@@ -47,3 +47,19 @@ export function fitRates(steps: readonly Step[], guess: Rates): Rates {
 function within([least, most]: readonly [number, number], value: number): number {
   return Math.min(most, Math.max(least, value));
 }
+
+/** Text that is injected now and then is at most this much at once. More is an event, which says nothing of the next. */
+const LARGEST_REMINDER = 1500;
+/** As if this many messages had already shown no drift. */
+const QUIET_MESSAGES = 20;
+
+/** The tokens by which a prompt outgrows `rates` for each message, on average: the outliers that the fit weighs down. */
+export function fitDrift(steps: readonly Step[], { scale, perMessage }: Rates): number {
+  let [missed, counted] = [0, QUIET_MESSAGES];
+  for (const { tokens, messages, reported } of steps) {
+    const miss = reported - scale * tokens - perMessage * messages;
+    if (Math.abs(miss) <= LARGEST_REMINDER) missed += miss;
+    counted += messages;
+  }
+  return missed / counted;
+}

@@ -1,12 +1,16 @@
-import type { Context } from "../../context";
-import type { Call, Usage } from "../../conversation";
-import { asObject, asPositive, asText, objectsIn, valueAt, type JsonObject } from "../../json/values";
-import { rewrite, textOf, type Message } from "../../message";
 import { ConversationBuilder } from "../../builder";
 import { contentParts } from "../../content";
+import type { Context } from "../../context";
+import type { Call } from "../../conversation";
 import type { LogFormat, LogReader } from "../../format";
-import { isResponsesItem, responsesDialect } from "../openaiResponses";
+import { asObject, asPositive, asText, asTime, objectsIn, valueAt, type JsonObject } from "../../json/values";
+import { textOf, type Message } from "../../message";
+import type { Neighbours } from "../../neighbours";
 import { usageWithCache } from "../../usage";
+import { responsesDialect } from "../openaiResponses";
+import { earlierPages, startOf } from "./history";
+import { Items } from "./items";
+import { cutAsSent, limitOfPolicy, type OutputLimit } from "./outputs";
 
 /** A Codex rollout. Its items are the history; its events tell which of them a human wrote, and what each call used. */
 export const codex: LogFormat = {
@@ -15,24 +19,20 @@ export const codex: LogFormat = {
   open: () => new CodexReader(),
 };
 
-const BOOKKEEPING = new Set<unknown>([
-  "world_state",
-  "token_usage_record",
-  "inter_agent_communication_metadata",
-  "ghost_snapshot",
-]);
-
-/** What Codex itself sends in the user's name. */
-const INJECTED =
-  /^\s*(?:# AGENTS\.md|<(?:environment_context|user_instructions|subagent_notification|skill|turn_aborted|user_shell_command|user_action)\b)/;
+const BOOKKEEPING = new Set<unknown>(["world_state", "inter_agent_communication_metadata", "ghost_snapshot"]);
 
 class CodexReader implements LogReader {
   private readonly builder = new ConversationBuilder("codex", responsesDialect);
+  private readonly items = new Items(this.builder);
+  private header?: JsonObject;
+  /** The thread that it was first forked from, else its own. */
+  private family?: string;
   private context?: Context;
+  private time?: number;
   private agent?: string;
   private model?: string;
   private window?: number;
-  private longestOutput = Infinity;
+  private outputLimit?: OutputLimit;
   /** The items since the model last spoke. Events may yet show some of them to be human turns. */
   private waiting: Message[] = [];
   /** What the human said since then, by the kind of event that told it. A version may write both kinds. */
@@ -42,12 +42,16 @@ class CodexReader implements LogReader {
   private open?: Call;
   private lastTotal?: string;
   private usageFollowsItems = false;
+  /** The call that has had a `token_usage_record`, which the next `token_count` repeats. */
+  private recorded?: Call;
   /** Reported ahead of its call's items, as early versions do. */
-  private earlyUsage?: Usage;
+  private early?: Pick<Call, "id" | "usage">;
 
-  add({ type, payload }: JsonObject): void {
+  add({ type, payload, metadata, timestamp }: JsonObject): void {
     const fields = asObject(payload);
-    if (type === "response_item") this.addItem(fields);
+    this.time = asTime(timestamp);
+    if (type === "response_item") this.addItem(fields, asObject(metadata));
+    else if (type === "token_usage_record") this.addUsageRecord(fields);
     else if (type === "event_msg") this.addEvent(fields);
     else if (type === "session_meta") this.readHeader(fields);
     else if (type === "turn_context") this.readSettings(fields);
@@ -55,15 +59,33 @@ class CodexReader implements LogReader {
     else if (!BOOKKEEPING.has(type)) this.builder.noteUnknown(type);
   }
 
+  async readCompanions(file: string, neighbours: Neighbours): Promise<void> {
+    if (!this.header || startOf(this.header) === 0) return;
+    const pages = await earlierPages(file, this.header, neighbours);
+    this.builder.session.startsMidway = pages[0]?.start !== 0;
+    for (const { file: earlier, start, end } of pages) {
+      let next = start;
+      await neighbours.read(earlier, (record) => {
+        const ordinal = asPositive(record.ordinal) ?? next;
+        next = ordinal + 1;
+        if (ordinal < end) this.add(record);
+      });
+    }
+    this.settle();
+    this.builder.keepOnlyHistory();
+  }
+
   finish(): ConversationBuilder {
     this.settle();
     return this.builder;
   }
 
-  private addItem(item: JsonObject): void {
-    if (BOOKKEEPING.has(item.type)) return;
-    if (!isResponsesItem(item)) return this.builder.noteUnknown(item.type);
-    const message = this.asSent(this.builder.message(item));
+  private addItem(item: JsonObject, metadata: JsonObject): void {
+    const message = this.items.read(item);
+    if (!message) return;
+    const most = asPositive(metadata.fallback_token_limit_override);
+    const limit = most ? { unit: "tokens" as const, most } : this.outputLimit;
+    if (limit && message.role === "tool") cutAsSent(message, limit);
     if (message.role !== "assistant") return void this.waiting.push(message);
     // Parallel calls may be written as call, output, call, output. Only usage tells where the response ends.
     const onlyOutputs = this.waiting.every(({ role }) => role === "tool");
@@ -78,7 +100,7 @@ class CodexReader implements LogReader {
   private addEvent(event: JsonObject): void {
     this.window =
       asPositive(event.model_context_window ?? valueAt(event, "info", "model_context_window")) ?? this.window;
-    if (event.type === "token_count") this.addUsage(asObject(event.info));
+    if (event.type === "token_count") this.addTokenCount(asObject(event.info));
     else if (event.type === "user_message") this.noteSaid(event.type, asText(event.message) ?? "");
     else if (event.type === "item_completed" && valueAt(event, "item", "type") === "UserMessage") {
       this.noteSaid(event.type, textOf({ parts: contentParts(valueAt(event, "item", "content"), []) }));
@@ -89,48 +111,63 @@ class CodexReader implements LogReader {
   }
 
   private noteSaid(kind: keyof typeof this.said, text: string): void {
-    if (this.earlyUsage) this.addCall();
+    if (this.early) this.addCall();
     this.said[kind].push(text.trim());
     this.tellsTurns = true;
     this.open = undefined;
   }
 
-  private addUsage(info: JsonObject): void {
+  private addUsageRecord({ usage, model, response_id: id }: JsonObject): void {
+    this.model = asText(model) ?? this.model;
+    this.usageFollowsItems = true;
+    this.recorded = this.addUsage(asObject(usage), asText(id));
+  }
+
+  private addTokenCount(info: JsonObject): void {
     const total = JSON.stringify(info.total_token_usage);
     if (total === undefined || total === this.lastTotal) return;
     this.lastTotal = total;
+    // A fork's copy of a call may lack the response's id, but it has the same running total.
+    const id = this.family && `${this.family} ${Object.values(asObject(info.total_token_usage)).join()}`;
     const last = asObject(info.last_token_usage);
+    const { recorded } = this;
+    this.recorded = undefined;
+    if (recorded && recorded.usage?.input === last.input_tokens) Object.assign(recorded, { id, window: this.window });
+    else this.addUsage(last, id);
+  }
+
+  /** Returns the call that it belongs to, if that is known yet. */
+  private addUsage(reported: JsonObject, id: string | undefined): Call | undefined {
     const figures = {
-      input: last.input_tokens,
-      cacheRead: last.cached_input_tokens,
-      cacheWrite: last.cache_write_input_tokens,
-      output: last.output_tokens,
-      reasoning: last.reasoning_output_tokens,
+      input: reported.input_tokens,
+      cacheRead: reported.cached_input_tokens,
+      cacheWrite: reported.cache_write_input_tokens,
+      output: reported.output_tokens,
+      reasoning: reported.reasoning_output_tokens,
     };
     const usage = usageWithCache(figures, this.builder.warn);
-    if (!usage) return;
-    if (this.open && !this.open.usage) {
-      this.open.usage = usage;
-      this.open.window = this.window;
-      this.usageFollowsItems = true;
-    } else {
-      this.settle();
-      this.earlyUsage = usage;
-      // A response that left no item, such as a compaction's summary.
-      if (this.usageFollowsItems) this.addCall();
-    }
+    if (!usage) return undefined;
+    const { open, model, window } = this;
     this.open = undefined;
+    if (open && !open.usage) {
+      this.usageFollowsItems = true;
+      return Object.assign(open, { id, usage, model, window });
+    }
+    this.settle();
+    this.early = { id, usage };
+    // A response that left no item, such as a compaction's summary.
+    return this.usageFollowsItems ? this.addCall() : undefined;
   }
 
   private addCall(): Call {
-    const { context, agent, model, window, earlyUsage: usage } = this;
-    this.earlyUsage = undefined;
-    return this.builder.addCall({ context, response: [], agent, model, window, usage });
+    const { context, agent, model, time, window, early } = this;
+    this.early = undefined;
+    return this.builder.addCall({ context, response: [], agent, model, time, window, ...early });
   }
 
   /** Brings the context and the calls up to date. */
   private settle(): void {
-    if (this.earlyUsage) this.addCall();
+    if (this.early) this.addCall();
     this.takeWaiting();
     this.open = undefined;
   }
@@ -138,10 +175,10 @@ class CodexReader implements LogReader {
   private takeWaiting(): void {
     const { user_message: events, item_completed: items } = this.said;
     const fromUser = this.waiting.filter(({ raw }) => raw.role === "user");
-    if (!this.tellsTurns) for (const message of fromUser.filter(looksHuman)) this.builder.startTurn(message);
+    if (!this.tellsTurns) for (const message of fromUser.filter(this.items.looksHuman)) this.builder.startTurn(message);
     for (const text of events.length >= items.length ? events : items) {
       const free = fromUser.filter(({ startsTurn }) => !startsTurn);
-      const human = free.filter(looksHuman);
+      const human = free.filter(this.items.looksHuman);
       const same = human.find((message) => textOf(message).includes(text));
       this.builder.startTurn(same ?? free.find((message) => textOf(message).trim() === text) ?? human.at(-1));
     }
@@ -160,10 +197,8 @@ class CodexReader implements LogReader {
     this.settle();
     let history: Message[];
     if (Array.isArray(replacement)) {
-      history = objectsIn(replacement)
-        .filter(isResponsesItem)
-        .map((item) => this.builder.message(item));
-      const typed = history.filter((message) => message.raw.role === "user" && looksHuman(message));
+      history = objectsIn(replacement).flatMap((item) => this.items.read(item) ?? []);
+      const typed = history.filter((message) => message.raw.role === "user" && this.items.looksHuman(message));
       // Codex sends the summary in the user's name, after what the user said.
       const written = asText(summary);
       if (written && typed.length > 0 && textOf(typed.at(-1)!).includes(written)) typed.pop();
@@ -172,7 +207,9 @@ class CodexReader implements LogReader {
       const earlier = this.context?.messages() ?? [];
       const kept = earlier.filter(
         (message) =>
-          message.role === "system" || message.startsTurn || (message.role === "user" && !looksHuman(message)),
+          message.role === "system" ||
+          message.startsTurn ||
+          (message.role === "user" && !this.items.looksHuman(message)),
       );
       const content = [{ type: "input_text", text: asText(summary) ?? "" }];
       history = [...kept, this.builder.message({ type: "message", role: "user", content })];
@@ -181,47 +218,18 @@ class CodexReader implements LogReader {
     this.builder.noteCompaction();
   }
 
-  /** A fork's file opens with its own header, and may then repeat its parent's. */
+  /** A fork's file opens with its own header, and may then repeat those of its parents. */
   private readHeader(header: JsonObject): void {
-    if (this.context || this.builder.preamble.system !== null) return;
-    const system = asText(valueAt(header, "base_instructions", "text")) ?? asText(header.base_instructions) ?? null;
-    const tools = objectsIn([header.dynamic_tools].flat()).flatMap((tool) =>
-      tool.tools ? objectsIn(tool.tools) : [tool],
-    );
-    this.builder.preamble = { system, tools: tools.filter((tool) => !tool.deferLoading), settings: {}, metadata: {} };
-    this.agent ??= asText(header.agent_role) ?? asText(header.agent_nickname);
-    if (header.forked_from_id) {
-      this.builder.warn("This rollout is a fork, so its first calls may repeat those in its parent's file.");
-    }
+    this.family = asText(header.forked_from_id) ?? asText(header.id);
+    if (this.header) return;
+    this.header = header;
+    this.items.readHeader(header);
+    this.agent = asText(header.agent_role) ?? asText(header.agent_nickname);
+    this.builder.session.isFork = Boolean(header.forked_from_id);
   }
 
   private readSettings({ model, truncation_policy: policy }: JsonObject): void {
     this.model = asText(model) ?? this.model;
-    const { mode, limit } = asObject(policy);
-    const charsEach = mode === "tokens" ? CHARS_PER_TOKEN : 1;
-    if (policy) this.longestOutput = (asPositive(limit) ?? Infinity) * charsEach * ALLOWANCE;
+    if (policy) this.outputLimit = limitOfPolicy(policy);
   }
-
-  /** Codex stores a tool's whole output, and sends its two ends. */
-  private asSent(message: Message): Message {
-    const half = Math.ceil(this.longestOutput / 2);
-    const sent = rewrite(message, (part) => {
-      if (part.kind !== "result" || part.structured || part.text.length <= 2 * half) return undefined;
-      // Joining copies the ends. A template would point into the long text, and keep it in memory.
-      return [part.text.slice(0, half), `${part.text.length - 2 * half} chars truncated`, part.text.slice(-half)].join(
-        "…",
-      );
-    });
-    // In place, since the builder has paired this very message. `origin` would keep the long text alive.
-    for (const part of sent.parts) part.origin = undefined;
-    return Object.assign(message, sent);
-  }
-}
-
-const CHARS_PER_TOKEN = 4;
-/** Tools cut their own output to the limit first, and then add a header, so only what is well past it is cut again. */
-const ALLOWANCE = 1.2;
-
-function looksHuman(message: Message): boolean {
-  return !INJECTED.test(textOf(message));
 }

@@ -1,0 +1,43 @@
+import fs from "node:fs/promises";
+import { join } from "pathe";
+import { isObject } from "../../../shared/src/objects";
+import { InputError, causeOf } from "../errors";
+import { Pace } from "../pace";
+import { readLines } from "./json/lines";
+import { readRecords } from "./json/readRecords";
+import { parseContainer } from "./json/scan";
+import { asObject, type JsonObject } from "./json/values";
+
+/** The files around a recording, for a runtime that spreads one session over several. */
+export class Neighbours {
+  private readonly listings = new Map<string, Promise<string[]>>();
+
+  /** At any depth. None, if there is no such folder. */
+  under(folder: string): Promise<string[]> {
+    if (!this.listings.has(folder)) this.listings.set(folder, pathsUnder(folder));
+    return this.listings.get(folder)!;
+  }
+
+  /** Empty, if the file cannot be read. */
+  async firstRecord(file: string): Promise<JsonObject> {
+    try {
+      for await (const { text } of readLines(file)) if (text.trim()) return asObject(parseContainer(text.trim()));
+    } catch {
+      // The reader then says which file it lacks.
+    }
+    return {};
+  }
+
+  async read(file: string, take: (record: JsonObject) => void): Promise<void> {
+    try {
+      await readRecords(file, (record) => (isObject(record) ? take(record) : undefined), new Pace());
+    } catch (error) {
+      throw new InputError(`part of it is in ${file}, and ${causeOf(error)}`);
+    }
+  }
+}
+
+export async function pathsUnder(folder: string): Promise<string[]> {
+  const names = await fs.readdir(folder, { recursive: true }).catch(() => []);
+  return names.sort().map((name) => join(folder, name));
+}
