@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { fixFiles, section, SKILL } from "../support/fixing";
+import { fixAnyhow, section, SKILL } from "../support/fixing";
 import { check } from "../support/memoryWorkspace";
 import { numberedLines, skillFile } from "../support/samples";
 
 /** Fixes a body, asserts that it then fits, and gives the stems of the new files with the skill's text. */
 async function fit(body: string, configuration = ""): Promise<{ stems: string[]; text: string; moved: string[] }> {
-  const { files, created, workspace } = await fixFiles({
+  const { files, created, workspace } = await fixAnyhow({
     [SKILL]: skillFile(body),
     "context-budget.yaml": configuration,
   });
@@ -18,7 +18,7 @@ const code = (lines: number, fence = "```python"): string =>
   `${fence}\n${numberedLines(lines, "x =")}${/^\W+/.exec(fence)![0]}`;
 const paragraphs = (count: number): string => numberedLines(count, "Paragraph").replaceAll("\n", ".\n\n");
 
-describe("what the automatic fix moves", () => {
+describe("what a fix moves when it may take anything", () => {
   it("takes examples and reference matter before a topic, and a topic before the workflow and the rules", async () => {
     const sections = ["## Examples", "## API reference", "## Caching", "## Workflow", "## Rules"];
     const body = `# Review\n\n${sections.map((heading) => section(heading, 100)).join("")}`;
@@ -49,7 +49,7 @@ describe("what the automatic fix moves", () => {
 
   it("leaves a skill that cannot fit as it is, and says why", async () => {
     const text = skillFile(`# Review\n\n${section("## Safety", 400)}${section("## Examples", 100)}`);
-    const { files, heldBack } = await fixFiles({ [SKILL]: text, "context-budget.yaml": "keep_sections: [Safety]" });
+    const { files, heldBack } = await fixAnyhow({ [SKILL]: text, "context-budget.yaml": "keep_sections: [Safety]" });
     assert.deepEqual(Object.keys(files), ["context-budget.yaml", SKILL]);
     assert.equal(files[SKILL], text);
     assert.match(heldBack.join(), /within 350 lines and 5,000 tokens: keep_sections keeps "Safety"/);
@@ -134,14 +134,14 @@ describe("what the automatic fix moves", () => {
   it("takes $1 for a substitution only in a skill that declares arguments", async () => {
     const body = `# Review\n\n${section("## Caching", 300)}${section("## Examples", 80).replace("examples 7", "$1 or $file")}`;
     const createdWith = async (keys: string): Promise<string[]> =>
-      (await fixFiles({ [SKILL]: skillFile(body, keys) })).created;
+      (await fixAnyhow({ [SKILL]: skillFile(body, keys) })).created;
     assert.deepEqual(await createdWith(""), ["review/references/examples.md"]);
     assert.deepEqual(await createdWith("arguments: [file]\n"), ["review/references/caching.md"]);
   });
 
   it("does nothing where the rule is off or the limit is lifted", async () => {
     for (const configuration of ["rules: { oversized-skill-body: off }", "budgets: { skill_body: null }"]) {
-      const { changes, heldBack } = await fixFiles({
+      const { changes, heldBack } = await fixAnyhow({
         [SKILL]: skillFile(paragraphs(400)),
         "context-budget.yaml": configuration,
       });

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { fixFiles, oversizedBody, section, SKILL } from "../support/fixing";
+import { fixAnyhow, oversizedBody, section, SKILL } from "../support/fixing";
 import { check, type Files } from "../support/memoryWorkspace";
 import { skillFile, staticContext } from "../support/samples";
 
 const EXAMPLES = "review/references/examples.md";
 
 async function moved(extra: string, intro?: string, others: Files = {}): Promise<{ skill: string; file: string }> {
-  const { files } = await fixFiles({ [SKILL]: skillFile(oversizedBody(extra, intro)), ...others });
+  const { files } = await fixAnyhow({ [SKILL]: skillFile(oversizedBody(extra, intro)), ...others });
   return { skill: files[SKILL]!, file: files[EXAMPLES]! };
 }
 
@@ -67,20 +67,20 @@ describe("moved text", () => {
 
   it("never includes a heading that another file links to", async () => {
     const body = `# Review\n\n${section("## Workflow", 300)}## Examples\n\n${section("### One", 40)}${section("### Two", 40)}`;
-    const { files } = await fixFiles({ [SKILL]: skillFile(body), "review/notes.md": "[two](SKILL.md#two)" });
+    const { files } = await fixAnyhow({ [SKILL]: skillFile(body), "review/notes.md": "[two](SKILL.md#two)" });
     assert.match(files[SKILL]!, /### Two\n\nRead /);
   });
 
   it("has the line endings of its source, which keeps its BOM", async () => {
-    const clean = await fixFiles({ [SKILL]: skillFile(oversizedBody()) });
-    const saved = await fixFiles({ [SKILL]: `\uFEFF${skillFile(oversizedBody()).replaceAll("\n", "\r\n")}` });
+    const clean = await fixAnyhow({ [SKILL]: skillFile(oversizedBody()) });
+    const saved = await fixAnyhow({ [SKILL]: `\uFEFF${skillFile(oversizedBody()).replaceAll("\n", "\r\n")}` });
     assert.equal(saved.files[SKILL], `\uFEFF${clean.files[SKILL]!.replaceAll("\n", "\r\n")}`);
     assert.equal(saved.files[EXAMPLES], clean.files[EXAMPLES]!.replaceAll("\n", "\r\n"));
   });
 
   it("takes another name where one is in use in any letter case, or means something to a runtime", async () => {
     const createdBeside = async (other: string, body = oversizedBody()): Promise<string[]> =>
-      (await fixFiles({ [SKILL]: skillFile(body), [`review/references/${other}`]: "Mine.\n" })).created;
+      (await fixAnyhow({ [SKILL]: skillFile(body), [`review/references/${other}`]: "Mine.\n" })).created;
     assert.deepEqual(await createdBeside("examples.md"), ["review/references/review-examples.md"]);
     assert.deepEqual(await createdBeside("Examples.md"), ["review/references/review-examples.md"]);
     const agents = oversizedBody().replace("## Examples", "## Agents");
@@ -88,15 +88,15 @@ describe("moved text", () => {
   });
 
   it("goes back into the file that an undone fix left behind", async () => {
-    const first = await fixFiles({ [SKILL]: skillFile(oversizedBody()) });
-    const again = await fixFiles({ ...first.files, [SKILL]: skillFile(oversizedBody()) });
+    const first = await fixAnyhow({ [SKILL]: skillFile(oversizedBody()) });
+    const again = await fixAnyhow({ ...first.files, [SKILL]: skillFile(oversizedBody()) });
     assert.deepEqual(again.files, first.files);
   });
 });
 
 describe("a move and static_context", () => {
   async function frontmatterAfter(keys: string, path = SKILL, others: Files = {}): Promise<string> {
-    const { files, heldBack } = await fixFiles({
+    const { files, heldBack } = await fixAnyhow({
       [path]: skillFile(oversizedBody(), keys),
       "review/a.md": "A.\n",
       ...others,
@@ -148,14 +148,14 @@ describe("a move and static_context", () => {
 
   it("is held back where the list is an alias or the frontmatter is broken", async () => {
     for (const keys of [`shared: &all [a.md]\nstatic_context: *all\n${LAZY}`, `other: [\n${LAZY}`]) {
-      const { created, heldBack } = await fixFiles({ [SKILL]: skillFile(oversizedBody(), keys), "review/a.md": "" });
+      const { created, heldBack } = await fixAnyhow({ [SKILL]: skillFile(oversizedBody(), keys), "review/a.md": "" });
       assert.deepEqual([created, heldBack.length], [[], 1]);
     }
   });
 
   it("is held back where the agent could not follow a link", async () => {
     const isHeldBack = async (keys: string): Promise<boolean> =>
-      /no file reader/.test((await fixFiles({ [SKILL]: skillFile(oversizedBody(), keys) })).heldBack.join());
+      /no file reader/.test((await fixAnyhow({ [SKILL]: skillFile(oversizedBody(), keys) })).heldBack.join());
     for (const tools of ["[execute_sql]", "[]", "Bash(git:*), Grep", "[read_email]"])
       assert.ok(await isHeldBack(`tools: ${tools}\n`), tools);
     for (const tools of [
@@ -177,7 +177,7 @@ describe("an oversized reference", () => {
   const skill = skillFile("Body.\n", staticContext("always", "references/schema.md"));
 
   it("is split into files beside it, and its skill does not change", async () => {
-    const { files, created, workspace } = await fixFiles({ [SKILL]: skill, "review/references/schema.md": schema });
+    const { files, created, workspace } = await fixAnyhow({ [SKILL]: skill, "review/references/schema.md": schema });
     assert.deepEqual(created, ["review/references/schema-examples.md"]);
     assert.match(
       files["review/references/schema.md"]!,
@@ -188,7 +188,7 @@ describe("an oversized reference", () => {
   });
 
   it("is held back if it is not Markdown", async () => {
-    const { heldBack } = await fixFiles({
+    const { heldBack } = await fixAnyhow({
       [SKILL]: skill.replace(".md", ".sql"),
       "review/references/schema.sql": schema,
     });

@@ -3,7 +3,7 @@ import { GFM, parser } from "@lezer/markdown";
 import fc from "fast-check";
 import GithubSlugger from "github-slugger";
 import { dirname, join } from "pathe";
-import { fixFiles, SKILL } from "../support/fixing";
+import { fixAnyhow, SKILL } from "../support/fixing";
 import { check } from "../support/memoryWorkspace";
 import { skillFile } from "../support/samples";
 
@@ -91,7 +91,7 @@ describe("the automatic fix, on generated Markdown", () => {
     await fc.assert(
       fc.asyncProperty(body, fc.integer({ min: 30, max: 90 }), keys, async (text, lines, mode) => {
         const before = { [SKILL]: skillFile(text, mode), ...configured(lines) };
-        const { files, changes, heldBack, workspace } = await fixFiles(before);
+        const { files, changes, heldBack, workspace } = await fixAnyhow(before);
         if (heldBack.length > 0) assert.match(heldBack.join(), /^No move brings it within/);
         if (changes.length === 0) return assert.deepEqual(files, before);
         fixes++;
@@ -106,7 +106,7 @@ describe("the automatic fix, on generated Markdown", () => {
         const now = destinations(files);
         for (const [word, target] of destinations(before))
           if (target) assert.equal(now.get(word), target, `link ${word}`);
-        assert.deepEqual((await fixFiles(files)).files, files);
+        assert.deepEqual((await fixAnyhow(files)).files, files);
       }),
       RUNS,
     );
@@ -160,7 +160,7 @@ describe("the automatic fix, on generated Markdown", () => {
         async (pieces) => {
           let count = 0;
           const text = `Start.\n\n${pieces.join("").replaceAll("@", () => `w${++count}w`)}`;
-          const { files, heldBack } = await fixFiles({ [SKILL]: skillFile(text), ...configured(30) });
+          const { files, heldBack } = await fixAnyhow({ [SKILL]: skillFile(text), ...configured(30) });
           for (const reason of heldBack) assert.match(reason, /^No move brings it within/);
           const all = Object.values(files).join("\n");
           for (const [word] of text.matchAll(/w\d+w/g)) assert.ok(all.includes(word), `${word} is lost`);

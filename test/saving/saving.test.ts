@@ -125,7 +125,7 @@ describe("saving a fix", () => {
   });
 
   it("writes nothing outside the workspace, through a link or a declared path", async () => {
-    const outside = { "/elsewhere/skill/SKILL.md": TEXT, "/elsewhere/big.md": oversizedBody() };
+    const outside = { "/elsewhere/skill/SKILL.md": TEXT, "/elsewhere/big.md": section("## Examples", 300) };
     const setUps: [Files, string?, string?][] = [
       [{ [SKILL]: TEXT }, "/elsewhere", "review/references"],
       [{}, "/elsewhere/skill", "review"],

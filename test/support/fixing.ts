@@ -32,6 +32,11 @@ export async function fixFiles(input: Files | Workspace, options: FixAllOptions 
   return { files, created: Object.keys(files).filter((path) => !(path in before)), changes, heldBack, workspace };
 }
 
+/** With `--unsafe-fixes`. */
+export function fixAnyhow(input: Files | Workspace): Promise<Fixed> {
+  return fixFiles(input, { unsafeFixes: true });
+}
+
 /** By path relative to `root`. Symbolic links are left out. */
 export function filesOn(disk: FileSystem, root = ROOT, folder = root): Record<string, string> {
   const entries = disk.readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -7,11 +7,14 @@ import { rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
 import { isHeldBack, type Change, type HeldBack } from "./change";
 import { changeOf, type Fix, type FixOptions } from "./fix";
+import { savingByMove, slimFix } from "./move/slimInstructions";
 import { automaticFixesFor } from "./rules";
 
 export interface FixAllOptions {
   createToolHelp?: boolean;
   unsafeFixes?: boolean;
+  /** Also move reference matter out of instructions that load on every call and have no finding. */
+  instructions?: boolean;
 }
 
 export interface Outcome {
@@ -36,9 +39,12 @@ export async function* fixAll(
   /** A help module that is only previewed, or is in an ignored folder, is not found by a search. */
   const rootsWithHelp = new Set<string>();
   const nextIn = (path: string): { finding?: Finding; fix: Fix } | undefined =>
-    findingsToFix(workspace, path)
-      .flatMap((finding) => automaticFixesFor(workspace, finding).map((fix) => ({ finding, fix })))
-      .find(({ fix }) => !tried.has(fix.id));
+    [
+      ...findingsToFix(workspace, path).flatMap((finding) =>
+        automaticFixesFor(workspace, finding).map((fix) => ({ finding, fix })),
+      ),
+      ...(options.instructions && savingByMove(workspace, path) > 0 ? [{ fix: slimFix(workspace, path) }] : []),
+    ].find(({ fix }) => !tried.has(fix.id));
 
   for (const path of files) {
     for (let next; (next = await workspace.settle(() => nextIn(path)));) {

@@ -44,7 +44,10 @@ function isOnLinesOf({ source, selection }: Cursor, { span }: Finding): boolean 
 
 /** Its place is only where the budget runs out. */
 function isAboutWholeFile({ rule, source, checkedPath }: Finding): boolean {
-  return rule === "oversized-skill-body" || (rule === "oversized-reference" && source.path !== checkedPath);
+  return (
+    ["oversized-skill-body", "oversized-instructions"].includes(rule) ||
+    (rule === "oversized-reference" && source.path !== checkedPath)
+  );
 }
 
 function* moveFixes(workspace: Workspace, { source, selection, isAsked }: Cursor): Generator<Fix> {
@@ -66,9 +69,10 @@ function* moveFixes(workspace: Workspace, { source, selection, isAsked }: Cursor
   }
   for (const [what, move] of moves) {
     yield { id: what, kind: "move", purpose: `Move ${what}`, plan: () => move({}) };
-    if (origin.isReference || !hasEagerList(origin.skill)) continue;
+    const { skill } = origin;
+    if (!skill || !hasEagerList(skill)) continue;
     const purpose = `Move ${what} and make static_context lazy`;
-    yield { id: `${what} lazily`, kind: "move", purpose, plan: () => madeLazy(origin.skill, move({ makeLazy: true })) };
+    yield { id: `${what} lazily`, kind: "move", purpose, plan: () => madeLazy(skill, move({ makeLazy: true })) };
   }
 }
 

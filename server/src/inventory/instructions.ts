@@ -49,6 +49,11 @@ export const instructionsAt = query((workspace, path): Instructions[] =>
     : [],
 );
 
+/** Whether some runtime in use sends the file on every call. */
+export function isAlwaysLoaded(workspace: Workspace, path: string): boolean {
+  return instructionsAt(workspace, path).some(({ loading }) => loading.load === "always");
+}
+
 /** The instructions in a file's folder, or one above it, that import the file. */
 export function importersOf(workspace: Workspace, path: string): Instructions[] {
   if (!isMarkdownPath(path) || hasSkillName(path)) return [];

@@ -41,7 +41,8 @@ export function blocksOf(source: SourceText): Block[] {
     const isFenced = start < nestedUntil || start > (fences.at(-1)?.start ?? Infinity);
     if (previous && (isFenced || start <= previous.end)) {
       previous.end = end;
-      previous.hidesHeading ||= start >= nestedUntil && node.name.includes("Heading");
+      previous.hidesHeading ||=
+        start >= nestedUntil ? node.name.includes("Heading") : /^#+ /m.test(source.text.slice(nestedUntil, end));
       continue;
     }
     const block = { start, end, node, kind: kindOf(source, node), enclosure: { before: 0, after: 0 } };

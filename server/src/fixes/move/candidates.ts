@@ -4,6 +4,8 @@ import { linksOf } from "../../documents/markdown/links";
 import { countLines } from "../../text/counting";
 import type { Origin } from "./origin";
 import { cutOf, isBrief, isLeadIn, shapeOf, type Cut, type Shape } from "./cuts";
+import { orderIn } from "./orders";
+import { isReferenceMatter, reasonsToStay } from "./referenceMatter";
 import { ROLE_WEIGHTS, roleOf } from "./roles";
 
 export interface Amount {
@@ -33,14 +35,20 @@ const POINTER_TOKENS = 45;
 const MOST_BOUNDARIES = 30;
 
 /** Every cut that the automatic fix may make, with what it saves and how much an author would mind it. */
-export function candidatesIn(origin: Origin): Candidate[] {
+export function candidatesIn(origin: Origin, unsafe: boolean): Candidate[] {
   const { outline, source, settings } = origin;
   const { blocks } = outline;
+  const signposts = signpostBlocks(outline);
   const fixed = immovableBlocks(origin);
+  if (!unsafe) {
+    const stays = reasonsToStay(origin);
+    for (const [index, owner] of outline.owners.entries()) if (stays.has(owner)) fixed.add(index);
+    for (const index of signposts)
+      if (origin.kind !== "instructions" && blocks[index]?.kind !== "text") fixed.add(index);
+  }
   const tokens = blocks.map(({ start }, index) =>
     settings.tokenizer.count(source.text.slice(start, blocks[index + 1]?.start)),
   );
-  const signposts = signpostBlocks(outline);
   // Authors put first what matters most.
   const earliness = (index: number): number => 0.8 + 1.2 * (1 - index / blocks.length) ** 4;
   const harms = blocks.map((block, index) => {
@@ -62,7 +70,7 @@ export function candidatesIn(origin: Origin): Candidate[] {
   return outline.sections
     .flatMap((section) => [...cutsOf(outline, section, (from, to) => fixedIn(from, to) === 0)])
     .flatMap((cut) => {
-      if (!cut || fixedIn(cut.from, cut.to) > 0) return [];
+      if (!cut || fixedIn(cut.from, cut.to) > 0 || !(unsafe || isReferenceMatter(origin, cut))) return [];
       const { from, to } = cut;
       const saves = {
         lines: lineOf(blocks[to - 1]!.end) - lineOf(blocks[from]!.start),
@@ -110,8 +118,6 @@ function* cutsOf(
   }
 }
 
-const ORDERS = /\b(?:MUST|NEVER|ALWAYS|CRITICAL|IMPORTANT|MANDATORY|DO NOT|STOP)\b/;
-
 /** Code and tables are looked up rather than obeyed, even in the middle of a workflow. */
 function weightOf({ source, blocks, owners }: Outline, index: number): number {
   const [block, weight] = [blocks[index]!, ROLE_WEIGHTS[roleOf(owners[index]!)]];
@@ -119,7 +125,7 @@ function weightOf({ source, blocks, owners }: Outline, index: number): number {
   if (block.hidesHeading) return ROLE_WEIGHTS.opening;
   if (block.kind === "code") return 0.8 * weight ** 0.65;
   if (block.kind === "table") return 0.8 * weight ** 0.8;
-  return ORDERS.test(source.slice(block)) ? Math.max(weight, ROLE_WEIGHTS.rules) : weight;
+  return orderIn(source, block) ? Math.max(weight, ROLE_WEIGHTS.rules) : weight;
 }
 
 /** Blocks that point to other Markdown files. Moving one leaves those files two reads away. */

@@ -91,7 +91,9 @@ export function nounOf({ source }: Origin, { kind, node }: Block): string | unde
   if (kind === "table") return "table";
   const info = node.getChild("CodeInfo");
   const language = /^[\w+#-]*/.exec(info ? source.text.slice(info.from, info.to) : "")![0].toLowerCase();
-  if (/^(?:text|txt|plaintext|prompt|)$/.test(language)) return undefined;
+  if (/^(?:text|txt|plaintext|prompt|)$/.test(language)) {
+    return /[├└]── \S+\//.test(source.text.slice(node.from, node.to)) ? "folder tree" : undefined;
+  }
   if (/^(?:json|ya?ml|xml|toml|html|css|sql|hcl|csv)$/.test(language)) return language.toUpperCase();
   return (
     NOUNS.find(([pattern]) => pattern.test(language))?.[1] ?? `${language[0]!.toUpperCase()}${language.slice(1)} code`

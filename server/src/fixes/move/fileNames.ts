@@ -27,7 +27,7 @@ export function* pathsFor(origin: Origin, cut: Cut, isListed: boolean): Generato
 }
 
 function stemsFor(origin: Origin, cut: Cut): string[] {
-  const { outline, source, skill, isReference } = origin;
+  const { outline, name, kind } = origin;
   const { parent, title } = cut.section;
   const own = slugOf(subjectOf(titleOf(origin, cut))) || "details";
   const above = parent && !parent.isTop ? subjectOf(parent.title) : "";
@@ -35,9 +35,9 @@ function stemsFor(origin: Origin, cut: Cut): string[] {
     const words = slugOf(context).split("-").slice(0, 3);
     return [...words.filter((word) => word && !own.split("-").includes(word)), own].join("-");
   };
-  if (isReference) return [within(stemOf(source.path))];
+  if (kind === "reference") return [within(name)];
   const isAmbiguous = above && outline.sections.some((section) => section !== cut.section && section.title === title);
-  return isAmbiguous ? [within(above)] : [own, within(above || skill.name)];
+  return isAmbiguous ? [within(above)] : [own, within(above || name)];
 }
 
 /** No word twice. A long title loses its aside, then its last words. */

@@ -1,30 +1,59 @@
 import { formatNumber } from "../../../../shared/src/format";
 import { isMarkdownPath } from "../../documents/markdown/parse";
+import { ownEnd, type Section } from "../../documents/markdown/sections";
 import type { Size } from "../../text/size";
 import { nameOf } from "../../workspace/paths";
 import { query, type Workspace } from "../../workspace/workspace";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import type { Fix } from "../fix";
+import { otherOwnerOf } from "../foreignFiles";
 import { candidatesIn, keptSections, type Amount } from "./candidates";
 import { chooseCuts } from "./chooseCuts";
 import { moveChange, obstacleTo, type MoveOptions } from "./moveChange";
 import { originAt, type Origin } from "./origin";
+import { reasonsToStay } from "./referenceMatter";
 
 const MOST_ATTEMPTS = 12;
+const MOST_NAMED = 3;
 
-export function fitFix(workspace: Workspace, path: string, purpose: string): Fix {
-  return { id: `fit ${path}`, kind: "usual", purpose, plan: () => fitAt(workspace, path) };
+export interface FitOptions extends MoveOptions {
+  /** Move whatever it takes, and not only examples and reference matter. */
+  unsafe?: boolean;
 }
 
-const fitAt = query((workspace, path): Change | HeldBack => {
-  const origin = originAt(workspace, path);
-  if (origin) return fitToBudget(origin);
-  if (isMarkdownPath(path)) return { heldBack: `A fix writes only inside the workspace, and ${path} is outside it.` };
-  return { heldBack: `${nameOf(path)} is not Markdown. Shorten it by hand, or set static_context_mode to lazy.` };
+export function fitFix(workspace: Workspace, path: string, purpose: string): Fix {
+  return {
+    id: `fit ${path}`,
+    kind: "usual",
+    purpose,
+    plan: ({ unsafe }) => (unsafe ? fitAnyhow : fitSafely)(workspace, path),
+  };
+}
+
+/** What `--unsafe-fixes` does, for an author to choose where the usual fix is held back. */
+export function* unsafeFitFix(workspace: Workspace, path: string): Generator<Fix> {
+  if (!isHeldBack(fitSafely(workspace, path))) return;
+  const change = fitAnyhow(workspace, path);
+  if (isHeldBack(change)) return;
+  const plan = (): Change => ({ ...change, title: `${change.title}, though the agent may need that text` });
+  yield { id: `fit anyhow ${path}`, kind: "alternative", purpose: "Move whatever it takes", plan };
+}
+
+const fitSafely = query((workspace, path) => fitAt(workspace, path, {}));
+const fitAnyhow = query((workspace, path) => {
+  const safe = fitSafely(workspace, path);
+  return isHeldBack(safe) ? fitAt(workspace, path, { unsafe: true }) : safe;
 });
 
+function fitAt(workspace: Workspace, path: string, options: FitOptions): Change | HeldBack {
+  const origin = originAt(workspace, path);
+  if (origin) return fitToBudget(origin, options);
+  if (isMarkdownPath(path)) return { heldBack: `A fix writes only inside the workspace, and ${path} is outside it.` };
+  return { heldBack: `${nameOf(path)} is not Markdown. Shorten it by hand, or set static_context_mode to lazy.` };
+}
+
 /** One change that brings a skill or reference within both of its budgets, or nothing. */
-export function fitToBudget(origin: Origin, options: MoveOptions = {}): Change | HeldBack {
+export function fitToBudget(origin: Origin, options: FitOptions): Change | HeldBack {
   const { source, budget } = origin;
   const excessOf = ({ lines, tokens }: Size): Amount => ({
     lines: lines - budget.lines,
@@ -34,9 +63,11 @@ export function fitToBudget(origin: Origin, options: MoveOptions = {}): Change |
   if (need.lines <= 0 && need.tokens <= 0) return { heldBack: "It is within its budget." };
   const obstacle = obstacleTo(origin, options);
   if (obstacle) return obstacle;
+  const owner = otherOwnerOf(origin.workspace, source);
+  if (owner) return { heldBack: owner };
 
   // What a cut saves is an estimate until its pointer is written. Where the result falls short, ask for more.
-  const candidates = candidatesIn(origin);
+  const candidates = candidatesIn(origin, options.unsafe === true);
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const cuts = chooseCuts(candidates, need);
     if (!cuts) break;
@@ -48,18 +79,39 @@ export function fitToBudget(origin: Origin, options: MoveOptions = {}): Change |
       if (left[unit] > 0) need[unit] = cuts.reduce((sum, { saves }) => sum + saves[unit], left[unit]);
     }
   }
-  return cannotFit(origin);
+  if (options.unsafe) return cannotFit(origin);
+  return {
+    heldBack: `Too little of it is examples or reference matter to bring it within ${budgetOf(origin)}. ${whatStays(origin)}`,
+  };
+}
+
+/** The largest sections that a safe move leaves, each with the reason, and how to go on. */
+export function whatStays(origin: Origin): string {
+  const { blocks } = origin.outline;
+  const lengthOf = (section: Section): number => (blocks[ownEnd(section) - 1]?.end ?? 0) - section.heading.end;
+  const kept = keptSections(origin).map((section) => [section, "is in keep_sections"] as const);
+  const largest = [...new Map([...reasonsToStay(origin), ...kept])].sort(([a], [b]) => lengthOf(b) - lengthOf(a));
+  const reasons = largest
+    .slice(0, MOST_NAMED)
+    .map(([{ title }, reason]) => `${title ? `"${title}"` : "The start"} ${reason}`);
+  const [pin] = origin.pins.values();
+  return `${[...reasons, ...(pin ? [pin] : [])].join("; ")}. Move a section yourself, or see what fix --unsafe-fixes --diff would do.`;
+}
+
+function budgetOf({ budget }: Origin): string {
+  const limits = Object.entries(budget).filter(([, limit]) => limit < Infinity);
+  return limits.map(([unit, limit]) => `${formatNumber(limit)} ${unit}`).join(" and ");
 }
 
 function cannotFit(origin: Origin): HeldBack {
-  const limits = Object.entries(origin.budget).filter(([, limit]) => limit < Infinity);
-  const budget = limits.map(([unit, limit]) => `${formatNumber(limit)} ${unit}`).join(" and ");
   const [pin] = origin.pins.values();
   const kept = keptSections(origin).map(({ title }) => `"${title}"`);
   const causes = [
-    ...(kept.length > 0 ? [`keep_sections keeps ${kept.slice(0, 3).join(", ")}`] : []),
+    ...(kept.length > 0 ? [`keep_sections keeps ${kept.slice(0, MOST_NAMED).join(", ")}`] : []),
     ...(pin ? [pin] : []),
   ];
   const cause = causes.join("; ") || "the headings and pointers that stay would be over it";
-  return { heldBack: `No move brings it within ${budget}: ${cause}. Shorten it by hand, or raise the budget.` };
+  return {
+    heldBack: `No move brings it within ${budgetOf(origin)}: ${cause}. Shorten it by hand, or raise the budget.`,
+  };
 }

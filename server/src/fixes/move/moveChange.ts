@@ -1,15 +1,16 @@
 import { dirname, relative } from "pathe";
 import { quantity } from "../../../../shared/src/format";
 import { stemOf, type Skill } from "../../documents/skill";
+import { isAlwaysLoaded } from "../../inventory/instructions";
 import type { Size } from "../../text/size";
 import { nameOf } from "../../workspace/paths";
-import type { Change, HeldBack } from "../change";
+import type { Change, FileWrite, HeldBack } from "../change";
 import { listLazily, listsNewFiles, tokensSavedByMode } from "../staticContext";
 import { extract } from "./extract";
 import { labelOf } from "./labels";
 import type { Origin } from "./origin";
-import { shapeOf, type Cut } from "./cuts";
-import { roleOf } from "./roles";
+import { shapeOf, spanOfCut, type Cut } from "./cuts";
+import { isAlwaysRead, provenanceStart } from "./wording";
 
 export interface MoveOptions {
   /** List the new files and make the list lazy, whatever its mode is now. */
@@ -23,29 +24,43 @@ export interface Move extends Change {
 
 /** The change that makes these cuts. */
 export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOptions): Move | HeldBack {
-  const { workspace, source, skill } = origin;
-  const isListed = isListing(origin, options);
-  const { edits, writes } = extract(origin, cuts, isListed);
+  const { workspace, source, outline } = origin;
+  const listedIn = listingSkill(origin, options);
+  const { edits, writes } = extract(origin, cuts, listedIn !== undefined);
   const paths = writes.map(({ path }) => relative(dirname(source.path), path));
-  const listing = isListed ? listLazily(skill, paths) : [];
+  const listing = listedIn ? listLazily(listedIn, paths) : [];
   if ("heldBack" in listing) return listing;
 
   const allEdits = [...listing, ...edits];
   const sizeLeft = origin.sizeOf(source.withEdits(allEdits));
   const movedTokens = origin.sizeOf(source).tokens - sizeLeft.tokens;
-  const savedTokens = movedTokens + (isListed ? tokensSavedByMode(workspace, skill, "lazy") : 0);
+  const alwaysRead = cuts
+    .filter((cut) => isAlwaysRead(origin, cut))
+    .map((cut) => source.slice(spanOfCut(outline, cut)));
+  const stillRead = origin.settings.tokenizer.count(alwaysRead.join("\n"));
+  const savedTokens = movedTokens - stillRead + (listedIn ? tokensSavedByMode(workspace, listedIn, "lazy") : 0);
   const where = paths.length === 1 ? paths[0]! : `${dirname(paths[0]!)}/`;
   const title = `Move ${subjectOfCuts(origin, cuts)} to ${where === "./" ? "files beside it" : where}`;
-  return { source, edits: allEdits, writes, title, savedTokens, notes: notesOn(origin, cuts), sizeLeft };
+  const savesOnEveryCall = origin.kind === "instructions" && isAlwaysLoaded(workspace, source.path);
+  return {
+    source,
+    edits: allEdits,
+    writes,
+    title,
+    savedTokens,
+    savesOnEveryCall,
+    notes: notesOn(origin, writes, stillRead),
+    sizeLeft,
+  };
 }
 
 /** Why no text at all can move out of this file. */
 export function obstacleTo(origin: Origin, options: MoveOptions): HeldBack | undefined {
-  const { skill, readers, isReference } = origin;
-  if (!isReference && skill.problem && !skill.yaml) {
+  const { skill, readers } = origin;
+  if (skill?.problem && !skill.yaml) {
     return { heldBack: `It is unclear where the body starts. ${skill.problem.message}.` };
   }
-  const stranded = isListing(origin, options) ? undefined : readers.find((reader) => !canReadFiles(reader));
+  const stranded = listingSkill(origin, options) ? undefined : readers.find((reader) => !canReadFiles(reader));
   if (!stranded) return undefined;
   return {
     heldBack:
@@ -54,8 +69,9 @@ export function obstacleTo(origin: Origin, options: MoveOptions): HeldBack | und
   };
 }
 
-function isListing({ skill, isReference }: Origin, { makeLazy }: MoveOptions): boolean {
-  return !isReference && (makeLazy === true || listsNewFiles(skill));
+/** The skill in whose `static_context` the new files are listed, if they are. */
+function listingSkill({ skill }: Origin, { makeLazy }: MoveOptions): Skill | undefined {
+  return skill && (makeLazy || listsNewFiles(skill)) ? skill : undefined;
 }
 
 const FILE_READER = /^(?:\*|read(?:_?(?:text_?|many_?)?files?)?|file_?read|view(?:_?file)?|cat)$/;
@@ -87,21 +103,38 @@ function subjectOfCuts(origin: Origin, cuts: readonly Cut[]): string {
     : quantity(cuts.length, "section");
 }
 
-function notesOn({ workspace, source, outline }: Origin, cuts: readonly Cut[]): string[] {
+function notesOn(origin: Origin, writes: readonly FileWrite[], stillRead: number): string[] {
+  const { workspace, source, outline } = origin;
   const notes: string[] = [];
-  const needed = cuts.filter(({ section }) => roleOf(section) === "opening" || roleOf(section) === "rules");
   if (outline.blocks.length === 1 && outline.blocks[0]!.kind === "code") {
     notes.push(
       "The whole body was one code block, so all of it moved, and the model will still read it all. " +
         "For a real saving, undo, remove that fence and fix again.",
     );
-  } else if (
-    needed.some((cut) => outline.blocks.slice(cut.from, cut.to).some(({ kind }) => kind === "text" || kind === "list"))
-  ) {
-    notes.push("Rules or opening text moved, which the model now sees only if it reads the file. Check the pointers.");
+  } else if (stillRead > 0) {
+    notes.push(
+      `${quantity(stillRead, "token")} of rules, workflow or templates moved. The model still has to read them on ` +
+        "every use, so they are not counted as saved. Check the pointers.",
+    );
+  }
+  for (const path of leftBehind(origin, writes)) {
+    notes.push(
+      `${relative(origin.base, path)} is from an earlier move, and nothing here links it. Delete it if you do not need it.`,
+    );
   }
   if (dirname(workspace.realPath(source.path)) !== workspace.realPath(dirname(source.path))) {
     notes.push(`${nameOf(source.path)} is a symbolic link. The new files are beside the link, not beside its target.`);
   }
   return notes;
+}
+
+/** The files of a move that was undone, which this one cannot use because the text has changed since. */
+function leftBehind(origin: Origin, writes: readonly FileWrite[]): string[] {
+  const { workspace, source, folder } = origin;
+  const unlinked = workspace
+    .entriesOf(folder)
+    .filter(({ name, path }) => !source.text.includes(name) && !writes.some((write) => write.path === path));
+  return unlinked
+    .map(({ path }) => path)
+    .filter((path) => workspace.read(path)?.text.includes(`\n${provenanceStart(origin)}`));
 }

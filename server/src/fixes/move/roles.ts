@@ -1,5 +1,6 @@
 import type { Section } from "../../documents/markdown/sections";
 import { remembered } from "../../remembered";
+import { wordsFor } from "./languages";
 
 /** What a section is for. It decides how readily the section moves, and when the model is told to read it. */
 export type Role =
@@ -17,34 +18,50 @@ export const ROLE_WEIGHTS: Record<Role, number> = {
   opening: 70,
 };
 
-const words = (alternatives: string): RegExp => new RegExp(`\\b(?:${alternatives})\\b`, "i");
+/** Text in such a section is read on every use wherever it is, so moving it saves nothing. */
+export function isNeededEveryTime(role: Role): boolean {
+  return ["template", "workflow", "rules", "opening"].includes(role);
+}
 
-const RULES = words(
+export const STEP = /^\P{L}*(?:step|phase|stage)\s+\w{0,2}\d/iu;
+export const RULES = wordsFor(
   "rules?|constraints|guardrails?|safety|must|never|always|critical|important|mandatory|stop|laws?|contract|" +
-    "principles|guidelines|requirements|boundaries|red flags|checklist|do not|don'ts?",
+    "principles|guidelines|requirements|boundaries|red flags|checklists?|do not|don'ts?|excuses|rationali[sz]ations|approvals?|warnings?|forbidden|^\\W*before",
+  "rules",
 );
-const ADVICE = words("best practices|conventions|pitfalls|gotchas|mistakes|anti-?patterns");
-const FAILURES = words(
+const ADVICE = wordsFor("best practices|conventions|pitfalls|gotchas|mistakes|anti-?patterns");
+const FAILURES = wordsFor(
   "troubleshoot\\w*|faq|(?:common|known) (?:errors|issues|problems)|(?:error|failure) (?:codes|messages|handling)",
+  "troubleshooting",
 );
-const FIRST_THINGS = words(
+const FIRST_THINGS = wordsFor(
   "overview|introduction|purpose|when (?:not )?to use|quick ?start|prerequisites|goals?|role|objectives?|scope",
 );
-const PROCEDURE = words(
-  "workflow|process|procedure|steps|loop|setup|instructions|how to (?:use|run)|approach|execution|inputs",
+const PROCEDURE = wordsFor(
+  "workflows?|process|procedure|steps|loop|setup|instructions|how to (?:use|run)|approach|execution|inputs",
+  "workflow",
 );
-const MATTER = words(
+const MATTER = wordsFor(
   "references?|appendix|glossary|api|schemas?|cheat ?sheet|catalog(?:ue)?|tables?|options|flags|parameters|" +
-    "commands|patterns?|advanced|mappings?|shapes|changelog|resources|further reading|background",
+    "commands|patterns?|advanced|architecture|mappings?|shapes|changelog|resources|further reading|background",
+  "reference",
 );
 
 /** The first that matches a heading names its role. */
 const SIGNS: [Role, RegExp][] = [
-  ["workflow", /^\P{L}*(?:step|phase|stage)\s+\w{0,2}\d/iu],
-  ["example", words("examples?|samples?|case stud(?:y|ies)|recipes|cookbook|scenarios")],
+  ["workflow", STEP],
+  [
+    "example",
+    wordsFor(
+      "examples?|samples|(?<!the |a )sample|case stud(?:y|ies)|recipes|cookbook|scenarios|common (?:workflows|use cases)",
+      "example",
+    ),
+  ],
+  // A collection to choose from, where one template is filled in on every use.
+  ["example", /^\P{L}*templates\P{L}*$/iu],
   [
     "template",
-    words("templates?(?! (?!structure)\\w)|boilerplate|skeletons?|(?:output|report) (?:format|structure)s?"),
+    wordsFor("templates?(?! (?!structure)\\w)|boilerplate|skeletons?|(?:output|report) (?:format|structure)s?"),
   ],
   ["rules", RULES],
   ["troubleshooting", FAILURES],

@@ -6,7 +6,7 @@ import { contentsOf, headingsOf, nounOf } from "./contents";
 import { labelOf, linkTo, subjectOf } from "./labels";
 import type { Origin } from "./origin";
 import { isLeadIn, sectionsIn, shapeOf, type Cut } from "./cuts";
-import { ROLE_WEIGHTS, roleOf, type Role } from "./roles";
+import { isNeededEveryTime, ROLE_WEIGHTS, roleOf, type Role } from "./roles";
 
 const OCCASIONS: Record<Role, (subject: string) => string> = {
   example: () => "when you need an example to work from",
@@ -21,23 +21,29 @@ const OCCASIONS: Record<Role, (subject: string) => string> = {
 
 /** The line left behind: where the text is, when to read it and what it holds. */
 export function pointerTo(origin: Origin, cut: Cut, path: string, isListed: boolean): string {
-  const { source, skill } = origin;
-  // The model knows where the skill is, but not where an injected reference is.
-  const link = `[${labelOf(origin, relative(dirname(skill.source.path), path))}](${linkTo(dirname(source.path), path)})`;
+  const { source, base } = origin;
+  // The model knows where the skill or the project is, but not where injected text is from.
+  const link = `[${labelOf(origin, relative(base, path))}](${linkTo(dirname(source.path), path)})`;
   const how = isListed ? ` with \`get_static_context('${stemOf(path)}')\`` : "";
   return `Read ${link}${how} ${occasionOf(origin, cut)}. It ${contentsOf(origin, cut)}.`.replace(/(?<=[?!])\.$/, "");
 }
 
+/** Whether its pointer has the model read it on every use. */
+export function isAlwaysRead(origin: Origin, cut: Cut): boolean {
+  return isNeededEveryTime(roleOfCut(origin, cut)) && !(cut.section.isTop && origin.kind === "reference");
+}
+
+/** Of several sections, the one that is needed soonest decides. */
+function roleOfCut({ outline }: Origin, cut: Cut): Role {
+  const isRun = shapeOf(outline, cut) === "run";
+  const siblings = isRun ? sectionsIn(outline, cut).filter(({ parent }) => parent === cut.section.parent) : [];
+  return [cut.section, ...siblings].map(roleOf).reduce((a, b) => (ROLE_WEIGHTS[b] > ROLE_WEIGHTS[a] ? b : a));
+}
+
 function occasionOf(origin: Origin, cut: Cut): string {
   const { section, from } = cut;
-  const isRun = shapeOf(origin.outline, cut) === "run";
-  // Of several sections, the one that is needed soonest decides.
-  const siblings = isRun ? sectionsIn(origin.outline, cut).filter(({ parent }) => parent === section.parent) : [];
-  const role = siblings.reduce(
-    (most, each) => (ROLE_WEIGHTS[roleOf(each)] > ROLE_WEIGHTS[most] ? roleOf(each) : most),
-    roleOf(section),
-  );
-  if (section.isTop && origin.isReference) return "when you need more than is here";
+  const [role, isRun] = [roleOfCut(origin, cut), shapeOf(origin.outline, cut) === "run"];
+  if (section.isTop && origin.kind === "reference") return "when you need more than is here";
   if (role === "opening" && from > section.first) return "before you go on";
   const name = subjectOf(labelOf(origin, section.title));
   const readsAsName = name !== "" && name.length <= 50 && !/["?]/.test(name);
@@ -67,17 +73,20 @@ export function titleOf(origin: Origin, cut: Cut): string {
 
 /** The line under the new file's title, which says where the text is from. */
 export function provenanceOf(origin: Origin, cut: Cut, namesPaths: boolean): string {
-  const { source, folder, skill, isReference } = origin;
-  const link = `[${labelOf(origin, nameOf(source.path))}](${linkTo(folder, source.path)})`;
+  const { skill } = origin;
   const { parent } = cut.section;
   const under = parent && !parent.isTop ? `, under "${labelOf(origin, parent.title)}"` : "";
-  const owner = isReference ? "" : ` of ${labelOf(origin, skill.name)}`;
-  return `From ${link}${owner}${under}.${namesPaths ? " Paths in code are relative to that file's folder." : ""}`;
+  const owner = skill ? ` of ${labelOf(origin, skill.name)}` : "";
+  return `${provenanceStart(origin)}${owner}${under}.${namesPaths ? " Paths in code are relative to that file's folder." : ""}`;
+}
+
+export function provenanceStart(origin: Origin): string {
+  const { source, folder } = origin;
+  return `From [${labelOf(origin, nameOf(source.path))}](${linkTo(folder, source.path)})`;
 }
 
 function sectionTitleOf(origin: Origin, { section }: Cut): string {
-  const fileTitle = origin.isReference ? stemOf(origin.source.path) : origin.skill.name;
-  return labelOf(origin, section.title) || labelOf(origin, fileTitle) || "Details";
+  return labelOf(origin, section.title) || labelOf(origin, origin.name) || "Details";
 }
 
 /** The short label above a code block or table, if it has one. */

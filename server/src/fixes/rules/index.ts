@@ -2,8 +2,10 @@ import type { Finding } from "../../rules/rule";
 import type { Workspace } from "../../workspace/workspace";
 import { allowanceFor } from "../allowSize";
 import type { Fix, RuleFixes } from "../fix";
+import { sparingForeignFiles } from "../foreignFiles";
 import { ownFixOf } from "../ownFix";
 import { oversizedDocstring } from "./oversizedDocstring";
+import { oversizedInstructions } from "./oversizedInstructions";
 import { oversizedReference } from "./oversizedReference";
 import { oversizedSkillBody } from "./oversizedSkillBody";
 import { unknownContextMode } from "./unknownContextMode";
@@ -13,6 +15,7 @@ const RULE_FIXES: readonly RuleFixes[] = [
   oversizedSkillBody,
   oversizedReference,
   oversizedDocstring,
+  oversizedInstructions,
   unknownContextMode,
 ];
 
@@ -21,7 +24,7 @@ export function automaticFixesFor(workspace: Workspace, finding: Finding): Fix[]
   return [
     ...(finding.fix?.isAutomatic ? ownFixOf(workspace, finding) : []),
     ...(listedFor(finding)?.automatic?.(workspace, finding) ?? []),
-  ];
+  ].map((fix) => sparingForeignFiles(workspace, fix));
 }
 
 /** Those, and the ones that only an editor offers. */

@@ -1,16 +1,22 @@
 import { skillAt } from "../../inventory/skills";
+import type { Finding } from "../../rules/rule";
 import { nameOf } from "../../workspace/paths";
 import type { RuleFixes } from "../fix";
-import { fitFix } from "../move/fitToBudget";
+import { fitFix, unsafeFitFix } from "../move/fitToBudget";
 import { modeFix } from "../staticContext";
 
 export const oversizedReference: RuleFixes = {
   rule: "oversized-reference",
-  *automatic(workspace, { source, checkedPath, echo }) {
-    const { path } = source.path === checkedPath && echo ? echo.source : source;
-    yield fitFix(workspace, path, `Split ${nameOf(path)}`);
+  *automatic(workspace, finding) {
+    yield fitFix(workspace, referenceOf(finding), `Split ${nameOf(referenceOf(finding))}`);
   },
-  *byChoice(workspace, { checkedPath }) {
-    yield { ...modeFix(workspace, skillAt(workspace, checkedPath)!, "lazy"), kind: "alternative" };
+  *byChoice(workspace, finding) {
+    yield { ...modeFix(workspace, skillAt(workspace, finding.checkedPath)!, "lazy"), kind: "alternative" };
+    yield* unsafeFitFix(workspace, referenceOf(finding));
   },
 };
+
+/** The finding is shown both on the entry and in the file. */
+function referenceOf({ source, checkedPath, echo }: Finding): string {
+  return (source.path === checkedPath && echo ? echo.source : source).path;
+}

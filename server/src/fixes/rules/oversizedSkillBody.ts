@@ -2,7 +2,7 @@ import { skillAt } from "../../inventory/skills";
 import { AGENT_SKILLS_LINES } from "../../rules/oversizedSkillBody";
 import { useAgentSkillsLimit } from "../allowSize";
 import type { RuleFixes } from "../fix";
-import { fitFix, fitToBudget } from "../move/fitToBudget";
+import { fitFix, fitToBudget, unsafeFitFix } from "../move/fitToBudget";
 import { originAt } from "../move/origin";
 import { hasEagerList, madeLazy } from "../staticContext";
 
@@ -11,6 +11,7 @@ export const oversizedSkillBody: RuleFixes = {
   automatic: (workspace, { checkedPath }) => [fitFix(workspace, checkedPath, "Move sections to lazy references")],
   *byChoice(workspace, { checkedPath, excess }) {
     const skill = skillAt(workspace, checkedPath)!;
+    yield* unsafeFitFix(workspace, checkedPath);
     if (hasEagerList(skill)) {
       yield {
         id: "fit lazily",

@@ -1,0 +1,67 @@
+import { isAlwaysLoaded } from "../../inventory/instructions";
+import { nameOf } from "../../workspace/paths";
+import { query, type Workspace } from "../../workspace/workspace";
+import { isHeldBack, type Change, type HeldBack } from "../change";
+import { changeOf, type Fix } from "../fix";
+import { sparingForeignFiles } from "../foreignFiles";
+import { candidatesIn, type Amount, type Candidate } from "./candidates";
+import { shapeOf } from "./cuts";
+import { fitToBudget, whatStays } from "./fitToBudget";
+import { moveChange } from "./moveChange";
+import { originAt } from "./origin";
+
+/** Less is not worth a file, or the call that reads it. */
+const LEAST_SAVING = 120;
+
+/** With `unsafe`, it moves other text too where the file has to lose more than its reference matter. */
+export function slimFix(workspace: Workspace, path: string, excess?: Amount): Fix {
+  return {
+    id: `slim ${workspace.realPath(path)}`,
+    kind: "usual",
+    purpose: `Move reference matter out of ${nameOf(path)}`,
+    plan({ unsafe }) {
+      const origin = originAt(workspace, path);
+      if (!unsafe || !excess || !origin || isPersonal(path)) return withoutReferenceMatter(workspace, path);
+      const { lines, tokens } = origin.sizeOf(origin.source);
+      const within = (size: number, over: number): number => (over > 0 ? size - over : Infinity);
+      const budget = { lines: within(lines, excess.lines), tokens: within(tokens, excess.tokens) };
+      return fitToBudget({ ...origin, budget }, { unsafe });
+    },
+  };
+}
+
+/** The tokens that a safe move of its reference matter takes out of every call. Zero for any other file. */
+export function savingByMove(workspace: Workspace, path: string): number {
+  if (!isAlwaysLoaded(workspace, path)) return 0;
+  const change = changeOf(sparingForeignFiles(workspace, slimFix(workspace, path)), {
+    toolHelp: "require",
+    unsafe: false,
+  });
+  return isHeldBack(change) ? 0 : change.savedTokens;
+}
+
+/** Instructions are paid for on every call, so all their reference matter moves, and not just enough to fit. */
+const withoutReferenceMatter = query((workspace, path): Change | HeldBack => {
+  const origin = originAt(workspace, path);
+  if (!origin) return { heldBack: `${nameOf(path)} is not Markdown. Shorten it by hand.` };
+  if (isPersonal(path))
+    return { heldBack: "It is personal, and a new file might be committed. Move a section yourself." };
+  const cuts: Candidate[] = [];
+  // A run would hide headings, which tell the agent what there is to read.
+  const worthwhile = candidatesIn(origin, false).filter(
+    (cut) => cut.saves.tokens >= LEAST_SAVING && shapeOf(origin.outline, cut) !== "run",
+  );
+  for (const cut of worthwhile.sort((a, b) => b.saves.tokens - a.saves.tokens)) {
+    if (cuts.every(({ from, to }) => to <= cut.from || cut.to <= from)) cuts.push(cut);
+  }
+  if (cuts.length === 0) return { heldBack: `It has no reference matter worth a file. ${whatStays(origin)}` };
+  return moveChange(
+    origin,
+    cuts.sort((a, b) => a.from - b.from),
+    {},
+  );
+});
+
+function isPersonal(path: string): boolean {
+  return /\.(?:local|override)\.md$/i.test(path);
+}
