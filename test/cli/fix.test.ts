@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { applyPatch, parsePatch } from "diff";
-import { filesOn, oversizedBody, SKILL } from "../support/fixing";
+import { filesOn, oversizedBody, section, SKILL } from "../support/fixing";
 import { oversizedToolModule, skillFile, staticContext } from "../support/samples";
 import { runCli, scratchFolder } from "../support/scratch";
 
@@ -45,7 +45,7 @@ describe("context-budget fix", () => {
 
   it("splits a reference that is named by itself, and leaves its skill alone", () => {
     const skill = skillFile(oversizedBody(), staticContext("always", "big.md"));
-    const root = scratchFolder({ [SKILL]: skill, "review/big.md": oversizedBody() });
+    const root = scratchFolder({ [SKILL]: skill, "review/big.md": section("## Examples", 300) });
     assert.equal(runCli(root, "fix", "review/big.md").status, 0);
     const after = filesOn(fs, root);
     assert.equal(after[SKILL], skill);

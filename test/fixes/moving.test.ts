@@ -50,7 +50,10 @@ describe("moved text", () => {
 
   it("is followed by links to its headings and anchors, with repeated headings numbered afresh", async () => {
     const intro = "[a](#edge-cases) [b](#rules) [c](#rules-1) [d](#spot) [e](#examples)";
-    const { skill, file } = await moved('### Edge cases\n\n<a id="spot"></a>[f](#spot)\n\n### Rules\n\nNone.', intro);
+    const { skill, file } = await moved(
+      'Never skip one.\n\n### Edge cases\n\n<a id="spot"></a>[f](#spot)\n\n### Rules\n\nNone.',
+      intro,
+    );
     const there = "references/examples.md";
     assert.ok(
       skill.includes(`[a](${there}#edge-cases) [b](${there}#rules) [c](#rules) [d](${there}#spot) [e](#examples)`),

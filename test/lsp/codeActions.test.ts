@@ -5,7 +5,7 @@ import { pathOf } from "../../server/src/lsp/locations";
 import { CHOOSE_FIX, SHOW_PREVIEW, type FixChoices, type Preview } from "../../shared/src/fixMessages";
 import { oversizedBody, section, SKILL } from "../support/fixing";
 import { Editor } from "../support/fixingEditor";
-import { ROOT } from "../support/memoryWorkspace";
+import { check, itemsIn, ROOT, type Files } from "../support/memoryWorkspace";
 import { numberedLines, oversizedToolModule, skillFile, staticContext } from "../support/samples";
 
 const TEXT = skillFile(oversizedBody());
@@ -261,6 +261,75 @@ describe("code actions", () => {
     for (const action of await editor.actions("description", "channel"))
       if (action.isPreferred) await editor.run(action);
     assert.equal(editor.text.replaceAll('"', ""), typed);
+  });
+
+  it("names the file of an undone move that it cannot use again", async () => {
+    const editor = await Editor.open({ [SKILL]: TEXT });
+    await editor.run(quickFix(editor));
+    await editor.type(TEXT.replace("examples 7", "examples seven"));
+    await editor.run(quickFix(editor));
+    assert.match(editor.client.messages.join(), /^references\/examples\.md is from an earlier move/);
+  });
+
+  it("offers to move what it takes where the usual fix is held back, and does not prefer that", async () => {
+    const editor = await Editor.open({ [SKILL]: skillFile(oversizedBody("Never skip one.")) });
+    const [held, unsafe] = await editor.actions("- examples 42", undefined, { triggerKind: 2 });
+    assert.match(held!.title, /^Cannot move sections .* Too little of it is examples/);
+    assert.match(unsafe!.title, /^Move "Examples" .* though the agent may need that text/);
+    assert.ok(!held!.isPreferred && !unsafe!.isPreferred);
+  });
+
+  it("takes the new help tool off what shortening saves, and flags a pointer whose file is gone", async () => {
+    const text = oversizedToolModule("find", "Find it.");
+    const editor = await Editor.open({ "a.py": text });
+    const saving = async (): Promise<number> =>
+      Number(/saves (\d+)/.exec((await editor.action(/^Shorten/, "detail 9")).title)![1]);
+    const promised = await saving();
+    const tokensOf = async (files: Files): Promise<number> =>
+      (await itemsIn(files)).reduce((sum, { tokens }) => sum + tokens, 0);
+    await editor.run(editor.action(/^Shorten/, "detail 9"));
+    const fixed: Files = { ...editor.saved, "a.py": editor.text };
+    assert.equal(promised, (await tokensOf({ "a.py": text })) - (await tokensOf(fixed)));
+    assert.match(editor.saved["tool_help.py"]!, /^# For the pointers .*\n# - \w/m);
+
+    assert.deepEqual(await check(fixed), []);
+    delete fixed["tool_help/find.md"];
+    assert.deepEqual(await check(fixed), ["warning missing-tool-help a.py:7"]);
+  });
+
+  describe("in instructions", () => {
+    const migrations = section("## Migrations", 30, "They are in `db/`, as [the guide](docs/db.md) says.");
+    const text = `# Project\n\nSee [below](#migrations).\n\n${migrations}## Style\n\nBe brief.\n`;
+    const files = { "CLAUDE.md": text, "db/1.sql": "", "docs/db.md": "" };
+
+    it("makes a section a rule for the paths that it names", async () => {
+      const editor = await Editor.open(files);
+      await editor.run(
+        editor.action(/^Make "Migrations" a rule for db\/\*\* \(saves \d+ tokens on every call\)$/, "## Migr"),
+      );
+      assert.equal(
+        editor.text,
+        "# Project\n\nSee [below](.claude/rules/migrations.md#migrations).\n\n## Style\n\nBe brief.\n",
+      );
+      const rule = `---\npaths:\n  - db/**\n---\n\n${migrations.trimEnd().replace("docs/", "../../docs/")}\n`;
+      assert.equal(editor.saved[".claude/rules/migrations.md"], rule);
+      assert.ok(await editor.action(/^Cannot make this section a rule.* names no folder/, "## Style"));
+    });
+
+    it("makes a section a skill, where the runtimes that read the file look for one", async () => {
+      const editor = await Editor.open({ "AGENTS.md": text, "docs/db.md": "" });
+      assert.ok(
+        !titlesOf(await editor.actions("## Migr"))
+          .join()
+          .includes("a rule"),
+      );
+      await editor.run(editor.action(/^Make "Migrations" a skill \(saves/, "## Migr"));
+      assert.match(
+        editor.saved[".agents/skills/migrations/SKILL.md"]!,
+        /^---\nname: migrations\ndescription: .*Migrations[^]*- migrations 30\n/,
+      );
+      assert.deepEqual(await check({ ...editor.saved, "AGENTS.md": editor.text }), []);
+    });
   });
 
   it("offers the advised limit only where it would clear the finding", async () => {

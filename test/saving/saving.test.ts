@@ -83,7 +83,9 @@ describe("saving a fix", () => {
 
   it("does not rewrite a file that is not UTF-8", async () => {
     const bytes = Buffer.from(`${TEXT}Café\n`, "latin1");
-    const { heldBack, created, workspace } = await fixFiles({ [SKILL]: bytes });
+    const workspace = workspaceOn(memoryDisk({ [SKILL]: bytes }));
+    workspace.setBuffer(PATH, bytes.toString());
+    const { heldBack, created } = await fixFiles(workspace);
     assert.match(heldBack.join(), /SKILL\.md is not valid UTF-8/);
     assert.deepEqual([created, workspace.fileSystem.readFileSync(PATH)], [[], bytes]);
     assert.equal((await fixFiles({ [SKILL]: `${TEXT}\uFFFD\n` })).changes.length, 1);

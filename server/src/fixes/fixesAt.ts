@@ -1,4 +1,5 @@
 import { CONTEXT_MODES, type Skill } from "../documents/skill";
+import { isAlwaysLoaded } from "../inventory/instructions";
 import { declaredReferences, linkedReferences } from "../inventory/references";
 import { skillAt } from "../inventory/skills";
 import { findingsOn } from "../rules/findings";
@@ -7,6 +8,7 @@ import type { SourceText, Span } from "../text/sourceText";
 import type { Workspace } from "../workspace/workspace";
 import type { Change, HeldBack } from "./change";
 import { FIX_KINDS, type Fix } from "./fix";
+import { onDemandFixes } from "./move/loadOnDemand";
 import type { MoveOptions } from "./move/moveChange";
 import { moveSection, moveSelection, sectionAt } from "./move/moveChosen";
 import { originAt } from "./move/origin";
@@ -64,7 +66,8 @@ function* moveFixes(workspace: Workspace, { source, selection, isAsked }: Cursor
     moves.push(["the selection", (options) => moveSelection(origin, selection, options)]);
   }
   const section = sectionAt(origin, selection.start);
-  if (section && !isSelecting && (isAsked || selection.start <= origin.outline.blocks[section.first - 1]!.end)) {
+  const isAtSection = section && !isSelecting && (isAsked || selection.start <= section.heading.end);
+  if (isAtSection) {
     moves.push(["this section", (options) => moveSection(origin, selection.start, options)]);
   }
   for (const [what, move] of moves) {
@@ -74,6 +77,8 @@ function* moveFixes(workspace: Workspace, { source, selection, isAsked }: Cursor
     const purpose = `Move ${what} and make static_context lazy`;
     yield { id: `${what} lazily`, kind: "move", purpose, plan: () => madeLazy(skill, move({ makeLazy: true })) };
   }
+  if (isAtSection && origin.kind === "instructions" && isAlwaysLoaded(workspace, source.path))
+    yield* onDemandFixes(origin, section);
 }
 
 /** On the `static_context` keys: the other modes. On a link to a file that is not listed: listing it. */

@@ -7,7 +7,8 @@ import { openFile, ownDiagnostics, workspaceUri, writeFiles } from "./workspace"
 const EXAMPLES = numberedLines(80, "- example");
 const TEXT = skillFile(`# Review\n\n## Workflow\n\n${numberedLines(300, "- step")}\n## Examples\n\n${EXAMPLES}`);
 
-async function choose(document: vscode.TextDocument, title: RegExp): Promise<void> {
+/** Given only its first fix, a preview asks no question. */
+async function choose(document: vscode.TextDocument, title: RegExp, argumentCount?: number): Promise<void> {
   const { command } = await eventually(async () => {
     const range = ownDiagnostics(document.uri)[0]?.range ?? assert.fail("there is no finding yet");
     const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>(
@@ -17,7 +18,7 @@ async function choose(document: vscode.TextDocument, title: RegExp): Promise<voi
     );
     return actions.find((action) => title.test(action.title)) ?? assert.fail(`no action matches ${title}`);
   });
-  await vscode.commands.executeCommand(command!.command, ...(command!.arguments as unknown[]));
+  await vscode.commands.executeCommand(command!.command, ...(command!.arguments as unknown[]).slice(0, argumentCount));
 }
 
 async function openOversized(folder: string): Promise<vscode.TextDocument> {
@@ -64,7 +65,7 @@ describe("the quick fix", () => {
 
   it("is previewed in a diff view, with nothing written", async () => {
     const document = await openOversized("preview");
-    await choose(document, /^Preview: Move "Examples"/);
+    await choose(document, /^Preview/, 1);
     await eventually(() => {
       assert.match(vscode.window.tabGroups.activeTabGroup.activeTab!.label, /^Preview of a fix/);
       const sides = vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === "context-budget-preview");

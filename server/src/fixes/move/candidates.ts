@@ -1,4 +1,5 @@
 import { blockAt, ownEnd, type Outline, type Section } from "../../documents/markdown/sections";
+import type { Block } from "../../documents/markdown/blocks";
 import { linksOf } from "../../documents/markdown/links";
 
 import { countLines } from "../../text/counting";
@@ -43,8 +44,9 @@ export function candidatesIn(origin: Origin, unsafe: boolean): Candidate[] {
   if (!unsafe) {
     const stays = reasonsToStay(origin);
     for (const [index, owner] of outline.owners.entries()) if (stays.has(owner)) fixed.add(index);
-    for (const index of signposts)
-      if (origin.kind !== "instructions" && blocks[index]?.kind !== "text") fixed.add(index);
+    // The model finds the skill's other files by an index of them.
+    const isIndex = (block?: Block): boolean => !!block && source.slice(block).split(/^.*\.md\b/m).length > 2;
+    for (const index of signposts) if (origin.kind !== "instructions" && isIndex(blocks[index])) fixed.add(index);
   }
   const tokens = blocks.map(({ start }, index) =>
     settings.tokenizer.count(source.text.slice(start, blocks[index + 1]?.start)),

@@ -1,6 +1,7 @@
 import { dirname, relative, resolve } from "pathe";
 import { linksOf } from "../../documents/markdown/links";
 import { mentionsIn } from "../../documents/markdown/mentions";
+import type { Section } from "../../documents/markdown/sections";
 import type { SourceText, Span, TextEdit } from "../../text/sourceText";
 import type { FileWrite } from "../change";
 import { pathsFor } from "./fileNames";
@@ -55,13 +56,28 @@ function extractTo(origin: Origin, cuts: readonly Cut[], paths: readonly string[
     ];
     return { start, end, text: setApart(source, { start, end }, paragraphs.join("\n\n")) };
   });
-  const links = relinker
-    .editsIn({ start: 0, end: source.text.length }, source.path)
-    .filter(({ start }) => relinker.fileOf(start) === source.path);
   return {
-    edits: [...pointers, ...links].sort((a, b) => a.start - b.start),
+    edits: [...pointers, ...linksThatStay(source, relinker)].sort((a, b) => a.start - b.start),
     writes: moved.map((each, index) => ({ path: each.path, text: newFile(origin, cuts[index]!, each, relinker) })),
   };
+}
+
+/** A section with its heading, as it reads in the file at `path`, and the edits that leave no trace of it. */
+export function detach(origin: Origin, { span }: Section, path: string): { text: string; edits: TextEdit[] } {
+  const { source } = origin;
+  const moved = { start: span.start, end: span.start + source.slice(span).trimEnd().length, path, headings: [] };
+  const relinker = new Relinker(origin, [moved]);
+  const textFor = (file: string, spans: Span[]): string[] =>
+    spans.map((each) => edited(source, each, relinker.editsIn(each, file)));
+  const stillUsed = textFor(source.path, relinker.borrowedBy(source.path)).map((definition) => `${definition}\n\n`);
+  return {
+    text: textFor(path, [moved, ...relinker.borrowedBy(path)]).join("\n\n"),
+    edits: [{ ...span, text: stillUsed.join("") }, ...linksThatStay(source, relinker)],
+  };
+}
+
+function linksThatStay({ path, text }: SourceText, relinker: Relinker): TextEdit[] {
+  return relinker.editsIn({ start: 0, end: text.length }, path).filter(({ start }) => relinker.fileOf(start) === path);
 }
 
 function newFile(origin: Origin, cut: Cut, moved: Moved, relinker: Relinker): string {

@@ -41,7 +41,7 @@ function stemsFor(origin: Origin, cut: Cut): string[] {
 }
 
 /** No word twice. A long title loses its aside, then its last words. */
-function slugOf(title: string): string {
+export function slugOf(title: string): string {
   const wordsOf = (text: string): string[] => [
     ...new Set(
       text

@@ -3,7 +3,7 @@ import type { Span } from "../../text/sourceText";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import { moveChange, obstacleTo, type MoveOptions } from "./moveChange";
 import type { Origin } from "./origin";
-import { cutOf, sectionsIn } from "./cuts";
+import { cutOf, sectionsIn, type Cut } from "./cuts";
 
 /** The innermost section at an offset. The file's title starts none. */
 export function sectionAt({ outline }: Origin, offset: number): Section | undefined {
@@ -38,9 +38,15 @@ function moveBlocks(
   to: number,
   options: MoveOptions,
 ): Change | HeldBack {
-  const { outline, pins } = origin;
-  const obstacle = obstacleTo(origin, options);
-  if (obstacle) return obstacle;
+  const cut = obstacleTo(origin, options) ?? chosenCut(origin, section, from, to);
+  if (isHeldBack(cut)) return cut;
+  const change = moveChange(origin, [cut], options);
+  if (isHeldBack(change) || change.sizeLeft.tokens < origin.sizeOf(origin.source).tokens) return change;
+  return { heldBack: "It is shorter than a pointer to it." };
+}
+
+/** The cut of some blocks that the author chose, or why they cannot leave the file. */
+export function chosenCut({ outline, pins }: Origin, section: Section, from: number, to: number): Cut | HeldBack {
   const cut = cutOf(outline, section, from, to);
   if (!cut) return { heldBack: "There is no text here, or it holds one half of a pair of HTML tags." };
 
@@ -50,8 +56,5 @@ function moveBlocks(
     ({ first, end }) => (cutOf(outline, section, first, end)?.to ?? 0) > cut.to,
   );
   if (torn) return { heldBack: `The heading "${torn.title}" would leave some of its text behind. Select all of it.` };
-
-  const change = moveChange(origin, [cut], options);
-  if (isHeldBack(change) || change.sizeLeft.tokens < origin.sizeOf(origin.source).tokens) return change;
-  return { heldBack: "It is shorter than a pointer to it." };
+  return cut;
 }

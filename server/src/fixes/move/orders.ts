@@ -7,7 +7,7 @@ const ALARM =
   /[⚠⛔🚫🚨🛑❗]|\[!(?:WARNING|CAUTION|IMPORTANT)\]|\b(?:warning|caution|danger|important|critical)\W{0,3}:/iu;
 /** At the start of a sentence, an item or a cell, where these words command and do not describe. */
 const COMMAND =
-  /(?:^|[.!?:;,|—–(]|\band|\bbut|\bso|\s-)[^\p{L}\n]{0,8}(?:never|always|do not|don['’]t|avoid|stop|refuse|reject|make sure|be sure|ensure|wait for|only (?:use|run|if|after|when))\b/imu;
+  /(?:^|[.!?:;,|—–(]|\band|\bbut|\bso|\s-)[^\p{L}\n]{0,8}(?:never|always|do not|don['’]t|avoid|stop|refuse|reject|make sure|be sure|ensure(?=.*\b(?:before|first|back(?:ed)? ?up|user)\b)|wait for|only (?:use|run|if|after|when))\b/imu;
 /** An approval step, or a guard against loss. */
 const GUARD = wordsFor(
   "you (?:must|should|need to|may not|cannot)|(?:must|should|shall) (?:not|never|always)|forbidden|prohibited|not allowed to|" +
@@ -15,14 +15,18 @@ const GUARD = wordsFor(
     "irreversibl[ey]|cannot be undone|data loss|under no circumstances",
   "orders",
 );
+/** In reference matter it is a tip on that topic. Elsewhere it may be a step. */
+const TIP = /\bensure\b/i;
 const DUTY = /\b(?:must|shall|mandatory)\b/i;
 
 /** The first words by which a block tells the agent what it has to do or leave, if it does. */
-export function orderIn(source: SourceText, block: Block): string | undefined {
+export function orderIn(source: SourceText, block: Block, isInReference = false): string | undefined {
   const text = source.slice(block);
   // In a table or in code, "must" describes a value.
   const signs =
-    block.kind === "code" ? [SHOUTED] : [SHOUTED, ALARM, COMMAND, GUARD, ...(block.kind === "table" ? [] : [DUTY])];
+    block.kind === "code"
+      ? [SHOUTED]
+      : [SHOUTED, ALARM, COMMAND, GUARD, ...(isInReference ? [] : [TIP]), ...(block.kind === "table" ? [] : [DUTY])];
   const judged = block.kind === "code" ? text : SHOUTED.test(text) ? text : proseOf(text);
   return signs
     .map((sign) => sign.exec(judged)?.[0].replace(/^[^\p{L}\p{So}]+/u, ""))
@@ -30,7 +34,7 @@ export function orderIn(source: SourceText, block: Block): string | undefined {
 }
 
 const VERB =
-  /^[^\p{L}]*(?:no|only|add|ask|apply|avoid|call|check|choose|create|define|delete|describe|document|follow|identify|include|keep|list|make|note|prefer|put|read|remove|return|run|send|set|skip|start|test|update|use|verify|write) /iu;
+  /^[^\p{L}]*(?:no|only|add|build|get|load|obtain|ask|apply|avoid|call|check|choose|create|define|delete|describe|document|follow|identify|include|keep|list|make|note|prefer|put|read|remove|return|run|send|set|skip|start|test|update|use|verify|write) /iu;
 
 /** Whether a line of English opens as an instruction commonly does. */
 export function startsWithVerb(line: string): boolean {

@@ -22,7 +22,7 @@ const LONG_SHEET_LINES = 20;
 const FEW = 0.2;
 
 const REFERENCE = wordsFor(
-  "(?<!quick[ -])references?(?! (?:files|links))|appendix|glossary|catalog(?:ue)?|changelog|further reading|background",
+  "(?<!quick[ -])references?(?! (?:files|links))|appendix|glossary|catalog(?:ue)?|changelog|further reading|background|(?:framework|language|platform|technology|provider)-specific",
   "reference",
 );
 /** What describes a project, and can be read when a task gets there. */
@@ -62,13 +62,14 @@ export const reasonsToStay = remembered((origin: Origin): Map<Section, string> =
   const commanding = new Set<Section | undefined>();
   for (const section of origin.outline.sections) {
     const own = origin.outline.blocks.slice(section.first, ownEnd(section));
-    const ordering = own.filter((block) => orderIn(origin.source, block) !== undefined);
+    const isInReference = origin.kind !== "instructions" && isNamedReference(origin, section);
+    const ordering = own.filter((block) => orderIn(origin.source, block, isInReference) !== undefined);
     const leadsOn = !section.isTop && ordering.some((block) => LEADS_ON.test(origin.source.slice(block)));
     const isCommanded = commanding.has(section.parent) && roleOf(section) !== "example";
     if (leadsOn || isCommanded) commanding.add(section);
     const reason =
       reasonInHeading(origin, section) ??
-      (ordering[0] && `says "${orderIn(origin.source, ordering[0])!}"`) ??
+      (ordering[0] && `says "${orderIn(origin.source, ordering[0], isInReference)!}"`) ??
       (isCommanded ? "follows an order" : reasonInText(origin, section, own));
     if (reason) stays.set(section, reason);
   }

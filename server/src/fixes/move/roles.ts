@@ -1,6 +1,7 @@
 import type { Section } from "../../documents/markdown/sections";
 import { remembered } from "../../remembered";
 import { wordsFor } from "./languages";
+import { startsWithVerb } from "./orders";
 
 /** What a section is for. It decides how readily the section moves, and when the model is told to read it. */
 export type Role =
@@ -88,6 +89,8 @@ export const roleOf: (section: Section) => Role = remembered(({ title, parent, i
 /** `parent` is absent for a section that stands directly under the file's title. */
 function roleUnder(title: string, parent: Role | undefined): Role {
   const own = SIGNS.find(([, sign]) => sign.test(title))?.[0];
+  // "2. Get the API key" is a step, whatever it speaks of.
+  if (own === "reference" && /^\d+[.)]\s/.test(title) && startsWithVerb(title)) return "workflow";
   if (!parent || parent === "opening") return own ?? (!parent && /^\d+[.)]\s/.test(title) ? "workflow" : "topic");
   if (own === "opening") return parent === "topic" ? "workflow" : parent;
   return own && (MAY_OVERRIDE[parent]?.includes(own) ?? true) ? own : parent;
