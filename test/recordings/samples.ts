@@ -67,6 +67,57 @@ export const adkEvent = (author: string, role: string, part: Json | string, rest
   ...rest,
 });
 
+export const span = (id: string, attributes: Json, rest: Json = {}): Json => ({
+  context: { trace_id: "trace", span_id: id },
+  attributes,
+  ...rest,
+});
+export const genAiText = (role: string, content: string): Json => ({ role, parts: [{ type: "text", content }] });
+export const genAiCall = (id: string, input: Json[], output: Json, attributes: Json = {}, rest: Json = {}): Json =>
+  span(
+    id,
+    {
+      "gen_ai.operation.name": "chat",
+      "gen_ai.input.messages": JSON.stringify(input),
+      "gen_ai.output.messages": JSON.stringify([output]),
+      ...attributes,
+    },
+    rest,
+  );
+
+const GEN_AI = [
+  genAiText("user", "Why?"),
+  { role: "assistant", parts: [{ type: "tool_call", id: "t", name: "look", arguments: ARGS }] },
+  { role: "tool", parts: [{ type: "tool_call_response", id: "t", response: RESULT }] },
+];
+const AI_SDK = [
+  user("Why?"),
+  assistant([{ type: "tool-call", toolCallId: "t", toolName: "look", input: ARGS }]),
+  {
+    role: "tool",
+    content: [{ type: "tool-result", toolCallId: "t", toolName: "look", output: { type: "text", value: RESULT } }],
+  },
+];
+const lookUp = (at: string): Json => ({
+  [`${at}.message.role`]: "assistant",
+  [`${at}.message.tool_calls.0.tool_call.id`]: "t",
+  [`${at}.message.tool_calls.0.tool_call.function.name`]: "look",
+  [`${at}.message.tool_calls.0.tool_call.function.arguments`]: JSON.stringify(ARGS),
+});
+const otlpSpan = (spanId: string, attributes: Json): Json => ({
+  traceId: "trace",
+  spanId,
+  attributes: Object.entries({
+    "openinference.span.kind": "LLM",
+    "llm.input_messages.0.message.role": "user",
+    "llm.input_messages.0.message.content": "Why?",
+    ...attributes,
+  }).map(([key, value]) => ({
+    key,
+    value: typeof value === "number" ? { intValue: String(value) } : { stringValue: value },
+  })),
+});
+
 /** Each is a file's records. */
 export const SAMPLES: Record<string, unknown[]> = {
   "openai-chat": [[user("Why?"), ...exchange("look", RESULT, ARGS), assistant("Down.")]],
@@ -94,6 +145,93 @@ export const SAMPLES: Record<string, unknown[]> = {
         adkEvent("main", "model", { functionCall: { id: "t", name: "look", args: ARGS } }),
         adkEvent("main", "user", { functionResponse: { id: "t", name: "look", response: { result: RESULT } } }),
         adkEvent("main", "model", "Down."),
+      ],
+    },
+  ],
+  converse: [
+    [
+      user([{ text: "Why?" }]),
+      assistant([{ toolUse: { toolUseId: "t", name: "look", input: ARGS } }]),
+      user([{ toolResult: { toolUseId: "t", content: [{ text: RESULT }] } }]),
+      assistant([{ text: "Down." }]),
+    ],
+  ],
+  "ai-sdk": [[...AI_SDK, assistant("Down.")]],
+  "ai-sdk-ui": [
+    [
+      { role: "user", parts: [{ type: "text", text: "Why?" }] },
+      {
+        role: "assistant",
+        parts: [
+          { type: "tool-look", toolCallId: "t", state: "output-available", input: ARGS, output: RESULT },
+          { type: "text", text: "Down." },
+        ],
+      },
+    ],
+  ],
+  "pydantic-ai": [
+    [
+      { kind: "request", parts: [{ part_kind: "user-prompt", content: "Why?" }] },
+      { kind: "response", parts: [{ part_kind: "tool-call", tool_call_id: "t", tool_name: "look", args: ARGS }] },
+      { kind: "request", parts: [{ part_kind: "tool-return", tool_call_id: "t", tool_name: "look", content: RESULT }] },
+      { kind: "response", parts: [{ part_kind: "text", content: "Down." }], usage: { input_tokens: 950 } },
+    ],
+  ],
+  "gemini-cli": [
+    { sessionId: "s", projectHash: "p" },
+    { id: "1", type: "user", content: "Why?" },
+    {
+      id: "2",
+      type: "gemini",
+      content: "",
+      toolCalls: [
+        {
+          id: "t",
+          name: "look",
+          args: ARGS,
+          result: [{ functionResponse: { id: "t", name: "look", response: { output: RESULT } } }],
+        },
+      ],
+    },
+    { id: "3", type: "gemini", content: "Down.", tokens: { input: 950, output: 5 } },
+  ],
+  "otel-genai": [
+    genAiCall("1", GEN_AI.slice(0, 1), GEN_AI[1]!),
+    genAiCall("2", GEN_AI, genAiText("assistant", "Down.")),
+  ],
+  "ai-sdk-spans": [
+    span("1", {
+      "ai.operationId": "ai.generateText.doGenerate",
+      "ai.prompt.messages": JSON.stringify(AI_SDK.slice(0, 1)),
+      "ai.response.toolCalls": JSON.stringify([{ toolCallId: "t", toolName: "look", input: JSON.stringify(ARGS) }]),
+    }),
+    span("2", {
+      "ai.operationId": "ai.generateText.doGenerate",
+      "ai.prompt.messages": JSON.stringify(AI_SDK),
+      "ai.response.text": "Down.",
+    }),
+  ],
+  openinference: [
+    {
+      resourceSpans: [
+        {
+          scopeSpans: [
+            {
+              spans: [
+                otlpSpan("1", lookUp("llm.output_messages.0")),
+                otlpSpan("2", {
+                  ...lookUp("llm.input_messages.1"),
+                  "llm.input_messages.2.message.role": "tool",
+                  "llm.input_messages.2.message.tool_call_id": "t",
+                  "llm.input_messages.2.message.content": RESULT,
+                  "llm.output_messages.0.message.role": "assistant",
+                  "llm.output_messages.0.message.content": "Down.",
+                  "llm.token_count.prompt": 950,
+                }),
+              ],
+            },
+          ],
+        },
       ],
     },
   ],

@@ -17,6 +17,8 @@ export function contentParts(content: unknown, path: JsonPath): Part[] {
 /** The parts of a tool's result. There is at least one, so that an empty result still answers its call. */
 export function resultParts(content: unknown, path: JsonPath, answer: Answer): Part[] {
   answer.path = path;
+  if (typeof content === "number" || typeof content === "boolean")
+    return [{ kind: "result", text: `${content}`, answer }];
   if (isData(content)) return [{ kind: "result", text: JSON.stringify(content), path, structured: true, answer }];
   const parts = contentParts(content, path).map((part): Part => {
     if (part.kind === "media") return part;
@@ -53,8 +55,17 @@ export function roleNamed(name: unknown): Role | undefined {
 
 /** A message of `role` whose content may hold results, as Anthropic's user messages do. */
 export function describeContent(role: Role, content: unknown, path: JsonPath): { role: Role; parts: Part[] } {
-  const parts = contentParts(content, path);
+  return withRole(role, contentParts(content, path));
+}
+
+/** A user message that carries results is a tool's. */
+export function withRole(role: Role, parts: Part[]): { role: Role; parts: Part[] } {
   return { role: role === "user" && parts.some(({ kind }) => kind === "result") ? "tool" : role, parts };
+}
+
+/** Whether a block that is about tools is read as a call, a result, or what a provider's own tool returned. */
+export function isKnownBlock(type: string): boolean {
+  return CALL_TYPES.has(type) || /(?:^|_)tool_(?:result|reference)$/.test(type);
 }
 
 function blockParts(block: JsonObject, path: JsonPath): Part[] {

@@ -8,6 +8,7 @@ const SIGNS = [
   /"role\\*"\s*:\s*\\*"(?:user|assistant|system|developer|model|tool)\\*"/i,
   /"type\\*"\s*:\s*\\*"(?:human|ai|session_meta|response_item|file-history-snapshot|queue-operation)\\*"/,
   /"(?:parentUuid|leafUuid|invocation_id|invocationId|traj|trajectory)"\s*:/,
+  /"(?:part_kind|projectHash|openinference\.span\.kind|ai\.operationId|gen_ai\.[\w.]+)\\*"/,
   /"(?:Human|AI|System)Message\\*"/,
 ];
 

@@ -17,7 +17,8 @@ export interface LogReader {
   add(record: JsonObject): void;
   /** Reads the other files that belong to `file`. It is called once, after the record that showed the format. */
   readCompanions?(file: string, neighbours: Neighbours): Promise<void>;
-  finish(): ConversationBuilder;
+  /** One for each conversation. */
+  finish(): ConversationBuilder[];
 }
 
 /** A format that saves a conversation as one list. */

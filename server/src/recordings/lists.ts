@@ -10,7 +10,7 @@ import type { MessageList } from "./format";
 
 /** SWE-agent's `trajectory` repeats its `history`, so it is not here. */
 const LIST_KEYS = ["messages", "traj", "history", "events", "contents", "items"];
-const WRAPPER_KEYS = ["values", "channel_values", "request", "body", "output"];
+const WRAPPER_KEYS = ["values", "channel_values", "request", "body", "output", "data"];
 const DEEPEST_WRAPPER = 3;
 
 /** The list that `holder` keeps, directly or in a state or request. */

@@ -87,7 +87,7 @@ class Collector {
 
   finish(): Conversation[] {
     const strays = this.found.length > 0 ? this.loose.length : 0;
-    if (this.log) this.keep(this.log.finish());
+    if (this.log) for (const builder of this.log.finish()) this.keep(builder);
     else if (this.found.length === 0) this.addList({ items: this.loose, holder: {}, response: {} });
     if (this.found.length === 0) {
       const names = [...LOG_FORMATS, ...LIST_FORMATS].map(({ name }) => name).sort();

@@ -169,7 +169,7 @@ function retell({ agent, message }: Event): JsonObject {
   return { role: "user", parts: [{ text: "For context:" }, ...parts] };
 }
 
-const adkDialect: Dialect = {
+export const adkDialect: Dialect = {
   framework: "adk",
   describe(raw) {
     const parts = asList(raw.parts).flatMap((part, index) => describePart(asObject(part), index));

@@ -4,6 +4,8 @@ import { ConversationBuilder } from "../builder";
 import { describeContent, roleNamed } from "../content";
 import type { ListFormat } from "../format";
 import { LinearThread, modelOf, preambleOf } from "../lists";
+import { ensureChatMessages } from "../resemblance";
+import { withTextResult } from "../textResults";
 import { providerUsage } from "../usage";
 
 const OWN_BLOCKS = new Set<unknown>(["tool_use", "tool_result", "thinking", "redacted_thinking", "server_tool_use"]);
@@ -26,12 +28,17 @@ export const anthropic: ListFormat = {
     builder.preamble = preambleOf(list.holder);
     const thread = new LinearThread(builder);
     const answer: JsonObject[] = list.response.content ? [{ ...list.response, role: "assistant" }] : [];
+    ensureChatMessages("Anthropic messages", list.items);
+    let latest: JsonObject | undefined;
     for (const item of [...list.items, ...answer]) {
       if (!roleNamed(item.role)) {
         builder.noteUnknown(item.role ?? item.type);
         continue;
       }
-      thread.add(builder.message({ role: item.role, content: item.content }), {
+      const raw = { role: item.role, content: item.content };
+      const message = builder.message(raw, withTextResult(anthropicDialect.describe(raw), item, latest));
+      if (message.role === "assistant") latest = item;
+      thread.add(message, {
         model: asText(item.model) ?? modelOf(list),
         usage: providerUsage(item.usage, builder.warn),
       });

@@ -1,13 +1,15 @@
 import { isObject } from "../../../../shared/src/objects";
 import { asList, asObject, asPositive, asText, objectsIn, valueAt, type JsonObject } from "../json/values";
-import { textOf, type Dialect, type Message } from "../message";
+import type { Dialect, Message } from "../message";
 import { ConversationBuilder } from "../builder";
 import { answerTo, contentParts, resultParts, roleNamed, toolCall } from "../content";
 import type { ListFormat } from "../format";
 import { LinearThread, modelOf, preambleOf } from "../lists";
+import { ensureChatMessages } from "../resemblance";
+import { withTextResult } from "../textResults";
 import { providerUsage } from "../usage";
 
-/** Chat Completions messages, as tau-bench, SWE-agent, OpenHands and fine-tuning files also save them. */
+/** Chat Completions messages, as tau-bench, SWE-agent, mini-swe-agent, OpenHands and fine-tuning files also save them. */
 export const openaiChat: ListFormat = {
   name: "openai-chat",
   detect: ({ items }) => items.some(({ role }) => roleNamed(role)),
@@ -18,24 +20,32 @@ export const openaiChat: ListFormat = {
     const answer = valueAt(list.response, "choices", 0, "message");
     const items = list.items.filter((item) => !item.is_demo);
     if (isObject(answer)) items.push(answer);
-    for (const [index, item] of items.entries()) {
+    ensureChatMessages("Chat Completions messages", items);
+    let latest: JsonObject | undefined;
+    for (const item of items) {
+      // mini-swe-agent keeps the provider's whole response under `extra`, and ends with a message of its own.
+      const { extra, ...sent } = item;
       if (!roleNamed(item.role)) {
-        builder.noteUnknown(item.role ?? item.type);
+        if (item.role !== "exit") builder.noteUnknown(item.role ?? item.type);
         continue;
       }
-      thread.add(builder.message(item, describeIn(item, items[index - 1])), {
+      const raw = extra ? sent : item;
+      const response = item === answer ? list.response : asObject(valueAt(extra, "response") ?? item);
+      const message = builder.message(raw, withTextResult(chatDialect.describe(raw), item, latest));
+      thread.add(message, {
         agent: asText(item.agent) ?? asText(item.name),
-        model: asText(item.model) ?? modelOf(list),
+        model: asText(response.model) ?? modelOf(list),
         window: asPositive(list.holder.context_window),
-        usage: providerUsage(item === answer ? list.response.usage : item.usage, builder.warn),
+        usage: providerUsage(response.usage, builder.warn),
       });
+      if (message.role === "assistant") latest = item;
     }
     if (list.response.error && !answer) thread.addFailure(modelOf(list));
     return builder;
   },
 };
 
-const chatDialect: Dialect = {
+export const chatDialect: Dialect = {
   framework: "openai-chat",
   describe(raw) {
     const role = roleNamed(raw.role) ?? "user";
@@ -53,15 +63,4 @@ export function chatToolCalls(raw: JsonObject): Message["parts"] {
     const target = asObject(call.function ?? call.custom);
     return toolCall(call.id, target.name, target.arguments ?? target.input);
   });
-}
-
-/** Without native tool calling, a tool's output comes back as a user message. */
-function describeIn(item: JsonObject, previous: JsonObject = {}): Pick<Message, "role" | "parts"> {
-  const described = chatDialect.describe(item);
-  if (described.role !== "user") return described;
-  const openHands = /^EXECUTION RESULT(?: of \[([^\]]+)\])?/.exec(textOf(described));
-  const sweAgent = roleNamed(previous.role) === "assistant" && typeof previous.action === "string";
-  if (!openHands && !sweAgent) return described;
-  const tool = openHands ? openHands[1] : /^\s*(\w+)/.exec(previous.action as string)?.[1];
-  return { role: "tool", parts: resultParts(item.content, ["content"], answerTo(undefined, tool)) };
 }

@@ -80,8 +80,8 @@ class PiReader implements LogReader {
     if (record.id !== undefined) this.byId.set(record.id, entry);
   }
 
-  finish(): ConversationBuilder {
-    return this.builder;
+  finish(): ConversationBuilder[] {
+    return [this.builder];
   }
 
   private parentOf({ parentId }: JsonObject): Entry | undefined {

@@ -156,7 +156,7 @@ export class Entries {
 function blocksAsSent(content: unknown, version: unknown): JsonObject[] {
   if (typeof content === "string") return [{ type: "text", text: content }];
   return objectsIn(content).map((block) =>
-    block.name === "ExitPlanMode" && parseFloat(String(version)) >= 2.1
+    block.name === "ExitPlanMode" && parseFloat(asText(version) ?? "") >= 2.1
       ? { ...block, input: { ...asObject(block.input), plan: undefined } }
       : block,
   );

@@ -33,10 +33,10 @@ class ClaudeCodeReader implements LogReader {
     }
   }
 
-  finish(): ConversationBuilder {
+  finish(): ConversationBuilder[] {
     const unplaced = new Set(this.ownCalls.calls);
     new Threads(this.builder, this.entries, this.requests, unplaced).placeAll();
     for (const { after, prompt, ...call } of unplaced) this.builder.session.sideCalls.push(call);
-    return this.builder;
+    return [this.builder];
   }
 }

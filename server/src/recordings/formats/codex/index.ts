@@ -75,9 +75,9 @@ class CodexReader implements LogReader {
     this.builder.keepOnlyHistory();
   }
 
-  finish(): ConversationBuilder {
+  finish(): ConversationBuilder[] {
     this.settle();
-    return this.builder;
+    return [this.builder];
   }
 
   private addItem(item: JsonObject, metadata: JsonObject): void {
@@ -128,7 +128,7 @@ class CodexReader implements LogReader {
     if (total === undefined || total === this.lastTotal) return;
     this.lastTotal = total;
     // A fork's copy of a call may lack the response's id, but it has the same running total.
-    const id = this.family && `${this.family} ${Object.values(asObject(info.total_token_usage)).join()}`;
+    const id = this.family && `${this.family} ${total}`;
     const last = asObject(info.last_token_usage);
     const { recorded } = this;
     this.recorded = undefined;
