@@ -249,6 +249,10 @@ describe("spans", () => {
     );
   });
 
+  it("may hold their counts as strings", () => {
+    assert.equal(load(genAiCall("1", [one], first, { "gen_ai.usage.input_tokens": "90" })).calls[0]!.usage?.input, 90);
+  });
+
   it("are refused if they hold no messages, and counted in a warning if only some do not", () => {
     const bare = span("2", { "gen_ai.operation.name": "chat", "gen_ai.usage.input_tokens": 9 });
     assert.throws(() => load(bare), /no gen_ai.input.messages; have the instrumentation record message content/);
@@ -283,6 +287,11 @@ describe("a command's output in a user message", () => {
 });
 
 describe("a file that only resembles a format", () => {
+  it("is refused if many of its roles are unknown", () => {
+    const turn = [{ role: "customer", content: "go" }, assistant("A")];
+    assert.throws(() => load([...turn, ...turn]), /2 of its 4 entries have an unknown role or type: "customer"/);
+  });
+
   for (const [message, reason] of [
     [{ role: "observation", content: "ok" }, /message 2 has the role "observation"/],
     [{ role: "assistant", text: "A" }, /has no "content"/],

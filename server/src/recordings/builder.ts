@@ -16,9 +16,10 @@ export type CallFacts = Pick<Call, "context" | "response"> &
 export class ConversationBuilder {
   /** For the calls that are added from now on. */
   preamble: Preamble = NO_PREAMBLE;
-  readonly session: Pick<Conversation, "sideCalls" | "runningTotal" | "isFork" | "startsMidway"> = {
+  readonly session: Pick<Conversation, "sideCalls" | "runningTotal" | "isFork" | "isSubagent" | "startsMidway"> = {
     sideCalls: [],
     isFork: false,
+    isSubagent: false,
     startsMidway: false,
   };
   private calls: Call[] = [];
@@ -26,7 +27,7 @@ export class ConversationBuilder {
   private readonly contexts: Context[] = [];
   private readonly compactions = new Set<number>();
   private readonly warnings = new Set<string>();
-  private readonly unknownTypes = new Map<string, number>();
+  readonly unknownTypes = new Map<string, number>();
   private turns = 0;
   private run = 0;
   /** By id: the calls that await a result, the nearest last. */

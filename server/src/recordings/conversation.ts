@@ -24,6 +24,8 @@ export interface Conversation {
   runningTotal?: RunningTotal;
   /** It opens with a copy of another recording's calls. */
   isFork: boolean;
+  /** It is the part of another session that one subagent had. */
+  isSubagent: boolean;
   /** Its first request holds history that is not in the file. */
   startsMidway: boolean;
   warnings: string[];

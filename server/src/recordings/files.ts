@@ -65,15 +65,15 @@ export class RecordingFiles {
     }
   }
 
-  describeSkipped(): string[] {
-    const lines = this.skipped.map(({ path, reason }) => `Cannot replay ${path}: ${reason}`);
+  describeSkipped(verb = "replay"): string[] {
+    const lines = this.skipped.map(({ path, reason }) => `Cannot ${verb} ${path}: ${reason}`);
     const rest = lines.length - MOST_NAMED;
     return rest > 1 ? [...lines.slice(0, MOST_NAMED), `Nor ${quantity(rest, "more file")}.`] : lines;
   }
 
   /** For when no file held a conversation. */
-  describeNothingFound(): string[] {
-    if (this.skipped.length > 0) return this.describeSkipped();
+  describeNothingFound(verb?: string): string[] {
+    if (this.skipped.length > 0) return this.describeSkipped(verb);
     const folders = this.targets.map((target) => this.nameOf(target, target));
     return [`No transcript (${RECORDING_EXTENSIONS.join(", ")}) is in ${folders.join(", ")}`];
   }

@@ -10,6 +10,20 @@ export interface LogFormat {
   open(): LogReader;
   /** The paths of other JSON files that its runtime keeps among the recordings. */
   otherFiles?: RegExp;
+  store?: Store;
+}
+
+/** Where a runtime keeps its sessions. */
+export interface Store {
+  /** The runtime's name. */
+  title: string;
+  /** Its folder in the home folder, and the environment variable that moves it. */
+  folder: string;
+  variable: string;
+  /** The folders in there that hold sessions. */
+  sessions: string[];
+  /** Each of them has a folder for each working directory, named after it. */
+  isByProject: boolean;
 }
 
 export interface LogReader {

@@ -11,6 +11,9 @@ import type { LogReader, MessageList } from "./format";
 import { LIST_FORMATS, LOG_FORMATS } from "./formats";
 import { itemsIn, listIn } from "./lists";
 import { Neighbours } from "./neighbours";
+import { ensureMostlyKnown } from "./resemblance";
+
+export const NO_RESPONSE = "it holds no model response";
 
 export interface LoadOptions extends Control {
   /** How reports and errors name the file. */
@@ -99,7 +102,7 @@ class Collector {
           conversation.calls.length > 0 && !(checkpoint && this.continued.has(checkpoint)),
       )
       .map(({ conversation }, index) => ({ ...conversation, number: index + 1 }));
-    if (conversations.length === 0) throw new InputError("it holds no model response to replay");
+    if (conversations.length === 0) throw new InputError(NO_RESPONSE);
     if (strays > 0) conversations[0]!.warnings.push(`Skipped ${quantity(strays, "record")} that held no conversation.`);
     return conversations;
   }
@@ -107,7 +110,9 @@ class Collector {
   private addList(list: MessageList, record: JsonObject = {}): boolean {
     const format = LIST_FORMATS.find((candidate) => candidate.detect(list));
     if (!format) return false;
-    this.keep(format.read(list), checkpointId(record.checkpoint ?? record.config));
+    const builder = format.read(list);
+    ensureMostlyKnown(format.name, builder.unknownTypes, list.items.length);
+    this.keep(builder, checkpointId(record.checkpoint ?? record.config));
     this.continued.add(checkpointId(record.parent_checkpoint ?? record.parent_config));
     return true;
   }

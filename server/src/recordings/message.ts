@@ -42,6 +42,8 @@ export interface ToolCall extends Counted {
   kind: "call";
   id?: string;
   name: string;
+  /** The group that the tool is in, such as an MCP server's. */
+  namespace?: string;
   /** An object, or the text of one, as recorded. */
   args: unknown;
 }

@@ -62,7 +62,7 @@ export const responsesDialect: Dialect = {
       case "call": {
         const name = raw.name ?? asText(raw.type)?.replace(/_call$/, "");
         const call = toolCall(raw.call_id, name, raw.arguments ?? raw.input ?? raw.action ?? raw.revised_prompt);
-        return { role: "assistant", parts: [call, ...opaque("result")] };
+        return { role: "assistant", parts: [{ ...call, namespace: asText(raw.namespace) }, ...opaque("result")] };
       }
       case "output": {
         const answer = answerTo(raw.call_id);

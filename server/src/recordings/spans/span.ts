@@ -44,8 +44,13 @@ function spanOf(span: JsonObject): Span {
       span.startTimeUnixNano ?? span.start_time_unix_nano ?? span.start_time ?? span.startTime ?? span.timestamp,
     ),
     failed: status === 2 || /ERROR$/i.test(asText(status) ?? ""),
-    attributes: Object.fromEntries(sources.flatMap((source) => Object.entries(source))),
+    attributes: Object.fromEntries(sources.flatMap((source) => Object.entries(source).map(withCount))),
   };
+}
+
+/** Some exporters write every attribute as a string. */
+function withCount([name, value]: [string, unknown]): [string, unknown] {
+  return [name, /usage|token_count/.test(name) && /^\d+$/.test(asText(value) ?? "") ? Number(value) : value];
 }
 
 function attributesOf(attributes: unknown): JsonObject {

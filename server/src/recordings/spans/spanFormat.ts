@@ -75,7 +75,7 @@ class SpanReader implements LogReader {
     }
     if (this.withoutMessages > 0) {
       this.warnings.add(
-        `Skipped ${quantity(this.withoutMessages, "model call")} whose span has no ${messagesAttribute}.`,
+        `Skipped ${quantity(this.withoutMessages, "model call")} whose span has no readable ${messagesAttribute}.`,
       );
     }
     const stitcher = new Stitcher(name, dialect);

@@ -13,6 +13,7 @@ export const claudeCode: LogFormat = {
   name: "claude-code",
   detect: (record) => "uuid" in record && "parentUuid" in record && ("sessionId" in record || "message" in record),
   open: () => new ClaudeCodeReader(),
+  store: { title: "Claude Code", folder: ".claude", variable: "CLAUDE_CONFIG_DIR", sessions: ["projects"], isByProject: true },
   otherFiles: /\/(?:agent-[^/]+\.meta\.json|sessions-index\.json|tool-results\/[^/]+)$/,
 };
 
@@ -36,6 +37,7 @@ class ClaudeCodeReader implements LogReader {
   finish(): ConversationBuilder[] {
     const unplaced = new Set(this.ownCalls.calls);
     new Threads(this.builder, this.entries, this.requests, unplaced).placeAll();
+    this.builder.session.isSubagent = this.entries.all.every(({ sidechain }) => sidechain);
     for (const { after, prompt, ...call } of unplaced) this.builder.session.sideCalls.push(call);
     return [this.builder];
   }

@@ -17,6 +17,7 @@ export const codex: LogFormat = {
   name: "codex",
   detect: ({ type, payload }) => payload !== undefined && (type === "session_meta" || type === "response_item"),
   open: () => new CodexReader(),
+  store: { title: "Codex", folder: ".codex", variable: "CODEX_HOME", sessions: ["sessions", "archived_sessions"], isByProject: false },
 };
 
 const BOOKKEEPING = new Set<unknown>(["world_state", "inter_agent_communication_metadata", "ghost_snapshot"]);
@@ -226,6 +227,7 @@ class CodexReader implements LogReader {
     this.items.readHeader(header);
     this.agent = asText(header.agent_role) ?? asText(header.agent_nickname);
     this.builder.session.isFork = Boolean(header.forked_from_id);
+    this.builder.session.isSubagent = Boolean(valueAt(header, "source", "subagent"));
   }
 
   private readSettings({ model, truncation_policy: policy }: JsonObject): void {

@@ -1,0 +1,71 @@
+// Where coding agents keep their sessions in the home folder.
+import fs from "node:fs/promises";
+import { basename, dirname, join } from "pathe";
+import { mayBeRecording } from "./files";
+import { headOf } from "./find";
+import type { Store } from "./format";
+import { LOG_FORMATS } from "./formats";
+import { pathsUnder } from "./neighbours";
+
+export interface Home {
+  folder: string;
+  env: Record<string, string | undefined>;
+}
+
+export interface StoredFile {
+  path: string;
+  /** In milliseconds since 1970. */
+  modified: number;
+  bytes: number;
+}
+
+export const STORES: Store[] = LOG_FORMATS.flatMap(({ store }) => store ?? []);
+
+/** Claude Code cuts a longer folder name here, and adds a hash. */
+const LONGEST_NAME = 180;
+
+/** The sessions in `store` that ran in one of `projects` or below and have changed `since`, newest first. */
+export async function* sessionsIn(store: Store, projects: readonly string[], home: Home, since = 0): AsyncGenerator<StoredFile> {
+  const folders = await Promise.all(foldersOf(store, home).map((folder) => (store.isByProject ? projectFolders(folder, projects) : [folder])));
+  const paths = (await Promise.all(folders.flat().map(pathsUnder))).flat();
+  for (const file of await newestFirst(paths.filter((path) => /\.jsonl\b/.test(basename(path)) && mayBeRecording(path)))) {
+    if (file.modified >= since && ranIn(file.path, await headOf(file.path), projects)) yield file;
+  }
+}
+
+/** A user who has moved the folder may have older sessions in the usual one. */
+export function foldersOf({ variable, folder, sessions }: Store, home: Home): string[] {
+  const roots = new Set([home.env[variable] || [], join(home.folder, folder)].flat());
+  return [...roots].flatMap((root) => sessions.map((name) => join(root, name)));
+}
+
+/** Those of `paths` that are files. */
+export async function newestFirst(paths: readonly string[]): Promise<StoredFile[]> {
+  const files = await Promise.all(
+    paths.map(async (path) => {
+      const stats = await fs.stat(path).catch(() => undefined);
+      return stats?.isFile() ? [{ path, modified: stats.mtimeMs, bytes: stats.size }] : [];
+    }),
+  );
+  return files.flat().sort((a, b) => b.modified - a.modified);
+}
+
+/** Each runtime names a folder after the working directory, with its own choice of dashes. */
+async function projectFolders(store: string, projects: readonly string[]): Promise<string[]> {
+  const starts = projects.map((project) => dashed(project.slice(0, LONGEST_NAME)));
+  const names = await fs.readdir(store).catch(() => []);
+  return names.filter((name) => starts.some((start) => dashed(name).startsWith(start))).map((name) => join(store, name));
+}
+
+/** Dashes make `app/x` and `app-x` alike, so the recorded working directory decides where there is one. */
+function ranIn(file: string, head: string, projects: readonly string[]): boolean {
+  const recorded = /"cwd"\s*:\s*"((?:[^"\\]|\\.)*)"/.exec(head)?.[1];
+  const folder = dirname(file.replace(/\/subagents\/.*/, ""));
+  if (recorded === undefined) return projects.map(dashed).includes(dashed(basename(folder)));
+  const comparable = (path: string): string => `${path}/`.replace(/[\\/]+/g, "/").toLowerCase();
+  return projects.some((project) => comparable(recorded).startsWith(comparable(project)));
+}
+
+function dashed(name: string): string {
+  return (name.toLowerCase().match(/[a-z0-9]+/g) ?? []).join("-");
+}
