@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { savingByMove } from "../../server/src/api/fixes";
+import { automaticFixesFor } from "../../server/src/fixes/rules";
 import { fixAnyhow, fixFiles, oversizedBody, section, SKILL } from "../support/fixing";
 import { check, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 import { numberedLines, skillFile } from "../support/samples";
@@ -123,6 +124,23 @@ describe("fixing instructions", () => {
     const { changes, workspace } = await fixFiles(files, { instructions: true });
     assert.deepEqual([saving > 200, changes.map(({ savedTokens }) => savedTokens)], [true, [saving]]);
     assert.equal(savingByMove(workspace, `${ROOT}/CLAUDE.md`), 0);
+  });
+
+  it("answers a runtime's overhead in every file that it always loads", () => {
+    const workspace = memoryWorkspace({
+      "CLAUDE.md": routes(90),
+      ".claude/rules/api.md": routes(60),
+      "sub/CLAUDE.md": routes(60),
+    });
+    const source = workspace.read(`${ROOT}/CLAUDE.md`)!;
+    const place = { source, span: { start: 0, end: 0 }, checkedPath: source.path };
+    const fixes = automaticFixesFor(workspace, {
+      ...place,
+      rule: "oversized-overhead",
+      severity: "warning",
+      message: "",
+    });
+    assert.deepEqual(fixes.map(({ purpose }) => purpose.split(" ").at(-1)).sort(), ["CLAUDE.md", "api.md"]);
   });
 
   it("moves rules only when it may take anything, and never personal text", async () => {

@@ -6,6 +6,7 @@ import { sparingForeignFiles } from "../foreignFiles";
 import { ownFixOf } from "../ownFix";
 import { oversizedDocstring } from "./oversizedDocstring";
 import { oversizedInstructions } from "./oversizedInstructions";
+import { oversizedOverhead } from "./oversizedOverhead";
 import { oversizedReference } from "./oversizedReference";
 import { oversizedSkillBody } from "./oversizedSkillBody";
 import { unknownContextMode } from "./unknownContextMode";
@@ -16,6 +17,7 @@ const RULE_FIXES: readonly RuleFixes[] = [
   oversizedReference,
   oversizedDocstring,
   oversizedInstructions,
+  oversizedOverhead,
   unknownContextMode,
 ];
 
