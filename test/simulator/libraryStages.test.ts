@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Policy } from "../../server/src/simulator/policy";
 import { inspectCall } from "../../server/src/simulator/replay";
-import { PI_HEADER, adkEvent, piEntry } from "../recordings/samples";
+import { PI_HEADER, RESULT, SAMPLES, adkEvent, piEntry } from "../recordings/samples";
 import { assistant, exchange, load, replayed, sent, user, words } from "../support/recordings";
 
 type Json = Record<string, unknown>;
@@ -142,6 +142,24 @@ describe("summarize", () => {
   it("does nothing while only the messages that it keeps are left", async () => {
     assert.equal(await pattern(loop(2), { summarize: { trigger_tokens: 1 } }), "u uR uRR");
   });
+});
+
+describe("in every format of recording", () => {
+  for (const [format, records] of Object.entries(SAMPLES)) {
+    it(`${format}: the request that is printed holds what the replay counted`, async () => {
+      const conversation = load(...records);
+      const last = async (policy: Policy): Promise<string> =>
+        JSON.stringify((await inspectCall(conversation, policy, conversation.calls.length)).after.messages);
+      assert.ok((await last({})).includes(RESULT));
+      const cleared = await last({ clear_tool_results: { trigger_tokens: 1, keep: 0, inputs: true } });
+      assert.ok(cleared.includes("[cleared]") && !cleared.includes("edge-7"), cleared);
+      const summarized = await last({ summarize: { trigger_tokens: 1, keep_messages: 1 } });
+      assert.ok(
+        summarized.includes("[A summary of") && summarized.includes(RESULT) && !summarized.includes("Why?"),
+        summarized,
+      );
+    });
+  }
 });
 
 describe("trim", () => {

@@ -86,7 +86,7 @@ async function sizeWarnings(
   const basis =
     requests.length > 0
       ? "That is measured on your recordings."
-      : `That is an estimate from one coding session.${measure}`;
+      : `That is an estimate from one coding session, for sizes in the provider's tokens.${measure}`;
   return [`${differs} To act where the replay does, write ${figures.join(", and ")}. ${basis}`];
 }
 

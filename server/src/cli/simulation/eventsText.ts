@@ -19,10 +19,14 @@ export function eventSections(report: ReplayReport): string[][] {
 
 type Event = [call: CallReport, what: string];
 
-function events(title: string, { transcripts }: ReplayReport, find: (report: ConversationReport) => Event[]): string[] {
-  const found = transcripts.flatMap((report) => find(report).map((event) => ({ report, event })));
+function events(
+  title: string,
+  { transcripts: reports }: ReplayReport,
+  find: (report: ConversationReport) => Event[],
+): string[] {
+  const found = reports.flatMap((report) => find(report).map((event) => ({ report, event })));
   const rows = found.slice(0, MOST_EVENTS).map(({ report, event: [{ call, run, agent_name: agent }, what] }) => {
-    const where = transcripts.length > 1 ? `${shortName(conversationName(report, transcripts), 32)}, ` : "";
+    const where = reports.length > 1 ? `${shortName(conversationName(report, reports), 32)}, ` : "";
     const who = agent === report.agents[0]!.name ? "" : `, ${shortName(agent, 24)}`;
     return [colors.dim(`${where}run ${run}, call ${call}${who}`), what];
   });

@@ -20,7 +20,7 @@ interface View {
 /** The verdict first, then where the tokens go, then the calls that need a look, then what the replay cannot know. */
 export function replayAsText(report: ReplayReport, { observing }: { observing: boolean }): string {
   const view = { report, observing };
-  const { summary, transcripts } = report;
+  const { summary, transcripts: reports } = report;
   const columns = Math.min(process.stdout.columns || 110, 110);
   const paragraph = (text: string): string[] => wrapped(text, columns);
   const closing = observing
@@ -34,8 +34,8 @@ export function replayAsText(report: ReplayReport, { observing }: { observing: b
     agents(view),
     conversations(view),
     ...eventSections(report),
-    describeWarnings(transcripts).flatMap((warning) => paragraph(`Warning: ${warning}`).map(colors.yellow)),
-    [...describeCounters(transcripts), `${describeCost(summary)} ${observing ? report.caveat : ""}`, closing]
+    describeWarnings(reports).flatMap((warning) => paragraph(`Warning: ${warning}`).map(colors.yellow)),
+    [...describeCounters(reports), `${describeCost(summary)} ${observing ? report.caveat : ""}`, closing]
       .flatMap((text) => paragraph(text.trim()))
       .map(colors.dim),
   ];
@@ -59,20 +59,20 @@ function observation({ calls, totals }: ReplaySummary): string {
   return `${sent}, at most ${formatNumber(totals.peak_before)} at once. With no policy, nothing is cut.`;
 }
 
-function subject({ transcripts, summary }: ReplayReport): string {
-  const [first] = transcripts as [ConversationReport];
-  const files = new Set(transcripts.map(({ path }) => path)).size;
-  const formats = [...new Set(transcripts.map(({ format }) => format))].join(", ");
-  const compactions = transcripts.reduce((sum, report) => sum + report.compactions.length, 0);
-  const single = transcripts.length === 1;
+function subject({ transcripts: reports, summary }: ReplayReport): string {
+  const [first] = reports as [ConversationReport];
+  const files = new Set(reports.map(({ path }) => path)).size;
+  const formats = [...new Set(reports.map(({ format }) => format))].join(", ");
+  const compactions = reports.reduce((sum, report) => sum + report.compactions.length, 0);
+  const single = reports.length === 1;
   const facts = [
-    !single && quantity(transcripts.length, "conversation"),
+    !single && quantity(reports.length, "conversation"),
     quantity(summary.calls, "call"),
     quantity(summary.turns, "human turn"),
     compactions > 0 && quantity(compactions, "compaction"),
   ];
   const name = single
-    ? conversationName(first, transcripts)
+    ? conversationName(first, reports)
     : files === 1
       ? printable(first.path)
       : quantity(files, "file");
@@ -80,10 +80,10 @@ function subject({ transcripts, summary }: ReplayReport): string {
   return `${name} (${formats}${model}): ${facts.filter(Boolean).join(", ")}`;
 }
 
-function figures({ report: { summary, transcripts }, observing }: View): string[] {
+function figures({ report: { summary, transcripts: reports }, observing }: View): string[] {
   const { totals, aborts } = summary;
   const { dollars_before: dollarsBefore, dollars_after: dollarsAfter } = totals;
-  const windows = new Set(transcripts.map(({ agents }) => agents[0]!.window));
+  const windows = new Set(reports.map(({ agents }) => agents[0]!.window));
   const [window] = windows.size === 1 ? windows : [];
   const ofWindow =
     window && totals.peak_after > 0
@@ -156,10 +156,10 @@ function composition({ report: { summary }, observing }: View): string[] {
   return rows.length > 0 ? [title, ...table(rows, [0, 1])] : [];
 }
 
-function agents({ report: { transcripts }, observing }: View): string[] {
-  const [conversation] = transcripts as [ConversationReport];
+function agents({ report: { transcripts: reports }, observing }: View): string[] {
+  const [conversation] = reports as [ConversationReport];
   const { agents } = conversation;
-  if (transcripts.length > 1 || agents.length === 1) return [];
+  if (reports.length > 1 || agents.length === 1) return [];
   const rows = agents.slice(0, MOST_ROWS).map((agent) => {
     const { name, calls, not_sent, input_before: before, input_after: after } = withTotals(agent, conversation);
     return [
@@ -172,10 +172,10 @@ function agents({ report: { transcripts }, observing }: View): string[] {
   return [colors.bold("Input by agent"), ...table(rows), ...more(agents.length - rows.length)];
 }
 
-function conversations({ report: { transcripts }, observing }: View): string[] {
-  if (transcripts.length === 1) return [];
+function conversations({ report: { transcripts: reports }, observing }: View): string[] {
+  if (reports.length === 1) return [];
   const stops = ({ totals, aborts }: ConversationReport): number => totals.blocked + aborts.length;
-  const shown = transcripts
+  const shown = reports
     .toSorted(
       (a, b) =>
         stops(b) - stops(a) ||
@@ -191,7 +191,7 @@ function conversations({ report: { transcripts }, observing }: View): string[] {
       ...[calls_with_loss, stops(report)].map(formatNumber),
     ];
     const sizes = [report.calls.filter(isDispatched).length, input_after, peak_after].map(formatNumber);
-    return [shortName(conversationName(report, transcripts), 40), ...sizes, ...(observing ? [] : effects)];
+    return [shortName(conversationName(report, reports), 40), ...sizes, ...(observing ? [] : effects)];
   });
   const heading = [
     "",
@@ -203,6 +203,6 @@ function conversations({ report: { transcripts }, observing }: View): string[] {
   return [
     colors.bold(observing ? "Conversations, largest first" : "Conversations after the policy, worst hit first"),
     ...table([heading.map((cell) => cell && colors.dim(cell)), ...rows]),
-    ...more(transcripts.length - shown.length),
+    ...more(reports.length - shown.length),
   ];
 }

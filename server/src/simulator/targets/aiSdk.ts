@@ -15,6 +15,10 @@ export const aiSdk: Target = {
     count: sumOverMessages(({ parts }) => parts.reduce((sum, part) => sum + counted(part).length, 0) / 4),
     usualShare: 0.74,
   },
+  remarks: ({ clear_tool_results: clear }) => [
+    clear &&
+      "This is for version 6. Version 7 keeps what prepareStep returns for the next step, so within one run it acts as sticky: true.",
+  ],
   write({ clear_tool_results: written }, notes) {
     const usage = "// generateText({ model, tools, prepareStep }), and the same for streamText and ToolLoopAgent.";
     if (!written) return source("//", notes, [usage, "export const prepareStep = () => ({});"]);

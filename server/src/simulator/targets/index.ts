@@ -8,10 +8,9 @@ import type { Target } from "./target";
 
 export const TARGETS: readonly Target[] = [langchainJs, langchainPython, anthropic, aiSdk, harnest];
 
-export const DEFAULT_TARGET = harnest;
-
+/** Without a name it is Harnest. */
 export function targetNamed(name: string | undefined): Target {
-  const target = name === undefined ? DEFAULT_TARGET : TARGETS.find((each) => each.name === name.toLowerCase());
+  const target = name === undefined ? harnest : TARGETS.find((each) => each.name === name.toLowerCase());
   if (target) return target;
   throw new InputError(`There is no target "${name}". The targets are ${TARGETS.map((each) => each.name).join(", ")}.`);
 }

@@ -84,9 +84,9 @@ const CLEAR_BLOCKS = `  // Anthropic's responses hold each call a second time, i
       const messages = request.messages.map((message) => {
         const cleared = message.response_metadata?.context_editing?.cleared_tool_inputs;
         if (!cleared || !Array.isArray(message.content)) return message;
-        const content = message.content
-          .filter((block) => block.type !== "input_json_delta")
-          .map((block) => (block.type === "tool_use" && cleared.includes(block.id) ? { ...block, input: {} } : block));
+        const content = message.content.map((block) =>
+          block.type === "tool_use" && cleared.includes(block.id) ? { ...block, input: {} } : block,
+        );
         const { id, name, tool_calls, additional_kwargs, response_metadata } = message;
         return new AIMessage({ id, name, content, tool_calls, additional_kwargs, response_metadata });
       });

@@ -1,0 +1,176 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { packageFile } from "../../server/src/packageFiles";
+import { exportPolicy } from "../../server/src/simulator/export";
+import type { Policy } from "../../server/src/simulator/policy";
+import { inspectCall } from "../../server/src/simulator/replay";
+import { targetNamed } from "../../server/src/simulator/targets";
+import type { Exported } from "../../shared/src/simulatorMessages";
+import { assistant, load, user } from "../support/recordings";
+import { scratchFolder } from "../support/scratch";
+
+const HOSTILE = 'a"]`${x}*/\n\\';
+const exported = (policy: Policy, target: string): Promise<Exported> => exportPolicy(policy, targetNamed(target));
+
+interface ScriptedCall {
+  id: string;
+  name: string;
+  args: { page: string };
+}
+
+/** What the model asks for in each of its responses: every third has two calls, and every fifth call is to `plan`. */
+const SCRIPT: ScriptedCall[][] = Array.from({ length: 13 }, (_, step) =>
+  (step % 3 === 2 ? ["a", "b"] : ["a"]).map((letter) => ({
+    id: `c${step}${letter}`,
+    name: step % 5 === 1 ? "plan" : "read",
+    args: { page: `${step}${letter}` },
+  })),
+);
+/** A thousand tokens by a quarter of the characters. */
+const resultFor = (page: string): string => `page ${page}`.padEnd(4000, " word");
+
+/** The same run as a recording. */
+const RECORDING = [
+  user("Go."),
+  ...SCRIPT.flatMap((calls) => [
+    {
+      ...assistant(null),
+      tool_calls: calls.map(({ id, name, args }) => ({ id, function: { name, arguments: JSON.stringify(args) } })),
+    },
+    ...calls.map(({ id, args }) => ({ role: "tool", tool_call_id: id, content: resultFor(args.page) })),
+  ]),
+  assistant("Done."),
+];
+
+interface ChatMessage {
+  role: string;
+  content: string | null;
+  tool_call_id?: string;
+  tool_calls?: { id: string; function: { arguments: string } }[];
+}
+
+/** A request with a line for each text, call and result. A summary's words are the model's own, so only its place counts. */
+function linesOf(messages: ChatMessage[]): string[] {
+  return messages.flatMap(({ role, content, tool_call_id: id, tool_calls: calls }) => {
+    if (calls?.length) return calls.map((call) => `call ${call.id} ${call.function.arguments}`);
+    return role === "tool" ? `result ${id} ${content}` : `${role} ${/summary/.test(content!) ? "summary" : content}`;
+  });
+}
+
+async function replayedRequests(policy: Policy): Promise<string[][]> {
+  const conversation = load(RECORDING);
+  const details = await Promise.all(conversation.calls.map(({ number }) => inspectCall(conversation, policy, number)));
+  return details.map(({ after }) => linesOf(after.messages as ChatMessage[]));
+}
+
+/** Runs `code` as the policy of a real agent. Gives each request of its scripted model as Chat Completions messages. */
+async function requestsIn(agent: string, code: string): Promise<ChatMessage[][]> {
+  const folder = scratchFolder({
+    "policy.mjs": code,
+    "agent.mjs": fs.readFileSync(packageFile(`test/simulator/agents/${agent}.mjs`), "utf8"),
+  });
+  fs.symlinkSync(packageFile("node_modules"), path.join(folder, "node_modules"), "junction");
+  const loaded = await Promise.all(
+    ["agent.mjs", "policy.mjs"].map((file) => import(pathToFileURL(path.join(folder, file)).href)),
+  );
+  const [{ run }, policy] = loaded as [{ run: (...args: unknown[]) => Promise<ChatMessage[][]> }, unknown];
+  return run(policy, SCRIPT, resultFor);
+}
+
+async function assertMatchesReplay(agent: string, target: string, policy: Policy, written = policy): Promise<void> {
+  const real = await requestsIn(agent, (await exported(written, target)).text);
+  const replayed = await replayedRequests(policy);
+  assert.notDeepEqual(replayed, await replayedRequests({}));
+  assert.deepEqual(real.map(linesOf), replayed);
+}
+
+describe("an export in the real library sends what the replay does, call by call", () => {
+  // Each size lies between two numbers of whole results, by either count.
+  const counter = "estimate";
+  const clear = { trigger_tokens: 4950, keep: 2 };
+  const withInputs = { trigger_tokens: 6950, keep: 1, inputs: true, exclude: ["plan", HOSTILE] };
+
+  const langchain: Record<string, Policy> = {
+    clearing: { clear_tool_results: clear },
+    "clearing with inputs, but for some tools": { clear_tool_results: withInputs },
+    summarising: { summarize: { trigger_tokens: 4950, keep_messages: 3, summary_tokens: 20 } },
+    trimming: { trim: { max_tokens: 3900 } },
+    "trimming below the newest exchange": { trim: { max_tokens: 1500 } },
+    "clearing, then trimming": { clear_tool_results: { trigger_tokens: 6950, keep: 2 }, trim: { max_tokens: 900 } },
+  };
+  for (const [name, policy] of Object.entries(langchain)) {
+    it(`LangChain JS, ${name}`, () => assertMatchesReplay("langchain", "langchain-js", { ...policy, counter }));
+  }
+
+  for (const keys of [clear, withInputs, { ...clear, keep: 0 }]) {
+    const policy: Policy = { counter, clear_tool_results: { ...keys, sticky: false } };
+    it(`the AI SDK, keeping ${keys.keep}`, () => assertMatchesReplay("aiSdk", "ai-sdk", policy));
+  }
+
+  it("LangChain JS, with the figure that the warning gives for another counter", async () => {
+    const clearingAt = (trigger_tokens: number): Policy => ({ clear_tool_results: { trigger_tokens, keep: 2 } });
+    // Here a result has 800 tokens, where LangChain counts 1,000.
+    const policy = clearingAt(4600);
+    await assert.rejects(assertMatchesReplay("langchain", "langchain-js", policy));
+    const { warnings } = await exportPolicy(policy, targetNamed("langchain-js"), [load(RECORDING)]);
+    const figure = Number(/about ([\d,]+) for/.exec(warnings.join())![1]!.replace(",", ""));
+    await assertMatchesReplay("langchain", "langchain-js", policy, clearingAt(figure));
+  });
+});
+
+describe("an export", () => {
+  const warnings = async (policy: Policy, target: string): Promise<string> =>
+    (await exported(policy, target)).warnings.join("\n");
+
+  it("names each key that its target cannot carry, and a value that it has no setting for", async () => {
+    const policy: Policy = {
+      keep_recent_turns: 2,
+      guard: null,
+      tier: null,
+      cache: { read: 1 },
+      clear_tool_results: {},
+    };
+    assert.match(await warnings(policy, "langchain-js"), /cannot carry keep_recent_turns, guard, so/);
+    assert.doesNotMatch(await warnings(policy, "langchain-js"), /sticky/);
+    assert.match(await warnings(policy, "langchain-python"), /cannot carry clear_tool_results.sticky: true/);
+    assert.match(await warnings({ agents: { a: { trim: { max_tokens: 5 } } } }, "harnest"), /cannot carry trim/);
+  });
+
+  it("warns where the target counts differently, and only there", async () => {
+    assert.match(await warnings({ max_input_tokens: 9 }, "harnest"), /counts tokens differently/);
+    assert.equal(await warnings({ max_input_tokens: 9, counter: "estimate" }, "harnest"), "");
+    assert.match(
+      await warnings({ clear_tool_results: {}, counter: "estimate" }, "anthropic"),
+      /counts tokens differently/,
+    );
+    assert.doesNotMatch(await warnings({ clear_tool_results: {} }, "anthropic"), /differently/);
+  });
+
+  it("gives Anthropic's fields with the defaults filled in", async () => {
+    const { text } = await exported({ clear_tool_results: { exclude: [HOSTILE] } }, "anthropic");
+    const edit = {
+      type: "clear_tool_uses_20250919",
+      trigger: { type: "input_tokens", value: 100_000 },
+      keep: { type: "tool_uses", value: 3 },
+      clear_tool_inputs: false,
+      exclude_tools: [HOSTILE],
+    };
+    assert.deepEqual(JSON.parse(text), { context_management: { edits: [edit] } });
+  });
+
+  it("keeps names as text in Python", async () => {
+    const policy: Policy = {
+      enforce: true,
+      tier: "small",
+      allowed_tools: ['a"\nb'],
+      agents: { "*": { max_model_calls: 2 }, writer: null },
+    };
+    const { text } = await exported(policy, "harnest");
+    assert.match(text, /TokenPolicy\(\n {4}enforce=True,\n {4}context_window=8000,\n.* in \["a\\"\\nb"\]\],\n\)/);
+    assert.match(text, /None: TokenPolicy\([^]*max_model_calls=2[^]*"writer": None/);
+    const langchain = await exported({ clear_tool_results: { exclude: ['a"\nb'], inputs: true } }, "langchain-python");
+    assert.match(langchain.text, /clear_tool_inputs=True,\n +exclude_tools=\["a\\"\\nb"\],/);
+  });
+});
