@@ -3,42 +3,42 @@ import "./panel.css";
 import type { WebviewApi } from "vscode-webview";
 import { headline } from "../../shared/src/replayWords";
 import type { ShownReport } from "../../shared/src/shownReport";
-import type { AgentChoice, SettingField } from "../../shared/src/simulatorMessages";
-import type { PanelState, Status, ToHost, ToPage } from "../src/simulator/panelMessages";
+import type { Options, Sender, Status, ToHost, ToPage } from "../src/simulator/panelMessages";
+import type { PanelState } from "../src/simulator/panelState";
 import { OpenedCallView } from "./controls/openedCall";
 import { PolicyPane } from "./controls/policyPane";
 import { Toolbar } from "./controls/toolbar";
 import { button, fill, h, type Child } from "./dom";
-import { ReportView, type Selection } from "./views/reportView";
+import { ReportView } from "./views/reportView";
 
-/** The editor keeps this while the page is hidden, and hands `state` back to the host after a reload. */
-interface Kept {
-  state?: PanelState;
-  selection?: Selection;
-}
-
+/** It draws the host's state, and keeps none of its own. */
 class Page {
-  private readonly send = (message: ToHost): void => this.editor.postMessage(message);
-  private readonly toolbar = new Toolbar(this.send);
-  private readonly policy = new PolicyPane(this.send);
-  private readonly openedCall = new OpenedCallView(this.send);
+  private editsSent = 0;
+  private readonly sender: Sender = {
+    send: (message) => this.editor.postMessage(message),
+    edit: (edit) => {
+      this.editsSent++;
+      this.state = undefined;
+      this.sender.send({ type: "edit", edit });
+    },
+  };
+  private readonly toolbar = new Toolbar(this.sender);
+  private readonly policy = new PolicyPane(this.sender);
+  private readonly openedCall = new OpenedCallView(this.sender);
   private readonly placeholder = h("div", { id: "placeholder" });
   private readonly announcement = h("div", { class: "unseen", role: "status" });
-  private readonly view: ReportView;
-  private readonly main: HTMLElement;
-  private kept: Kept;
-  private fields: SettingField[] = [];
-  private agents: AgentChoice[] = [];
-  private status: Status = { notices: [], stale: false };
+  private readonly view = new ReportView({
+    onSelect: (value) => this.sender.edit({ type: "choose", choice: "selection", value }),
+    openCall: (address) => this.openedCall.open(address),
+  });
+  private readonly main = h("main", {}, this.placeholder, this.view.overview, this.policy.element, this.view.details);
+  /** Absent while the host has yet to answer an edit. */
+  private state?: PanelState;
+  private options: Options = { fields: [], targets: [], agents: [] };
+  private status?: Status;
   private report?: ShownReport;
 
-  constructor(private readonly editor: WebviewApi<Kept>) {
-    this.kept = editor.getState() ?? {};
-    this.view = new ReportView(this.kept.selection, {
-      onSelect: (selection) => this.keep({ selection }),
-      openCall: (address) => this.openedCall.open(address),
-    });
-    this.main = h("main", {}, this.placeholder, this.view.overview, this.policy.element, this.view.details);
+  constructor(private readonly editor: WebviewApi<never>) {
     document.body.append(this.toolbar.element, this.main, this.announcement);
     // The toolbar stays on top and grows with its notices. The settings stay just under it.
     const { element: toolbar } = this.toolbar;
@@ -49,14 +49,12 @@ class Page {
   receive(message: ToPage): void {
     switch (message.type) {
       case "state":
-        if (message.state.transcripts.join() !== this.kept.state?.transcripts.join()) this.view.forgetSelection();
-        this.keep({ state: message.state });
+        if (message.edits < this.editsSent) return;
+        this.state = message.state;
+        this.view.choose(message.state.selection);
         return this.drawControls();
-      case "fields":
-        this.fields = message.fields;
-        return this.drawControls();
-      case "agents":
-        this.agents = message.agents;
+      case "options":
+        this.options = { ...this.options, ...message.options };
         return this.drawControls();
       case "status":
         this.status = message.status;
@@ -69,15 +67,10 @@ class Page {
     }
   }
 
-  private keep(change: Kept): void {
-    this.kept = { ...this.kept, ...change };
-    this.editor.setState(this.kept);
-  }
-
   private drawControls(): void {
-    if (!this.kept.state) return;
-    this.toolbar.showSubject(this.kept.state, this.agents);
-    this.policy.show(this.kept.state, this.fields, this.report);
+    if (!this.state) return;
+    this.toolbar.showSubject(this.state, this.options.agents);
+    this.policy.show(this.state, this.options, this.report);
   }
 
   private drawReport(report: ShownReport | undefined, pinned: ShownReport | undefined): void {
@@ -90,16 +83,13 @@ class Page {
   }
 
   private drawStatus(): void {
-    const { report, status, view } = this;
+    const { report, view, status = { notices: [], stale: false } } = this;
     this.toolbar.showStatus(status);
     view.overview.hidden = view.details.hidden = !report;
     view.overview.ariaBusy = String(status.progress !== undefined);
     this.main.classList.toggle("stale", status.stale);
     this.placeholder.hidden = report !== undefined;
-    fill(
-      this.placeholder,
-      !report && (status.progress || !this.kept.state ? h("p", {}, "Replaying…") : this.invitation()),
-    );
+    fill(this.placeholder, !report && (status.progress || !this.status ? h("p", {}, "Replaying…") : this.invitation()));
   }
 
   private invitation(): Child {
@@ -108,13 +98,15 @@ class Page {
       h(
         "p",
         {},
-        "A transcript is a recording of an agent at work: a Claude Code, Codex or pi session, LangChain or ADK state, or OpenAI or Anthropic messages. Replay one to see what a policy would save, stop and lose.",
+        "A recording is a log of an agent at work, such as a Claude Code or Codex session, LangChain state, or OpenAI or Anthropic messages. Replay one to see what a policy would save, stop and lose.",
       ),
       h(
         "div",
         { class: "actions" },
-        button("choose", "Choose a transcript…", () => this.send({ type: "chooseTranscript" }), { class: "primary" }),
-        button("example", "Try the example", () => this.send({ type: "useExample" })),
+        button("choose", "Choose a recording…", () => this.sender.send({ type: "chooseRecording" }), {
+          class: "primary",
+        }),
+        button("example", "Try the example", () => this.sender.send({ type: "useExample" })),
       ),
     ];
   }
@@ -124,7 +116,7 @@ function parseReport(json: string | undefined): ShownReport | undefined {
   return json === undefined ? undefined : (JSON.parse(json) as ShownReport);
 }
 
-const editor = acquireVsCodeApi<Kept>();
+const editor = acquireVsCodeApi<never>();
 const page = new Page(editor);
 window.addEventListener("message", (event: MessageEvent<ToPage>) => page.receive(event.data));
 editor.postMessage({ type: "ready" } satisfies ToHost);

@@ -89,7 +89,6 @@ export interface WritePolicyParams extends Pick<Scenario, "policy" | "policyFold
 export interface TargetChoice {
   name: string;
   title: string;
-  isDefault: boolean;
 }
 
 export interface Exported {

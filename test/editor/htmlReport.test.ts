@@ -11,7 +11,7 @@ import { eventually } from "./support/eventually";
 
 const MARKUP = '</script><!--<img src="x.png" onerror="document.title=1">';
 
-describe("the HTML report in Chromium", () => {
+describe("the HTML report, opened as a file in Chromium", () => {
   let browser: Browser;
   let page: Page;
   let expected: ReplayReport;
@@ -98,6 +98,22 @@ describe("the HTML report in Chromium", () => {
     await page.getByRole("button", { name: "long.jsonl" }).press("ArrowUp");
     await page.keyboard.press("Enter");
     assert.equal(await page.locator("#chart").getAttribute("aria-valuemax"), "6");
+  });
+
+  it("shows long names whole on a phone, where they differ only in the middle", async () => {
+    const tools = ["hosts", "links"].map((part) => `mcp__network_inventory_database__list_${part}_by_site_and_vendor`);
+    const files = tools.map((tool, day) => [
+      `rollout-2026-04-1${day}T09-30-00-019d7c1e-5b7a-7c30-a1f2.jsonl`,
+      piSession(2, { tool }),
+    ]);
+    const folder = scratchFolder(Object.fromEntries(files) as Record<string, string>);
+    fs.writeFileSync(path.join(folder, "report.html"), runCli(folder, "simulate", ".", "--format", "html").stdout);
+    const phone = await browser.newPage({ viewport: { width: 390, height: 800 } });
+    await phone.goto(pathToFileURL(path.join(folder, "report.html")).href);
+    const names = phone.locator("#breakdown .name:has(code), #conversations tbody button");
+    const hidden = await names.evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth));
+    assert.deepEqual(hidden, [0, 0, 0, 0]);
+    assert.equal(await phone.evaluate(() => document.documentElement.scrollWidth), 390);
   });
 
   it("loads nothing but itself, and breaks no rule of its security policy", () => {

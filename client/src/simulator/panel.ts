@@ -1,93 +1,48 @@
-import os from "node:os";
 import path from "node:path";
-import * as vscode from "vscode";
 import { formatNumber } from "../../../shared/src/format";
-import { mergeSettings, sameSettings, withSetting, type Settings } from "../../../shared/src/settingsTree";
-import type { CallAddress, Scenario } from "../../../shared/src/simulatorMessages";
-import { loadPage } from "./pageHtml";
-import type { Notice, PanelState, ToHost, ToPage } from "./panelMessages";
-import { pickPolicyFile, pickTranscripts } from "./pickers";
-import { PolicyFile, savePolicyAs } from "./policyFile";
+import { listChanges } from "../../../shared/src/settingsTree";
+import type { CallAddress, Progress, Scenario, TargetChoice } from "../../../shared/src/simulatorMessages";
+import { messageOf, type Opening, type PanelHost } from "./panelHost";
+import type { Notice, ToHost } from "./panelMessages";
+import { edited, isUnsaved, withFileSettings, withRecordings, withReplacedPolicy, withSource } from "./panelState";
+import type { PanelState } from "./panelState";
 import { Replays } from "./replays";
-import type { RequestDiffs } from "./requestDiffs";
-import { messageOf, type SimulatorServer } from "./simulatorServer";
 
-export const PANEL_TYPE = "contextBudget.simulator";
-
-/** What to change in the panel. What is left out stays as it is. */
-export interface Opening {
-  transcripts?: string[];
-  policyFile?: string;
-  policy?: Settings;
-  origin?: string;
-}
-
-export interface Services {
-  server: SimulatorServer;
-  diffs: RequestDiffs;
-  extension: vscode.Uri;
-}
-
-/** The host of the panel's page. It owns the state, so the page can be dropped whenever it is hidden. */
+/** The simulator panel, less its page and the editor. Every change of its state goes through `update`. */
 export class SimulatorPanel {
-  private readonly server: SimulatorServer;
   private readonly replays: Replays;
-  private file?: PolicyFile;
-  private fileWatch?: vscode.Disposable;
+  private watched?: { file: string; stop(): void };
   private fileReads = 0;
   private fileProblem?: Notice;
   /** About the author's last action. */
-  private notice?: Notice;
+  private notices: Notice[] = [];
+  private pageEdits = 0;
+  /** What the latest replay was asked for. */
+  private replayed = "";
   private disposed = false;
 
   constructor(
-    private readonly view: vscode.WebviewPanel,
-    private readonly services: Services,
-    private state: PanelState = { transcripts: [], openedAt: 0, policy: {} },
+    private readonly host: PanelHost,
+    private state: PanelState,
   ) {
-    this.server = services.server;
-    this.replays = new Replays(this.server, { onStatus: () => this.postStatus(), onReport: () => this.postReport() });
-    const refresh = (): void => {
-      this.replays.forgetPinned();
-      this.replay();
-    };
-    const subscriptions = vscode.Disposable.from(
-      view.webview.onDidReceiveMessage((message: ToHost) => this.receive(message)),
-      this.server.onProgress((progress) => this.replays.showProgress(progress)),
-      vscode.workspace.onDidGrantWorkspaceTrust(refresh),
-      // The saved file may be the assumed agent's, or a strategy module.
-      vscode.workspace.onDidSaveTextDocument(({ fileName }) => {
-        if (this.state.agent || /\.[cm]?js$/i.test(fileName)) refresh();
-      }),
-    );
-    view.onDidDispose(() => {
-      this.disposed = true;
-      vscode.Disposable.from(subscriptions, ...(this.fileWatch ? [this.fileWatch] : [])).dispose();
-      this.replays.cancel();
-      this.server.ask("contextBudget/simulator/release", {}).catch(() => undefined);
-    });
-    this.bindFile(state.file?.path);
-    loadPage(view.webview, services.extension);
+    this.replays = new Replays(host.ask, { onStatus: () => this.postStatus(), onReport: () => this.postReport() });
   }
 
-  get hasTranscripts(): boolean {
-    return this.state.transcripts.length > 0;
-  }
-
-  async open({ transcripts, policyFile, policy, origin }: Opening): Promise<void> {
-    if (!this.view.visible && (transcripts || policyFile || policy)) this.view.reveal();
-    if (transcripts) this.state = { ...this.state, transcripts, openedAt: Date.now() };
-    const isAnotherFile = policyFile && vscode.Uri.file(policyFile).fsPath !== this.file?.uri.fsPath;
-    if (policy || isAnotherFile) {
-      const file = policyFile === undefined ? undefined : { path: policyFile, settings: {} };
-      this.state = { ...this.state, policy: policy ?? {}, origin, file };
-      this.bindFile(policyFile);
-    }
+  /** Changes nothing if it would replace unsaved settings, and the author wants to keep them. */
+  async open({ recordings, policyFile: file, policy, origin }: Opening): Promise<void> {
+    const isAnotherFile = file !== undefined && path.relative(file, this.state.source.file ?? "") !== "";
+    if ((policy || isAnotherFile) && !(await this.mayReplacePolicy())) return this.update(this.state);
+    let { state } = this;
+    if (recordings) state = withRecordings(state, recordings, Date.now());
+    if (isAnotherFile) state = withSource(state, { file, settings: {} });
+    // A policy without a file is a `TokenPolicy(...)`.
+    else if (policy) state = { ...withSource(state, { origin, settings: policy }), target: "harnest" };
+    // The file is read first, so that no replay starts on its empty stand-in.
+    this.state = state;
     await this.readFile();
-    this.change({});
   }
 
-  private async receive(message: ToHost): Promise<void> {
+  async receive(message: ToHost): Promise<void> {
     try {
       await this.handle(message);
     } catch (error) {
@@ -95,50 +50,71 @@ export class SimulatorPanel {
     }
   }
 
+  showProgress(progress: Progress): void {
+    this.replays.showProgress(progress);
+  }
+
+  /** For when something outside the state has changed, such as the workspace's trust. */
+  replayAgain(): void {
+    this.replays.forgetPinned();
+    this.replayed = "";
+    this.update(this.state);
+  }
+
+  /** It may be the assumed agent's, a strategy module, or the configuration with its prices. */
+  noteSaved(file: string): void {
+    if (this.state.assumedAgent || /\.[cm]?js$|context-budget\.\w+$/i.test(file)) this.replayAgain();
+  }
+
+  async noteRenamed(from: string, to: string): Promise<void> {
+    const { source } = this.state;
+    const inside = source.file === undefined ? ".." : path.relative(from, source.file);
+    if (inside.split(path.sep)[0] === ".." || path.isAbsolute(inside)) return;
+    this.state = { ...this.state, source: { ...source, file: path.join(to, inside) } };
+    await this.readFile();
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.watched?.stop();
+    this.replays.cancel();
+    this.host.ask("contextBudget/simulator/release", {}).catch(() => undefined);
+  }
+
   private async handle(message: ToHost): Promise<unknown> {
-    const { server, state } = this;
+    const { host, state } = this;
     switch (message.type) {
       case "ready":
-        this.post({ type: "state", state });
-        this.postReport();
-        this.postStatus();
-        this.post({ type: "fields", fields: await server.ask("contextBudget/simulator/fields", {}) });
-        return this.post({ type: "agents", agents: await server.ask("contextBudget/simulator/agents", {}) });
-      case "chooseTranscript":
-        return pickTranscripts(server).then((picked) => picked && this.open(picked));
-      case "useExample":
-        return this.open((await server.ask("contextBudget/simulator/recordings", { candidates: [] })).example);
+        return this.greetPage();
+      case "edit":
+        this.pageEdits++;
+        return this.update(edited(state, message.edit));
+      case "chooseRecording":
+        return host.pickRecordings().then((picked) => picked && this.open(picked));
+      case "useExample": {
+        const { example } = await host.ask("contextBudget/simulator/recordings", { candidates: [] });
+        return this.open({ recordings: example.transcripts, policyFile: example.policyFile });
+      }
       case "choosePolicy":
-        return pickPolicyFile().then((policyFile) => (policyFile ? this.open({ policyFile }) : undefined));
+        return host.pickPolicyFile().then((policyFile) => (policyFile ? this.open({ policyFile }) : undefined));
       case "showPolicyFile":
-        return this.file && vscode.window.showTextDocument(this.file.uri, { viewColumn: this.otherColumn });
+        return state.source.file && host.showFile(state.source.file);
       case "reload":
-        return this.change({ openedAt: Date.now() });
+        return this.update({ ...state, openedAt: Date.now() });
       case "replay":
-        return this.change({});
+        return this.replayAgain();
       case "cancel":
         this.replays.cancel();
         return this.postStatus();
-      case "set":
-        return this.change({ policy: withSetting(state.policy, message.path, message.value) });
-      case "assumeAgent":
-        return this.change({ agent: message.agent });
-      case "revert":
-        return this.change({ policy: state.file?.settings ?? {}, origin: undefined });
       case "pin":
-        return this.change({ pinned: { policy: state.policy, policyFolder: this.scenario.policyFolder } });
-      case "unpin":
-        return this.change({ pinned: undefined });
-      case "restorePinned":
-        return this.change({ policy: state.pinned?.policy ?? state.policy });
+        return this.pin();
       case "tune":
-        return this.tune(message.fit);
+        return this.tune(message.fit, message.target);
+      case "copyAs":
+        return this.copyAs(message.target);
       case "save":
       case "saveAs":
         return this.save(message.type === "saveAs");
-      case "copyPython":
-        await vscode.env.clipboard.writeText(await server.ask("contextBudget/simulator/python", this.scenario));
-        return this.tell({ severity: "info", text: "Copied the policy as Python." });
       case "openCall":
         return this.openCall(message);
       case "compareRequests":
@@ -146,104 +122,145 @@ export class SimulatorPanel {
     }
   }
 
-  private change(change: Partial<PanelState>): void {
-    this.state = { ...this.state, ...change };
-    this.notice = undefined;
-    this.post({ type: "state", state: this.state });
-    this.replay();
+  /** The page is new each time that it is shown. */
+  private async greetPage(): Promise<void> {
+    const { host } = this;
+    this.pageEdits = 0;
+    host.post({ type: "state", state: this.state, edits: 0 });
+    this.postReport();
+    this.postStatus();
+    const fields = await host.ask("contextBudget/simulator/fields", {});
+    host.post({ type: "options", options: { fields, targets: await host.ask("contextBudget/simulator/targets", {}) } });
+    host.post({ type: "options", options: { agents: await host.ask("contextBudget/simulator/agents", {}) } });
   }
 
-  private replay(): void {
-    if (this.disposed || !this.hasTranscripts) return;
-    const { scenario, state } = this;
-    void this.replays.replay(scenario, state.pinned && { ...scenario, ...state.pinned });
+  /** Keeps it, shows it, and replays if the figures depend on what changed. */
+  private update(state: PanelState): void {
+    this.state = state;
+    if (this.disposed) return;
+    this.host.keep(state);
+    this.host.post({ type: "state", state, edits: this.pageEdits });
+    const { scenario } = this;
+    const asked = JSON.stringify([scenario, state.pinned]);
+    if (asked === this.replayed) return;
+    this.replayed = asked;
+    this.tell();
+    if (state.recordings.length > 0)
+      void this.replays.replay(scenario, state.pinned && { ...scenario, ...state.pinned });
   }
 
-  private async tune(fit: number): Promise<void> {
-    const policy = await this.replays.tune(this.scenario, fit);
+  private async pin(): Promise<void> {
+    const { policy, policyFolder } = this.scenario;
+    await this.host.ask("contextBudget/simulator/check", { policy }).catch((error: unknown) => {
+      throw new Error(`Not pinned. ${messageOf(error)}`);
+    });
+    this.update({ ...this.state, pinned: { policy, policyFolder } });
+  }
+
+  private async tune(fit: number, target: TargetChoice): Promise<void> {
+    const { scenario } = this;
+    if (scenario.transcripts.length === 0) throw new Error("Choose a recording to tune on.");
+    this.tell();
+    const policy = await this.replays.tune(scenario, fit, target.name);
     if (!policy) return;
-    this.change({ policy });
-    this.tell({ severity: "info", text: `Tuned: every call fits in ${formatNumber(fit)} tokens.` });
+    const changes = listChanges(scenario.policy, policy);
+    // Tuning may have put an end to a replay.
+    this.replayed = "";
+    this.update(withReplacedPolicy(this.state, policy));
+    const outcome = changes.length > 0 ? `It changed only: ${changes.join(", ")}.` : "Nothing had to change.";
+    const exempt = Object.entries(policy.agents ?? {}).flatMap(([name, own]) => (isExempt(own) ? name : []));
+    const rest = exempt.length > 0 ? ` It left out what is exempt: ${exempt.join(", ")}.` : "";
+    this.tell({
+      severity: "info",
+      text: `Tuned to ${formatNumber(fit)} tokens for ${target.title}. ${outcome}${rest}`,
+    });
+  }
+
+  private async copyAs({ name, title }: TargetChoice): Promise<void> {
+    const { text, warnings } = await this.host.ask("contextBudget/simulator/export", {
+      ...this.scenario,
+      target: name,
+    });
+    await this.host.copy(text);
+    this.tell(
+      { severity: "info", text: `Copied the policy for ${title}.` },
+      ...warnings.map((warning): Notice => ({ severity: "warning", text: warning })),
+    );
   }
 
   private async openCall({ conversation, call }: CallAddress): Promise<void> {
     const opened = await this.replays.open({ conversation, call });
-    if (opened) this.post({ type: "call", call: opened });
+    if (opened) this.host.post({ type: "call", call: opened });
   }
 
   private async compareRequests({ conversation, call }: CallAddress): Promise<void> {
     const params = { ...(this.replays.shown?.scenario ?? this.scenario), conversation, call };
-    await this.services.diffs.show(call, await this.server.ask("contextBudget/simulator/requests", params));
+    await this.host.showDiff(call, await this.host.ask("contextBudget/simulator/diff", params));
   }
 
-  private bindFile(file: string | undefined): void {
-    this.fileWatch?.dispose();
-    this.fileProblem = undefined;
-    this.file = file === undefined ? undefined : new PolicyFile(file, this.server);
-    this.fileWatch = this.file?.watch(() => void this.readFile().then((changed) => changed && this.change({})));
-  }
-
-  /** Takes in what the author changed in the file, and keeps the panel's other changes. True if there was any. */
-  private async readFile(): Promise<boolean> {
-    const [file, read] = [this.file, ++this.fileReads];
-    const settings = await file?.read().catch((error: unknown) => new Error(messageOf(error)));
-    if (!settings || file !== this.file || read !== this.fileReads) return false;
-    this.fileProblem = settings instanceof Error ? { severity: "error", text: settings.message } : undefined;
-    this.postStatus();
-    const known = this.state.file!;
-    if (settings instanceof Error || sameSettings(known.settings, settings)) return false;
-    const policy = mergeSettings(known.settings, settings, this.state.policy) as Settings;
-    this.state = { ...this.state, policy, file: { ...known, settings } };
-    return true;
+  private async mayReplacePolicy(): Promise<boolean> {
+    if (!isUnsaved(this.state)) return true;
+    const answer = await this.host.askAboutUnsaved();
+    if (answer === "save") await this.receive({ type: "save" });
+    return answer === "discard" || !isUnsaved(this.state);
   }
 
   private async save(elsewhere: boolean): Promise<void> {
-    if (await this.readFile()) this.change({});
-    const { file, scenario } = this;
-    const isBundled = file?.uri.fsPath.startsWith(this.services.extension.fsPath + path.sep);
-    if (file && !elsewhere && !isBundled && (await file.exists())) {
-      await file.update(scenario);
-    } else {
-      const saved = await savePolicyAs(this.server, scenario, isBundled ? homeFolder() : scenario.policyFolder, file);
-      if (!saved) return;
-      const settings = await saved.read();
-      this.bindFile(saved.path);
-      this.state = { ...this.state, policy: settings, origin: undefined, file: { path: saved.path, settings } };
-    }
     await this.readFile();
-    this.change({});
+    const { scenario } = this;
+    const file = await this.host.savePolicy(scenario, this.state.source.file, elsewhere);
+    if (file === undefined) return;
+    // As written, a moved policy has other paths to its strategies. Reading it takes those in, and keeps later edits.
+    this.state = { ...this.state, source: { file, settings: scenario.policy } };
+    await this.readFile();
+    this.tell();
+  }
+
+  private async readFile(): Promise<void> {
+    const [{ file }, read] = [this.state.source, ++this.fileReads];
+    this.watch(file);
+    const settings = file && (await this.host.readPolicy(file).catch((error: unknown) => new Error(messageOf(error))));
+    if (read !== this.fileReads) return;
+    if (settings instanceof Error) this.fileProblem = { severity: "error", text: settings.message };
+    else if (file && !settings)
+      this.fileProblem = { severity: "warning", text: `${file} no longer exists. Save the policy to keep it.` };
+    else this.fileProblem = undefined;
+    this.update(
+      file && !(settings instanceof Error) ? withFileSettings(this.state, settings || undefined) : this.state,
+    );
+    this.postStatus();
+  }
+
+  private watch(file: string | undefined): void {
+    if (file === this.watched?.file || this.disposed) return;
+    this.watched?.stop();
+    this.watched =
+      file === undefined ? undefined : { file, stop: this.host.watchPolicy(file, () => void this.readFile()) };
   }
 
   private get scenario(): Scenario {
-    const { transcripts, openedAt, policy, agent, file } = this.state;
-    return { transcripts, openedAt, policy, agent, policyFolder: file ? path.dirname(file.path) : homeFolder() };
+    const { recordings, openedAt, policy, assumedAgent, source } = this.state;
+    const policyFolder = source.file ? path.dirname(source.file) : this.host.homeFolder();
+    return { transcripts: recordings, openedAt, policy, agent: assumedAgent, policyFolder };
   }
 
-  private get otherColumn(): vscode.ViewColumn {
-    return this.view.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Beside : vscode.ViewColumn.One;
-  }
-
-  private tell(notice: Notice): void {
-    this.notice = notice;
+  private tell(...notices: Notice[]): void {
+    this.notices = notices;
     this.postStatus();
   }
 
   private postStatus(): void {
-    const { progress, notices, stale } = this.replays;
-    const all = [this.fileProblem, ...notices, this.notice].filter((notice) => notice !== undefined);
-    this.post({ type: "status", status: { progress, notices: all, stale: stale || this.fileProblem !== undefined } });
+    const { replays, fileProblem } = this;
+    const notices = [...(fileProblem ? [fileProblem] : []), ...replays.notices, ...this.notices];
+    const stale = replays.stale || fileProblem?.severity === "error";
+    this.host.post({ type: "status", status: { progress: replays.progress, notices, stale } });
   }
 
   private postReport(): void {
-    this.post({ type: "report", report: this.replays.shown?.report, pinned: this.replays.shown?.pinned });
-  }
-
-  private post(message: ToPage): void {
-    if (!this.disposed) void this.view.webview.postMessage(message);
+    this.host.post({ type: "report", report: this.replays.shown?.report, pinned: this.replays.shown?.pinned });
   }
 }
 
-/** Where a policy without a file is taken to be. */
-function homeFolder(): string {
-  return vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? os.homedir();
+function isExempt(own: unknown): boolean {
+  return own === null || (own as { enabled?: boolean }).enabled === false;
 }

@@ -1,26 +1,13 @@
 // What the panel's host and its page say to each other. The host owns the state; the page draws it and asks for changes.
-import type { Settings } from "../../../shared/src/settingsTree";
 import type {
   AgentChoice,
   CallAddress,
   OpenedCall,
   Progress,
-  Scenario,
   SettingField,
+  TargetChoice,
 } from "../../../shared/src/simulatorMessages";
-
-/** What outlives a reload of the window. It holds no text of a recording. */
-export interface PanelState {
-  transcripts: string[];
-  openedAt: number;
-  policy: Settings;
-  /** The policy's file, and what it held when last read. Where `policy` differs, the change is not saved yet. */
-  file?: { path: string; settings: Settings };
-  /** Where a policy without a file came from. */
-  origin?: string;
-  agent?: string;
-  pinned?: Pick<Scenario, "policy" | "policyFolder">;
-}
+import type { Edit, PanelState } from "./panelState";
 
 export interface Notice {
   severity: "error" | "warning" | "info";
@@ -34,10 +21,17 @@ export interface Status {
   stale: boolean;
 }
 
+/** What there is to choose from. */
+export interface Options {
+  fields: SettingField[];
+  targets: TargetChoice[];
+  agents: AgentChoice[];
+}
+
 export type ToPage =
-  | { type: "state"; state: PanelState }
-  | { type: "fields"; fields: SettingField[] }
-  | { type: "agents"; agents: AgentChoice[] }
+  /** `edits` counts those of this page that the state holds. One that lags would undo what is being typed. */
+  | { type: "state"; state: PanelState; edits: number }
+  | { type: "options"; options: Partial<Options> }
   | { type: "status"; status: Status }
   /** Each is a `ShownReport` as JSON. */
   | { type: "report"; report?: string; pinned?: string }
@@ -45,25 +39,26 @@ export type ToPage =
 
 export type Action =
   | "ready"
-  | "chooseTranscript"
+  | "chooseRecording"
   | "useExample"
   | "reload"
   | "replay"
   | "cancel"
   | "choosePolicy"
   | "showPolicyFile"
-  | "revert"
   | "save"
   | "saveAs"
-  | "copyPython"
-  | "pin"
-  | "unpin"
-  | "restorePinned";
+  | "pin";
 
 export type ToHost =
   | { type: Action }
-  /** Without `value`, the setting is removed. */
-  | { type: "set"; path: string[]; value?: unknown }
-  | { type: "assumeAgent"; agent?: string }
-  | { type: "tune"; fit: number }
+  | { type: "edit"; edit: Edit }
+  | { type: "tune"; fit: number; target: TargetChoice }
+  | { type: "copyAs"; target: TargetChoice }
   | ({ type: "openCall" | "compareRequests" } & CallAddress);
+
+/** The page's way to the host. */
+export interface Sender {
+  send(message: ToHost): void;
+  edit(edit: Edit): void;
+}

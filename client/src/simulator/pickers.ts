@@ -3,24 +3,20 @@ import * as vscode from "vscode";
 import { formatNumber } from "../../../shared/src/format";
 import { RECORDING_EXTENSIONS } from "../../../shared/src/replay";
 import type { Recording } from "../../../shared/src/simulatorMessages";
+import type { Opening } from "./panelHost";
 import type { SimulatorServer } from "./simulatorServer";
 
 const MOST_CANDIDATES = 5000;
 const SKIPPED = "**/{node_modules,.git,.venv,venv,site-packages}/**";
 
-export interface PickedTranscripts {
-  transcripts: string[];
-  /** The bundled example comes with a policy. */
-  policyFile?: string;
-}
-
 interface Item<Value> extends vscode.QuickPickItem {
   choose?(): Value | undefined | Promise<Value | undefined>;
 }
 
-export async function pickTranscripts(server: SimulatorServer): Promise<PickedTranscripts | undefined> {
-  const options = { title: "Simulate a Token Policy", placeHolder: "Choose a transcript", matchOnDescription: true };
-  return (await vscode.window.showQuickPick(transcriptItems(server), options))?.choose?.();
+/** `last` are those of the last replay, if the panel is to go on from there. */
+export async function pickRecordings(server: SimulatorServer, last: string[] = []): Promise<Opening | undefined> {
+  const options = { title: "Simulate a Token Policy", placeHolder: "Choose a recording", matchOnDescription: true };
+  return (await vscode.window.showQuickPick(recordingItems(server, last), options))?.choose?.();
 }
 
 export async function pickPolicyFile(): Promise<string | undefined> {
@@ -35,21 +31,31 @@ export async function pickPolicyFile(): Promise<string | undefined> {
   return (await vscode.window.showQuickPick(items, { placeHolder: "Choose a policy" }))?.choose?.();
 }
 
-async function transcriptItems(server: SimulatorServer): Promise<Item<PickedTranscripts>[]> {
+async function recordingItems(server: SimulatorServer, last: string[]): Promise<Item<Opening>[]> {
   // Recordings are often ignored by Git, so this search does not honour .gitignore.
   const files = await vscode.workspace.findFiles(`**/*{${RECORDING_EXTENSIONS.join()}}`, SKIPPED, MOST_CANDIDATES);
   const candidates = files.map(({ fsPath }) => fsPath);
   const { workspace, recent, example } = await server.ask("contextBudget/simulator/recordings", { candidates });
-  const browsed = (label: string, options: vscode.OpenDialogOptions): Item<PickedTranscripts> => ({
+  const browsed = (label: string, options: vscode.OpenDialogOptions): Item<Opening> => ({
     label,
     alwaysShow: true,
-    choose: () => browse(options).then((transcripts) => transcripts && { transcripts }),
+    choose: () => browse(options).then((recordings) => recordings && { recordings }),
   });
-  const exampleItem = { label: "$(beaker) The bundled example", description: "with a policy", choose: () => example };
+  const exampleItem = {
+    label: "$(beaker) The bundled example",
+    description: "with a policy",
+    choose: () => ({ recordings: example.transcripts, policyFile: example.policyFile }),
+  };
+  const lastItem = {
+    label: "$(history) The last replay",
+    description: plain(last.map((file) => path.basename(file)).join(", ")),
+    choose: () => ({ recordings: last }),
+  };
   return [
+    ...(last.length > 0 ? [lastItem] : []),
     ...section("In this workspace", workspace.map(recordingItem)),
     ...section("Recent sessions here", recent.map(recordingItem)),
-    ...section("No transcript was found", workspace.length + recent.length === 0 ? [exampleItem] : []),
+    ...section("No recording was found", workspace.length + recent.length === 0 ? [exampleItem] : []),
     ...section("Elsewhere", [
       browsed("$(file) Browse for files…", { canSelectMany: true }),
       browsed("$(folder-opened) Browse for a folder…", { canSelectFiles: false, canSelectFolders: true }),
@@ -57,13 +63,13 @@ async function transcriptItems(server: SimulatorServer): Promise<Item<PickedTran
   ];
 }
 
-function recordingItem({ path: file, modified, bytes, recordedBy }: Recording): Item<PickedTranscripts> {
+function recordingItem({ path: file, modified, bytes, recordedBy }: Recording): Item<Opening> {
   const when = new Date(modified).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
   const size = `${formatNumber(Math.ceil(bytes / 1024))} KB`;
   return {
     label: plain(recordedBy ? `${recordedBy}, ${when}` : vscode.workspace.asRelativePath(file)),
     description: plain(recordedBy ? `${size} · ${path.basename(file)}` : `${size} · ${when}`),
-    choose: () => ({ transcripts: [file] }),
+    choose: () => ({ recordings: [file] }),
   };
 }
 

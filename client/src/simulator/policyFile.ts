@@ -1,10 +1,8 @@
 import path from "node:path";
 import * as vscode from "vscode";
 import type { Settings } from "../../../shared/src/settingsTree";
-import type { WritePolicyParams } from "../../../shared/src/simulatorMessages";
+import type { Draft } from "./panelHost";
 import type { SimulatorServer } from "./simulatorServer";
-
-type Draft = Omit<WritePolicyParams, "into">;
 
 /** A policy file as the editor has it: unsaved text counts. */
 export class PolicyFile {
@@ -38,15 +36,19 @@ export class PolicyFile {
     );
   }
 
-  async text(): Promise<string> {
+  /** Nothing, if it is gone. A tab that only shows it does not stand in for it. */
+  async text(): Promise<string | undefined> {
     const open = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === this.uri.toString());
-    if (open) return open.getText();
-    if (!(await this.exists())) throw new Error(`${this.path} no longer exists. Save the policy to keep it.`);
-    return new TextDecoder().decode(await vscode.workspace.fs.readFile(this.uri));
+    if (open?.isDirty) return open.getText();
+    if (!(await this.exists())) return undefined;
+    return open?.getText() ?? new TextDecoder().decode(await vscode.workspace.fs.readFile(this.uri));
   }
 
-  async read(): Promise<Settings> {
-    return this.server.ask("contextBudget/simulator/readPolicy", { path: this.path, text: await this.text() });
+  async read(): Promise<Settings | undefined> {
+    const text = await this.text();
+    return text === undefined
+      ? undefined
+      : this.server.ask("contextBudget/simulator/readPolicy", { path: this.path, text });
   }
 
   /** Edits the file's document, so that Undo works and no unsaved text is lost, then saves it. */
@@ -101,6 +103,6 @@ export async function savePolicyAs(
 function validText(file: PolicyFile): Promise<string> {
   return file
     .read()
-    .then(() => file.text())
+    .then(async () => (await file.text()) ?? "")
     .catch(() => "");
 }

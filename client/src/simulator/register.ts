@@ -1,53 +1,81 @@
 import * as vscode from "vscode";
+import type { Settings } from "../../../shared/src/settingsTree";
 import { SIMULATE_COMMAND, type LensArgument } from "../../../shared/src/simulatorMessages";
 import type { Server } from "../server";
-import { PANEL_TYPE, SimulatorPanel, type Opening } from "./panel";
-import type { PanelState } from "./panelMessages";
-import { pickTranscripts } from "./pickers";
+import type { SimulatorPanel } from "./panel";
+import type { Opening } from "./panelHost";
+import { EMPTY_STATE, type PanelState } from "./panelState";
+import { keptState, showPanel } from "./panelView";
+import { pickRecordings } from "./pickers";
 import { RequestDiffs } from "./requestDiffs";
 import { SimulatorServer } from "./simulatorServer";
+
+const PANEL_TYPE = "contextBudget.simulator";
 
 /** The simulator's commands. They share one panel. */
 export function registerSimulator(context: vscode.ExtensionContext, languageServer: Server): void {
   const server = new SimulatorServer(languageServer);
-  const services = { server, diffs: new RequestDiffs(), extension: context.extensionUri };
-  let panel: SimulatorPanel | undefined;
+  const services = { server, diffs: new RequestDiffs(), context };
+  let shown: { view: vscode.WebviewPanel; panel: SimulatorPanel } | undefined;
 
-  const adopt = (view: vscode.WebviewPanel, state?: PanelState): SimulatorPanel => {
-    view.onDidDispose(() => (panel = undefined));
-    return (panel = new SimulatorPanel(view, services, state));
+  const adopt = (view: vscode.WebviewPanel, state = keptState(context)): SimulatorPanel => {
+    view.onDidDispose(() => (shown = undefined));
+    return (shown = { view, panel: showPanel(view, services, state) }).panel;
   };
-  const open = (opening: Opening, viewColumn: vscode.ViewColumn): Promise<void> =>
-    (panel ?? adopt(vscode.window.createWebviewPanel(PANEL_TYPE, "Token Policy", viewColumn))).open(opening);
+  const open = async (opening: Opening, viewColumn: vscode.ViewColumn): Promise<void> => {
+    if (!shown) await closeUnrestoredTabs();
+    if (shown && !shown.view.visible) shown.view.reveal();
+    await (shown?.panel ?? adopt(vscode.window.createWebviewPanel(PANEL_TYPE, "Token Policy", viewColumn))).open(
+      opening,
+    );
+  };
 
   const simulate = async (argument?: LensArgument | object): Promise<void> => {
     // A menu may pass something of its own.
     const lens = argument && ("policyFile" in argument || "policy" in argument) ? argument : undefined;
-    if (lens && panel?.hasTranscripts) return panel.open(lens);
-    const picked = await pickTranscripts(server);
+    const last = keptState(context)?.recordings ?? [];
+    if (lens && shown && last.length > 0) return open(lens, vscode.ViewColumn.Beside);
+    const picked = await pickRecordings(server, last);
     if (!picked) return;
-    if (lens) await open({ transcripts: picked.transcripts, ...lens }, vscode.ViewColumn.Beside);
+    if (lens) await open({ recordings: picked.recordings, ...lens }, vscode.ViewColumn.Beside);
     else await open(picked, vscode.ViewColumn.Active);
   };
 
   /** The explorer also passes everything that is selected. */
-  const simulateTranscript = (clicked?: vscode.Uri, selected?: unknown): Promise<void> => {
+  const simulateRecording = (clicked?: vscode.Uri, selected?: unknown): Promise<void> => {
     const uris = Array.isArray(selected) ? selected : [clicked ?? vscode.window.activeTextEditor?.document.uri];
-    const transcripts = uris.flatMap((uri) => (uri instanceof vscode.Uri && uri.scheme === "file" ? uri.fsPath : []));
-    return transcripts.length > 0 ? open({ transcripts }, vscode.ViewColumn.Active) : simulate();
+    const recordings = uris.flatMap((uri) => (uri instanceof vscode.Uri && uri.scheme === "file" ? uri.fsPath : []));
+    return recordings.length > 0 ? open({ recordings }, vscode.ViewColumn.Active) : simulate();
   };
 
   context.subscriptions.push(
     services.diffs,
     vscode.commands.registerCommand(SIMULATE_COMMAND, simulate),
-    vscode.commands.registerCommand("contextBudget.simulateTranscript", simulateTranscript),
+    vscode.commands.registerCommand("contextBudget.simulateTranscript", simulateRecording),
     vscode.window.registerWebviewPanelSerializer(PANEL_TYPE, {
-      deserializeWebviewPanel(view, kept: { state?: PanelState } | undefined) {
-        // A hidden panel is restored only when it is shown, by which time a command may have opened another.
-        if (panel) view.dispose();
-        else return adopt(view, kept?.state).open({});
-        return Promise.resolve();
+      async deserializeWebviewPanel(view, ofPage: ReleasedState | undefined) {
+        if (shown) view.dispose();
+        else await adopt(view, keptState(context) ?? fromRelease(ofPage)).open({});
       },
     }),
   );
+}
+
+/** After a reload, a hidden panel is only a tab until it is shown. The new panel has its state, and takes its place. */
+async function closeUnrestoredTabs(): Promise<void> {
+  const isPanel = ({ input }: vscode.Tab): boolean =>
+    input instanceof vscode.TabInputWebview && input.viewType.endsWith(PANEL_TYPE);
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter(isPanel);
+  if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
+}
+
+/** Up to release e08f3e2 the page kept the state, which may hold unsaved settings. */
+interface ReleasedState {
+  state?: { transcripts: string[]; policy: Settings; file?: { path: string; settings: Settings } };
+}
+
+function fromRelease(ofPage: ReleasedState | undefined): PanelState | undefined {
+  if (!ofPage?.state) return undefined;
+  const { transcripts: recordings, policy, file } = ofPage.state;
+  return { ...EMPTY_STATE, recordings, policy, source: { file: file?.path, settings: file?.settings ?? {} } };
 }

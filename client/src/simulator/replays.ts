@@ -1,8 +1,7 @@
-import * as vscode from "vscode";
 import type { Settings } from "../../../shared/src/settingsTree";
 import type { CallAddress, OpenedCall, Progress, Scenario } from "../../../shared/src/simulatorMessages";
+import { messageOf, type Ask } from "./panelHost";
 import type { Notice } from "./panelMessages";
-import { messageOf, type SimulatorServer } from "./simulatorServer";
 
 const UNTRUSTED = "The strategy module did not run, because this workspace is not trusted. The figures leave it out.";
 
@@ -14,14 +13,14 @@ export class Replays {
   notices: Notice[] = [];
   /** `shown` is not of the latest scenario. */
   stale = false;
-  private latest?: vscode.CancellationTokenSource;
-  /** The work that reads the transcripts. A changed setting leaves it running, as the next replay needs its result. */
-  private reading?: { openedAt: number; work: vscode.CancellationTokenSource };
-  private opening?: vscode.CancellationTokenSource;
+  private latest?: AbortController;
+  /** The work that reads the recordings. A changed setting leaves it running, as the next replay needs its result. */
+  private reading?: { openedAt: number; work: AbortController };
+  private opening?: AbortController;
   private pinned?: { key: string; report: string };
 
   constructor(
-    private readonly server: SimulatorServer,
+    private readonly ask: Ask,
     private readonly listener: { onStatus(): void; onReport(): void },
   ) {}
 
@@ -31,39 +30,40 @@ export class Replays {
       this.listener.onReport();
     }
     this.stale = true;
-    this.opening?.cancel();
-    const result = await this.run("Replaying", scenario, async (token) => ({
-      ...(await this.server.ask("contextBudget/simulator/replay", scenario, token)),
-      pinned: pinnedScenario && (await this.pinnedReport(pinnedScenario, token)),
+    this.opening?.abort();
+    const result = await this.run("Replaying", scenario, async (signal) => ({
+      ...(await this.ask("contextBudget/simulator/replay", scenario, signal)),
+      pinned:
+        pinnedScenario &&
+        (await this.pinnedReport(pinnedScenario, signal).catch((error: unknown) => new Error(messageOf(error)))),
     }));
     if (!result) return;
-    this.shown = { scenario, report: result.report, pinned: result.pinned };
+    const { report, pinned } = result;
+    this.shown = { scenario, report, pinned: pinned instanceof Error ? undefined : pinned };
+    if (pinned instanceof Error)
+      this.notices.push({ severity: "warning", text: `The pinned policy cannot be replayed. ${pinned.message}` });
     this.stale = false;
     if (result.strategiesLeftOut) this.notices.push({ severity: "warning", text: UNTRUSTED });
     this.listener.onReport();
     this.listener.onStatus();
   }
 
-  tune(scenario: Scenario, fit: number): Promise<Settings | undefined> {
-    return this.run("Tuning", scenario, (token) =>
-      this.server.ask("contextBudget/simulator/tune", { ...scenario, fit }, token),
+  tune(scenario: Scenario, fit: number, target: string): Promise<Settings | undefined> {
+    return this.run("Tuning", scenario, (signal) =>
+      this.ask("contextBudget/simulator/tune", { ...scenario, fit, target }, signal),
     );
   }
 
   /** A call of the shown replay. Gives nothing if another call or replay is wanted first. */
   async open(address: CallAddress): Promise<OpenedCall | undefined> {
     if (!this.shown || this.stale) return undefined;
-    this.opening?.cancel();
-    const { token } = (this.opening = new vscode.CancellationTokenSource());
+    this.opening?.abort();
+    const { signal } = (this.opening = new AbortController());
     try {
-      const opened = await this.server.ask(
-        "contextBudget/simulator/call",
-        { ...this.shown.scenario, ...address },
-        token,
-      );
-      return token.isCancellationRequested ? undefined : opened;
+      const opened = await this.ask("contextBudget/simulator/call", { ...this.shown.scenario, ...address }, signal);
+      return signal.aborted ? undefined : opened;
     } catch (error) {
-      if (token.isCancellationRequested) return undefined;
+      if (signal.aborted) return undefined;
       throw error;
     }
   }
@@ -80,18 +80,16 @@ export class Replays {
   }
 
   cancel(): void {
-    this.reading?.work.cancel();
-    this.latest?.cancel();
+    this.reading?.work.abort();
+    this.latest?.abort();
     this.reading = this.latest = this.progress = undefined;
     this.notices = [{ severity: "info", text: "Cancelled." }];
   }
 
-  private async pinnedReport(scenario: Scenario, token: vscode.CancellationToken): Promise<string> {
+  private async pinnedReport(scenario: Scenario, signal: AbortSignal): Promise<string> {
     const key = JSON.stringify(scenario);
     if (this.pinned?.key !== key) {
-      const { report } = await this.server.ask("contextBudget/simulator/replay", scenario, token).catch((error) => {
-        throw new Error(`The pinned policy cannot be replayed. ${messageOf(error)}`);
-      });
+      const { report } = await this.ask("contextBudget/simulator/replay", scenario, signal);
       this.pinned = { key, report };
     }
     return this.pinned.report;
@@ -101,18 +99,18 @@ export class Replays {
   private async run<Result>(
     task: string,
     { openedAt }: Scenario,
-    perform: (token: vscode.CancellationToken) => Promise<Result>,
+    perform: (signal: AbortSignal) => Promise<Result>,
   ): Promise<Result | undefined> {
-    const work = new vscode.CancellationTokenSource();
-    if (this.latest !== this.reading?.work) this.latest?.cancel();
+    const work = new AbortController();
+    if (this.latest !== this.reading?.work) this.latest?.abort();
     if (this.reading?.openedAt !== openedAt) {
-      this.reading?.work.cancel();
+      this.reading?.work.abort();
       this.reading = { openedAt, work };
     }
     [this.latest, this.progress] = [work, { task }];
     this.listener.onStatus();
 
-    const outcome = await perform(work.token).then(
+    const outcome = await perform(work.signal).then(
       (result) => ({ result, notices: [] }),
       (error: unknown) => ({ result: undefined, notices: [{ severity: "error" as const, text: messageOf(error) }] }),
     );

@@ -1,8 +1,12 @@
 import * as vscode from "vscode";
 
 const SCHEME = "context-budget-request";
+const LINES_ABOVE = 3;
 
-/** Shows a call's two requests in the editor's diff view. Their text lives in memory, and only while it is open. */
+/**
+ * Shows a call's request with what was cut from it. The text lives in memory, and only while it is open. It is a diff
+ * already, since the editor's own gives up on a long request and then marks all of it.
+ */
 export class RequestDiffs implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
   private shown = 0;
@@ -13,14 +17,14 @@ export class RequestDiffs implements vscode.Disposable {
     vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.path)),
   );
 
-  async show(call: number, requests: { before: string; after: string }): Promise<void> {
-    this.shown++;
-    const [before, after] = (["before", "after"] as const).map((side) => {
-      const path = `/${this.shown}/call-${call}.${side}.yaml`;
-      this.texts.set(path, requests[side]);
-      return vscode.Uri.from({ scheme: SCHEME, path });
-    });
-    await vscode.commands.executeCommand("vscode.diff", before, after, `Call ${call}: before ↔ after`);
+  async show(call: number, diff: string): Promise<void> {
+    const path = `/${++this.shown}/call-${call}.diff`;
+    this.texts.set(path, diff);
+    const editor = await vscode.window.showTextDocument(vscode.Uri.from({ scheme: SCHEME, path }));
+    const firstChange = editor.document.positionAt(Math.max(0, diff.search(/^[-+]/m)));
+    editor.selection = new vscode.Selection(firstChange, firstChange);
+    const top = new vscode.Position(Math.max(0, firstChange.line - LINES_ABOVE), 0);
+    editor.revealRange(new vscode.Range(top, top), vscode.TextEditorRevealType.AtTop);
   }
 
   dispose(): void {

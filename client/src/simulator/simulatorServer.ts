@@ -1,12 +1,7 @@
 import * as vscode from "vscode";
-import {
-  SIMULATOR_PROGRESS,
-  type ParamsOf,
-  type Progress,
-  type ResultOf,
-  type SimulatorMethod,
-} from "../../../shared/src/simulatorMessages";
+import { SIMULATOR_PROGRESS, type Progress } from "../../../shared/src/simulatorMessages";
 import type { Server } from "../server";
+import type { Ask } from "./panelHost";
 
 /** The simulator's requests to the language server, typed. */
 export class SimulatorServer {
@@ -16,18 +11,12 @@ export class SimulatorServer {
 
   constructor(private readonly server: Server) {}
 
-  async ask<Method extends SimulatorMethod>(
-    method: Method,
-    params: ParamsOf<Method>,
-    token?: vscode.CancellationToken,
-  ): Promise<ResultOf<Method>> {
+  readonly ask: Ask = async (method, params, signal) => {
     const client = await this.server.client();
     this.listener ??= client.onNotification(SIMULATOR_PROGRESS, (progress: Progress) => this.progress.fire(progress));
-    // An undefined token would be sent as a second parameter.
-    return token ? client.sendRequest(method, params, token) : client.sendRequest(method, params);
-  }
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+    signal?.throwIfAborted();
+    const work = new vscode.CancellationTokenSource();
+    signal?.addEventListener("abort", () => work.cancel());
+    return client.sendRequest(method, params, work.token);
+  };
 }

@@ -1,6 +1,6 @@
-import { settingAt, type Settings } from "../../../shared/src/settingsTree";
+import { sameSettings, settingAt, type Settings } from "../../../shared/src/settingsTree";
 import type { SettingField } from "../../../shared/src/simulatorMessages";
-import { h } from "../dom";
+import { h, type Child } from "../dom";
 
 /** A piece of the form that follows the policy without being rebuilt, so that typing in it is never disturbed. */
 export interface Control {
@@ -8,25 +8,13 @@ export interface Control {
   show(policy: Settings): void;
 }
 
-export type SetSetting = (path: string[], value: unknown) => void;
-
-const ON_BY_DEFAULT = ["enabled", "observe"];
-
-/** The stops of the two settings that are tuned by feel. Past the last is no limit. */
-const SLIDER_STOPS: Record<string, number[]> = {
-  keep_recent_turns: [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100],
-  max_tool_result_chars: [100, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 12_000, 20_000, 50_000],
-};
-
 /** The control for `field` at `path`, which is the field's own path with any `*` filled in. */
-export function fieldControl(field: SettingField, path: string[], set: SetSetting): Control {
+export function fieldControl(field: SettingField, path: string[], commit: Commit): Control {
   const key = path.at(-1)!;
   const id = controlId(path);
-  const commit = (value: unknown): void => set(path, value);
-  const inputs = [inputFor(field, key, commit)];
-  const stops = SLIDER_STOPS[key];
-  if (stops) inputs.push(slider(key, stops, commit));
+  const inputs = [inputFor(field, commit), ...(field.stops ? [slider(key, field.stops, commit)] : [])];
   Object.assign(inputs[0]!.element, { id, ariaDescription: field.description });
+  let shown: { value: unknown } | undefined;
   return {
     element: h(
       "div",
@@ -35,10 +23,11 @@ export function fieldControl(field: SettingField, path: string[], set: SetSettin
       inputs.map(({ element }) => element),
     ),
     show(policy) {
-      for (const input of inputs) {
-        // The policy lags behind what is being typed.
-        if (input.element !== document.activeElement || !document.hasFocus()) input.show(settingAt(policy, path));
-      }
+      const value = settingAt(policy, path);
+      // Half a text that is being typed is in no policy yet, and only a new value may replace it.
+      const isNew = !shown || !sameSettings(shown.value, value);
+      for (const input of inputs) if (isNew || input.element !== document.activeElement) input.show(value);
+      shown = { value };
     },
   };
 }
@@ -46,7 +35,7 @@ export function fieldControl(field: SettingField, path: string[], set: SetSettin
 /** A checkbox for something that is no single setting, such as whether a key is there at all. */
 export function switchControl(
   id: string,
-  label: string,
+  label: Child,
   isOn: (policy: Settings) => boolean,
   turn: (on: boolean) => void,
 ): Control {
@@ -68,12 +57,12 @@ interface Input {
 
 type Commit = (value: unknown) => void;
 
-function inputFor(field: SettingField, key: string, commit: Commit): Input {
+function inputFor(field: SettingField, commit: Commit): Input {
   if (field.choices) return choice(field.choices, commit);
-  if (field.type === "boolean") return flag(ON_BY_DEFAULT.includes(key), commit);
+  if (field.type === "boolean") return flag(field.byDefault === true, commit);
   if (field.type === "integer" || field.type === "number") return number(field, commit);
-  if (field.type === "string") return text("path to a module", (typed) => typed, commit);
-  return text("all; or a, b, c", (typed) => typed.split(/[\s,]+/).filter(Boolean), commit);
+  if (field.type === "string") return text(field.placeholder ?? "", (typed) => typed, commit);
+  return text(field.placeholder ?? "", (typed) => typed.split(/[\s,]+/).filter(Boolean), commit);
 }
 
 function choice(choices: string[], commit: Commit): Input {
@@ -94,18 +83,24 @@ function flag(byDefault: boolean, commit: Commit): Input {
   return { element, show: (value) => void (element.checked = (value ?? byDefault) === true) };
 }
 
-function number({ type, minimum, maximum }: SettingField, commit: Commit): Input {
+function number({ type, minimum, maximum, byDefault }: SettingField, commit: Commit): Input {
   const element: HTMLInputElement = h("input", {
     type: "number",
     min: minimum,
     max: maximum,
     step: type === "integer" ? 1 : "any",
-    placeholder: "not set",
+    placeholder: String(byDefault ?? "not set"),
     oninput: () => {
       if (!element.validity.badInput) commit(element.value === "" ? undefined : element.valueAsNumber);
     },
   });
-  return { element, show: (value) => void (element.value = typeof value === "number" ? String(value) : "") };
+  return {
+    element,
+    show(value) {
+      // "0.0" on its way to "0.05" stays as it is typed.
+      if (element.valueAsNumber !== value) element.value = typeof value === "number" ? String(value) : "";
+    },
+  };
 }
 
 /** Commits on Enter or on leaving: half a path must not be imported. */

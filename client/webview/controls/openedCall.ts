@@ -1,7 +1,7 @@
 import { formatNumber } from "../../../shared/src/format";
 import type { Share } from "../../../shared/src/replay";
 import type { CallAddress, OpenedCall } from "../../../shared/src/simulatorMessages";
-import type { ToHost } from "../../src/simulator/panelMessages";
+import type { Sender } from "../../src/simulator/panelMessages";
 import { button, h, type Child } from "../dom";
 
 const MOST_LOST_VALUES = 30;
@@ -12,7 +12,7 @@ export class OpenedCallView {
   private opened?: OpenedCall;
   private timer?: number;
 
-  constructor(private readonly send: (message: ToHost) => void) {}
+  constructor(private readonly sender: Sender) {}
 
   /** Pass nothing when the replay has changed. */
   receive(opened: OpenedCall | undefined): void {
@@ -23,8 +23,8 @@ export class OpenedCallView {
     const { conversation, call } = address;
     const opened = this.opened?.conversation === conversation && this.opened.call === call ? this.opened : undefined;
     clearTimeout(this.timer);
-    if (!opened) this.timer = window.setTimeout(() => this.send({ type: "openCall", ...address }), SETTLE_MS);
-    const compare = (): void => this.send({ type: "compareRequests", ...address });
+    if (!opened) this.timer = window.setTimeout(() => this.sender.send({ type: "openCall", ...address }), SETTLE_MS);
+    const compare = (): void => this.sender.send({ type: "compareRequests", ...address });
     return {
       content: [
         opened && opened.lost.length > 0 && lostValues(opened.lost),

@@ -1,45 +1,56 @@
-import { listSettings, sameSettings } from "../../../shared/src/settingsTree";
+import { listChanges } from "../../../shared/src/settingsTree";
 import type { ShownReport } from "../../../shared/src/shownReport";
-import type { SettingField } from "../../../shared/src/simulatorMessages";
-import type { Action, PanelState, ToHost } from "../../src/simulator/panelMessages";
+import type { Action, Options, Sender } from "../../src/simulator/panelMessages";
+import { isUnsaved, type PanelState } from "../../src/simulator/panelState";
 import { button, fill, h, type Child } from "../dom";
 import { baseName } from "../views/figures";
 import { PolicyForm } from "./policyForm";
+import { TargetControls } from "./targetControls";
 
 /** The policy: where it is from, what can be done with it, and its settings. */
 export class PolicyPane {
   private readonly heading = h("div");
-  private readonly form = new PolicyForm((path, value) => this.send({ type: "set", path, value }));
+  private readonly target: TargetControls;
+  private readonly form: PolicyForm;
   readonly element: HTMLElement;
 
-  constructor(private readonly send: (message: ToHost) => void) {
+  constructor(private readonly sender: Sender) {
+    this.target = new TargetControls(sender);
+    this.form = new PolicyForm(sender);
     const attributes = { id: "policy", "aria-label": "Policy" };
-    this.element = h("aside", attributes, this.heading, this.tuner(), this.form.element);
+    this.element = h("aside", attributes, this.heading, this.target.element, this.form.element);
   }
 
-  show(state: PanelState, fields: SettingField[], report: ShownReport | undefined): void {
-    fill(this.heading, this.source(state), this.pin(state));
-    this.form.show(state.policy, fields, {
+  show(state: PanelState, { fields, targets }: Options, report: ShownReport | undefined): void {
+    fill(this.heading, this.source(state), this.pinned(state));
+    this.target.show(state, targets);
+    this.form.show(state, fields, {
       agents: [...new Set(report?.transcripts.flatMap(({ agents }) => agents.map(({ name }) => name)))],
       tools: report?.summary.composition.flatMap(({ tool }) => tool ?? []) ?? [],
+      largestCall: report?.summary.totals.peak_before,
     });
   }
 
-  private source({ file, origin, policy }: PanelState): Child {
-    const unsaved = !sameSettings(file?.settings ?? {}, policy);
+  private source(state: PanelState): Child {
+    const { file, origin, settings } = state.source;
+    const unsaved = isUnsaved(state);
+    const isChanged = listChanges(settings, state.policy).length > 0;
+    // They share an id, so that the focus stays when one takes the other's place.
+    const goBack = (type: "undo" | "revert", label: string): Child =>
+      button("revert", label, () => this.sender.edit({ type }), { class: "link small" });
     return [
       h(
         "div",
         { class: "heading" },
         h("h3", {}, "Policy"),
         unsaved && h("span", { id: "unsaved", class: "muted small" }, "not saved"),
-        unsaved && this.action("revert", file ? "Revert" : "Clear", "link small"),
+        state.replaced ? goBack("undo", "Undo") : isChanged && goBack("revert", file || origin ? "Revert" : "Clear"),
         this.action("choosePolicy", "Open…", "link last"),
       ),
       h(
         "p",
         { class: "source" },
-        file && this.action("showPolicyFile", baseName(file.path), "link"),
+        file && this.action("showPolicyFile", baseName(file), "link"),
         !file &&
           h("span", { class: "muted" }, origin ?? (unsaved ? "No file yet" : "None yet: change a setting below.")),
       ),
@@ -48,19 +59,16 @@ export class PolicyPane {
         { class: "actions" },
         this.action("save", "Save", "primary"),
         file && this.action("saveAs", "Save as…"),
-        this.action("copyPython", "Copy as Python"),
+        !state.pinned && this.action("pin", "Pin to compare"),
       ),
     ];
   }
 
-  private pin({ pinned, policy }: PanelState): Child {
-    if (!pinned) return h("div", { class: "actions" }, this.action("pin", "Pin this policy to compare"));
-    const [now, then] = [listSettings(policy), listSettings(pinned.policy)];
-    const key = (line: string): string => line.slice(0, line.indexOf(": "));
-    const differences = [
-      ...then.filter((line) => !now.includes(line)),
-      ...now.filter((line) => !then.map(key).includes(key(line))).map((line) => `no ${key(line)}`),
-    ];
+  private pinned({ pinned, policy }: PanelState): Child {
+    if (!pinned) return undefined;
+    const differences = listChanges(policy, pinned.policy);
+    const link = (id: string, label: string, type: "unpin" | "restorePinned"): Child =>
+      button(id, label, () => this.sender.edit({ type }), { class: "link" });
     return h(
       "div",
       { id: "pinned", role: "group", "aria-label": "Pinned policy" },
@@ -68,33 +76,16 @@ export class PolicyPane {
         "div",
         { class: "inline" },
         h("strong", {}, "Pinned"),
-        differences.length > 0 && this.action("restorePinned", "Go back to it", "link"),
+        differences.length > 0 && link("restorePinned", "Go back to it", "restorePinned"),
         // It takes the id, and so the focus, of the button that pinned.
-        button("pin", "Unpin", () => this.send({ type: "unpin" }), { class: "link" }),
+        link("pin", "Unpin", "unpin"),
       ),
       differences.map((line) => h("div", {}, h("code", {}, line))),
       differences.length === 0 && h("div", { class: "muted" }, "Now change a setting."),
     );
   }
 
-  private tuner(): HTMLElement {
-    const size = h("input", { id: "fit", type: "number", min: 1, step: 1, required: true, placeholder: "tokens" });
-    const tune = (): void => {
-      if (size.reportValidity()) this.send({ type: "tune", fit: size.valueAsNumber });
-    };
-    size.addEventListener("keydown", (event) => event.key === "Enter" && tune());
-    const title =
-      "Finds the keep_recent_turns and max_tool_result_chars that fit with the least loss, then the least cost";
-    return h(
-      "div",
-      { class: "inline tuner", title },
-      h("label", { for: "fit" }, "Fit calls in"),
-      size,
-      button("tune", "Tune", tune),
-    );
-  }
-
   private action(type: Action, label: string, style?: string): HTMLElement {
-    return button(type, label, () => this.send({ type }), { class: style });
+    return button(type, label, () => this.sender.send({ type }), { class: style });
   }
 }

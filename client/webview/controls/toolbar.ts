@@ -1,5 +1,6 @@
 import type { AgentChoice } from "../../../shared/src/simulatorMessages";
-import type { PanelState, Status, ToHost } from "../../src/simulator/panelMessages";
+import type { Sender, Status } from "../../src/simulator/panelMessages";
+import type { PanelState } from "../../src/simulator/panelState";
 import { button, fill, h } from "../dom";
 import { baseName } from "../views/figures";
 
@@ -8,43 +9,46 @@ export class Toolbar {
   private readonly subject = h("div", { class: "subject" });
   private readonly task = h("span");
   private readonly bar = h("progress", { "aria-label": "Progress" });
-  private readonly cancel = button("cancel", "Cancel", () => this.send({ type: "cancel" }), { class: "link" });
-  private readonly again = button("replay", "Replay", () => this.send({ type: "replay" }), { hidden: true });
+  private readonly cancel = button("cancel", "Cancel", () => this.sender.send({ type: "cancel" }), { class: "link" });
+  private readonly again = button("replay", "Replay", () => this.sender.send({ type: "replay" }), { hidden: true });
   private readonly work = h("div", { id: "work", hidden: true }, this.task, this.bar, this.cancel);
   private readonly notices = h("div", { id: "notices", role: "alert" });
   readonly element = h("header", {}, h("div", { class: "bar" }, this.subject, this.work, this.again), this.notices);
   private shownSubject = "";
   private shownNotices = "";
 
-  constructor(private readonly send: (message: ToHost) => void) {}
+  constructor(private readonly sender: Sender) {}
 
-  showSubject({ transcripts, agent }: PanelState, agents: AgentChoice[]): void {
+  showSubject({ recordings, assumedAgent: agent }: PanelState, agents: AgentChoice[]): void {
     // Redrawing would close an open list of agents.
-    if (JSON.stringify([transcripts, agent, agents]) === this.shownSubject) return;
-    this.shownSubject = JSON.stringify([transcripts, agent, agents]);
+    if (JSON.stringify([recordings, agent, agents]) === this.shownSubject) return;
+    this.shownSubject = JSON.stringify([recordings, agent, agents]);
     const gone = agent && !agents.some(({ path }) => path === agent) ? [{ name: agent, path: agent }] : [];
     const chooser: HTMLSelectElement = h(
       "select",
-      { id: "agent", onchange: () => this.send({ type: "assumeAgent", agent: chooser.value || undefined }) },
+      {
+        id: "agent",
+        onchange: () => this.sender.edit({ type: "choose", choice: "assumedAgent", value: chooser.value || undefined }),
+      },
       h("option", { value: "" }, "as recorded"),
       [...gone, ...agents].map(({ name, path }) => h("option", { value: path, selected: path === agent }, name)),
+      agents.length === 0 && h("option", { disabled: true }, "no agent in this workspace"),
     );
-    const [first, ...others] = transcripts.map(baseName);
+    const [first, ...others] = recordings.map(baseName);
     fill(
       this.subject,
-      h("h1", { title: transcripts.join("\n") }, first ?? "No transcript", others.length > 0 && ` +${others.length}`),
-      button("chooseTranscript", "Change…", () => this.send({ type: "chooseTranscript" }), {
+      h("h1", { title: recordings.join("\n") }, first ?? "No recording", others.length > 0 && ` +${others.length}`),
+      button("chooseRecording", "Change…", () => this.sender.send({ type: "chooseRecording" }), {
         class: "link",
-        "aria-label": "Change the transcript",
+        "aria-label": "Change the recording",
       }),
-      first && button("reload", "Reload", () => this.send({ type: "reload" }), { class: "link" }),
-      chooser.length > 1 &&
-        h(
-          "label",
-          { title: "Where a recording has no system prompt or tools, assume those of an agent in this workspace" },
-          "Prompt and tools ",
-          chooser,
-        ),
+      first && button("reload", "Reload", () => this.sender.send({ type: "reload" }), { class: "link" }),
+      h(
+        "label",
+        { title: "Where a recording has no system prompt or tools, assume those of an agent in this workspace" },
+        "Prompt and tools ",
+        chooser,
+      ),
     );
   }
 

@@ -23,7 +23,7 @@ export function compositionTable(composition: Share[]): Child {
     .filter((share) => !minor.includes(share))
     .map((share) => ({
       ...share,
-      name: share.tool === null ? KIND_NAMES[share.kind] : [h("code", { title: share.tool }, share.tool), " results"],
+      name: share.tool === null ? KIND_NAMES[share.kind] : [h("code", {}, share.tool), " results"],
     }));
   if (minor.length > 0) {
     const sum = (key: "before" | "after"): number => minor.reduce((total, share) => total + share[key], 0);

@@ -1,27 +1,17 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import type { ShownCall, ShownConversation, ShownReport } from "../../../shared/src/shownReport";
 import type { Share } from "../../../shared/src/replay";
+import { sameSettings } from "../../../shared/src/settingsTree";
 import type { CallAddress } from "../../../shared/src/simulatorMessages";
 import { button, fill, h, type Child } from "../dom";
 import { compositionTable, savingsTable } from "./breakdown";
 import { callSummary } from "./callSummary";
 import { CallChart } from "./chart";
 import { limitsOf } from "./chartMarks";
-import { agentsTable, conversationNames, conversationsTable, DEFAULT_SORT, type Sort } from "./summaryTables";
+import { chosenIn, idOf, type Selection } from "./selection";
+import { agentsTable, conversationNames, conversationsTable, DEFAULT_SORT } from "./summaryTables";
 import { verdict } from "./verdict";
 import { warningsOf } from "./warnings";
-
-/** What the reader has chosen. Without a choice, the largest conversation is open at its first loss or largest call. */
-export interface Selection {
-  /** An index into the report's conversations, as `agent` is into that conversation's agents. */
-  conversation?: number;
-  agent?: number;
-  call?: number;
-  conversationSort?: Sort;
-  agentSort?: Sort;
-  /** What the breakdown covers. */
-  scope?: "all" | "conversation" | "call";
-}
 
 /** What the panel adds to the read-only views. */
 export interface ReportExtras {
@@ -48,11 +38,9 @@ export class ReportView {
   readonly details = h("div", { class: "details" }, this.call, this.breakdown);
   private report!: ShownReport;
   private pinned?: ShownReport;
+  private selection: Selection = {};
 
-  constructor(
-    private selection: Selection = {},
-    private readonly extras: ReportExtras = {},
-  ) {}
+  constructor(private readonly extras: ReportExtras = {}) {}
 
   /** `report` has at least one conversation. */
   show(report: ShownReport, pinned?: ShownReport): void {
@@ -65,13 +53,14 @@ export class ReportView {
     if (row && table) table.scrollTop = row.offsetTop - table.clientHeight / 2;
   }
 
-  forgetSelection(): void {
-    this.selection = {};
-    this.extras.onSelect?.(this.selection);
+  choose(selection: Selection): void {
+    if (sameSettings(selection, this.selection)) return;
+    this.selection = selection;
+    if (this.report) this.drawSelection();
   }
 
   drawCall(): void {
-    const { conversation, calls, call, index, agent } = this.chosen();
+    const { conversation, calls, call, index, agent } = chosenIn(this.report, this.selection);
     const limits = limitsOf(agent ? [agent] : conversation.agents);
     this.chart.show({ conversation, calls, limits, pinned: this.pinned?.transcripts[index], selected: call.call });
 
@@ -99,7 +88,8 @@ export class ReportView {
   }
 
   private select(change: Selection): void {
-    this.selection = { ...this.selection, ...change };
+    const { conversation, agent } = chosenIn(this.report, this.selection);
+    this.selection = { ...this.selection, conversation: idOf(conversation), agent: agent?.name, ...change };
     this.extras.onSelect?.(this.selection);
     if (Object.keys(change).join() === "call") this.drawCall();
     else this.drawSelection();
@@ -107,7 +97,7 @@ export class ReportView {
 
   private drawSelection(): void {
     const { report, selection } = this;
-    const { conversation, index } = this.chosen();
+    const { conversation, index, agent } = chosenIn(this.report, this.selection);
     const several = report.transcripts.length > 1;
     const name = conversationNames(report)(conversation);
     fill(
@@ -117,7 +107,8 @@ export class ReportView {
         conversationsTable(report, {
           open: index,
           sort: selection.conversationSort ?? DEFAULT_SORT,
-          onOpen: (opened) => this.select({ conversation: opened, agent: undefined, call: undefined }),
+          onOpen: (opened) =>
+            this.select({ conversation: idOf(report.transcripts[opened]!), agent: undefined, call: undefined }),
           onSort: (conversationSort) => this.select({ conversationSort }),
         }),
       ],
@@ -130,9 +121,10 @@ export class ReportView {
       heading(several ? `Input per call in ${name}` : "Input per call", h("span", { class: "muted small" }, about)),
       agents.length > 1 &&
         agentsTable(agents, {
-          open: selection.agent,
+          open: agent && agents.indexOf(agent),
           sort: selection.agentSort ?? DEFAULT_SORT,
-          onOpen: (agent) => this.select({ agent: agent === selection.agent ? undefined : agent, call: undefined }),
+          onOpen: (opened) =>
+            this.select({ agent: agents[opened] === agent ? undefined : agents[opened]!.name, call: undefined }),
           onSort: (agentSort) => this.select({ agentSort }),
         }),
     );
@@ -170,32 +162,6 @@ export class ReportView {
       ),
     );
   }
-
-  private chosen(): Chosen {
-    const { report, selection } = this;
-    const conversation =
-      report.transcripts[selection.conversation ?? -1] ??
-      largest(report.transcripts, ({ calls }) => calls.reduce((sum, call) => sum + call.input_before.tokens, 0))!;
-    const agent = conversation.agents[selection.agent ?? -1];
-    const calls = agent ? conversation.calls.filter(({ agent_name }) => agent_name === agent.name) : conversation.calls;
-    const call =
-      calls.find((each) => each.call === selection.call) ??
-      calls.find(({ lost_values }) => lost_values > 0) ??
-      largest(calls, (each) => each.input_before.tokens)!;
-    return { conversation, index: report.transcripts.indexOf(conversation), agent, calls, call };
-  }
-}
-
-interface Chosen {
-  conversation: ShownConversation;
-  index: number;
-  agent: ShownConversation["agents"][number] | undefined;
-  calls: ShownCall[];
-  call: ShownCall;
-}
-
-function largest<T>(items: T[], size: (item: T) => number): T | undefined {
-  return items.reduce<T | undefined>((best, item) => (best && size(best) >= size(item) ? best : item), undefined);
 }
 
 function heading(title: string, ...beside: Child[]): HTMLElement {

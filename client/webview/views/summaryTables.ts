@@ -2,13 +2,9 @@ import { formatNumber, quantity } from "../../../shared/src/format";
 import type { ShownAgent, ShownConversation, ShownReport } from "../../../shared/src/shownReport";
 import { button, h, type Child } from "../dom";
 import { baseName, change } from "./figures";
+import type { Sort } from "./selection";
 
 const MOST_ROWS = 500;
-
-export interface Sort {
-  column: number;
-  descending: boolean;
-}
 
 export interface TableControls {
   /** The index of the open row. */
@@ -50,10 +46,10 @@ export function agentsTable(agents: ShownAgent[], controls: TableControls): Chil
 }
 
 /** Names that say only as much as it takes to tell the conversations apart. */
-export function conversationNames({ transcripts }: ShownReport): (conversation: ShownConversation) => string {
-  const paths = new Set(transcripts.map(({ path }) => path));
+export function conversationNames({ transcripts: reports }: ShownReport): (conversation: ShownConversation) => string {
+  const paths = new Set(reports.map(({ path }) => path));
   const namesSuffice = new Set([...paths].map(baseName)).size === paths.size;
-  const withSeveral = new Set(transcripts.filter(({ conversation }) => conversation > 1).map(({ path }) => path));
+  const withSeveral = new Set(reports.filter(({ conversation }) => conversation > 1).map(({ path }) => path));
   return ({ path, conversation }) => {
     if (paths.size === 1) return `#${conversation}`;
     return (namesSuffice ? baseName(path) : path) + (withSeveral.has(path) ? ` #${conversation}` : "");

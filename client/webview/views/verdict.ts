@@ -86,6 +86,6 @@ function dollars({ dollars_before: before, dollars_after: after }: Totals): Chil
   );
 }
 
-function counterNames({ transcripts }: ShownReport): string {
-  return [...new Set(transcripts.map(({ counter }) => counter))].join(" and ");
+function counterNames({ transcripts: reports }: ShownReport): string {
+  return [...new Set(reports.map(({ counter }) => counter))].join(" and ");
 }

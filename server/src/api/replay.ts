@@ -11,7 +11,7 @@ import type { Policy } from "../simulator/policy";
 import { inspectCall, replayAll, type ConversationSource, type InspectedCall } from "../simulator/replay";
 import type { ReplayOptions } from "../simulator/simulation";
 import { loadStrategies, strategyModulesOf } from "../simulator/strategies";
-import { DEFAULT_TARGET, TARGETS, targetNamed } from "../simulator/targets";
+import { TARGETS, targetNamed } from "../simulator/targets";
 import { tune, type Tuning } from "../simulator/tuner/tune";
 import type { ReplayInputs } from "./replayInputs";
 
@@ -56,7 +56,7 @@ export function targetChoices(): TargetChoice[] {
 /** The default, without a name. Refuses a name that is no target's. */
 export function targetChoice(name: string | undefined): TargetChoice {
   const target = targetNamed(name);
-  return { name: target.name, title: target.title, isDefault: target === DEFAULT_TARGET };
+  return { name: target.name, title: target.title };
 }
 
 export interface Tuned extends Tuning {

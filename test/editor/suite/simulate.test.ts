@@ -7,7 +7,7 @@ import { openFile, workspaceUri, writeFiles } from "./workspace";
 describe("the simulate commands", () => {
   after(() => vscode.commands.executeCommand("workbench.action.closeAllEditors"));
 
-  it("open one panel, from a transcript and then from a policy's lens", async () => {
+  it("open one panel, from a recording and then from a policy's lens", async () => {
     await writeFiles({ "simulate/run.jsonl": piSession(3), "simulate/a.token-policy.yaml": "keep_recent_turns: 1\n" });
     const panels = (): vscode.Tab[] =>
       vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).filter(({ label }) => label === "Token Policy");

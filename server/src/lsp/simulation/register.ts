@@ -75,10 +75,10 @@ export function registerSimulation(session: Session): void {
 }
 
 async function jobFor({ workspace, trusted }: Session, scenario: Scenario): Promise<Job> {
-  const { transcripts, openedAt, policy, policyFolder, agent } = scenario;
+  const { transcripts: recordings, openedAt, policy, policyFolder, agent } = scenario;
   const folder = workspace.options.roots[0] ?? canonicalPath(policyFolder);
   return {
-    recordings: transcripts.map(canonicalPath),
+    recordings: recordings.map(canonicalPath),
     openedAt,
     policy: api.checkPolicy(policy),
     strategyFolder: trusted ? policyFolder : undefined,

@@ -1,0 +1,185 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import type { Locator } from "playwright-core";
+import { adkEvent } from "../recordings/samples";
+import { piSession } from "../support/piSession";
+import { words } from "../support/recordings";
+import { scratchFolder } from "../support/scratch";
+import { eventually } from "./support/eventually";
+import { PanelDriver } from "./support/panel";
+
+const TEAM = ["lead", "lead", "helper", "helper"].flatMap((agent) => [
+  adkEvent("user", "user", words(100)),
+  adkEvent(agent, "model", "ok"),
+]);
+const HELPER_CALLS = "[id='set-agents/helper/max_model_calls']";
+
+// Each test goes on from the last, as an author would.
+describe("the author's work in the simulator panel", () => {
+  let panel: PanelDriver;
+  let folder: string;
+  const tabs = (): Locator => panel.editor.page.locator(".tab", { hasText: "Token Policy" });
+  const simulate = async (choice: string): Promise<void> => {
+    await panel.editor.runCommand("Context Budget: Simulate a Token Policy");
+    await panel.editor.pick(choice);
+  };
+  const hasTheWork = async (): Promise<void> => {
+    await panel.holds(HELPER_CALLS, "7");
+    await panel.shows("#pinned", "no agents.helper.max_model_calls");
+    await eventually(async () => assert.equal(await tabs().count(), 1));
+  };
+
+  before(async () => {
+    folder = scratchFolder({
+      "team.json": JSON.stringify({ events: TEAM }),
+      "logs/b.jsonl": piSession(4),
+      "logs/c.jsonl": piSession(2),
+      "run.jsonl": piSession(8),
+      "long.jsonl": piSession(4000),
+      "notes.md": "# Notes\n",
+      "commented.token-policy.yaml":
+        "# Ours.\n\n# Breaks the cache.\nkeep_recent_turns: 4\n\n# Cheap.\nmax_tool_result_chars: 200\n",
+    });
+    panel = await PanelDriver.start({ folder, theme: "light", settings: { "files.simpleDialog.enable": true } });
+  });
+  after(() => panel?.editor.close());
+
+  it("leaves the root's controls alive after tuning a recording with a subagent", async () => {
+    await simulate("team.json");
+    await panel.at("#target").selectOption("harnest");
+    await panel.at("#fit").fill("150");
+    await panel.at("#tune").click();
+    await panel.shows("[role=alert]", "agents.helper.keep_recent_turns: 1");
+    await panel.at("#group-max_input_tokens summary").click();
+    await panel.at("#set-max_input_tokens").fill("10");
+    await panel.at("#set-enforce").check();
+    await panel.shows(".headline", "2 calls are blocked");
+  });
+
+  it("keeps an agent's settings while it is exempt", async () => {
+    await panel.at("#pin").click();
+    await panel.at("#policy-agent").selectOption("helper");
+    await panel.at(HELPER_CALLS).fill("7");
+    await panel.at("#agent-exempt").check();
+    await panel.at(HELPER_CALLS).waitFor({ state: "detached" });
+    await panel.at("#agent-exempt").uncheck();
+    await hasTheWork();
+  });
+
+  it("edits the same agent after Compare", async () => {
+    await panel.at("#compare").click();
+    await panel.editor.page.locator(".view-line", { hasText: "@@" }).first().waitFor();
+    await panel.editor.runCommand("View: Close Editor");
+    await hasTheWork();
+  });
+
+  it("is restored after a restart of the window", async () => {
+    await panel.editor.reload();
+    await hasTheWork();
+  });
+
+  it("is one panel with the work, when a command opens it while its restored tab is covered", async () => {
+    await panel.editor.openFile("notes.md");
+    await panel.editor.reload();
+    await tabs().waitFor();
+    await simulate("The last replay");
+    await hasTheWork();
+  });
+
+  it("outlives its tab", async () => {
+    await panel.editor.runCommand("View: Close Editor");
+    await tabs().waitFor({ state: "detached" });
+    await simulate("team.json");
+    await hasTheWork();
+  });
+
+  it("saves a cleared setting with its comment", async () => {
+    await panel.at("#pin").click();
+    await panel.at("#choosePolicy").click();
+    await panel.editor.pick("commented.token-policy.yaml");
+    await panel.answer("Don't Save");
+    await panel.holds("#set-keep_recent_turns", "4");
+    await panel.at("#set-keep_recent_turns").fill("");
+    await panel.at("#save").click();
+    await eventually(() => {
+      const saved = fs.readFileSync(path.join(folder, "commented.token-policy.yaml"), "utf8");
+      assert.match(saved, /^# Ours\.\n+# Cheap\.\nmax_tool_result_chars: 200\n$/);
+    });
+  });
+
+  it("stays on its conversation when a reload finds a file that sorts first", async () => {
+    await panel.at("#chooseRecording").click();
+    await panel.editor.pick("Browse for a folder");
+    await panel.editor.page.locator(".quick-input-box input").fill(path.join(folder, "logs") + path.sep);
+    await panel.editor.page
+      .locator(".quick-input-list .monaco-list-row")
+      .filter({ hasText: "logs" })
+      .waitFor({ state: "detached" });
+    await panel.editor.page.getByRole("button", { name: "OK" }).click();
+    await panel.at("#conversations").getByRole("button", { name: "c.jsonl" }).click();
+    fs.writeFileSync(path.join(folder, "logs/a.jsonl"), piSession(6));
+    await panel.at("#reload").click();
+    await panel.shows("h3", "3 conversations");
+    await panel.shows("h3", "Input per call in c.jsonl");
+  });
+
+  it("draws a loss in a warm colour on a light page, and says what was cut from a call", async () => {
+    const [red, green, blue] = await panel.at("#loss .warn").evaluate((element) => {
+      const canvas = document.createElement("canvas").getContext("2d")!;
+      canvas.fillStyle = getComputedStyle(element).color;
+      canvas.fillRect(0, 0, 1, 1);
+      return [...canvas.getImageData(0, 0, 1, 1).data];
+    });
+    assert.ok(red! > 1.6 * green! && green! > blue!, `${red}, ${green}, ${blue}`);
+    await panel.shows("#call .facts", "1 tool result cut or cleared");
+  });
+
+  it("keeps the policy and the figures when Tune is cancelled", async () => {
+    await panel.at("#chooseRecording").click();
+    await panel.editor.pick("long.jsonl");
+    await panel.shows("#call h3", "of 8,000");
+    const figures = await panel.at(".cards").textContent();
+    await panel.at("#fit").fill("100000");
+    await panel.at("#tune").click();
+    await panel.shows("#work", "Tuning");
+    await panel.at("#cancel").click();
+    await panel.shows("[role=alert]", "Cancelled");
+    assert.deepEqual([await panel.at(".cards").textContent(), await panel.at("#unsaved").count()], [figures, 0]);
+    await panel.at("#set-max_tool_result_chars").fill("");
+    await panel.shows(".headline", "cuts nothing");
+  });
+
+  it("can be used with the keyboard alone, from a stage's switch to the export", async () => {
+    const { keyboard } = panel.editor.page;
+    const tabTo = async (selector: string, key = "Tab"): Promise<void> => {
+      for (let presses = 0; (await panel.at(`${selector}:focus`).count()) === 0; presses++) {
+        assert.ok(presses < 60, `${key} does not reach ${selector}`);
+        await keyboard.press(key);
+      }
+    };
+    await tabTo("#chooseRecording", "Shift+Tab");
+    await keyboard.press("Enter");
+    await panel.editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "run.jsonl" }).waitFor();
+    await keyboard.type("run.jsonl");
+    await keyboard.press("Enter");
+    await panel.shows("#call h3", "of 16");
+    await tabTo("#chart");
+    await keyboard.press("Home");
+    await panel.shows("#call h3", "Call 1 of 16");
+    await tabTo("#group-trim summary");
+    await keyboard.press("Enter");
+    await tabTo("#set-trim");
+    await keyboard.press("Space");
+    await panel.at("[id='set-trim/max_tokens']").waitFor();
+    await keyboard.press("Tab");
+    await keyboard.type("2000");
+    await panel.agreesWithCommandLine({ trim: { max_tokens: 2000 } });
+    await tabTo("#target", "Shift+Tab");
+    await keyboard.press("Home");
+    await tabTo("#copyAs");
+    await keyboard.press("Enter");
+    await panel.shows("[role=alert]", "Copied the policy for LangChain JS");
+    assert.match(await panel.clipboard(), /maxTokens: 2000/);
+  });
+});
