@@ -166,8 +166,8 @@ describe("code actions", () => {
 
     it("keeps the menu to five entries, and the rest a choice away", async () => {
       const editor = await Editor.open(files);
-      const actions = await editor.actions("## Rules");
-      const all = await editor.actions("- workflow 9", "- workflow 99");
+      const actions = await editor.actions("- examples 42");
+      const all = await editor.actions("- examples 9", "- examples 49");
       assert.deepEqual([actions.length, all.length], [5, 5]);
       assert.match(all[4]!.title, /^Preview a fix, or see \d more…$/);
       assert.ok(all[4]!.command!.arguments!.length > 4);
@@ -213,7 +213,7 @@ describe("code actions", () => {
   for (const [title, before, after] of ALLOWED) {
     it(`${title.source.slice(1)} lines keeps the rest of the configuration ${JSON.stringify(before)}`, async () => {
       const editor = await Editor.open({ [SKILL]: TEXT, ...(before && { "context-budget.yaml": before }) });
-      await editor.run(editor.action(title, "- examples 42"));
+      await editor.run(editor.action(title, "- examples 42", "- examples 60"));
       assert.equal((before ? editor.buffers : editor.saved)["context-budget.yaml"], after);
       await editor.client.diagnostics(SKILL, []);
     });

@@ -15,7 +15,7 @@ export interface Fix {
 }
 
 /** In the order of an editor's menu. A `usual` fix is the preferred one, and an `allowance` raises a budget. */
-export const FIX_KINDS = ["usual", "alternative", "move", "rewrite", "allowance"] as const;
+export const FIX_KINDS = ["usual", "alternative", "allowance", "move", "rewrite"] as const;
 export type FixKind = (typeof FIX_KINDS)[number];
 
 export interface FixOptions {

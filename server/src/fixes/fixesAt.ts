@@ -32,8 +32,10 @@ export function fixesAt(workspace: Workspace, cursor: Cursor): { fix: Fix; findi
     found.get(fix.id)!.findings.push(...findings);
   };
   for (const finding of findingsOn(workspace, cursor.source.path)) {
-    if (!isOnLinesOf(cursor, finding) && !(cursor.wantsWholeFile && isAboutWholeFile(finding))) continue;
-    for (const fix of fixesFor(workspace, finding)) add(fix, finding);
+    const isHere = isOnLinesOf(cursor, finding);
+    if (!isHere && !(cursor.wantsWholeFile && isAboutWholeFile(finding))) continue;
+    // Away from the finding, the menu's room goes to what can be done at the cursor.
+    for (const fix of fixesFor(workspace, finding)) if (isHere || fix.kind !== "allowance") add(fix, finding);
   }
   const skill = skillAt(workspace, cursor.source.path);
   for (const fix of [...moveFixes(workspace, cursor), ...(skill ? listFixes(workspace, skill, cursor) : [])]) add(fix);

@@ -38,8 +38,8 @@ export function actionsAt({ workspace }: Session, source: Cursor["source"], para
     cursor,
     ({ kind }) => !only || only.some((wanted) => `${KINDS[kind]}.`.startsWith(wanted ? `${wanted}.` : "")),
   );
-  const fixes = [...new Map(planned.toReversed().map((fix) => [labelOf(fix), fix])).values()]
-    .reverse()
+  const fixes = planned
+    .filter((fix) => fix === planned.find((other) => labelOf(other) === labelOf(fix)))
     .filter((fix) => isAsked || !isAside(fix))
     .sort((a, b) => Number(isAside(a)) - Number(isAside(b)));
   if (fixes.length === 0) return [];

@@ -45,7 +45,7 @@ export function registerCodeActions(session: Session): void {
 async function apply(session: Session, editor: ConnectedEditor, chosen: ChosenFix): Promise<void> {
   const { connection, workspace, changed } = session;
   const { change, path } = await changeFor(session, chosen);
-  await saveChange(workspace, change, [path], editor).finally(() => changed.fire());
+  await saveChange(workspace, change, [path], editor).finally(() => void changed.fire());
   session.inBackground(editor.reveal(change));
   for (const note of change.notes) {
     connection.console.info(note);
