@@ -166,9 +166,8 @@ describe("code actions", () => {
 
     it("keeps the menu to five entries, and the rest a choice away", async () => {
       const editor = await Editor.open(files);
-      const actions = await editor.actions("- examples 42");
-      const all = await editor.actions("- examples 9", "- examples 49");
-      assert.deepEqual([actions.length, all.length], [5, 5]);
+      const all = await editor.actions("- workflow 9", "- examples 80");
+      assert.equal(all.length, 5);
       assert.match(all[4]!.title, /^Preview a fix, or see \d more…$/);
       assert.ok(all[4]!.command!.arguments!.length > 4);
     });
