@@ -8,7 +8,7 @@ import {
   type Bill,
   type ItemSummary,
 } from "../../../shared/src/items";
-import { accountsOf, billOf } from "../inventory/bills";
+import { accountsOf, billOf } from "../inventory/accounts";
 import { openProject, shownPath } from "./project";
 import type { ReportFlags } from "./reportCommand";
 import { colors, printable } from "./terminal";

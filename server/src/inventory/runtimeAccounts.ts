@@ -7,7 +7,7 @@ import { Size } from "../text/size";
 import { childPath, isFileSystemRoot, isWithin, selfAndAncestors } from "../workspace/paths";
 import { filesUnder, rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
-import type { Account } from "./bills";
+import type { Account } from "./accounts";
 import { unlessUnreadable } from "./fileItems";
 import { textAfterCuts } from "./instructionCuts";
 import { importedItems, instructionsAt, loadedBy, type Instructions } from "./instructions";

@@ -4,7 +4,7 @@ import { createConnection, ProposedFeatures, type Connection } from "vscode-lang
 import type { FileSystem } from "../workspace/disk";
 import { canonicalPath } from "../workspace/paths";
 import { Workspace } from "../workspace/workspace";
-import { registerBills } from "./bills";
+import { registerBills } from "./accounts";
 import { registerCodeActions } from "./codeActions/register";
 import { registerCompletion } from "./completion";
 import { registerDiagnostics } from "./diagnostics";

@@ -1,6 +1,6 @@
 import { totalOf, type Bill } from "../../../shared/src/items";
 import { BILL, BILL_HEADINGS, type BillHeading } from "../../../shared/src/messages";
-import { accountsOf, billOf, type Account } from "../inventory/bills";
+import { accountsOf, billOf, type Account } from "../inventory/accounts";
 import { measuredFilesUnder } from "../inventory/fileItems";
 import { query } from "../workspace/workspace";
 import { uriOf } from "./locations";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Bill } from "../../shared/src/items";
 import { loadAgentContext } from "../../server/src/inventory/agentContext";
-import { accountsOf, billOf } from "../../server/src/inventory/bills";
+import { accountsOf, billOf } from "../../server/src/inventory/accounts";
 import { measuredFilesUnder } from "../../server/src/inventory/fileItems";
 import { HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 import { skillFile, staticContext, toolModule } from "../support/samples";
