@@ -55,7 +55,7 @@ const bundles = await Promise.all([
     entryPoints: {
       extension: "client/src/extension.ts",
       cli: "server/src/cli/main.ts",
-      countWorker: "server/src/cli/countWorker.ts",
+      countWorker: "server/src/text/tokenizers/countWorker.ts",
       server: "server/src/lsp/main.ts",
       replayWorker: "server/src/lsp/simulation/replayWorker.ts",
     },
@@ -86,7 +86,7 @@ writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
 async function writeSchemas() {
   const contents = `
     export { jsonSchemaOf } from "./text/readSettings";
-    export { configurationSchema } from "./workspace/configuration";
+    export { configurationSchema } from "./rules/configurationSchema";
     export { policySchema } from "./simulator/policy";`;
   const outfile = path.resolve(".cache/schemas.cjs");
   await build({
@@ -98,7 +98,7 @@ async function writeSchemas() {
   });
   const { jsonSchemaOf, configurationSchema, policySchema } = createRequire(import.meta.url)(outfile);
   for (const [name, schema] of Object.entries({
-    "context-budget": configurationSchema,
+    "context-budget": configurationSchema(),
     "token-policy": policySchema,
   })) {
     fs.writeFileSync(`dist/${name}.schema.json`, JSON.stringify(jsonSchemaOf(schema), null, 2));

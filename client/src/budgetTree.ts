@@ -1,38 +1,22 @@
 import * as vscode from "vscode";
+import type { AccountSummary, SavingSummary } from "../../shared/src/items";
 import {
-  BILL_KINDS,
-  describeShare,
-  describeTotal,
-  loadGroupsOf,
-  type Bill,
-  type ItemKind,
-  type ItemSummary,
-  type Load,
-} from "../../shared/src/items";
-import { BILL, BILL_HEADINGS, type BillHeading } from "../../shared/src/messages";
+  ACCOUNT,
+  ACCOUNT_HEADINGS,
+  NOTICES,
+  SAVINGS,
+  type AccountHeading,
+  type Notice,
+} from "../../shared/src/messages";
+import { topRows, type Row } from "./budgetRows";
 import type { Server } from "./server";
 
-const BILL_ICONS: Record<Bill["kind"], string> = { runtime: "server-environment", agent: "hubot", tools: "tools" };
-const LOAD_ICONS: Record<Load, string> = { always: "pinned", on_activation: "zap", on_intent: "target", lazy: "book" };
-const ITEM_ICONS: Record<ItemKind, string> = {
-  "skill-listing": "list-unordered",
-  "skill-body": "file-text",
-  reference: "references",
-  tool: "symbol-method",
-  instructions: "note",
-};
-
-interface Row extends vscode.TreeItem {
-  children?(): Row[] | Promise<Row[]>;
-}
-
-/** Each runtime and agent, what it loads when, and the items largest first. */
 export function registerBudgetTree(context: vscode.ExtensionContext, server: Server): void {
   const changed = new vscode.EventEmitter<void>();
   const treeDataProvider: vscode.TreeDataProvider<Row> = {
     onDidChangeTreeData: changed.event,
-    getTreeItem: (row) => row,
-    getChildren: (row) => (row ? row.children?.() : billRows(server)),
+    getTreeItem: treeItemOf,
+    getChildren: (row) => (row ? row.children?.() : loadRows(server)),
   };
   context.subscriptions.push(
     changed,
@@ -42,49 +26,41 @@ export function registerBudgetTree(context: vscode.ExtensionContext, server: Ser
   );
 }
 
-async function billRows(server: Server): Promise<Row[]> {
+async function loadRows(server: Server): Promise<Row[]> {
   const client = await server.client();
-  const headings = await client.sendRequest<BillHeading[]>(BILL_HEADINGS);
-  return headings
-    .sort((a, b) => BILL_KINDS.indexOf(a.kind) - BILL_KINDS.indexOf(b.kind) || b.always.tokens - a.always.tokens)
-    .map(({ id, name, kind, path, always, window, tokenizer }) => ({
-      id,
-      label: name,
-      description: `${describeTotal(always)} always · ${describeShare(always.tokens, window)}`,
-      tooltip: `${vscode.workspace.asRelativePath(vscode.Uri.parse(path))}\nCounted with ${tokenizer}`,
-      iconPath: new vscode.ThemeIcon(BILL_ICONS[kind]),
-      collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
-      async children() {
-        const bill = await client.sendRequest<Bill | null>(BILL, { id });
-        return bill ? [...loadRows(id, bill), ...bill.notes.map(noteRow)] : [];
-      },
-    }));
+  const [headings, savings, notices] = await Promise.all([
+    client.sendRequest<AccountHeading[]>(ACCOUNT_HEADINGS),
+    client.sendRequest<SavingSummary[]>(SAVINGS),
+    client.sendRequest<Notice[]>(NOTICES),
+  ]);
+  const rows = topRows({
+    ...{ headings, savings, notices },
+    account: (id) => client.sendRequest<AccountSummary | null>(ACCOUNT, { id }),
+    shown: (uri) => vscode.workspace.asRelativePath(vscode.Uri.parse(uri)),
+  });
+  // Until this is set, the empty view says that it is counting.
+  await vscode.commands.executeCommand("setContext", "contextBudget.foundNothing", rows.length === 0);
+  return rows;
 }
 
-function loadRows(billId: string, bill: Bill): Row[] {
-  return loadGroupsOf(bill).map(({ load, title, items, total }) => ({
-    id: `${billId}:${load}`,
-    label: title,
-    description: `${describeTotal(total)} · ${describeShare(total.tokens, bill.window)}`,
-    iconPath: new vscode.ThemeIcon(LOAD_ICONS[load]),
-    collapsibleState: vscode.TreeItemCollapsibleState[load === "lazy" ? "Collapsed" : "Expanded"],
-    children: () => items.map((item) => itemRow(item, bill)),
-  }));
-}
-
-function itemRow(item: ItemSummary, bill: Bill): Row {
-  const uri = vscode.Uri.parse(item.path);
-  const start = new vscode.Position(item.line - 1, 0);
-  const ownPart = item.kind === "skill-listing" ? "Name and description" : "Body";
+function treeItemOf(row: Row): vscode.TreeItem {
+  const { id, label, description, tooltip, icon, opens, isExpanded } = row;
+  const state = row.children ? (isExpanded ? "Expanded" : "Collapsed") : "None";
   return {
-    label: bill.kind === "agent" && item.path === bill.path ? ownPart : item.name,
-    description: describeTotal(item),
-    tooltip: `${item.kind}, ${vscode.workspace.asRelativePath(uri)}:${item.line}\nCounted with ${bill.tokenizer}`,
-    iconPath: new vscode.ThemeIcon(ITEM_ICONS[item.kind]),
-    command: { title: "Open", command: "vscode.open", arguments: [uri, { selection: new vscode.Range(start, start) }] },
+    ...{ id, label, description, tooltip },
+    iconPath: new vscode.ThemeIcon(
+      icon,
+      icon === "warning" ? new vscode.ThemeColor("list.warningForeground") : undefined,
+    ),
+    collapsibleState: vscode.TreeItemCollapsibleState[state],
+    command: opens && commandOf(opens),
   };
 }
 
-function noteRow(note: string): Row {
-  return { label: note, tooltip: note, iconPath: new vscode.ThemeIcon("info") };
+function commandOf(opens: NonNullable<Row["opens"]>): vscode.Command {
+  if (opens === "settings")
+    return { title: "Open", command: "workbench.action.openSettings", arguments: ["contextBudget"] };
+  const start = new vscode.Position(opens.line - 1, 0);
+  const options = { selection: new vscode.Range(start, start) };
+  return { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(opens.uri), options] };
 }

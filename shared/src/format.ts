@@ -23,3 +23,8 @@ export function formatDollars(dollars: number): string {
   const [whole, cents] = dollars.toFixed(2).split(".");
   return `$${formatNumber(Number(whole))}.${cents}`;
 }
+
+/** The user's text on one line, with no Markdown, HTML or icon left in it. */
+export function escapeMarkdown(text: string): string {
+  return text.replace(/\s+/g, " ").replace(/[!-&(-+:-@[-`{-~]/g, "\\$&");
+}

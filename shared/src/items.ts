@@ -1,56 +1,103 @@
 import { formatNumber, quantity } from "./format";
 
-export type ItemKind = "skill-listing" | "skill-body" | "reference" | "tool" | "instructions";
+export type ItemKind =
+  | "skill-listing"
+  | "skill-body"
+  | "reference"
+  | "tool"
+  | "instructions"
+  | "subagent-listing"
+  | "command-listing"
+  | "command-body"
+  | "prompt"
+  | "framing";
 
-export const LOADS = ["always", "on_activation", "on_intent", "lazy"] as const;
+/** The soonest first. */
+export const LOADS = ["always", "deferred", "on_activation", "on_intent", "lazy"] as const;
 export type Load = (typeof LOADS)[number];
 
 /** Completes "loads …". */
 export const LOAD_PHRASES: Record<Load, string> = {
   always: "on every call",
+  deferred: "once a search finds it",
   on_activation: "on activation",
   on_intent: "on intent",
   lazy: "on demand",
 };
 
+export interface Total {
+  tokens: number;
+  /** The source does not tell it all, so `tokens` is a lower bound. */
+  partial?: boolean;
+  /** We lack the tokenizer of the model that reads it. */
+  approximate?: boolean;
+}
+
 /** One thing that a model may be sent, as reports show it. */
-export interface ItemSummary {
+export interface ItemSummary extends Total {
+  /** The same through edits, and wherever the project lies. Unique in an account. */
+  id: string;
   kind: ItemKind;
+  /** For `framing`, the project's folder. */
   path: string;
   line: number;
   name: string;
   load: Load;
   /** A tool's are its docstring's; null in a language that has none. */
   lines: number | null;
-  tokens: number;
-  /** The source does not tell it all, so `tokens` is a lower bound. */
-  partial?: true;
+  tokenizer: string;
 }
 
-/** In the order in which they are shown. */
-export const BILL_KINDS = ["runtime", "agent", "tools"] as const;
+/** In the order in which they are shown. `tools` gathers the tools of a file that no agent owns. */
+export const ACCOUNT_KINDS = ["runtime", "plugin", "capture", "server", "agent", "tools"] as const;
+export type AccountKind = (typeof ACCOUNT_KINDS)[number];
 
-/** What one agent or runtime loads. */
-export interface Bill {
+/** All that one reader is sent. */
+export interface AccountSummary {
+  /** A runtime's own id; else the kind and a path. */
+  id: string;
+  kind: AccountKind;
   name: string;
-  /** `tools` gathers the tools of a file that no agent owns. */
-  kind: (typeof BILL_KINDS)[number];
   path: string;
   window: number;
+  model: string | null;
   tokenizer: string;
+  approximate?: boolean;
+  /** The runtime's own prompt and tools, as last measured. Null if unknown. */
+  base: number | null;
+  /** The release of the runtime whose real requests the figures are held to. Null if none was measured. */
+  measured_version: string | null;
+  totals: Record<Load, number>;
   /** Largest first. */
   items: ItemSummary[];
   /** What the figures leave out. */
   notes: string[];
 }
 
-export interface Total {
+/** A change that would take tokens off every call. */
+export interface SavingSummary {
+  /** In the imperative. */
+  title: string;
+  /** In the account where it saves most. */
   tokens: number;
-  partial?: boolean;
+  /** It takes no judgement, and saves just that. Otherwise `tokens` is the most that it could. */
+  isSure: boolean;
+  path: string;
+  line: number;
+  /** What to do there. */
+  how: string;
+  /** The command that does it, given `path`. */
+  command?: string;
+  /** The names of those that it would help. */
+  accounts: string[];
 }
 
 export function totalOf(items: readonly Total[]): Total {
-  return { tokens: items.reduce((sum, item) => sum + item.tokens, 0), partial: items.some((item) => item.partial) };
+  return {
+    tokens: items.reduce((sum, item) => sum + item.tokens, 0),
+    partial: items.some((item) => item.partial),
+    approximate: items.some((item) => item.approximate),
+  };
 }
 
 export interface LoadGroup {
@@ -61,21 +108,41 @@ export interface LoadGroup {
   total: Total;
 }
 
-/** A bill's items by when they load, the soonest first. No group is empty. */
-export function loadGroupsOf(bill: Bill): LoadGroup[] {
+/** An account's items by when they load, the soonest first. No group is empty. */
+export function loadGroupsOf(account: Pick<AccountSummary, "items">): LoadGroup[] {
   return LOADS.flatMap((load) => {
-    const items = bill.items.filter((item) => item.load === load);
+    const items = account.items.filter((item) => item.load === load);
     return items.length > 0 ? { load, title: `Loads ${LOAD_PHRASES[load]}`, items, total: totalOf(items) } : [];
   });
 }
 
+/** "at least ", "about " or nothing. */
+export function hedgeOf({ partial, approximate }: Omit<Total, "tokens">): string {
+  return partial ? "at least " : approximate ? "about " : "";
+}
+
 /** "1,200 tokens", or "at least 1,200 tokens". */
-export function describeTotal({ tokens, partial }: Total): string {
-  return `${partial ? "at least " : ""}${quantity(tokens, "token")}`;
+export function describeTotal(total: Total): string {
+  return hedgeOf(total) + quantity(total.tokens, "token");
 }
 
 /** "15.0% of 8,000". */
 export function describeShare(tokens: number, window: number): string {
   const percent = (100 * tokens) / window;
   return `${percent > 0 && percent < 0.1 ? "under 0.1" : percent.toFixed(1)}% of ${formatNumber(window)}`;
+}
+
+/** What a runtime sends before the project adds anything. Nothing for any other account. */
+export function describeBase({
+  kind,
+  base,
+  model,
+  measured_version: version,
+}: Omit<AccountSummary, "items" | "totals">): string | undefined {
+  if (kind !== "runtime") return undefined;
+  if (!version)
+    return "Not measured: these figures follow its documentation, and its own prompt and tools are unknown.";
+  if (base === null)
+    return `Its own prompt and tools come on top, and were not measured for ${model} in this tokenizer.`;
+  return `${quantity(base, "token")} of its own prompt and tools come on top (version ${version}, ${model}).`;
 }

@@ -1,4 +1,4 @@
-import type { Bill, Total } from "./items";
+import type { AccountSummary, Total } from "./items";
 
 /** Sent by the client in `initialize`. */
 export interface InitializationOptions {
@@ -23,14 +23,26 @@ export interface FileStatus {
   details: string[];
 }
 
-/** Client to server: a `BillHeading` for each runtime and agent of the workspace. */
-export const BILL_HEADINGS = "contextBudget/billHeadings";
+/** Client to server: an `AccountHeading` for each account of the workspace, in the order to show them. */
+export const ACCOUNT_HEADINGS = "contextBudget/billHeadings";
 
 /** Paths in these messages are URIs. */
-export interface BillHeading extends Omit<Bill, "items"> {
-  id: string;
+export interface AccountHeading extends Omit<AccountSummary, "items" | "totals"> {
   always: Total;
+  isPlainSkill: boolean;
 }
 
-/** Client to server, with `{ id }`: that `Bill`, or null if it is gone. */
-export const BILL = "contextBudget/bill";
+/** Client to server, with `{ id }`: that `AccountSummary`, or null if it is gone. */
+export const ACCOUNT = "contextBudget/bill";
+
+/** Client to server: a `SavingSummary` for each change that would save tokens on every call, the best first. */
+export const SAVINGS = "contextBudget/savings";
+
+/** Client to server: a `Notice` for each thing that keeps the figures from being what the user set. */
+export const NOTICES = "contextBudget/notices";
+
+export interface Notice {
+  message: string;
+  /** Absent for one of the editor's own settings. */
+  place?: { uri: string; line: number };
+}

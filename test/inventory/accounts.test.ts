@@ -1,20 +1,13 @@
 import assert from "node:assert/strict";
-import type { Bill } from "../../shared/src/items";
+import type { AccountSummary } from "../../shared/src/items";
 import { loadAgentContext } from "../../server/src/inventory/agentContext";
-import { accountsOf, billOf } from "../../server/src/inventory/accounts";
-import { measuredFilesUnder } from "../../server/src/inventory/fileItems";
-import { HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
+import { accountsIn, HOME, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 import { skillFile, staticContext, toolModule } from "../support/samples";
 
-async function billsOf(files: Files, user = false): Promise<Bill[]> {
-  const workspace = memoryWorkspace(files);
-  const scope = { targets: [ROOT], files: measuredFilesUnder(workspace, ROOT), user };
-  return (await workspace.settle(() => accountsOf(workspace, scope))).map((account) => billOf(workspace, account));
-}
+const pathsOf = ({ items }: AccountSummary): string[] =>
+  items.flatMap(({ kind, path }) => (kind === "instructions" || kind === "skill-listing" ? path : [])).sort();
 
-const pathsOf = ({ items }: Bill): string[] => items.map(({ path }) => path).sort();
-
-describe("bills", () => {
+describe("accounts", () => {
   it("add the home folder only when asked", async () => {
     const ofUser = [`${HOME}/.claude/CLAUDE.md`, `${HOME}/.claude/skills/mine/SKILL.md`];
     const files = {
@@ -23,12 +16,12 @@ describe("bills", () => {
       [ofUser[0]!]: "Mine.\n",
       [ofUser[1]!]: skillFile(),
     };
-    assert.deepEqual((await billsOf(files)).map(pathsOf), [["/CLAUDE.md", `${ROOT}/CLAUDE.md`]]);
-    assert.deepEqual((await billsOf(files, true)).map(pathsOf), [["/CLAUDE.md", ...ofUser, `${ROOT}/CLAUDE.md`]]);
+    assert.deepEqual((await accountsIn(files)).map(pathsOf), [["/CLAUDE.md", `${ROOT}/CLAUDE.md`]]);
+    assert.deepEqual((await accountsIn(files, true)).map(pathsOf), [["/CLAUDE.md", ...ofUser, `${ROOT}/CLAUDE.md`]]);
   });
 
   it("count only what a runtime loads of a file that it cuts", async () => {
-    const [codex] = await billsOf({
+    const [codex] = await accountsIn({
       "AGENTS.md": "abc\n".repeat(20_000),
       "context-budget.yaml": "tokenizer: estimate",
     });
@@ -37,7 +30,7 @@ describe("bills", () => {
   });
 
   it("load a submodule's instructions on activation, and a file that loads in two ways from the sooner", async () => {
-    const [claude] = await billsOf({
+    const [claude] = await accountsIn({
       "CLAUDE.md": "@shared.md\n",
       "A/CLAUDE.md": "@../shared.md\n",
       "shared.md": "Shared.\n",
@@ -46,17 +39,17 @@ describe("bills", () => {
     });
     const always = claude!.items.filter(({ load }) => load === "always");
     assert.deepEqual(pathsOf({ ...claude!, items: always }), [`${ROOT}/CLAUDE.md`, `${ROOT}/shared.md`]);
-    assert.equal(claude!.items.length, 4);
+    assert.equal(pathsOf(claude!).length, 4);
   });
 
   it("gather the tools that no agent owns", async () => {
-    const bills = await billsOf({
+    const accounts = await accountsIn({
       "a/AGENT.md": "",
       "a/t.py": toolModule("a", "A."),
       "lib/t.py": toolModule("b", "B."),
     });
     assert.deepEqual(
-      bills.map(({ kind, name, items }) => [kind, name, items.length]),
+      accounts.map(({ kind, name, items }) => [kind, name, items.length]),
       [
         ["agent", "a", 2],
         ["tools", "lib/t.py", 1],

@@ -1,7 +1,13 @@
 import assert from "node:assert/strict";
 import type { CodeLens, CompletionItem, DocumentLink, Hover, InlayHint, MarkupContent } from "vscode-languageserver";
-import type { Bill } from "../../shared/src/items";
-import { BILL, BILL_HEADINGS, FILE_STATUS, type BillHeading, type FileStatus } from "../../shared/src/messages";
+import type { AccountSummary } from "../../shared/src/items";
+import {
+  ACCOUNT,
+  ACCOUNT_HEADINGS,
+  FILE_STATUS,
+  type AccountHeading,
+  type FileStatus,
+} from "../../shared/src/messages";
 import { memoryServer, type TestClient } from "../support/languageClient";
 import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
 
@@ -111,8 +117,8 @@ describe("what the editor shows", () => {
   });
 
   it("gives the tree each agent, then its items largest first", async () => {
-    const [heading, ...others] = await editor.connection.sendRequest<BillHeading[]>(BILL_HEADINGS);
-    const { items } = await editor.connection.sendRequest<Bill>(BILL, { id: heading!.id });
+    const [heading, ...others] = await editor.connection.sendRequest<AccountHeading[]>(ACCOUNT_HEADINGS);
+    const { items } = await editor.connection.sendRequest<AccountSummary>(ACCOUNT, { id: heading!.id });
     assert.deepEqual(
       [others, items.map(({ kind, load }) => `${kind} ${load}`)],
       [[], ["reference always", "tool always", "skill-body always", "skill-listing always", "reference lazy"]],

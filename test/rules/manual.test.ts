@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { formatNumber } from "../../shared/src/format";
-import { RULE_IDS } from "../../shared/src/rules";
 import { packageFile } from "../../server/src/packageFiles";
 import { RULES } from "../../server/src/rules/findings";
 import { RUNTIMES } from "../../server/src/runtimes/runtimes";
@@ -27,11 +26,14 @@ describe("docs/rules.md", () => {
   );
 
   it("has an entry for each rule", () => {
-    assert.deepEqual([[...entries.keys()], RULES.map(({ id }) => id)], [RULE_IDS, RULE_IDS]);
+    assert.deepEqual(
+      [...entries.keys()],
+      RULES.map(({ id }) => id),
+    );
   });
 
-  // A file that is not text cannot be shown in a page.
-  for (const id of RULE_IDS.filter((each) => each !== "unreadable-file")) {
+  // Neither a file that is not text nor a commit can be shown in a page.
+  for (const { id } of RULES.filter((rule) => rule.check && rule.id !== "unreadable-file")) {
     it(`shows ${id}, and how to mend it`, async () => {
       const [before = {}, after = {}] = entries.get(id)!.split("### After").map(filesIn);
       assert.deepEqual([...new Set((await findingsIn(before)).map(({ rule }) => rule))], [id]);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { FileSystem } from "../../server/src/workspace/disk";
-import { Workspace } from "../../server/src/workspace/workspace";
+import { newWorkspace } from "../../server/src/api/project";
+import type { Workspace } from "../../server/src/workspace/workspace";
 import { filesOn, fixFiles, oversizedBody, section, SKILL, watched } from "../support/fixing";
 import { memoryDisk, ROOT, type Files } from "../support/memoryWorkspace";
 import { oversizedToolModule, skillFile, staticContext } from "../support/samples";
@@ -9,7 +10,7 @@ const TEXT = skillFile(oversizedBody());
 const PATH = `${ROOT}/${SKILL}`;
 const WRITING = /^(?:mkdir|open|writeFile|fsync|chmod|rename|access)Sync$/;
 
-const workspaceOn = (disk: FileSystem): Workspace => new Workspace(disk, { roots: [ROOT] });
+const workspaceOn = (disk: FileSystem): Workspace => newWorkspace(disk, { roots: [ROOT] });
 const failure = (code: string): Error => Object.assign(new Error(code), { code });
 
 describe("saving a fix", () => {

@@ -3,7 +3,8 @@ import fc from "fast-check";
 import { isHeldBack, plannedFixesAt, saveChange, type Change, type Editor } from "../../server/src/api/fixes";
 import { InputError } from "../../server/src/errors";
 import type { FileSystem } from "../../server/src/workspace/disk";
-import { Workspace } from "../../server/src/workspace/workspace";
+import { newWorkspace } from "../../server/src/api/project";
+import type { Workspace } from "../../server/src/workspace/workspace";
 import { filesOn, oversizedBody, SKILL, watched } from "../support/fixing";
 import { memoryDisk, ROOT } from "../support/memoryWorkspace";
 import { numberedLines, oversizedToolModule, skillFile } from "../support/samples";
@@ -52,7 +53,7 @@ class Race {
       if (/^(?:rename|rm|mkdir)Sync$/.test(method)) this.assertNothingLost();
       if (step === plan.failsAt && method !== "existsSync") throw Object.assign(new Error("full"), { code: "ENOSPC" });
     });
-    const workspace = new Workspace(disk, { roots: [ROOT] });
+    const workspace = newWorkspace(disk, { roots: [ROOT] });
     const [name, saved] = Object.entries(this.project)[0]!;
     const path = `${ROOT}/${name}`;
     const editor = plan.answer === "none" ? undefined : this.editorOf(plan, workspace, path, saved);

@@ -1,6 +1,8 @@
 import { createFsFromVolume, Volume } from "memfs";
 import { relative } from "pathe";
-import type { ItemSummary } from "../../shared/src/items";
+import type { AccountSummary, ItemSummary } from "../../shared/src/items";
+import { reportOn } from "../../server/src/api/accounts";
+import { newWorkspace, projectOf } from "../../server/src/api/project";
 import { itemsFrom, measuredFilesUnder } from "../../server/src/inventory/fileItems";
 import { summaryOf } from "../../server/src/inventory/item";
 import { findingsOf } from "../../server/src/rules/findings";
@@ -21,7 +23,7 @@ export function memoryDisk(files: Files): FileSystem {
 }
 
 export function memoryWorkspace(files: Files, options: Partial<WorkspaceOptions> = {}): Workspace {
-  return new Workspace(memoryDisk(files), { roots: [ROOT], home: HOME, ...options });
+  return newWorkspace(memoryDisk(files), { roots: [ROOT], home: HOME, ...options });
 }
 
 const workspaceOf = (input: Files | Workspace): Workspace =>
@@ -45,5 +47,9 @@ export async function itemsIn(input: Files | Workspace): Promise<ItemSummary[]> 
   const items = await workspace.settle(() =>
     measuredFilesUnder(workspace, ROOT).flatMap((path) => itemsFrom(workspace, path)),
   );
-  return items.map((item) => ({ ...summaryOf(item), path: relative(ROOT, item.source.path) }));
+  return items.map((item) => ({ ...summaryOf(workspace, item), path: relative(ROOT, item.source.path) }));
+}
+
+export async function accountsIn(input: Files | Workspace, user = false): Promise<AccountSummary[]> {
+  return (await reportOn(projectOf(workspaceOf(input)), { user })).accounts;
 }

@@ -1,10 +1,8 @@
 import { quantity } from "../../../shared/src/format";
-import { unlessUnreadable } from "../inventory/fileItems";
-import { tokensIn } from "../inventory/item";
-import { referenceItems } from "../inventory/references";
-import { findingsFrom, findingsOf } from "../rules/findings";
+import { InputError } from "../api/errors";
+import { checkProject } from "../api/findings";
+import { projectAt } from "../api/project";
 import type { CheckFlags } from "./checkCommand";
-import { countedAhead } from "./countAhead";
 import { githubFormat } from "./formats/github";
 import { jsonFormat } from "./formats/json";
 import { sarifFormat } from "./formats/sarif";
@@ -15,20 +13,16 @@ const FORMATS = { text: textFormat, json: jsonFormat, sarif: sarifFormat, github
 
 /** Gives the exit status. */
 export async function check(paths: readonly string[], flags: CheckFlags): Promise<number> {
-  const project = openProject(paths, flags);
-  const { workspace, files } = project;
-  const listsItems = flags.format === "json";
-  for await (const path of countedAhead(project, listsItems)) {
-    await workspace.settle(() => findingsFrom(workspace, path));
-    if (listsItems) unlessUnreadable(() => tokensIn(referenceItems(workspace, path)));
+  const { format, maxGrowth, maxWarnings = Infinity } = flags;
+  if (maxGrowth !== undefined && flags.since === undefined) {
+    throw new InputError("--max-growth needs a commit to compare with: add --since, as in --since origin/main");
   }
-  const findings = await workspace.settle(() => findingsOf(workspace, files));
-  process.stdout.write(await workspace.settle(() => FORMATS[flags.format](findings, project)));
+  const project = openProject(paths, flags);
+  const since = flags.since === undefined ? undefined : projectAt(project, flags.since);
+  const findings = await checkProject(project, { countsAll: format === "json", since, maxGrowth });
+  process.stdout.write(await FORMATS[format](findings, project, flags.since));
 
   const warnings = findings.filter(({ severity }) => severity === "warning").length;
-  const tooManyWarnings = warnings > (flags.maxWarnings ?? Infinity);
-  if (tooManyWarnings) {
-    process.stderr.write(`${quantity(warnings, "warning")}, and --max-warnings allows ${flags.maxWarnings}.\n`);
-  }
-  return tooManyWarnings || findings.some(({ severity }) => severity === "error") ? 1 : 0;
+  if (warnings > maxWarnings) process.stderr.write(`${quantity(warnings, "warning")}, and --max-warnings allows ${maxWarnings}.\n`);
+  return warnings > maxWarnings || findings.some(({ severity }) => severity === "error") ? 1 : 0;
 }

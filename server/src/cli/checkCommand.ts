@@ -6,12 +6,16 @@ const FORMATS = ["text", "json", "sarif", "github"] as const;
 export interface CheckFlags extends ProjectFlags {
   format: (typeof FORMATS)[number];
   maxWarnings?: number;
+  since?: string;
+  maxGrowth?: number;
 }
 
 export function addCheckCommand(program: Command): void {
   withProjectFlags(program.command("check").description("find what is over budget, missing or cut"))
     .addOption(new Option("--format <format>", "how to print the findings").choices(FORMATS).default("text"))
     .option("--max-warnings <count>", "exit 1 when there are more warnings than this", wholeNumber)
+    .option("--since <ref>", "only the findings that are new or worse than at this git commit")
+    .option("--max-growth <tokens>", "with --since: an error if what loads on every call grew by more", wholeNumber)
     .action(async (paths: string[], flags: CheckFlags) => {
       const { check } = await import("./check");
       process.exitCode = await check(paths, flags);

@@ -1,12 +1,13 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
-import { causeOf } from "../errors";
+import { causeOf, describeFailure } from "../api/errors";
 import { addCheckCommand } from "./checkCommand";
 import { addFixCommand } from "./fixCommand";
 import { addLspCommand } from "./lspCommand";
 import { addReportCommand } from "./reportCommand";
 import { addExportCommand, addSimulateCommand, addTuneCommand } from "./simulateCommand";
+import { complain } from "./terminal";
 
 const BAD_INPUT = 2;
 
@@ -25,10 +26,14 @@ async function main(): Promise<void> {
   await program.parseAsync();
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit());
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe early.
+  if (error.code === "EPIPE") process.exit();
+  complain(`Cannot write the output: ${causeOf(error)}`);
+  process.exit(BAD_INPUT);
+});
 
 main().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) process.stderr.write(`context-budget: ${causeOf(error)}\n`);
+  if (!(error instanceof CommanderError)) complain(describeFailure(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT;
 });

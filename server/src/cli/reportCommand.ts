@@ -2,16 +2,22 @@ import { Option, type Command } from "commander";
 import { withProjectFlags, type ProjectFlags } from "./projectFlags";
 
 export interface ReportFlags extends ProjectFlags {
-  format: "text" | "json";
+  format: "text" | "json" | "markdown";
+  all?: boolean;
+  since?: string;
   user?: boolean;
 }
 
 export function addReportCommand(program: Command): void {
-  withProjectFlags(program.command("report").description("show what each agent loads and when, against its window"))
+  withProjectFlags(program.command("report").description("show what is sent on every call, and what would save most"))
     .option("--user", "add the skills and instructions of your home folder")
-    .addOption(new Option("--format <format>", "how to print the report").choices(["text", "json"]).default("text"))
+    .option("--all", "list every item of every account, not a summary")
+    .option("--since <ref>", "add what has changed since this git commit")
+    .addOption(
+      new Option("--format <format>", "how to print the report").choices(["text", "json", "markdown"]).default("text"),
+    )
     .action(async (paths: string[], flags: ReportFlags) => {
-      const { report } = await import("./report");
+      const { report } = await import("./report/report");
       process.stdout.write(await report(paths, flags));
     });
 }

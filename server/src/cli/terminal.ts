@@ -14,3 +14,8 @@ export const colors = colorsFor(process.stdout);
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]+/gu, " ");
 }
+
+/** To stderr. The message may have several lines, and may quote the user's files. */
+export function complain(message: string): void {
+  process.stderr.write(`context-budget: ${message.split("\n").map(printable).join("\n")}\n`);
+}

@@ -66,7 +66,9 @@ function findLayout({ text }: SourceText): Layout {
   return { ...layout, problem: fault('The line that closes the frontmatter must hold only "---"', span) };
 }
 
-export function parseFrontmatter(source: SourceText, span: Span = { start: 0, end: 0 }): Frontmatter {
+export const frontmatterOf = oncePerVersion((source) => parseFrontmatter(source, layoutOf(source).yaml));
+
+function parseFrontmatter(source: SourceText, span: Span = { start: 0, end: 0 }): Frontmatter {
   // The padding makes each node's range an offset in the file.
   const text = "\n".padStart(span.start).slice(0, span.start) + source.slice(span) + "\n";
   const entries = findEntries(text);

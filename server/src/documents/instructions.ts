@@ -1,4 +1,3 @@
-import type { Loading } from "../runtimes/runtime";
 import type { SourceText, Span } from "../text/sourceText";
 import { layoutOf } from "./frontmatter";
 import { markdownTree } from "./markdown/parse";
@@ -15,7 +14,26 @@ export interface Import {
   span: Span;
 }
 
-export function sentText(source: SourceText, { dropsFrontmatter, dropsHtmlComments }: Loading): SentText {
+interface Dropped {
+  dropsFrontmatter?: boolean;
+  dropsHtmlComments?: boolean;
+}
+
+/** How a runtime tells an `@path`. */
+export interface ImportSyntax {
+  /** Global, with the path as its first group. */
+  pattern: RegExp;
+  /** Code and comments as Markdown has them, or only what stands between backticks. */
+  notIn: "markup" | "backticks";
+}
+
+/** A path ends at a space that is not escaped, and before a full stop. */
+export const AS_MARKDOWN: ImportSyntax = {
+  pattern: /(?<=^|[\s*[])@((?:[\p{L}\p{M}\p{N}_.~/@+-]|\\ ){1,1024})(?<!\.)/gu,
+  notIn: "markup",
+};
+
+export function sentText(source: SourceText, { dropsFrontmatter, dropsHtmlComments }: Dropped): SentText {
   const kept: Span[] = [];
   let start = dropsFrontmatter ? layoutOf(source).body.start : 0;
   if (dropsHtmlComments && source.text.includes("<!--")) {
@@ -40,18 +58,25 @@ export function sentText(source: SourceText, { dropsFrontmatter, dropsHtmlCommen
   };
 }
 
-const IMPORT = /(?<=^|\s)@((?:[\p{L}\p{M}\p{N}_.~/@+-]|\\ ){1,1024})/gu;
-const PLAIN_TEXT = /^(?:InlineCode|FencedCode|CodeBlock|Comment|CommentBlock)$/;
+const MARKUP = /^(?:InlineCode|FencedCode|CodeBlock|Comment|CommentBlock)$/;
+const BETWEEN_BACKTICKS = /(`{1,10})[^]*?\1/g;
 
-/** Each `@path` outside code and comments. Many are not files at all, such as `@types/node` or a person's handle. */
-export function importsIn(source: SourceText): Import[] {
-  return [...source.text.matchAll(IMPORT)].flatMap(({ 1: typed, index }) => {
-    const cursor = markdownTree(source).cursorAt(index, 1);
-    do if (PLAIN_TEXT.test(cursor.name)) return [];
-    while (cursor.parent());
-    const target = typed!.replace(/\.+$/, "");
-    return target
-      ? [{ target: target.replaceAll("\\ ", " "), span: { start: index, end: index + 1 + target.length } }]
-      : [];
-  });
+/** Each `@path` outside code. Many are not files at all, such as `@types/node` or a person's handle. */
+export function importsIn(source: SourceText, { pattern, notIn }: ImportSyntax): Import[] {
+  if (!source.text.includes("@")) return [];
+  const masked =
+    notIn === "backticks" ? source.text.replace(BETWEEN_BACKTICKS, (code) => "`".repeat(code.length)) : source.text;
+  return [...masked.matchAll(pattern)]
+    .filter(({ index }) => notIn === "backticks" || !isInMarkup(source, index))
+    .map(({ 0: typed, 1: target, index }) => ({
+      target: target!.replaceAll("\\ ", " "),
+      span: { start: index, end: index + typed.length },
+    }));
+}
+
+function isInMarkup(source: SourceText, offset: number): boolean {
+  const cursor = markdownTree(source).cursorAt(offset, 1);
+  do if (MARKUP.test(cursor.name)) return true;
+  while (cursor.parent());
+  return false;
 }

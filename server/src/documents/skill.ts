@@ -1,12 +1,11 @@
-import { dirname } from "pathe";
 import { isMap, isScalar, isSeq } from "yaml";
 import type { Load } from "../../../shared/src/items";
 import { isObject } from "../../../shared/src/objects";
 import { countChars } from "../text/counting";
 import type { SourceText, Span } from "../text/sourceText";
 import { nodesAt, spanOfNode, type Problem } from "../text/yaml";
-import { nameOf } from "../workspace/paths";
-import { layoutOf, parseFrontmatter, type Frontmatter, type Layout } from "./frontmatter";
+import { dirname, nameOf } from "../workspace/paths";
+import { frontmatterOf, layoutOf, type Frontmatter, type Layout } from "./frontmatter";
 
 export const CONTEXT_MODES = ["always", "on_intent", "lazy"] as const satisfies Load[];
 export type ContextMode = (typeof CONTEXT_MODES)[number];
@@ -65,7 +64,7 @@ export function isSkill(source: SourceText): boolean {
 
 export function parseSkill(source: SourceText): Skill {
   const layout = layoutOf(source);
-  const frontmatter = parseFrontmatter(source, layout.yaml);
+  const frontmatter = frontmatterOf(source);
   const { values } = frontmatter;
   const { entries, problems } = readStaticContext(frontmatter);
   const typedMode = readMode(frontmatter);

@@ -3,7 +3,7 @@ import { dirname, relative } from "pathe";
 import { stringify } from "yaml";
 import { settingAt, withSetting, type Settings } from "../../../shared/src/settingsTree";
 import { amount } from "../rules/excess";
-import { AGENT_SKILLS_LINES } from "../rules/oversizedSkillBody";
+import { AGENT_SKILLS_LINES } from "../workspace/configuration";
 import type { Finding } from "../rules/rule";
 import { SourceText } from "../text/sourceText";
 import { parseYaml } from "../text/yaml";

@@ -1,4 +1,3 @@
-import type { RuleId } from "../../../shared/src/rules";
 import { InputError } from "../errors";
 import type { Finding } from "../rules/rule";
 import type { Workspace } from "../workspace/workspace";
@@ -27,7 +26,7 @@ export interface FixOptions {
 
 /** The fixes for one rule's findings. */
 export interface RuleFixes {
-  rule: RuleId;
+  rule: string;
   /** Those that `fix` makes. Listing them must be cheap. */
   automatic?(workspace: Workspace, finding: Finding): Iterable<Fix>;
   /** Those that only an author may choose. */

@@ -1,17 +1,18 @@
-import { dirname, resolve } from "pathe";
-import type { Skill } from "../documents/skill";
+import { frontmatterOf } from "../documents/frontmatter";
+import { valueSpan, type Skill } from "../documents/skill";
 import { Size } from "../text/size";
 import type { Span } from "../text/sourceText";
-import { childPath, isWithin, nameOf, selfAndAncestors } from "../workspace/paths";
+import { childPath, dirname, isWithin, nameOf, resolve, selfAndAncestors } from "../workspace/paths";
 import { filesUnder, rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
-import { tokensIn, type Item } from "./item";
+import type { Item } from "./item";
 import { declaredReferences, eachFileOnce } from "./references";
+import { preloadedSkills, shelvedBody } from "./shelvedFiles";
 import { bodyOf, skillAt, skillPathsUnder } from "./skills";
 import { distinct, toolsDeclaredIn, toolsUnder, type ToolItem } from "./tools";
 
-/** A SKILL.md, an AGENT.md, or a Harnest agent folder, whose file is its instructions.md. */
+/** A SKILL.md, an AGENT.md, a subagent, or a Harnest agent folder, whose file is its instructions.md. */
 export interface Agent {
   name: string;
   path: string;
@@ -29,18 +30,8 @@ export interface Agent {
 export const agentAt = query((workspace, path): Agent | undefined => {
   const skill = skillAt(workspace, path);
   if (skill) return skillAgent(workspace, skill);
-  return isHarnestInstructions(workspace, path) ? harnestAgent(workspace, path) : undefined;
+  return isHarnestInstructions(workspace, path) ? harnestAgent(workspace, path) : subagent(workspace, path);
 });
-
-/** What an agent sends before the first message. The share is rounded up, so that an excess never reads as equal. */
-export function overheadOf(
-  { body, references, tools, unseen }: Agent,
-  window: number,
-): { tokens: number; percent: number; partial: boolean } {
-  const tokens = tokensIn([body, ...references, ...tools]);
-  const partial = unseen.length > 0 || tools.some((tool) => tool.partial);
-  return { tokens, percent: Math.ceil((1000 * tokens) / window) / 10, partial };
-}
 
 export function isHarnestInstructions(workspace: Workspace, path: string): boolean {
   if (nameOf(path) !== "instructions.md") return false;
@@ -66,6 +57,25 @@ function skillAgent(workspace: Workspace, skill: Skill): Agent {
     tools: listed ? distinct(listed.flatMap(({ tools }) => tools)) : ownTools(workspace, dirname(path)),
     skills: [],
     unseen: unfound.length > 0 ? [`These tools are listed but not in the workspace: ${unfound.join(", ")}.`] : [],
+  };
+}
+
+function subagent(workspace: Workspace, path: string): Agent | undefined {
+  const body = shelvedBody(workspace, path);
+  if (body?.kind !== "prompt") return undefined;
+  const { bodies, unfound } = preloadedSkills(workspace, path);
+  return {
+    name: body.name,
+    path,
+    nameSpan: valueSpan(frontmatterOf(body.source), "name") ?? body.source.lineSpan(0),
+    body,
+    references: bodies,
+    tools: [],
+    skills: [],
+    unseen: [
+      "As a subagent it is also sent the runtime's tools, and may be sent the project's instructions.",
+      ...(unfound.length > 0 ? [`These skills are to be loaded but are not in the project: ${unfound.join(", ")}.`] : []),
+    ],
   };
 }
 

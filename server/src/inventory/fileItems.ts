@@ -1,42 +1,55 @@
+import { isPythonPath, isToolLanguage } from "../code/readTools";
 import { hasSkillName } from "../documents/skill";
-import { isToolLanguage } from "../code/readTools";
-import { filesUnder } from "../workspace/search";
+import { unlessUnreadable } from "../errors";
+import { filesUnder, sealedFoldersUnder } from "../workspace/search";
 import { query, type Workspace } from "../workspace/workspace";
 import { agentAt, isHarnestInstructions } from "./agents";
-import { heaviest, importedItems, instructionsAt, isInstructionsPath } from "./instructions";
+import { heaviest, instructionsAt, isInstructionsPath, ownItemsOf } from "./instructions";
 import type { Item } from "./item";
 import { listingItemOf } from "./listings";
 import { referenceItems } from "./references";
-import { bodyOf } from "./skills";
-import { toolsDeclaredIn } from "./tools";
+import { isRuntimeSettingsPath } from "./settingsProblems";
+import { shelvedBody } from "./shelvedFiles";
+import { shelvedAs } from "./shelves";
+import { codeAt, toolsDeclaredIn } from "./tools";
 
 /** Whether a file's name and place say that a model may be sent its text. */
 export function isDocumentPath(workspace: Workspace, path: string): boolean {
-  return hasSkillName(path) || isInstructionsPath(workspace, path) || isHarnestInstructions(workspace, path);
+  return (
+    hasSkillName(path) ||
+    isInstructionsPath(workspace, path) ||
+    isHarnestInstructions(workspace, path) ||
+    shelvedAs(workspace, path).length > 0
+  );
 }
 
-/** The files under a folder that may hold or declare an item. */
-export const measuredFilesUnder = query((workspace, folder): string[] =>
-  filesUnder(workspace, folder).filter((path) => isToolLanguage(path) || isDocumentPath(workspace, path)),
-);
+/** The files under a folder that may hold, declare or change an item, and the folders that cannot be searched for them. */
+export const measuredFilesUnder = query((workspace, folder): string[] => [
+  ...filesUnder(workspace, folder).filter(
+    (path) => isToolLanguage(path) || isDocumentPath(workspace, path) || isRuntimeSettingsPath(path),
+  ),
+  ...sealedFoldersUnder(workspace, folder),
+]);
 
-/** A file that defeats a parser has its own finding, and must not stop a pass over the others. */
-export function unlessUnreadable<T>(measure: () => T): T | undefined {
-  try {
-    return measure();
-  } catch {
-    return undefined;
+/** Why one of those is in no figure. */
+export function problemMeasuring(workspace: Workspace, path: string): string | undefined {
+  if (isToolLanguage(path)) {
+    const { problem, isTooLarge } = codeAt(workspace, path);
+    // Most source files hold no tool, and a .ts file may be a video.
+    return isTooLarge ? "it is over the limit of 1 MiB for code" : isPythonPath(path) ? problem : undefined;
   }
+  if (isDocumentPath(workspace, path)) return workspace.problemReading(path);
+  return workspace.kindOf(path) === "folder" ? workspace.problemListing(path) : undefined;
 }
 
 /** What a file holds, and the files that it brings in. */
 export function itemsFrom(workspace: Workspace, path: string): Item[] {
+  if (isToolLanguage(path)) return toolsDeclaredIn(workspace, path);
   const instructions = heaviest(instructionsAt(workspace, path));
   return [
     listingItemOf(workspace, path),
-    isHarnestInstructions(workspace, path) ? agentAt(workspace, path)?.body : bodyOf(workspace, path),
+    isHarnestInstructions(workspace, path) ? agentAt(workspace, path)?.body : shelvedBody(workspace, path),
     ...(unlessUnreadable(() => referenceItems(workspace, path)) ?? []),
-    ...(instructions ? [instructions.item, ...importedItems(instructions)] : []),
-    ...toolsDeclaredIn(workspace, path),
+    ...(instructions ? ownItemsOf(workspace, instructions) : []),
   ].filter((item) => item !== undefined);
 }

@@ -1,14 +1,18 @@
-import type { Span } from "../text/sourceText";
 import type { Skill } from "../documents/skill";
+import type { Span } from "../text/sourceText";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
-import { agentAt, overheadOf } from "./agents";
+import { percentOfWindow } from "./account";
+import { agentAccountAt } from "./agentAccounts";
+import { agentAt } from "./agents";
 import { limitUses } from "./instructionCuts";
-import { heaviest, importedItems, importersOf, instructionsAt, namesOf } from "./instructions";
-import type { Item, Unit } from "./item";
-import { listingItemOf } from "./listings";
+import { heaviest, importersOf, instructionsAt, itemsOf, namesOf, ownItemsOf } from "./instructions";
+import { tokensIn, type Item, type Unit } from "./item";
+import { listedAs, listingItemOf } from "./listings";
+import type { Reader } from "./readers";
 import { declaredReferences, declarersOf } from "./references";
-import { bodyOf, skillAt } from "./skills";
+import { shelvedBody } from "./shelvedFiles";
+import { skillAt } from "./skills";
 import { toolsWrittenIn } from "./tools";
 
 /** An item against its budgets, at the place in a file where an editor shows it. */
@@ -19,84 +23,115 @@ export interface Gauge {
   readings: Reading[];
   /** What loads with the item, and is counted in its tokens. */
   parts?: Item[];
+  /** What each runtime is sent of the same, in its own tokens. */
+  sent?: { reader: Reader; items: Item[] }[];
 }
 
 export interface Reading {
   unit: Unit;
   value: number;
-  /** `Infinity` where there is none. */
+  /** `Infinity` where there is none, or its rule is off. */
   limit: number;
+  /** The rule that holds it to its limit. */
+  rule?: string;
 }
 
 /** Empty for a file that no model is sent. */
 export const gaugesOn = query((workspace, path): Gauge[] => {
-  const skill = skillAt(workspace, path);
   const own = [
     ...overheadGauges(workspace, path),
-    ...(skill ? skillGauges(workspace, skill) : instructionGauges(workspace, path)),
+    ...listingGauges(workspace, path),
+    ...referenceGauges(workspace, path),
+    ...bodyGauges(workspace, path),
+    ...instructionGauges(workspace, path),
   ];
-  return [...(own.length > 0 ? own : loadedFileGauges(workspace, path)), ...toolGauges(workspace, path)];
+  const { rules } = settingsFor(workspace, path);
+  const enforced = (reading: Reading): Reading =>
+    reading.rule && rules[reading.rule] === "off" ? { ...reading, limit: Infinity } : reading;
+  return [...(own.length > 0 ? own : loadedFileGauges(workspace, path)), ...toolGauges(workspace, path)].map(
+    (gauge) => ({ ...gauge, readings: gauge.readings.map(enforced) }),
+  );
 });
 
-function skillGauges(workspace: Workspace, skill: Skill): Gauge[] {
-  const { source, description, isAgentFile } = skill;
-  const { budgets } = settingsFor(workspace, source.path);
-  const [body, listing] = [bodyOf(workspace, source.path)!, listingItemOf(workspace, source.path)];
-  const gauges: Gauge[] = [];
-  if (listing && description) {
-    const chars: Reading = {
-      unit: "chars",
-      value: description.chars,
-      limit: budgets.description.chars,
-    };
-    gauges.push({
-      label: "Description",
-      anchor: description.span,
-      item: listing,
-      readings: [chars, tokensOf(listing)],
-    });
-  }
-  for (const { item, span } of declaredReferences(workspace, source.path)) {
-    if (item) gauges.push({ ...referenceGauge(workspace, source.path, item), label: item.name, anchor: span });
-  }
-  const readings = readingsOf(body, isAgentFile ? undefined : budgets.skill_body);
-  return [...gauges, { label: "Body", anchor: source.lineAround(skill.body.start), item: body, readings }];
-}
-
-/** Shown where the agent is more than its body, or its body alone is too much. */
+/** Shown where more than one text of the agent's loads on every call, or its body alone is too much. */
 function overheadGauges(workspace: Workspace, path: string): Gauge[] {
-  const agent = agentAt(workspace, path);
-  if (!agent) return [];
-  const { window, budgets } = settingsFor(workspace, path);
-  const { tokens, percent, partial } = overheadOf(agent, window);
-  const parts = [...agent.references, ...agent.tools];
-  if (parts.length === 0 && percent <= budgets.overhead.percent && skillAt(workspace, path)) return [];
-  const item = { ...agent.body, partial };
+  const [agent, account] = [agentAt(workspace, path), agentAccountAt(workspace, path)];
+  const [first, ...parts] =
+    account?.standing.toSorted((a, b) => Number(b === agent!.body) - Number(a === agent!.body)) ?? [];
+  if (!agent || !account || !first) return [];
+  const tokens = tokensIn(account.standing);
+  const [percent, limit] = [
+    percentOfWindow(tokens, account.window),
+    settingsFor(workspace, path).budgets.overhead.percent,
+  ];
+  const hasOwnGauge = shelvedBody(workspace, path) !== undefined;
+  if (agent.references.length + agent.tools.length === 0 && percent <= limit && hasOwnGauge) return [];
+  const item = { ...first, partial: account.notes.length > 0 || account.standing.some(({ partial }) => partial) };
   const readings: Reading[] = [
     { unit: "tokens", value: tokens, limit: Infinity },
-    { unit: "percent", value: percent, limit: budgets.overhead.percent },
+    { unit: "percent", value: percent, limit, rule: "oversized-overhead" },
   ];
   return [{ label: "Whole agent", anchor: agent.nameSpan, item, readings, parts }];
+}
+
+function listingGauges(workspace: Workspace, path: string): Gauge[] {
+  const [item, skill] = [listingItemOf(workspace, path), skillAt(workspace, path)];
+  if (!item || (skill && !skill.description)) return [];
+  const limit = settingsFor(workspace, path).budgets.description.chars;
+  const chars: Reading[] = skill
+    ? [{ unit: "chars", value: skill.description!.chars, limit, rule: "oversized-description" }]
+    : [];
+  const sent = listedAs(workspace, path).map((each) => ({ reader: each.listing.reader, items: [each.item] }));
+  return [{ label: "Description", anchor: item.span, item, readings: [...chars, tokensOf(item)], sent }];
+}
+
+function referenceGauges(workspace: Workspace, path: string): Gauge[] {
+  return declaredReferences(workspace, path).flatMap(({ item, span }) =>
+    item ? { ...referenceGauge(workspace, path, item), label: item.name, anchor: span } : [],
+  );
+}
+
+function bodyGauges(workspace: Workspace, path: string): Gauge[] {
+  const item = shelvedBody(workspace, path);
+  if (!item) return [];
+  const skill: Skill | undefined = skillAt(workspace, path);
+  const budget = skill?.isAgentFile === false ? settingsFor(workspace, path).budgets.skill_body : undefined;
+  const label = item.kind === "prompt" ? "Subagent's prompt" : "Body";
+  return [
+    {
+      label,
+      anchor: item.source.lineAround(item.span.start),
+      item,
+      readings: readingsOf(item, budget, "oversized-skill-body"),
+    },
+  ];
 }
 
 function instructionGauges(workspace: Workspace, path: string): Gauge[] {
   const ways = namesOf(workspace, path).flatMap((name) => instructionsAt(workspace, name));
   const instructions = heaviest(ways);
   if (!instructions) return [];
-  const { item } = instructions;
-  const parts = importedItems(instructions);
+  const [item, ...parts] = ownItemsOf(workspace, instructions) as [Item, ...Item[]];
   const sum = (unit: "lines" | "tokens"): number => [item, ...parts].reduce((total, { size }) => total + size[unit], 0);
-  const uses = ways
+  const limited = ways
     .flatMap((way) => limitUses(workspace, way))
-    .filter(({ name }) => name !== "instructions_file_bytes");
-  const limited = uses.map(({ unit, observed, limit }): Reading => ({ unit, value: observed, limit: limit.value }));
+    // A limit that few files come near is shown only once it is passed.
+    .filter(({ name, observed, limit }) => !/advice_chars|file_bytes/.test(name) || observed > limit.value)
+    .map(({ unit, observed, limit }): Reading => ({
+      unit,
+      value: observed,
+      limit: limit.value,
+      rule: "oversized-instructions",
+    }));
   const readings: Reading[] = [
-    limited.find(({ unit }) => unit === "lines") ?? { unit: "lines", value: sum("lines"), limit: Infinity },
-    ...limited.filter(({ unit }) => unit === "bytes"),
     { unit: "tokens", value: sum("tokens"), limit: Infinity },
+    limited.find(({ unit }) => unit === "lines") ?? { unit: "lines", value: sum("lines"), limit: Infinity },
+    ...limited.filter(({ unit }) => unit !== "lines"),
   ];
-  const label = [...new Set(ways.map(({ runtime }) => runtime.title))].join(", ");
-  return [{ label, anchor: item.source.lineAround(item.span.start), item, readings, parts }];
+  const titles = [...new Set(ways.map(({ reader }) => reader.runtime.title))];
+  const label = titles.length > 2 ? `${titles.length} runtimes` : titles.join(", ");
+  const sent = ways.map((way) => ({ reader: way.reader, items: itemsOf(way) }));
+  return [{ label, anchor: item.source.lineAround(item.span.start), item, readings, parts, sent }];
 }
 
 /** A file that a skill declares, or that instructions import. */
@@ -110,16 +145,15 @@ function loadedFileGauges(workspace: Workspace, path: string): Gauge[] {
       : [];
   });
   const importer = heaviest(importersOf(workspace, path));
-  const imported = (importer ? importedItems(importer) : [])
-    .filter(isThisFile)
-    .map((item) => ({ label: `Imported by ${importer!.item.name}`, item, readings: readingsOf(item) }));
+  const item = importer && ownItemsOf(workspace, importer).find(isThisFile);
+  const imported = item ? [{ label: `Imported by ${importer.item.name}`, item, readings: readingsOf(item) }] : [];
   return [...declared, ...imported].map((gauge) => ({ ...gauge, anchor: gauge.item.source.lineSpan(0) }));
 }
 
 function referenceGauge(workspace: Workspace, skillPath: string, item: Item): Pick<Gauge, "item" | "readings"> {
   const { budgets } = settingsFor(workspace, skillPath);
   const budget = item.load === "always" || item.load === "on_intent" ? budgets[`${item.load}_reference`] : undefined;
-  return { item, readings: readingsOf(item, budget) };
+  return { item, readings: readingsOf(item, budget, "oversized-reference") };
 }
 
 function toolGauges(workspace: Workspace, path: string): Gauge[] {
@@ -127,17 +161,17 @@ function toolGauges(workspace: Workspace, path: string): Gauge[] {
   return toolsWrittenIn(workspace, path).map((item) => {
     const { docstring } = item.tool;
     const lines: Reading[] = docstring?.isSent
-      ? [{ unit: "lines", value: docstring.lines, limit: budgets.docstring.lines }]
+      ? [{ unit: "lines", value: docstring.lines, limit: budgets.docstring.lines, rule: "oversized-docstring" }]
       : [];
-    const readings = [...lines, tokensOf(item, budgets.tool.tokens)];
+    const readings = [...lines, tokensOf(item, budgets.tool.tokens, "oversized-tool")];
     return { label: item.name, anchor: item.tool.nameSpan, item, readings };
   });
 }
 
-function readingsOf(item: Item, { lines, tokens } = { lines: Infinity, tokens: Infinity }): Reading[] {
-  return [{ unit: "lines", value: item.size.lines, limit: lines }, tokensOf(item, tokens)];
+function readingsOf(item: Item, { lines, tokens } = { lines: Infinity, tokens: Infinity }, rule?: string): Reading[] {
+  return [{ unit: "lines", value: item.size.lines, limit: lines, rule }, tokensOf(item, tokens, rule)];
 }
 
-function tokensOf({ size }: Item, limit = Infinity): Reading {
-  return { unit: "tokens", value: size.tokens, limit };
+function tokensOf({ size }: Item, limit = Infinity, rule?: string): Reading {
+  return { unit: "tokens", value: size.tokens, limit, rule };
 }

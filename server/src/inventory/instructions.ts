@@ -1,24 +1,24 @@
-import { dirname, relative, resolve } from "pathe";
 import { LOADS } from "../../../shared/src/items";
-import { layoutOf, parseFrontmatter } from "../documents/frontmatter";
+import { frontmatterOf } from "../documents/frontmatter";
 import { importsIn, sentText, type Import, type SentText } from "../documents/instructions";
 import { isMarkdownPath } from "../documents/markdown/parse";
 import { hasSkillName } from "../documents/skill";
-import type { Candidate, Loading, Runtime } from "../runtimes/runtime";
+import { isRefusal, type Candidate, type Loading, type Refusal } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
-import { Size } from "../text/size";
 import type { SourceText } from "../text/sourceText";
-import { childPath, isWithin, nameOf, selfAndAncestors } from "../workspace/paths";
+import { childPath, dirname, isWithin, nameOf, relative, resolve, selfAndAncestors } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
 import { fileNamedIn } from "./behindLinks";
-import type { Item } from "./item";
-import { limitOf, runtimesFor } from "./runtimeUse";
+import { sharedSize, type Item } from "./item";
+import { perReader, readerOf, readersFor, type Reader } from "./readers";
+import { enclosingSkill } from "./skills";
+import { startingPaths } from "./startingPaths";
 
-/** An instructions file as one runtime loads it. */
+/** An instructions file as one runtime loads it. Its items are in that runtime's tokens. */
 export interface Instructions {
-  runtime: Runtime;
+  reader: Reader;
   loading: Loading;
   sent: SentText;
   item: Item;
@@ -35,17 +35,21 @@ export interface ResolvedImport extends Import {
   item?: Item;
 }
 
-/** Whether any runtime would load a file. It does not depend on the file being readable. */
+/** Imports that repeat can multiply without end. */
+const MOST_IMPORTS = 2000;
+const NAMED_FILES = [...new Set(RUNTIMES.flatMap(({ loadsByName }) => loadsByName.filter(isMarkdownPath)))];
+
+/** Whether a file is, or is nearly, one that some runtime loads. It does not depend on the file being readable. */
 export function isInstructionsPath(workspace: Workspace, path: string): boolean {
-  if (!/(?:\.mdc?|\/\.cursorrules)$/.test(path)) return false;
-  const file = { ...candidate(workspace, path), frontmatter: () => ({}) };
-  return RUNTIMES.some((runtime) => runtime.instructions(file));
+  if (!/(?:\.mdc?|\/\.cursorrules)$/i.test(path) || hasSkillName(path)) return false;
+  const root = rootOf(workspace, dirname(path));
+  return RUNTIMES.some((runtime) => loadingOf(workspace, readerOf(workspace, runtime, root), path));
 }
 
 /** One for each runtime in use that loads the file. */
 export const instructionsAt = query((workspace, path): Instructions[] =>
   isInstructionsPath(workspace, path)
-    ? runtimesFor(workspace, path).flatMap((runtime) => loadedBy(workspace, runtime, path) ?? [])
+    ? readersFor(workspace, path).flatMap((reader) => loadedBy(workspace, reader, path) ?? [])
     : [],
 );
 
@@ -54,88 +58,130 @@ export function isAlwaysLoaded(workspace: Workspace, path: string): boolean {
   return instructionsAt(workspace, path).some(({ loading }) => loading.load === "always");
 }
 
-/** The instructions in a file's folder, or one above it, that import the file. */
+/** The instructions that import a file: those that load at the start, and those in its folder or one above. */
 export function importersOf(workspace: Workspace, path: string): Instructions[] {
   if (!isMarkdownPath(path) || hasSkillName(path)) return [];
-  return [...selfAndAncestors(dirname(path), rootOf(workspace, path))]
-    .flatMap((folder) => IMPORTING_FILES.flatMap((name) => instructionsAt(workspace, childPath(folder, name))))
+  const near = [...selfAndAncestors(dirname(path), rootOf(workspace, path))].flatMap((folder) =>
+    NAMED_FILES.map((name) => childPath(folder, name)).filter((file) => workspace.exists(file)),
+  );
+  const atStart = readersFor(workspace, path).flatMap((reader) => startingPaths(workspace, reader));
+  return [...new Set([...near, ...atStart])]
+    .flatMap((file) => instructionsAt(workspace, file))
     .filter(({ imports }) => imports.some((each) => each.path === path));
 }
 
-/** The file, and the links beside it that give it another runtime's name. */
+/** The file, and the links that give it another runtime's name. */
 export function namesOf(workspace: Workspace, path: string): string[] {
-  const others =
-    isMarkdownPath(path) && !hasSkillName(path) ? IMPORTING_FILES.map((name) => childPath(dirname(path), name)) : [];
+  if (!isMarkdownPath(path) || hasSkillName(path)) return [path];
+  const beside = NAMED_FILES.map((name) => childPath(dirname(path), name)).filter((file) => workspace.exists(file));
+  const others = [...beside, ...readersFor(workspace, path).flatMap((reader) => startingPaths(workspace, reader))];
   return [...new Set([path, ...others.filter((other) => workspace.realPath(other) === workspace.realPath(path))])];
 }
-
-const IMPORTING_FILES = ["CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md"];
 
 /** Of the ways in which runtimes load a file, the soonest and largest. */
 export function heaviest(ways: readonly Instructions[]): Instructions | undefined {
   const rank = ({ loading }: Instructions): number => LOADS.indexOf(loading.load);
-  return ways.toSorted((a, b) => rank(a) - rank(b) || b.sent.text.length - a.sent.text.length)[0];
+  const length = (way: Instructions): number => itemsOf(way).reduce((sum, { size }) => sum + size.text.length, 0);
+  return ways.toSorted((a, b) => rank(a) - rank(b) || length(b) - length(a))[0];
 }
 
-export function importedItems({ imports }: Instructions): Item[] {
-  return imports.flatMap(({ item }) => item ?? []);
+/** The file, then what it imports. */
+export function itemsOf({ item, imports }: Instructions): Item[] {
+  return [item, ...imports.flatMap((each) => each.item ?? [])];
 }
 
-export function loadedBy(workspace: Workspace, runtime: Runtime, path: string): Instructions | undefined {
-  const source = workspace.read(path);
-  const loading = source && runtime.instructions(candidate(workspace, path));
-  if (!source || !loading) return undefined;
-  const settings = settingsFor(workspace, path);
-  const itemOf = (file: SourceText, sent: SentText): Item => ({
+/** The same, as the file's own figures count them. */
+export function ownItemsOf(workspace: Workspace, instructions: Instructions): Item[] {
+  const { tokenizer } = settingsFor(workspace, instructions.item.source.path);
+  return itemsOf(instructions).map((item) => ({ ...item, size: sharedSize(workspace, item.size.text, tokenizer) }));
+}
+
+export function loadingOf(workspace: Workspace, reader: Reader, path: string): Loading | Refusal | undefined {
+  // In a skill's folder that name is a reference of the skill's.
+  if (nameOf(path) === "AGENTS.md" && enclosingSkill(workspace, path)) return undefined;
+  return reader.runtime.instructions.loading(candidate(workspace, reader, path));
+}
+
+export const loadedBy = perReader((workspace, reader, path): Instructions | undefined => {
+  const loading = loadingOf(workspace, reader, path);
+  const source = loading && workspace.read(path);
+  if (!loading || isRefusal(loading) || !source) return undefined;
+  const itemOf = (file: SourceText, sent = sentText(file, loading)): Item => ({
     kind: "instructions",
-    name: relative(rootOf(workspace, path), file.path),
+    name: relative(reader.root, file.path),
     load: loading.load,
     source: file,
     span: { start: sent.offsetInFile(0), end: file.text.length },
-    size: new Size(sent.text, settings.tokenizer),
+    size: sharedSize(workspace, sent.text, reader.tokenizer),
+    offsetInFile: (offset) => sent.offsetInFile(offset),
+    advice:
+      file === source ? loading.advice : `Link it in place of the @ import in ${nameOf(path)}, and say when to read it`,
+    broughtBy: file === source ? undefined : path,
   });
+  const sent = sentText(source, loading);
+  return {
+    reader,
+    loading,
+    sent,
+    item: itemOf(source, sent),
+    imports: importsOf(workspace, reader, source, loading, itemOf),
+  };
+});
 
-  // Breadth first, so that a file counts as reached by its shortest chain.
+/** Breadth first, so that a file counts as reached by its shortest chain. */
+function importsOf(
+  workspace: Workspace,
+  reader: Reader,
+  first: SourceText,
+  { imports: rules }: Loading,
+  itemOf: (file: SourceText) => Item,
+): ResolvedImport[] {
+  if (!rules) return [];
   const imports: ResolvedImport[] = [];
-  const seen = new Set([workspace.realPath(path)]);
-  const hops = limitOf(runtime, "import_hops", settings)?.value ?? Infinity;
-  const queue: { file: SourceText; depth: number; via?: Import }[] = loading.imports
-    ? [{ file: source, depth: 0 }]
-    : [];
-  for (const { file, depth, via } of queue) {
-    for (const each of importsIn(file)) {
-      const target = fileNamedIn(workspace, file.path, each.target.replace(/^~(?=\/)/, workspace.options.home ?? "~"));
-      if (seen.has(workspace.realPath(target))) continue;
-      seen.add(workspace.realPath(target));
-      const imported = workspace.read(target);
-      const found = { ...each, source: file, via: via ?? each, path: target };
-      if (!imported || depth >= hops) {
+  const seen = new Set([workspace.realPath(first.path)]);
+  const hops = reader.limit("import_hops")?.value ?? Infinity;
+  const queue: { source: SourceText; chain: string[]; via?: Import }[] = [{ source: first, chain: [...seen] }];
+  for (const { source, chain, via } of queue) {
+    for (const each of importsIn(source, rules)) {
+      const path = fileNamedIn(workspace, source.path, each.target.replace(/^~(?=\/)/, workspace.options.home ?? "~"));
+      const real = workspace.realPath(path);
+      if ((rules.repeats ? chain.includes(real) : seen.has(real)) || rules.skips?.test(path)) continue;
+      if (imports.length >= MOST_IMPORTS) return imports;
+      seen.add(real);
+      const imported = workspace.read(path);
+      const found = { ...each, source, via: via ?? each, path };
+      if (!imported || chain.length > hops) {
         imports.push({ ...found, outcome: imported ? "too deep" : "missing" });
         continue;
       }
-      imports.push({ ...found, outcome: "loaded", item: itemOf(imported, sentText(imported, loading)) });
-      queue.push({ file: imported, depth: depth + 1, via: found.via });
+      imports.push({ ...found, outcome: "loaded", item: itemOf(imported) });
+      queue.push({ source: imported, chain: [...chain, real], via: found.via });
     }
   }
-  const sent = sentText(source, loading);
-  return { runtime, loading, sent, item: itemOf(source, sent), imports };
+  return imports;
 }
 
-function candidate(workspace: Workspace, path: string): Candidate {
+function candidate(workspace: Workspace, reader: Reader, path: string): Candidate {
+  const { root, home, runtime } = reader;
   const folders = (): string[] => [...selfAndAncestors(dirname(path))];
   return {
     path,
     name: nameOf(path),
+    relativePath: path.startsWith(childPath(root, "")) ? path.slice(childPath(root, "").length) : relative(root, path),
+    site: reader,
+    isUsers:
+      home !== undefined &&
+      runtime.instructions.userPlaces.some((place) => isWithin(childPath(home, place.split("/*")[0]!), path)),
     isTopLevel(levels = 0) {
       const folder = folders()[levels] ?? "/";
-      return folder === workspace.options.home || isWithin(folder, rootOf(workspace, path));
+      return folder === workspace.options.home || isWithin(folder, root);
     },
     has: (relativePath) => workspace.exists(resolve(dirname(path), relativePath)),
     hasAtOrAbove: (name) =>
       folders().some((folder) => folder !== workspace.options.home && workspace.exists(childPath(folder, name))),
     frontmatter() {
       const source = workspace.read(path);
-      return source ? parseFrontmatter(source, layoutOf(source).yaml).values : {};
+      return source ? frontmatterOf(source).values : {};
     },
   };
 }

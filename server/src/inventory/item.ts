@@ -1,6 +1,11 @@
 import type { ItemKind, ItemSummary, Load } from "../../../shared/src/items";
-import type { Size } from "../text/size";
-import type { SourceText, Span } from "../text/sourceText";
+import type { Framing, Tokens } from "../runtimes/runtime";
+import { Size } from "../text/size";
+import { SourceText, type Span } from "../text/sourceText";
+import { tokenizerFor, type Tokenizer, type TokenizerName } from "../text/tokenizers";
+import { relative } from "../workspace/paths";
+import { rootOf } from "../workspace/search";
+import { query, type Workspace } from "../workspace/workspace";
 
 export type Unit = "lines" | "tokens" | "chars" | "bytes" | "percent";
 
@@ -16,10 +21,18 @@ export interface Item {
   /** Where they are not those of the text sent: a tool's lines are its docstring's. */
   lines?: number | null;
   partial?: boolean;
+  /** Where an offset in the text sent stands in the file, if parts of `span` are not sent. */
+  offsetInFile?: (offset: number) => number;
+  /** The file whose check answers for it, if not `source`'s: an import's importer. Reading it depends on no text. */
+  broughtBy?: string;
+  /** How to do without it, where that is a setting. */
+  advice?: string;
 }
 
-export function summaryOf({ kind, name, load, source, span, size, lines, partial }: Item): ItemSummary {
+export function summaryOf(workspace: Workspace, item: Item): ItemSummary {
+  const { kind, name, load, source, span, size, lines, partial } = item;
   return {
+    id: `${kind}:${portablePath(workspace, source.path)}#${name}`,
     kind,
     path: source.path,
     line: source.positionAt(span.start).line + 1,
@@ -27,10 +40,39 @@ export function summaryOf({ kind, name, load, source, span, size, lines, partial
     load,
     lines: lines === undefined ? size.lines : lines,
     tokens: size.tokens,
+    tokenizer: size.tokenizer.name,
     ...(partial && { partial }),
+    ...(size.tokenizer.approximate && { approximate: true }),
   };
+}
+
+/** A path for an id: from the first root, so that it is the same in every checkout. */
+export function portablePath(workspace: Workspace, path: string): string {
+  return relative(workspace.options.roots[0] ?? rootOf(workspace, path), path) || ".";
 }
 
 export function tokensIn(items: readonly Item[]): number {
   return items.reduce((sum, { size }) => sum + size.tokens, 0);
+}
+
+/** Inside a query, a text that several readers share, or that outlives an edit, is counted once. */
+export function sharedSize(workspace: Workspace, text: string, tokenizer: Tokenizer): Size {
+  return sizeAt(workspace, `${tokenizer.name}\0${tokenizer.approximate ? "~" : ""}\0${text}`);
+}
+
+const sizeAt = query((_, key): Size => {
+  const [name, approximate] = key.split("\0", 2) as [TokenizerName, string];
+  return new Size(key.slice(name.length + approximate.length + 2), tokenizerFor(name, approximate !== ""));
+});
+
+/** Nothing where it comes to no text at all. */
+export function framingItem(root: string, tokenizer: Tokenizer, { name, text = "", fixed, advice }: Framing): Item[] {
+  const extra = fixed ? (measuredIn(fixed, tokenizer) ?? fixed.o200k_base) : 0;
+  if (!text && !extra) return [];
+  const [source, size] = [new SourceText(root, ""), new Size(text, tokenizer, extra)];
+  return [{ kind: "framing", name, load: "always", source, span: { start: 0, end: 0 }, size, lines: null, advice }];
+}
+
+export function measuredIn(tokens: Tokens, { name }: Tokenizer): number | undefined {
+  return tokens[name as TokenizerName];
 }

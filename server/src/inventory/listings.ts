@@ -1,170 +1,156 @@
-import { isDeepStrictEqual } from "node:util";
-import { dirname, relative } from "pathe";
-import { isObject } from "../../../shared/src/objects";
-import type { Skill } from "../documents/skill";
-import type { Limit, ListedSkill, Runtime } from "../runtimes/runtime";
-import { RUNTIMES } from "../runtimes/runtimes";
-import { countChars, offsetAfterChars } from "../text/counting";
-import { Size } from "../text/size";
-import { parseYaml } from "../text/yaml";
-import { childPath, selfAndAncestors } from "../workspace/paths";
-import { rootOf } from "../workspace/search";
+import { frontmatterOf } from "../documents/frontmatter";
+import { valueSpan } from "../documents/skill";
+import type { ListingEntry, ListingRules, Overflow, Refusal } from "../runtimes/runtime";
+import { offsetAfterChars } from "../text/counting";
+import type { SourceText, Span } from "../text/sourceText";
+import { dirname, relative } from "../workspace/paths";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
-import type { Item } from "./item";
-import { limitOf, runtimesFor } from "./runtimeUse";
-import { skillAt } from "./skills";
+import { framingItem, sharedSize, type Item } from "./item";
+import { perReader, type Reader } from "./readers";
+import { shelvedAs, shelvedFor, verdictOn, type Shelved } from "./shelves";
+import { enclosingSkill, skillAt } from "./skills";
 
-/** The skills that one runtime lists for one project. */
+/** One of a reader's lists of skills, commands or subagents. */
 export interface Listing {
-  runtime: Runtime;
-  project: string;
-  /** By each skill's real path, the longest first. */
-  entries: Map<string, ListingEntry>;
-  /** In the runtime's unit. */
-  size: number;
-  /** `value` is in the runtime's unit too. */
-  budget?: Limit;
-  descriptionLimit?: Limit;
+  reader: Reader;
+  /** By each file's real path, in the order sent. */
+  listed: Map<string, Listed>;
+  /** From the real path of each file that lost its name to another, to that other. */
+  shadowed: Map<string, ListingEntry>;
+  framing: Item[];
+  overflow?: Overflow;
 }
 
-export interface ListingEntry {
-  /** As the runtime reaches it. */
-  path: string;
-  text: string;
-  size: number;
+export interface Listed {
   /** Before any cut. */
-  descriptionChars: number;
+  entry: ListingEntry;
+  /** The length of its line, had the listing room for it. */
+  wanted: number;
+  /** As it is sent. */
+  item: Item;
 }
 
-const CHARS_PER_TOKEN = 4;
-const DEEPEST_SKILL = 6;
+/** It depends on each file's verdict alone, so an edit to a body leaves it as it is. */
+export const listingsOf = perReader((workspace, reader): Listing[] =>
+  reader.runtime.listings.map((rules) => listingOf(workspace, reader, rules)),
+);
 
-/** The listings that a skill is in, whether its own path or a link puts it there. */
-export function listingsWith(workspace: Workspace, path: string): Listing[] {
-  const real = workspace.realPath(path);
-  return runtimesFor(workspace, path).flatMap((runtime) =>
-    [...selfAndAncestors(dirname(path))]
-      .filter((project) => skillFolders(workspace, keyOf(runtime, project)).length > 0)
-      .filter((project) => project !== workspace.options.home || isInUserFolder(runtime, project, path))
-      .map((project) => listingIn(workspace, runtime, project))
-      .filter(({ entries }) => entries.has(real)),
+function listingOf(workspace: Workspace, reader: Reader, rules: ListingRules): Listing {
+  const { entries, shadowed } = entriesOf(workspace, reader, rules);
+  const most = reader.limit("listing_description_chars")?.value ?? Infinity;
+  const cut = (entry: ListingEntry): ListingEntry =>
+    entry.kind === "subagent" || entry.description.length <= most
+      ? entry
+      : { ...entry, description: entry.description.slice(0, offsetAfterChars(entry.description, most)) };
+  const all = [...entries].map(([real, entry]) => ({ real, entry, line: rules.line(cut(entry), reader) }));
+  const atStart = all.filter(({ entry }) => (entry.load ?? "always") === "always");
+  const lines = atStart.map(({ line }) => line);
+  const layout =
+    (lines.length > 0 &&
+      rules.lay?.(
+        atStart.map(({ entry }) => cut(entry)),
+        lines,
+        reader,
+      )) ||
+    {};
+  const sent = new Map(atStart.map(({ real }, index) => [real, layout.lines?.[index]]));
+  const listed = all.map(({ real, entry, line }): [string, Listed] => {
+    const item = listedItem(workspace, entry, sharedSize(workspace, sent.get(real) ?? line, reader.tokenizer));
+    return [real, { entry, wanted: line.length, item }];
+  });
+  const framing = layout.framing ? framingItem(reader.root, reader.tokenizer, layout.framing) : [];
+  return { reader, listed: new Map(listed), shadowed, framing, overflow: layout.overflow };
+}
+
+function entriesOf(
+  workspace: Workspace,
+  reader: Reader,
+  { shelves, keepsEqualNames, configured }: ListingRules,
+): { entries: Map<string, ListingEntry>; shadowed: Listing["shadowed"] } {
+  const [byName, shadowed] = [new Map<string, [string, ListingEntry]>(), new Map<string, ListingEntry>()];
+  for (const [real, { shelf }] of shelvedFor(workspace, reader)) {
+    const entry = shelves.includes(shelf) && verdictOn(workspace, reader, real).entry;
+    if (!entry) continue;
+    const earlier = byName.get(entry.name);
+    if (earlier) shadowed.set(real, earlier[1]);
+    else byName.set(keepsEqualNames ? real : entry.name, [real, entry]);
+  }
+  const path = reader.settingsFiles.findLast((file) => workspace.exists(file));
+  for (const each of (path && configured?.(reader)) || []) {
+    const entry = { ...each, kind: shelves[0]!.kind, path: path!, folder: dirname(path!) };
+    if (!byName.has(each.name)) byName.set(each.name, [`${path}#${each.name}`, entry]);
+  }
+  const rank = ({ kind }: ListingEntry): number => shelves.findIndex((shelf) => shelf.kind === kind);
+  const sorted = [...byName.values()].sort(([, a], [, b]) => rank(a) - rank(b) || a.name.localeCompare(b.name));
+  return { entries: new Map(sorted), shadowed };
+}
+
+/** Its place is looked up when it is shown, so that the listing need not depend on each version of the file. */
+function listedItem(
+  workspace: Workspace,
+  { kind, name, path, load = "always" }: ListingEntry,
+  size: Item["size"],
+): Item {
+  return {
+    ...{ kind: `${kind}-listing`, name, load, size, broughtBy: path },
+    get source() {
+      return workspace.read(path)!;
+    },
+    get span() {
+      return descriptionSpan(this.source);
+    },
+  };
+}
+
+function descriptionSpan(source: SourceText): Span {
+  const frontmatter = frontmatterOf(source);
+  return valueSpan(frontmatter, "description") ?? valueSpan(frontmatter, "name") ?? source.lineSpan(0);
+}
+
+/** Each listing that has a line for the file. */
+export function listedAs(workspace: Workspace, path: string): (Listed & { listing: Listing })[] {
+  return shelvedAs(workspace, path).flatMap(({ reader }) =>
+    listingsOf(workspace, reader).flatMap((listing) => {
+      const listed = listing.listed.get(workspace.realPath(path));
+      return listed ? { ...listed, listing } : [];
+    }),
   );
 }
 
-export function listingIn(workspace: Workspace, runtime: Runtime, project: string): Listing {
-  return listing(workspace, keyOf(runtime, project));
+/** Why a reader does not load a file that lies on one of its shelves. */
+export function refusalOf(workspace: Workspace, { reader, path, place }: Shelved): Refusal | undefined {
+  const real = workspace.realPath(path);
+  const winner = listingsOf(workspace, reader).flatMap(({ shadowed }) => shadowed.get(real) ?? [])[0];
+  // Copies in the folders of several runtimes are meant to be one.
+  if (winner?.folder !== place.folder) return verdictOn(workspace, reader, real).refusal;
+  return {
+    cause: `${relative(place.folder, winner.path)} has the same name, and it keeps only one of them`,
+    key: "name",
+  };
 }
 
-/** A skill's name and description, unless it is known that nothing lists them. */
+/** A file's own figure for its line: the longest that a reader sends. Nothing where it is known that none does. */
 export const listingItemOf = query((workspace, path): Item | undefined => {
+  const source = workspace.read(path);
+  if (!source) return undefined;
+  const [longest] = listedAs(workspace, path).sort((a, b) => b.item.size.text.length - a.item.size.text.length);
+  const own = longest?.item ?? unlistedSkill(workspace, path);
+  if (!own) return undefined;
+  const { kind, name, load, size } = own;
+  const { tokenizer } = settingsFor(workspace, path);
+  return { kind, name, load, source, span: descriptionSpan(source), size: sharedSize(workspace, size.text, tokenizer) };
+});
+
+/** A skill in a library is taken to cost its name and description wherever it is installed. */
+function unlistedSkill(
+  workspace: Workspace,
+  path: string,
+): (Pick<Item, "kind" | "name" | "load"> & { size: { text: string } }) | undefined {
   const skill = skillAt(workspace, path);
-  if (!skill || skill.isAgentFile) return undefined;
-  const isHidden = skill.frontmatter.values["disable-model-invocation"] === true || isInsideSkill(workspace, path);
-  if (isHidden && listingsWith(workspace, path).length === 0) return undefined;
-  return listingItem(workspace, skill, [skill.name, skill.description?.text].filter(Boolean).join(": "));
-});
-
-export function listingItem(workspace: Workspace, { source, name, description, nameSpan }: Skill, text: string): Item {
-  const size = new Size(text, settingsFor(workspace, source.path).tokenizer);
-  return { kind: "skill-listing", name, load: "always", source, span: description?.span ?? nameSpan, size };
+  if (!skill || skill.isAgentFile || shelvedAs(workspace, path).length > 0 || enclosingSkill(workspace, dirname(path)))
+    return undefined;
+  if (skill.frontmatter.values["disable-model-invocation"] === true) return undefined;
+  const text = [skill.name, skill.description?.text].filter(Boolean).join(": ");
+  return { kind: "skill-listing", name: skill.name, load: "always", size: { text } };
 }
-
-function isInsideSkill(workspace: Workspace, path: string): boolean {
-  const root = rootOf(workspace, path);
-  const above = [...selfAndAncestors(dirname(path), root)].slice(1);
-  return above.some((folder) => folder !== root && workspace.exists(childPath(folder, "SKILL.md")));
-}
-
-function isInUserFolder(runtime: Runtime, home: string, path: string): boolean {
-  return runtime.skills.folders.some((folder) => path.startsWith(`${childPath(home, folder)}/`));
-}
-
-// A query has one key, so the runtime, the project and the skill are joined in it.
-const keyOf = (runtime: Runtime, ...paths: string[]): string => [runtime.id, ...paths].join("\0");
-
-function partsOf(key: string): { runtime: Runtime; project: string; path: string } {
-  const [id, project = "", path = ""] = key.split("\0");
-  return { runtime: RUNTIMES.find((runtime) => runtime.id === id)!, project, path };
-}
-
-const listing = query((workspace, key): Listing => {
-  const { runtime, project } = partsOf(key);
-  const found = new Map<string, ListingEntry>();
-  for (const path of skillFolders(workspace, key).flatMap((folder) => skillsIn(workspace, keyOf(runtime, folder)))) {
-    const [real, entry] = [workspace.realPath(path), entryAt(workspace, keyOf(runtime, project, path))];
-    if (entry && !found.has(real)) found.set(real, entry);
-  }
-  const entries = new Map([...found].sort(([, a], [, b]) => b.size - a.size));
-  const size = [...entries.values()].reduce((sum, entry) => sum + entry.size, 0);
-  const { budget, descriptionLimit } = termsOf(workspace, key);
-  return { runtime, project, entries, size, budget, descriptionLimit };
-});
-
-const termsOf = query((workspace, key) => {
-  const { runtime, project } = partsOf(key);
-  const settings = settingsFor(workspace, childPath(project, "SKILL.md"));
-  const files = (runtime.skills.settingsFiles ?? []).map((file) => workspace.read(childPath(project, file)));
-  const ownSettings = files
-    .map((source) => source && parseYaml(source.text).value)
-    .filter(isObject)
-    .reduce((merged, each) => ({ ...merged, ...each }), {});
-  const own = runtime.skills.limitsFrom?.(ownSettings);
-  const share = limitOf(runtime, "listing_window_percent", settings, own?.listing_window_percent);
-  return {
-    ownSettings,
-    descriptionLimit: limitOf(runtime, "listing_description_chars", settings, own?.listing_description_chars),
-    budget: share
-      ? { ...share, value: Math.floor((settings.window * CHARS_PER_TOKEN * share.value) / 100) }
-      : limitOf(runtime, "listing_chars", settings),
-  };
-});
-
-const entryAt = query((workspace, key): ListingEntry | undefined => {
-  const { runtime, project, path } = partsOf(key);
-  const { ownSettings, descriptionLimit } = termsOf(workspace, keyOf(runtime, project));
-  const skill = skillAt(workspace, path);
-  const listed = skill && asListed(skill, project);
-  const description = listed && runtime.skills.describe(listed, ownSettings);
-  if (description === undefined) return undefined;
-  const kept = description.slice(0, offsetAfterChars(description, descriptionLimit?.value ?? Infinity));
-  const text = runtime.skills.entry(listed!, kept);
-  const size = runtime.skills.unit === "bytes" ? Buffer.byteLength(text) : countChars(text);
-  return { path, text, size, descriptionChars: countChars(description) };
-}, isDeepStrictEqual);
-
-function asListed({ source, name, description, frontmatter, body }: Skill, project: string): ListedSkill {
-  return {
-    name,
-    description: description?.text ?? "",
-    path: relative(project, source.path),
-    frontmatter: frontmatter.values,
-    hasBrokenYaml: frontmatter.problem !== undefined,
-    firstParagraph: source.slice(body).split("\n\n", 1)[0]!.trim(),
-  };
-}
-
-const skillFolders = query((workspace, key): string[] => {
-  const { runtime, project } = partsOf(key);
-  const { folders, pluginMark } = runtime.skills;
-  const isPlugin = pluginMark && workspace.exists(childPath(project, pluginMark));
-  return [...folders, ...(isPlugin ? ["skills"] : [])]
-    .map((folder) => childPath(project, folder))
-    .filter((folder) => workspace.kindOf(folder) === "folder");
-}, isDeepStrictEqual);
-
-/** A runtime knows nothing of `.gitignore` or our `exclude`, so this is not the workspace search. */
-const skillsIn = query((workspace, key): string[] => {
-  const { runtime, project: top } = partsOf(key);
-  const { recursive, skipsLinkedFiles } = runtime.skills;
-  const seen = new Set<string>();
-  const below = (folder: string, depth: number): string[] =>
-    workspace.entriesOf(folder).flatMap(({ name, path, kind, isLink }) => {
-      if (kind === "file") return /^skill\.md$/i.test(name) && depth > 0 && !(isLink && skipsLinkedFiles) ? [path] : [];
-      const isTooDeep = depth >= (recursive ? DEEPEST_SKILL : 1);
-      if (isTooDeep || name.startsWith(".") || seen.has(workspace.realPath(path))) return [];
-      seen.add(workspace.realPath(path));
-      return below(path, depth + 1);
-    });
-  return below(top, 0);
-}, isDeepStrictEqual);

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import { dirname, relative, resolve } from "pathe";
 import type { Load } from "../../../shared/src/items";
 import { mentionsIn, type Mention } from "../documents/markdown/mentions";
 import { hasSkillName } from "../documents/skill";
@@ -7,8 +6,8 @@ import { isToolLanguage } from "../code/readTools";
 import { Size } from "../text/size";
 import type { SourceText, Span } from "../text/sourceText";
 import type { Tokenizer } from "../text/tokenizers";
-import { childPath, isWithin, nameOf, selfAndAncestors } from "../workspace/paths";
-import { rootOf } from "../workspace/search";
+import { childPath, dirname, isWithin, nameOf, relative, resolve, selfAndAncestors } from "../workspace/paths";
+import { enclosingRoot, rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
 import { fileNamedIn } from "./behindLinks";
@@ -59,7 +58,7 @@ export function eachFileOnce(workspace: Workspace, references: readonly Referenc
   return [...items.values()];
 }
 
-/** The skills whose `static_context` lists a file. Opening code must cost little, so then only near or open ones count. */
+/** The skills whose `static_context` lists a file. Opening code or a loose file must cost little, so no folder is searched for those. */
 export function declarersOf(workspace: Workspace, path: string): string[] {
   const real = workspace.realPath(path);
   const above = [...selfAndAncestors(dirname(path))].flatMap((folder) =>
@@ -67,7 +66,7 @@ export function declarersOf(workspace: Workspace, path: string): string[] {
   );
   const near = [...above, ...workspace.openPaths.filter(hasSkillName)];
   const isSearched = !isToolLanguage(path) && !hasSkillName(path);
-  const roots = isSearched ? [rootOf(workspace, path), ...workspace.options.roots] : [];
+  const roots = isSearched ? [enclosingRoot(workspace, dirname(path)) ?? [], workspace.options.roots].flat() : [];
   const declarers = [
     ...near.filter((skill) => declaredPaths(workspace, skill).includes(real)),
     ...roots.flatMap((root) => declarationsUnder(workspace, root).get(real) ?? []),

@@ -1,112 +1,150 @@
-import { dirname } from "pathe";
-import { formatNumber } from "../../../shared/src/format";
-import { LOADS, type Load } from "../../../shared/src/items";
-import type { Runtime } from "../runtimes/runtime";
+import { formatNumber, quantity } from "../../../shared/src/format";
+import { unlessUnreadable } from "../errors";
 import { RUNTIMES } from "../runtimes/runtimes";
-import { Size } from "../text/size";
-import { childPath, isFileSystemRoot, isWithin, selfAndAncestors } from "../workspace/paths";
-import { filesUnder, rootOf } from "../workspace/search";
+import { childPath, dirname, isWithin, relative } from "../workspace/paths";
+import { rootOf } from "../workspace/search";
+import { settingsIn } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";
-import type { Account } from "./accounts";
-import { unlessUnreadable } from "./fileItems";
-import { textAfterCuts } from "./instructionCuts";
-import { importedItems, instructionsAt, loadedBy, type Instructions } from "./instructions";
-import type { Item } from "./item";
-import { listingIn, listingItem, listingsWith, type Listing } from "./listings";
-import { caveatOf, runtimesFor } from "./runtimeUse";
-import { skillAt } from "./skills";
+import type { Account, Scope } from "./account";
+import { instructionsAt } from "./instructions";
+import { measuredIn, portablePath, sharedSize, type Item } from "./item";
+import { listingsOf, refusalOf, type Listing } from "./listings";
+import { readerOf, readersOver, type Reader } from "./readers";
+import { caveatOf, runtimesIn } from "./runtimeUse";
+import { settingsProblemAt } from "./settingsProblems";
+import { shelvedBody } from "./shelvedFiles";
+import { shelvedFor } from "./shelves";
+import { deliveryOf, standingOf, startingInstructions } from "./standing";
+import { startingPaths } from "./startingPaths";
 
-interface Scope {
-  files: readonly string[];
-  /** The whole project is asked about, so what it inherits and what the search skips count too. */
-  whole: boolean;
-  user?: boolean;
-}
+const MOST_NAMED = 5;
 
-/** For each runtime that a project uses, the instructions and the skill listing that it loads. */
-export function runtimeAccounts(workspace: Workspace, root: string, { files, whole, user }: Scope): Account[] {
-  const instructions = files.flatMap((path) => unlessUnreadable(() => instructionsAt(workspace, path)) ?? []);
-  const skills = files.filter((path) => skillAt(workspace, path));
-  const listings = new Set(skills.flatMap((path) => listingsWith(workspace, path)));
-  const inUse = runtimesFor(workspace, childPath(root, "AGENTS.md"));
-  const home = user ? workspace.options.home : undefined;
-
-  return RUNTIMES.flatMap((runtime): Account[] => {
-    const inherits = whole && inUse.includes(runtime);
-    const ofUser =
-      home && (inUse.includes(runtime) || runtime.marks.some((mark) => workspace.exists(childPath(home, mark))));
-    const inherited = [
-      ...(inherits && runtime.readsAboveRoot ? filesAbove(runtime, root) : []),
-      ...(ofUser ? userFiles(workspace, runtime, home) : []),
-    ].flatMap((path) => loadedBy(workspace, runtime, path) ?? []);
-    const ownListings = new Set([
-      ...[...listings].filter((listing) => listing.runtime === runtime),
-      ...(inherits ? [listingIn(workspace, runtime, root)] : []),
-      ...(ofUser ? [listingIn(workspace, runtime, home)] : []),
-    ]);
-
-    const notes: string[] = [];
-    const atStart = [...ownListings].filter(({ project }) => project === root || project === home);
-    const items = [
-      ...[...instructions, ...inherited]
-        .filter((each) => each.runtime === runtime)
-        .flatMap((each) => asPartOf(workspace, root, each, deliveredItems(workspace, each, notes))),
-      ...[...ownListings].flatMap((each) =>
-        listedItems(workspace, each, atStart.includes(each) ? "always" : "on_activation"),
-      ),
-    ];
-    // A file that loads in two ways is paid for from the sooner.
-    const soonestLast = items.toSorted((a, b) => LOADS.indexOf(a.load) - LOADS.indexOf(b.load)).reverse();
-    const once = new Map(soonestLast.map((item) => [workspace.realPath(item.source.path), item]));
-    notes.push(...overflowNote(runtime, atStart));
-    if (!whole) notes.push("Only the paths given are counted. The rest of the project may load more.");
-    return once.size > 0
-      ? [{ name: runtime.title, kind: "runtime", path: root, items: [...once.values()], notes }]
-      : [];
+/** For each runtime that a project uses, what it loads when it is opened at the project's root. */
+export function runtimeAccounts(workspace: Workspace, scope: Scope): Account[] {
+  const { targets, user } = scope;
+  const { home } = workspace.options;
+  return [...new Set(targets.map((target) => rootOf(workspace, target)))].flatMap((root) => {
+    const files = scope.files.filter((path) => isWithin(root, path));
+    const inUse = new Set([root, ...files.map(dirname)].flatMap((folder) => runtimesIn(workspace, folder)));
+    const named = settingsIn(workspace, root).runtimes ?? [];
+    return RUNTIMES.flatMap((runtime) => {
+      const isUsers = user && home && runtime.marks.some((mark) => workspace.exists(childPath(home, mark)));
+      if (!inUse.has(runtime) && !isUsers) return [];
+      const whole = readerAccount(workspace, readerOf(workspace, runtime, root, user), files);
+      const account = targets.includes(root) ? whole : narrowed(whole, targets, workspace);
+      const isUsedHere = runtimesIn(workspace, root).includes(runtime) || isUsers;
+      const isShown =
+        isUsedHere && (account.standing.length > 0 || whole.notes.length > 0 || account.later().length > 0);
+      return isShown || named.includes(runtime.id) ? [account] : [];
+    });
   });
 }
 
-/** What a repository inside the project loads always, the project loads only once the agent works there. */
-function asPartOf(workspace: Workspace, root: string, { item }: Instructions, items: Item[]): Item[] {
-  const ownRoot = rootOf(workspace, item.source.path);
-  if (ownRoot === root || !isWithin(root, ownRoot) || item.load !== "always") return items;
-  return items.map((each) => ({ ...each, load: "on_activation" }));
+/** What installing each plugin adds for its user. */
+export function pluginAccounts(workspace: Workspace, { targets, files }: Scope): Account[] {
+  const folders = new Set([...targets.filter((path) => workspace.kindOf(path) === "folder"), ...files.map(dirname)]);
+  const readers = new Set([...folders].flatMap((folder) => readersOver(workspace, folder)));
+  return [...readers]
+    .filter(({ installed, root }) => installed && targets.some((each) => isWithin(each, root) || isWithin(root, each)))
+    .map((reader) => readerAccount(workspace, reader, []));
 }
 
-function filesAbove(runtime: Runtime, root: string): string[] {
-  const names = runtime.loadsByName.filter((name) => name.endsWith(".md"));
-  const folders = isFileSystemRoot(root) ? [] : [...selfAndAncestors(dirname(root))];
-  return folders.flatMap((folder) => names.map((name) => childPath(folder, name)));
+export function idOf(workspace: Workspace, { runtime, installed, root }: Reader): string {
+  const path = portablePath(workspace, root);
+  if (installed) return `plugin:${runtime.id}:${path}#${installed.name}`;
+  return path === "." ? runtime.id : `${runtime.id}:${path}`;
 }
 
-function userFiles(workspace: Workspace, runtime: Runtime, home: string): string[] {
-  return runtime.userInstructions
-    .map((path) => childPath(home, path))
-    .flatMap((path) => (workspace.kindOf(path) === "folder" ? filesUnder(workspace, path) : [path]));
+export function titleOf({ runtime, plugin }: Reader): string {
+  return plugin ? `${plugin} (${runtime.title} plugin)` : runtime.title;
 }
 
-function deliveredItems(workspace: Workspace, instructions: Instructions, notes: string[]): Item[] {
-  const { item } = instructions;
-  const kept = textAfterCuts(workspace, instructions);
-  if (kept === undefined) return [item, ...importedItems(instructions)];
-  notes.push(kept ? `${item.name} is cut, and only the part that loads is counted.` : `${item.name} is not loaded.`);
-  return kept ? [{ ...item, size: new Size(kept, item.size.tokenizer) }] : [];
+/** `files` are searched for what loads once the agent works in a folder below the root. */
+function readerAccount(workspace: Workspace, reader: Reader, files: readonly string[]): Account {
+  const { runtime, installed, root, window, model, tokenizer } = reader;
+  const base = !installed && model ? runtime.measured?.bases[model] : undefined;
+  return {
+    ...{ id: idOf(workspace, reader), kind: installed ? "plugin" : "runtime", name: titleOf(reader), path: root },
+    ...{
+      window,
+      model,
+      tokenizer,
+      base: base && measuredIn(base, tokenizer),
+      measuredVersion: runtime.measured?.version,
+    },
+    reader,
+    standing: standingOf(workspace, reader),
+    later: () => laterItems(workspace, reader, files),
+    notes: notesOn(workspace, reader),
+  };
 }
 
-function listedItems(workspace: Workspace, { entries }: Listing, load: Load): Item[] {
-  return [...entries.values()].map(({ path, text }) => ({
-    ...listingItem(workspace, skillAt(workspace, path)!, text),
-    load,
-  }));
-}
-
-function overflowNote(runtime: Runtime, listings: readonly Listing[]): string[] {
-  const size = listings.reduce((sum, listing) => sum + listing.size, 0);
-  const budget = listings[0]?.budget;
-  if (!budget || size <= budget.value) return [];
-  const unit = runtime.skills.unit === "bytes" ? "bytes" : "characters";
+function laterItems(workspace: Workspace, reader: Reader, files: readonly string[]): Item[] {
+  const { runtime, root, tokenizer } = reader;
+  const deeper = files.filter((path) =>
+    unlessUnreadable(() => instructionsAt(workspace, path))?.some((each) => each.reader.runtime === runtime),
+  );
+  const instructions = deliveryOf(workspace, reader, [
+    ...new Set([...startingPaths(workspace, reader), ...deeper]),
+  ]).items;
+  const inner = [...new Set(files.flatMap((path) => readersOver(workspace, dirname(path))))].filter(
+    (each) => each.runtime === runtime && !each.installed && each.root !== root && isWithin(root, each.root),
+  );
+  const linesOf = (each: Reader): Item[] =>
+    listingsOf(workspace, each).flatMap(({ listed }) => Array.from(listed.values(), ({ item }) => item));
+  const bodies = [reader, ...inner]
+    .flatMap((each) => [...shelvedFor(workspace, each).values()])
+    .filter((each) => each.shelf.kind !== "subagent" && !each.misplaced && !refusalOf(workspace, each))
+    .flatMap(({ path }) => shelvedBody(workspace, path) ?? [])
+    .map((body) => ({
+      ...body,
+      size: body.size.tokenizer === tokenizer ? body.size : sharedSize(workspace, body.size.text, tokenizer),
+    }));
   return [
-    `The skill listing is counted whole, at ${formatNumber(size)} ${unit}. ${runtime.title} allows ` +
-      `${formatNumber(budget.value)}, so ${runtime.skills.overflow}.${caveatOf(budget)}`,
+    ...[...instructions, ...linesOf(reader)].filter(({ load }) => load !== "always"),
+    ...[...inner.flatMap(linesOf), ...bodies].map((item): Item => ({ ...item, load: "on_activation" })),
+  ];
+}
+
+function narrowed(account: Account, targets: readonly string[], workspace: Workspace): Account {
+  const realTargets = targets.map((target) => workspace.realPath(target));
+  const isAsked = ({ source, broughtBy }: Item): boolean =>
+    realTargets.some((target) => isWithin(target, workspace.realPath(broughtBy ?? source.path)));
+  return {
+    ...account,
+    standing: account.standing.filter(isAsked),
+    later: () => account.later().filter(isAsked),
+    notes: [...account.notes, "Only the paths given are counted. The rest of the project may load more."],
+  };
+}
+
+function notesOn(workspace: Workspace, reader: Reader): string[] {
+  const shown = (path: string): string => relative(reader.root, path);
+  const shelved = [...shelvedFor(workspace, reader).values()];
+  const refused = shelved.filter((each) => refusalOf(workspace, each)).map(({ path }) => shown(path));
+  const more = refused.length > MOST_NAMED ? `, and ${formatNumber(refused.length - MOST_NAMED)} more` : "";
+  return [
+    ...reader.settingsFiles.flatMap((path) => {
+      const problem = settingsProblemAt(workspace, path);
+      return problem ? `${shown(path)} cannot be read (${problem.message}), so the defaults are used.` : [];
+    }),
+    ...startingInstructions(workspace, reader).notes,
+    ...shelved.flatMap(({ path, misplaced }) => {
+      const problem = !misplaced && workspace.problemReading(path);
+      return problem ? `${shown(path)} is left out: ${problem}.` : [];
+    }),
+    ...(refused.length > 0 ? [`It does not load ${refused.slice(0, MOST_NAMED).join(", ")}${more}.`] : []),
+    ...listingsOf(workspace, reader).flatMap(overflowNote),
+    ...(reader.runtime.notes?.(reader) ?? []),
+  ];
+}
+
+function overflowNote({ overflow, listed }: Listing): string[] {
+  if (!overflow) return [];
+  const { size, budget, unit, outcome } = overflow;
+  const wanted = quantity(size, unit === "bytes" ? "byte" : "character");
+  return [
+    `Listing ${quantity(listed.size, "entry", "entries")} would take ${wanted}, and it allows ` +
+      `${formatNumber(budget.value)}, so ${outcome}.${caveatOf(budget)}`,
   ];
 }

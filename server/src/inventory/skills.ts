@@ -1,8 +1,9 @@
 import { hasSkillName, isSkill, parseSkill, type Skill } from "../documents/skill";
 import { Size } from "../text/size";
-import { filesUnder } from "../workspace/search";
+import { childPath, dirname, selfAndAncestors } from "../workspace/paths";
+import { filesUnder, rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
-import { query } from "../workspace/workspace";
+import { query, type Workspace } from "../workspace/workspace";
 import type { Item } from "./item";
 
 /** The SKILL.md or AGENT.md at a path. */
@@ -30,3 +31,13 @@ export const bodyOf = query((workspace, path): Item | undefined => {
     size: new Size(source.slice(body), settingsFor(workspace, path).tokenizer),
   };
 });
+
+/** The folder of the skill that a file or folder is part of. A SKILL.md at the project's root makes none. */
+export function enclosingSkill(workspace: Workspace, path: string): string | undefined {
+  const root = rootOf(workspace, path);
+  if (path === root) return undefined;
+  return [...selfAndAncestors(dirname(path), root)].find(
+    (folder) => folder !== root && workspace.exists(childPath(folder, "SKILL.md")),
+  );
+}
+

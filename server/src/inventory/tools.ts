@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { dirname, extname } from "pathe";
+import { extname } from "node:path";
 import { isPythonPath, isToolLanguage, loadParserFor, mayDeclareTools, readTools } from "../code/readTools";
 import type { Tool } from "../code/tool";
 import { findToolHelp } from "../code/toolHelp";
 import { Size } from "../text/size";
-import { selfAndAncestors } from "../workspace/paths";
+import { dirname, selfAndAncestors } from "../workspace/paths";
 import { filesUnder, rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
@@ -26,11 +26,26 @@ export function canParse(workspace: Workspace, path: string): boolean {
   return workspace.isLoaded(extname(path), () => loadParserFor(path));
 }
 
+interface CodeSigns {
+  /** Why it cannot be read. */
+  problem?: string;
+  mayDeclare: boolean;
+  /** It may declare a tool, but is too large to parse. */
+  isTooLarge: boolean;
+  namesToolHelp: boolean;
+}
+
+/** What a glance at a source file tells. Most files go no further, so their text is never kept. */
+export const codeAt = query((workspace, path): CodeSigns => {
+  const { text = "", problem } = workspace.glanceAt(path);
+  const [hasSigns, fits] = [mayDeclareTools(path, text), text.length <= MAX_CODE_CHARS];
+  return { problem, mayDeclare: hasSigns && fits, isTooLarge: hasSigns && !fits, namesToolHelp: fits && text.includes("tool_help") };
+}, isDeepStrictEqual);
+
 /** The tools that a file declares. One may be a function of another file that this one registers. */
 export const toolsDeclaredIn = query((workspace, path): ToolItem[] => {
-  const source = isToolLanguage(path) ? workspace.read(path) : undefined;
-  if (!source || source.text.length > MAX_CODE_CHARS || !mayDeclareTools(path, source.text)) return NONE;
-  if (!canParse(workspace, path)) return NONE;
+  const source = isToolLanguage(path) && codeAt(workspace, path).mayDeclare && workspace.read(path);
+  if (!source || !canParse(workspace, path)) return NONE;
   return readTools(source, workspace).map((tool) => ({
     kind: "tool",
     name: tool.name,
@@ -79,8 +94,8 @@ export const toolHelpUnder = query((workspace, folder) => {
 }, isDeepStrictEqual);
 
 const toolHelpIn = query((workspace, path) => {
-  const source = isPythonPath(path) ? workspace.read(path) : undefined;
-  return source?.text.includes("tool_help") && canParse(workspace, path) ? findToolHelp(source) : undefined;
+  const source = isPythonPath(path) && codeAt(workspace, path).namesToolHelp ? workspace.read(path) : undefined;
+  return source && canParse(workspace, path) ? findToolHelp(source) : undefined;
 }, isDeepStrictEqual);
 
 const codeUnder = query(

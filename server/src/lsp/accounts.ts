@@ -1,37 +1,31 @@
-import { totalOf, type Bill } from "../../../shared/src/items";
-import { BILL, BILL_HEADINGS, type BillHeading } from "../../../shared/src/messages";
-import { accountsOf, billOf, type Account } from "../inventory/accounts";
-import { measuredFilesUnder } from "../inventory/fileItems";
-import { query } from "../workspace/workspace";
+import type { AccountSummary, SavingSummary } from "../../../shared/src/items";
+import { ACCOUNT, ACCOUNT_HEADINGS, SAVINGS, type AccountHeading } from "../../../shared/src/messages";
+import { isPlainSkill, standingTotal } from "../../../shared/src/standing";
+import { workspaceAccount, workspaceAccounts, workspaceSavings } from "../api/accounts";
 import { uriOf } from "./locations";
 import type { Session } from "./session";
 
-/** The budget tree's data. An agent's bodies and references are counted only when it is expanded. */
-export function registerBills(session: Session): void {
+/** The budget view's data. What loads later is counted only when an account is expanded. */
+export function registerAccounts(session: Session): void {
   const { connection, workspace } = session;
-  const accounts = async (): Promise<Map<string, Account>> => {
+  connection.onRequest(ACCOUNT_HEADINGS, async (): Promise<AccountHeading[]> => {
     await session.configured;
-    return workspace.settle(() => accountsById(workspace, ""));
-  };
-
-  connection.onRequest(BILL_HEADINGS, async (): Promise<BillHeading[]> =>
-    [...(await accounts())].map(([id, account]) => {
-      const always = account.items.filter(({ load }) => load === "always");
-      const { items, ...bill } = billOf(workspace, account, always);
-      return { ...bill, id, path: uriOf(bill.path), always: totalOf(items) };
-    }),
-  );
-  connection.onRequest(BILL, async ({ id }: { id: string }): Promise<Bill | null> => {
-    const account = (await accounts()).get(id);
-    if (!account) return null;
-    const bill = billOf(workspace, account);
-    return { ...bill, path: uriOf(bill.path), items: bill.items.map((item) => ({ ...item, path: uriOf(item.path) })) };
+    return (await workspaceAccounts(workspace)).map((account) => {
+      const { items, totals, ...heading } = account;
+      return { ...withUri(heading), always: standingTotal(account), isPlainSkill: isPlainSkill(account) };
+    });
+  });
+  connection.onRequest(ACCOUNT, async ({ id }: { id: string }): Promise<AccountSummary | null> => {
+    await session.configured;
+    const account = await workspaceAccount(workspace, id);
+    return account ? { ...withUri(account), items: account.items.map(withUri) } : null;
+  });
+  connection.onRequest(SAVINGS, async (): Promise<SavingSummary[]> => {
+    await session.configured;
+    return (await workspaceSavings(workspace)).map(withUri);
   });
 }
 
-const accountsById = query((workspace): Map<string, Account> => {
-  const { roots } = workspace.options;
-  const files = [...new Set(roots.flatMap((root) => measuredFilesUnder(workspace, root)))];
-  const idOf = ({ kind, name, path }: Account): string => `${kind}:${path}:${kind === "runtime" ? name : ""}`;
-  return new Map(accountsOf(workspace, { targets: roots, files }).map((account) => [idOf(account), account]));
-});
+function withUri<Placed extends { path: string }>(placed: Placed): Placed {
+  return { ...placed, path: uriOf(placed.path) };
+}

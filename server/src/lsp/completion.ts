@@ -1,14 +1,16 @@
-import { dirname, resolve } from "pathe";
 import { CompletionItemKind, type CompletionItem } from "vscode-languageserver";
-import { skillAt } from "../inventory/skills";
-import type { ContextMode } from "../documents/skill";
-import { jsonSchemaOf, schemasAt, type JsonSchema } from "../text/readSettings";
-import type { SourceText, Span } from "../text/sourceText";
-import { keyPathAt } from "../text/yaml";
-import type { Workspace } from "../workspace/workspace";
+import { dirname, resolve, type SourceText, type Span, type Workspace } from "../api/files";
+import {
+  jsonSchemaOf,
+  keyPathAt,
+  schemaFor,
+  schemasAt,
+  skillAt,
+  type ContextMode,
+  type JsonSchema,
+} from "../api/settingsFiles";
 import { holds, rangeOf } from "./locations";
 import type { Session } from "./session";
-import { schemaFor } from "./settingsFiles";
 
 const MODE_MEANINGS: Record<ContextMode, string> = {
   always: "Every file is added to every prompt.",

@@ -1,18 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { dirname } from "pathe";
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
 import { FIGURES_CHANGED } from "../../../shared/src/messages";
 import type { Severity } from "../../../shared/src/rules";
-import { isDocumentPath, measuredFilesUnder } from "../inventory/fileItems";
-import { packageFile } from "../packageFiles";
-import { findingsFrom, findingsOf, findingsOn } from "../rules/findings";
-import type { Finding } from "../rules/rule";
-import { parseSettings } from "../text/readSettings";
-import { configurationIn } from "../workspace/settings";
-import type { Workspace } from "../workspace/workspace";
+import { packageFile, SourceText, type Workspace } from "../api/files";
+import { findingsFrom, findingsOf, findingsOn, type Finding } from "../api/findings";
+import { projectOf } from "../api/project";
+import { problemsInSettings } from "../api/settingsFiles";
 import { pathOf, rangeOf, uriOf } from "./locations";
+import { configurationsInUse } from "./notices";
 import type { Session } from "./session";
-import { schemaFor } from "./settingsFiles";
 
 const DIAGNOSTIC_SOURCE = "context-budget";
 
@@ -68,8 +64,7 @@ class Publisher {
     if (client.workspace?.inlayHint?.refreshSupport) requests.push(connection.languages.inlayHint.refresh());
     this.session.inBackground(Promise.all(requests));
 
-    const { roots } = workspace.options;
-    const files = display.scope === "workspace" ? roots.flatMap((root) => measuredFilesUnder(workspace, root)) : [];
+    const files = display.scope === "workspace" ? projectOf(workspace).files : [];
     const findings = await this.findingsInSlices(files, isCurrent);
     if (!isCurrent()) return;
     const open = new Set(documents.keys().map(pathOf));
@@ -79,9 +74,10 @@ class Publisher {
       const uri = uriOf(finding.source.path);
       closed.set(uri, [...(closed.get(uri) ?? []), diagnosticOf(finding)]);
     }
-    // A refused configuration would otherwise change every finding under it unseen.
-    for (const file of new Set(files.map((path) => configurationIn(workspace, dirname(path))))) {
-      if (file?.error && !open.has(file.path)) closed.set(uriOf(file.path), diagnosticsOn(workspace, file.path));
+    // A fault in a configuration would otherwise change every figure under it unseen.
+    for (const { path } of configurationsInUse(this.session, files)) {
+      const diagnostics = open.has(path) ? [] : diagnosticsOn(workspace, path);
+      if (diagnostics.length > 0) closed.set(uriOf(path), diagnostics);
     }
     for (const [uri, diagnostics] of closed) this.publish(uri, diagnostics);
   }
@@ -110,31 +106,22 @@ class Publisher {
 }
 
 function diagnosticsOn(workspace: Workspace, path: string): Diagnostic[] {
-  const [schema, source] = [schemaFor(path), workspace.read(path)];
-  const error = (
-    message: string,
-    range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } },
-  ): Diagnostic => ({
-    range,
-    message,
-    severity: DiagnosticSeverity.Error,
-    source: DIAGNOSTIC_SOURCE,
-    code: "invalid-settings",
-  });
-  if (schema && source) {
-    return (parseSettings(source, schema).problems ?? []).map(({ message, span }) =>
-      error(message, rangeOf(source, span)),
-    );
-  }
-  const diagnostics = findingsOn(workspace, path).map(diagnosticOf);
-  const refused = configurationIn(workspace, dirname(path))?.error;
-  if (refused && (diagnostics.length > 0 || isDocumentPath(workspace, path))) {
-    diagnostics.push(error(`The configuration is ignored until it is mended. ${refused}`));
-  }
-  return diagnostics;
+  const source = workspace.read(path) ?? new SourceText(path, "");
+  const inSettings = workspace.exists(path) && problemsInSettings(workspace, source);
+  if (!inSettings) return findingsOn(workspace, path).map(diagnosticOf);
+  return (["error", "warning"] as const).flatMap((severity) =>
+    inSettings[`${severity}s`].map(({ message, span }) => ({
+      range: rangeOf(source, span),
+      message,
+      severity: SEVERITIES[severity],
+      source: DIAGNOSTIC_SOURCE,
+      code: "invalid-settings",
+    })),
+  );
 }
 
-export function diagnosticOf({ rule, severity, message, source, span, echo }: Finding): Diagnostic {
+export function diagnosticOf({ rule, severity, message, source, span, echo, related }: Finding): Diagnostic {
+  const other = related ?? (echo && { ...echo, message: "The same finding, seen from this file" });
   return {
     // Underlining all of a long docstring or description would make it hard to read.
     range: rangeOf(source, source.firstLineOf(span)),
@@ -143,11 +130,8 @@ export function diagnosticOf({ rule, severity, message, source, span, echo }: Fi
     source: DIAGNOSTIC_SOURCE,
     code: rule,
     codeDescription: { href: `${uriOf(packageFile("docs/rules.md"))}#${rule}` },
-    relatedInformation: echo && [
-      {
-        location: { uri: uriOf(echo.source.path), range: rangeOf(echo.source, echo.span) },
-        message: "The same finding, seen from this file",
-      },
+    relatedInformation: other && [
+      { location: { uri: uriOf(other.source.path), range: rangeOf(other.source, other.span) }, message: other.message },
     ],
   };
 }

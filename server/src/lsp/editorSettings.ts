@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { checkSettings } from "../text/readSettings";
-import { configurationSchema, type Configuration } from "../workspace/configuration";
+import { soundConfiguration, soundSettings, type Configuration } from "../api/settingsFiles";
 
 /** What the editor shows. These settings have no counterpart in the configuration file. */
 export interface Display {
@@ -18,18 +17,38 @@ const editorSchema = z.looseObject({
   inlayHints: toggle,
 });
 
-/** Reads the `contextBudget` section of an editor's settings. Throws `InputError` on a wrong value. */
-export function readEditorSettings(section: unknown): { display: Display; fallback: Configuration } {
-  const name = "Editor setting contextBudget";
-  const settings = checkSettings(section ?? {}, editorSchema, name);
-  const { tier, contextWindow, tokenizer, runtimes, budgets, rules } = settings;
-  const fallback = { tier, context_window: contextWindow ?? undefined, tokenizer, runtimes, budgets, rules };
+export interface EditorSettings {
+  display: Display;
+  fallback: Configuration;
+  /** A sentence on each setting that is wrong, and so is left out. */
+  problems: string[];
+}
+
+/** Reads the `contextBudget` section of an editor's settings. */
+export function readEditorSettings(section: unknown): EditorSettings {
+  const { value: settings, dropped } = soundSettings(section, editorSchema);
+  const { tier, contextWindow, tokenizer, model, runtimes, budgets, rules } = settings;
+  const fallback = soundConfiguration({
+    tier,
+    context_window: contextWindow ?? undefined,
+    tokenizer,
+    model: model || undefined,
+    runtimes,
+    budgets,
+    rules,
+  });
   return {
     display: {
       scope: settings.diagnostics?.scope ?? DEFAULT_DISPLAY.scope,
       codeLens: settings.codeLens?.enabled ?? DEFAULT_DISPLAY.codeLens,
       inlayHints: settings.inlayHints?.enabled ?? DEFAULT_DISPLAY.inlayHints,
     },
-    fallback: checkSettings(fallback, configurationSchema, name),
+    fallback: fallback.value,
+    problems: [...dropped, ...fallback.dropped].map(({ path, message }) =>
+      `The editor's setting contextBudget.${path.join(".")} is ignored. ${message}`.replaceAll(
+        "context_window",
+        "contextWindow",
+      ),
+    ),
   };
 }

@@ -1,22 +1,14 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
-import { formatNumber } from "../../../shared/src/format";
-import { isObject } from "../../../shared/src/objects";
-import { gaugesOn, type Gauge } from "../inventory/gauges";
-import { tokensIn } from "../inventory/item";
-import { sectionSizes } from "../inventory/sectionSizes";
-import { descriptionTokens, isToolItem, type ToolItem } from "../inventory/tools";
-import { jsonSchemaOf, schemasAt } from "../text/readSettings";
-import type { SourceText } from "../text/sourceText";
-import { keyPathAt } from "../text/yaml";
-import type { Workspace } from "../workspace/workspace";
+import { escapeMarkdown as plain, formatNumber } from "../../../shared/src/format";
+import { hedgeOf } from "../../../shared/src/items";
+import { gaugesOn, isToolItem, sectionSizes, sharesOf, tokensIn, type Gauge } from "../api/figures";
+import type { SourceText, Workspace } from "../api/files";
+import { jsonSchemaOf, keyPathAt, schemaFor, schemasAt } from "../api/settingsFiles";
 import { describeGauge } from "./gaugeText";
 import { holds, rangeOf } from "./locations";
 import type { Session } from "./session";
-import { schemaFor } from "./settingsFiles";
 
 const MOST_ROWS = 8;
-
-type Share = [label: string, tokens: number];
 
 export function registerHover(session: Session): void {
   session.capabilities.hoverProvider = true;
@@ -39,7 +31,7 @@ function sizeHover(workspace: Workspace, source: SourceText, offset: number): Ho
   const gauges = gaugesOn(workspace, source.path);
   const anchored = gauges.find(({ anchor }) => holds(anchor, offset));
   // Any heading stands for the whole text, since that is where its section's tokens are shown.
-  const whole = gauges.findLast(({ item }) => item.source.path === source.path && item.kind !== "skill-listing");
+  const whole = gauges.findLast(({ item }) => item.source.path === source.path && !item.kind.endsWith("-listing"));
   const heading = whole && sectionSizes(workspace, source.path).find((section) => holds(section.heading, offset));
   const gauge = anchored ?? (heading && whole);
   if (!gauge) return undefined;
@@ -54,7 +46,6 @@ function describe(workspace: Workspace, gauge: Gauge): string {
   const { item, label, parts = [] } = gauge;
   const total = tokensIn([item, ...parts]);
   const rows = sharesOf(workspace, gauge)
-    .sort(([, a], [, b]) => b - a)
     .slice(0, MOST_ROWS)
     .map(([name, tokens]) => `| ${plain(name)} | ${formatNumber(tokens)} | ${Math.round((100 * tokens) / total)}% |`);
   const unresolved = isToolItem(item) ? item.tool.unresolved : [];
@@ -63,6 +54,7 @@ function describe(workspace: Workspace, gauge: Gauge): string {
     rows.length > 1 &&
       total > 0 &&
       ["| Where the tokens go | Tokens | &nbsp; Share |", "| :-- | --: | --: |", ...rows].join("\n"),
+    readerTable(gauge),
     unresolved.length > 0 && `The source does not tell it all: ${plain(unresolved.join("; "))}.`,
     `${isToolItem(item) ? `As ${item.tool.framework} sends it, counted` : "Counted"} with \`${item.size.tokenizer.name}\`. Other tokenizers differ.`,
   ]
@@ -70,31 +62,12 @@ function describe(workspace: Workspace, gauge: Gauge): string {
     .join("\n\n");
 }
 
-function sharesOf(workspace: Workspace, { item, parts = [] }: Gauge): Share[] {
-  if (isToolItem(item)) return toolShares(item);
-  if (parts.length > 0)
-    return [["This file", item.size.tokens], ...parts.map((part): Share => [part.name, part.size.tokens])];
-  if (item.kind === "skill-listing") return [];
-  // The top level that has several sections: a lone title holds everything, and says nothing.
-  const sections = sectionSizes(workspace, item.source.path);
-  const level = [1, 2, 3, 4, 5, 6].find((each) => sections.filter((section) => section.level <= each).length > 1) ?? 1;
-  return sections
-    .filter((section) => section.level <= level)
-    .map((section) => [section.title, section.level < level ? section.ownTokens : section.tokens]);
-}
-
-function toolShares(item: ToolItem): Share[] {
-  const { properties } = item.tool.descriptor.parameters;
-  const description = descriptionTokens(item);
-  const parameters = Object.entries(isObject(properties) ? properties : {}).map(([name, schema]): Share => [
-    `Schema: ${name}`,
-    item.size.tokenizer.count(JSON.stringify({ [name]: schema }).slice(1, -1)),
-  ]);
-  const rest = item.size.tokens - description - parameters.reduce((sum, [, tokens]) => sum + tokens, 0);
-  return [["Description", description], ...parameters, ["Name and the rest of the schema", Math.max(rest, 0)]];
-}
-
-/** The user's text, with no Markdown, HTML or icon left in it. */
-function plain(text: string): string {
-  return text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");
+/** Shown where some runtime's figure is not the file's own. */
+function readerTable({ item, parts = [], sent = [] }: Gauge): string | undefined {
+  const own = tokensIn([item, ...parts]);
+  if (sent.every(({ items }) => tokensIn(items) === own)) return undefined;
+  const rows = sent.map(({ reader: { runtime, tokenizer }, items }) => {
+    return `| ${runtime.title} | ${hedgeOf(tokenizer)}${formatNumber(tokensIn(items))} | ${tokenizer.name} |`;
+  });
+  return ["| Sent to | Tokens | &nbsp; Tokenizer |", "| :-- | --: | --: |", ...rows].join("\n");
 }

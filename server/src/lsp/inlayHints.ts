@@ -1,10 +1,8 @@
 import type { InlayHint } from "vscode-languageserver";
 import { quantity } from "../../../shared/src/format";
-import { gaugesOn } from "../inventory/gauges";
-import { sectionSizes } from "../inventory/sectionSizes";
-import type { SourceText, Span } from "../text/sourceText";
-import { settingsFor } from "../workspace/settings";
-import type { Workspace } from "../workspace/workspace";
+import { hedgeOf } from "../../../shared/src/items";
+import { gaugesOn, sectionSizes } from "../api/figures";
+import type { SourceText, Span, Workspace } from "../api/files";
 import { holds, spanOf } from "./locations";
 import type { Session } from "./session";
 
@@ -19,14 +17,13 @@ export function registerInlayHints(session: Session): void {
 
 function hintsIn(workspace: Workspace, source: SourceText, visible: Span): InlayHint[] {
   if (gaugesOn(workspace, source.path).length === 0) return [];
-  const { name } = settingsFor(workspace, source.path).tokenizer;
   return sectionSizes(workspace, source.path)
     .map((section) => ({ ...section, end: source.lineAround(section.heading.start).end }))
     .filter(({ end }) => holds(visible, end))
-    .map(({ end, tokens, ownTokens }) => ({
+    .map(({ end, tokens, ownTokens, tokenizer }) => ({
       position: source.positionAt(end),
-      label: `${name === "estimate" ? "about " : ""}${quantity(tokens, "token")}`,
-      tooltip: `${tokens > ownTokens ? "With its subsections, counted" : "Counted"} with ${name}`,
+      label: `${hedgeOf(tokenizer)}${quantity(tokens, "token")}`,
+      tooltip: `${tokens > ownTokens ? "With its subsections, counted" : "Counted"} with ${tokenizer.name}`,
       paddingLeft: true,
     }));
 }

@@ -1,6 +1,5 @@
 import type { CodeLens } from "vscode-languageserver";
-import { gaugesOn, type Gauge } from "../inventory/gauges";
-import { isToolItem } from "../inventory/tools";
+import { gaugesOn, isToolItem, type Gauge } from "../api/figures";
 import type { SourceText } from "../text/sourceText";
 import { describeGauge, isOver } from "./gaugeText";
 import { rangeOf } from "./locations";

@@ -10,7 +10,7 @@ import {
 import { version } from "../../../package.json";
 import { TRUST_GRANTED, type InitializationOptions } from "../../../shared/src/messages";
 import { causeOf } from "../errors";
-import type { Configuration } from "../workspace/configuration";
+import type { Configuration } from "../api/settingsFiles";
 import { isWithin } from "../workspace/paths";
 import { readEditorSettings } from "./editorSettings";
 import { pathOf, uriOf } from "./locations";
@@ -128,6 +128,10 @@ function reconfigure(session: Session, pushed?: unknown): void {
     scopes.forEach((root, index) => (fallbacks[root] = settings[index]!.fallback));
     session.display = settings[0]!.display;
     workspace.options = { ...workspace.options, fallbacks };
+    const problems = [...new Set(settings.flatMap((each) => each.problems))];
+    const [fresh] = problems.filter((problem) => !session.settingProblems.includes(problem));
+    session.settingProblems = problems;
+    if (fresh) connection.window.showWarningMessage(fresh);
   };
   session.configured = apply()
     .catch((error: unknown) => void connection.window.showErrorMessage(causeOf(error)))

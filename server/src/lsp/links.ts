@@ -1,61 +1,12 @@
-import { dirname, resolve } from "pathe";
-import { instructionsAt } from "../inventory/instructions";
-import { declaredReferences, linkedReferences } from "../inventory/references";
-import { toolsWrittenIn } from "../inventory/tools";
-import { helpFileOf } from "../code/python/frameworks";
-import { stemOf } from "../documents/skill";
-import type { SourceText, Span } from "../text/sourceText";
-import type { Workspace } from "../workspace/workspace";
+import { linksIn } from "../api/figures";
 import { rangeOf } from "./locations";
 import type { Session } from "./session";
 
-interface Link {
-  span: Span;
-  path: string;
-}
-
-const POINTER = /\b(tool_help|get_static_context)\(\\?["']([^"'\\\n]{1,200})\\?["']\)/g;
-
 export function registerLinks(session: Session): void {
-  const { workspace } = session;
   session.capabilities.documentLinkProvider = {};
   session.connection.onDocumentLinks(({ textDocument }) =>
-    session.answer(textDocument.uri, (source) => {
-      const links = linksIn(workspace, source).filter(({ path }) => workspace.kindOf(path) === "file");
-      const distinct = new Map(links.map((link) => [link.span.start, link]));
-      return [...distinct.values()].map(({ span, path }) => ({
-        range: rangeOf(source, span),
-        target: session.uriOf(path),
-      }));
-    }),
+    session.answer(textDocument.uri, (source) =>
+      linksIn(session.workspace, source).map(({ span, path }) => ({ range: rangeOf(source, span), target: session.uriOf(path) })),
+    ),
   );
-}
-
-function linksIn(workspace: Workspace, source: SourceText): Link[] {
-  const { path } = source;
-  const imports = instructionsAt(workspace, path).flatMap((each) => each.imports);
-  return [
-    ...declaredReferences(workspace, path),
-    ...linkedReferences(workspace, path),
-    ...imports.filter((each) => each.source === source),
-    ...pointersIn(workspace, source),
-  ];
-}
-
-/** `tool_help('name')` leads to the help file, and `get_static_context('stem')` to the reference. */
-function pointersIn(workspace: Workspace, source: SourceText): Link[] {
-  return [...source.text.matchAll(POINTER)].flatMap(({ 0: pointer, 1: kind, 2: name, index }) => {
-    const path =
-      kind === "tool_help"
-        ? helpPathOf(workspace, source.path, name!)
-        : declaredReferences(workspace, source.path).find((each) => stemOf(each.path) === name)?.path;
-    return path ? [{ span: { start: index, end: index + pointer.length }, path }] : [];
-  });
-}
-
-/** A pointer may name a tool of another module. That one is taken to use this module's framework. */
-function helpPathOf(workspace: Workspace, path: string, toolName: string): string | undefined {
-  const tools = toolsWrittenIn(workspace, path);
-  const item = tools.find(({ name }) => name === toolName) ?? tools[0];
-  return item && resolve(dirname(path), helpFileOf(item.tool.framework, toolName));
 }

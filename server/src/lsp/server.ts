@@ -1,10 +1,7 @@
-import fs from "node:fs";
-import os from "node:os";
 import { createConnection, ProposedFeatures, type Connection } from "vscode-languageserver/node";
-import type { FileSystem } from "../workspace/disk";
-import { canonicalPath } from "../workspace/paths";
-import { Workspace } from "../workspace/workspace";
-import { registerBills } from "./accounts";
+import type { FileSystem } from "../api/files";
+import { newWorkspace } from "../api/project";
+import { registerAccounts } from "./accounts";
 import { registerCodeActions } from "./codeActions/register";
 import { registerCompletion } from "./completion";
 import { registerDiagnostics } from "./diagnostics";
@@ -13,6 +10,7 @@ import { registerInlayHints } from "./inlayHints";
 import { registerLenses } from "./lenses";
 import { registerLifecycle } from "./lifecycle";
 import { registerLinks } from "./links";
+import { registerNotices } from "./notices";
 import { Session } from "./session";
 import { registerSimulation } from "./simulation/register";
 import { registerStatus } from "./status";
@@ -21,8 +19,8 @@ export function serveOverStdio(): void {
   serve(createConnection(ProposedFeatures.all, process.stdin, process.stdout));
 }
 
-export function serve(connection: Connection, fileSystem: FileSystem = fs): void {
-  const session = new Session(connection, new Workspace(fileSystem, { roots: [], home: canonicalPath(os.homedir()) }));
+export function serve(connection: Connection, fileSystem?: FileSystem): void {
+  const session = new Session(connection, newWorkspace(fileSystem));
   registerLifecycle(session);
   registerDiagnostics(session);
   registerLenses(session);
@@ -32,7 +30,8 @@ export function serve(connection: Connection, fileSystem: FileSystem = fs): void
   registerCompletion(session);
   registerLinks(session);
   registerStatus(session);
-  registerBills(session);
+  registerAccounts(session);
+  registerNotices(session);
   registerSimulation(session);
   connection.listen();
 }

@@ -29,6 +29,8 @@ export class Session {
   /** Whether workspace code may run. */
   trusted = false;
   display = DEFAULT_DISPLAY;
+  /** What is wrong with the editor's settings, a sentence each. */
+  settingProblems: string[] = [];
   /** Settles once the editor's settings are known. */
   configured: Promise<void> = Promise.resolve();
 

@@ -1,5 +1,5 @@
 import { FILE_STATUS, type FileStatus } from "../../../shared/src/messages";
-import { gaugesOn, type Gauge } from "../inventory/gauges";
+import { gaugesOn, type Gauge } from "../api/figures";
 import { describeGauge, describeReading, isOver } from "./gaugeText";
 import type { Session } from "./session";
 

@@ -15,11 +15,20 @@ export function withoutReleaseTags(model: string): string {
 
 /** The bundled table's price for `model`, in lower case, as it stood at `time`. */
 export function listPrice(model: string, time: Date): ListPrice | undefined {
+  return lookUp(model, time)?.model_price;
+}
+
+/** The context window of `model`, in lower case. */
+export function listedWindow(model: string): number | undefined {
+  return lookUp(model, new Date())?.model.context_window;
+}
+
+function lookUp(model: string, time: Date): Library.PriceCalculation | undefined {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- A megabyte, read only once a price is wanted.
   const { calcPrice } = require("@pydantic/genai-prices") as typeof Library;
   for (const { name, providerId } of readingsOf(model.replace(/^models\/|\[1m\]$/g, ""))) {
     const found = calcPrice({}, name, { providerId, timestamp: time });
-    if (found && isSameModel(name, found.model)) return found.model_price;
+    if (found && isSameModel(name, found.model)) return found;
   }
   return undefined;
 }

@@ -1,12 +1,15 @@
 import { importersOf, namesOf } from "../inventory/instructions";
 import { declarersOf } from "../inventory/references";
 import { registrarsOf } from "../inventory/tools";
-import { causeOf } from "../errors";
+import { unlessUnreadable } from "../errors";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
+import { contextGrowth } from "./contextGrowth";
+import { duplicateContext } from "./duplicateContext";
 import { invalidFrontmatter } from "./invalidFrontmatter";
 import { missingReference } from "./missingReference";
 import { missingToolHelp } from "./missingToolHelp";
+import { neverLoaded } from "./neverLoaded";
 import { oversizedDescription } from "./oversizedDescription";
 import { oversizedDocstring } from "./oversizedDocstring";
 import { oversizedInstructions } from "./oversizedInstructions";
@@ -15,7 +18,8 @@ import { oversizedOverhead } from "./oversizedOverhead";
 import { oversizedReference } from "./oversizedReference";
 import { oversizedSkillBody } from "./oversizedSkillBody";
 import { oversizedTool } from "./oversizedTool";
-import type { Finding, Place, Rule } from "./rule";
+import type { Comparison, Finding, Place, Report, Rule } from "./rule";
+import { truncatedContent } from "./truncatedContent";
 import { truncatedDescription } from "./truncatedDescription";
 import { unknownContextMode } from "./unknownContextMode";
 import { notMeasured, unreadableFile } from "./unreadableFile";
@@ -30,6 +34,10 @@ export const RULES: readonly Rule[] = [
   oversizedListing,
   oversizedInstructions,
   missingReference,
+  neverLoaded,
+  truncatedContent,
+  duplicateContext,
+  contextGrowth,
   unknownContextMode,
   invalidFrontmatter,
   truncatedDescription,
@@ -37,38 +45,48 @@ export const RULES: readonly Rule[] = [
   unreadableFile,
 ];
 
-/** What checking one file finds. It never throws: a file that defeats a parser is a finding too. */
+/** What checking one file finds. A file that defeats a parser is a finding too. */
 export const findingsFrom = query((workspace, path): Finding[] => {
   const file = { workspace, path, settings: settingsFor(workspace, path) };
-  return RULES.flatMap((rule): Finding[] => {
-    const severity = file.settings.rules[rule.id];
-    if (severity === "off") return [];
-    try {
-      return Array.from(rule.check(file), (report) => ({
-        ...report,
-        severity: severity ?? report.severity,
-        rule: rule.id,
-        checkedPath: path,
-      }));
-    } catch (error) {
-      const configured = file.settings.rules["unreadable-file"] ?? "error";
-      if (configured === "off") return [];
-      return [{ ...notMeasured(path, causeOf(error), configured), rule: "unreadable-file", checkedPath: path }];
-    }
-  });
+  const findings: Finding[] = [];
+  for (const rule of RULES) {
+    if (!rule.check || file.settings.rules[rule.id] === "off") continue;
+    unlessUnreadable(
+      () => Array.from(rule.check!(file), (report) => findings.push(...asConfigured(workspace, path, rule, report))),
+      (cause) => findings.push(...asConfigured(workspace, path, unreadableFile, notMeasured(path, cause, "error"))),
+    );
+  }
+  return findings;
 });
 
-/** Each once, by file and then by position. */
+/** What the rules about change find. */
+export function findingsSince(comparison: Comparison): Finding[] {
+  return RULES.flatMap((rule) =>
+    [...(rule.compare?.(comparison) ?? [])].flatMap((report) =>
+      asConfigured(comparison.workspace, report.source.path, rule, report),
+    ),
+  );
+}
+
+function asConfigured(workspace: Workspace, checkedPath: string, { id }: Rule, report: Report): Finding[] {
+  const severity = settingsFor(workspace, checkedPath).rules[id] ?? report.severity;
+  return severity === "off" ? [] : [{ ...report, severity, rule: id, checkedPath }];
+}
+
 export function findingsOf(workspace: Workspace, paths: readonly string[]): Finding[] {
+  return inOrder(paths.flatMap((path) => findingsFrom(workspace, path)));
+}
+
+/** Each once, by file and then by position. */
+export function inOrder(findings: readonly Finding[]): Finding[] {
   const keyOf = ({ source, span, message }: Finding): string => `${source.path}:${span.start}:${message}`;
-  const distinct = new Map(paths.flatMap((path) => findingsFrom(workspace, path)).map((each) => [keyOf(each), each]));
-  return [...distinct.values()].sort((a, b) =>
+  return [...new Map(findings.map((each) => [keyOf(each), each])).values()].sort((a, b) =>
     a.source.path === b.source.path ? a.span.start - b.span.start : a.source.path < b.source.path ? -1 : 1,
   );
 }
 
-/** What an editor shows in one file: its own findings, and those of the files that load it. */
-export function findingsOn(workspace: Workspace, path: string): Finding[] {
+/** All that sits in one file, whichever file's check finds it. With `echoes`, also what is about it and sits elsewhere. */
+export function findingsOn(workspace: Workspace, path: string, echoes = true): Finding[] {
   const importers = importersOf(workspace, path).map(({ item }) => item.source.path);
   const checked = [
     ...namesOf(workspace, path),
@@ -80,6 +98,8 @@ export function findingsOn(workspace: Workspace, path: string): Finding[] {
   return findingsOf(workspace, checked).flatMap((finding) => {
     const { echo, source, span, message } = finding;
     if (isHere(finding)) return [finding];
-    return echo && isHere(echo) ? [{ ...finding, ...echo, fix: undefined, echo: { source, span, message } }] : [];
+    return echoes && echo && isHere(echo)
+      ? [{ ...finding, ...echo, fix: undefined, echo: { source, span, message } }]
+      : [];
   });
 }

@@ -1,5 +1,5 @@
 import { skillAt } from "../inventory/skills";
-import { quoteDescription } from "./quoteDescription";
+import { quoteValue } from "./quoteValue";
 import type { Rule } from "./rule";
 
 export const invalidFrontmatter: Rule = {
@@ -15,7 +15,7 @@ export const invalidFrontmatter: Rule = {
         span,
         severity: "error",
         message: `${message}. As it is, a runtime may skip the skill or ignore these settings.`,
-        fix: description?.colonAt === span.start ? quoteDescription(source, description) : undefined,
+        fix: description?.colonAt === span.start ? quoteValue(source, "description") : undefined,
       };
     }
   },

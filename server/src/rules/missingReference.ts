@@ -1,48 +1,67 @@
-import { instructionsAt } from "../inventory/instructions";
-import { declaredReferences, linkedReferences, mentionedFile, type Reference } from "../inventory/references";
-import { skillAt } from "../inventory/skills";
-import { possibleLinkTargets } from "../documents/markdown/mentions";
 import { isMarkdownPath } from "../documents/markdown/parse";
-import type { Skill } from "../documents/skill";
+import { mentionsIn, possibleLinkTargets } from "../documents/markdown/mentions";
+import { instructionsAt, itemsOf, type ResolvedImport } from "../inventory/instructions";
+import { declaredReferences, mentionedFile, type Reference } from "../inventory/references";
+import { skillAt } from "../inventory/skills";
+import type { SourceText } from "../text/sourceText";
+import { dirname, resolve } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
-import type { Rule } from "./rule";
+import type { Report, Rule } from "./rule";
 
 export const missingReference: Rule = {
   id: "missing-reference",
-  summary: "A file that a skill declares or links, or that instructions import, cannot be read.",
+  summary: "A file that a skill or instructions declare, link or import cannot be read.",
   *check({ workspace, path }) {
-    const cannotRead = ({ target, path: file }: Pick<Reference, "target" | "path">): string =>
-      `Cannot read ${target}: ${workspace.problemReading(file)}.`;
-
     const skill = skillAt(workspace, path);
     for (const reference of declaredReferences(workspace, path)) {
       if (reference.item) continue;
-      const message = `${cannotRead(reference)} The agent runs without it. Mend the path, or remove the entry.`;
+      const message = `${cannotRead(workspace, reference)} The agent runs without it. Mend the path, or remove the entry.`;
       yield { source: skill!.source, span: reference.span, severity: "error", message };
     }
-    for (const reference of skill && mayHaveBrokenLink(workspace, skill) ? linkedReferences(workspace, path) : []) {
-      if (!isBrokenLink(workspace, reference)) continue;
-      const message = `${cannotRead(reference)} An agent that follows the link gets nothing. Mend it, or add the file.`;
-      yield { source: skill!.source, span: reference.span, severity: "warning", message };
-    }
-    for (const each of instructionsAt(workspace, path).flatMap(({ imports }) => imports)) {
-      if (each.outcome !== "missing" || !isMeantAsImport(each.target)) continue;
-      const message = `${cannotRead(each)} The import loads nothing. Mend the path, or put it in backticks.`;
-      yield { source: each.source, span: each.span, severity: "warning", message };
+    const ways = instructionsAt(workspace, path);
+    const sources = new Set([...(skill ? [skill.source] : []), ...ways.flatMap(itemsOf).map(({ source }) => source)]);
+    for (const source of sources) if (isMarkdownPath(source.path)) yield* brokenLinks(workspace, source);
+    for (const each of ways.flatMap(({ imports }) => imports)) {
+      if (each.outcome === "missing") yield* brokenImport(workspace, each);
     }
   },
 };
 
-/** Other words that start with @ are handles, packages and aliases. A file under ~ or / is each user's own. */
-function isMeantAsImport(target: string): boolean {
-  return isMarkdownPath(target) && !/^[~/]|\.local\./.test(target) && !isExamplePath(target);
+function cannotRead(workspace: Workspace, { target, path }: Pick<Reference, "target" | "path">): string {
+  return `Cannot read ${target}: ${workspace.problemReading(path)}.`;
 }
 
-/** Parsing Markdown is the slowest part of a check, and nearly every skill can be cleared without it. */
-function mayHaveBrokenLink(workspace: Workspace, { source }: Skill): boolean {
-  return possibleLinkTargets(source).some((target) =>
-    isBrokenLink(workspace, { target, path: mentionedFile(workspace, source.path, { target, isLink: true }) }),
-  );
+function* brokenLinks(workspace: Workspace, source: SourceText): Generator<Report> {
+  const linkTo = (target: string): Pick<Reference, "target" | "path"> => ({
+    target,
+    path: mentionedFile(workspace, source.path, { target, isLink: true }),
+  });
+  // Parsing Markdown is the slowest part of a check, and nearly every file can be cleared without it.
+  if (!possibleLinkTargets(source).some((target) => isBrokenLink(workspace, linkTo(target)))) return;
+  for (const { target, span, isLink } of mentionsIn(source)) {
+    if (!isLink || !isBrokenLink(workspace, linkTo(target))) continue;
+    const message = `${cannotRead(workspace, linkTo(target))} An agent that follows the link gets nothing. Mend it, or add the file.`;
+    yield { source, span, severity: "warning", message };
+  }
+}
+
+function* brokenImport(workspace: Workspace, each: ResolvedImport): Generator<Report> {
+  const { source, span, target } = each;
+  const spaced = /^@[^\n@]{1,200}?\.\w+(?=\.?(?:\s|$))/.exec(source.slice({ start: span.start, end: source.lineAround(span.start).end }))?.[0];
+  if (spaced?.includes(" ") && workspace.kindOf(resolve(dirname(source.path), spaced.slice(1))) === "file") {
+    const whole = { start: span.start, end: span.start + spaced.length };
+    const message = `A space ends an import, so ${spaced.slice(1)} is not loaded. Rename it, or for Claude Code escape each space.`;
+    const fix = { title: "Escape the spaces", edits: [{ ...whole, text: spaced.replace(/(?<!\\) /g, "\\ ") }] };
+    yield { source, span: whole, severity: "warning", message, fix };
+  } else if (isMeantAsImport(target)) {
+    const message = `${cannotRead(workspace, each)} The import loads nothing. Mend the path, or put it in backticks.`;
+    yield { source, span, severity: "warning", message };
+  }
+}
+
+/** Other words that start with @ are handles, packages and aliases. A file under ~ or / is each user's own. */
+export function isMeantAsImport(target: string): boolean {
+  return isMarkdownPath(target) && !/^[~/]|\.local\./.test(target) && !isExamplePath(target);
 }
 
 /** A link may well lead to an image or a folder, unless its name promises a document. */

@@ -1,9 +1,12 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
-import { listingsWith, type Listing, type ListingEntry } from "../inventory/listings";
+import { frontmatterOf } from "../documents/frontmatter";
+import { valueSpan } from "../documents/skill";
+import { listedAs, type Listed, type Listing } from "../inventory/listings";
 import { caveatOf } from "../inventory/runtimeUse";
 import { skillAt } from "../inventory/skills";
-import { valueSpan, type Skill } from "../documents/skill";
+import { remembered } from "../remembered";
 import { countChars, offsetAfterChars } from "../text/counting";
+import type { SourceText } from "../text/sourceText";
 import { amount, restOfLine } from "./excess";
 import type { Report, Rule } from "./rule";
 
@@ -13,60 +16,57 @@ export const oversizedListing: Rule = {
   id: "oversized-listing",
   summary: "The skills that one runtime lists overflow its listing.",
   *check({ workspace, path, settings }) {
-    const skill = skillAt(workspace, path);
-    if (!skill || skill.isAgentFile) return;
-    // A description that is too long on its own is oversized-description's to report.
-    const fitsAlone = (skill.description?.chars ?? 0) <= settings.budgets.description.chars;
-    for (const listing of listingsWith(workspace, path)) {
-      const entry = listing.entries.get(workspace.realPath(path))!;
-      yield* overflowOf(listing, entry, skill);
-      if (fitsAlone) yield* cutOf(listing, entry, skill);
+    for (const listed of listedAs(workspace, path)) {
+      const source = workspace.read(path)!;
+      yield* overflowOf(listed.listing, listed, source);
+      // A description that is too long on its own is oversized-description's to report.
+      const fitsAlone = (skillAt(workspace, path)?.description?.chars ?? 0) <= settings.budgets.description.chars;
+      if (fitsAlone) yield* cutOf(listed.listing, listed, source);
     }
   },
 };
 
-function* overflowOf(listing: Listing, entry: ListingEntry, skill: Skill): Generator<Report> {
-  const { runtime, budget, size, entries } = listing;
-  if (!budget || !isAmongLargest(listing, entry, size - budget.value)) return;
-  const unit = runtime.skills.unit ?? "chars";
+function* overflowOf(listing: Listing, { entry, wanted, item }: Listed, source: SourceText): Generator<Report> {
+  const { reader, overflow, listed } = listing;
+  if (!overflow || !largestOf(listing).some((each) => each.entry === entry)) return;
+  const { size, budget, unit, outcome } = overflow;
   yield {
-    source: skill.source,
-    span: skill.description?.span ?? skill.nameSpan,
+    source,
+    span: item.span,
     severity: "warning",
     excess: { unit, limit: budget.value, observed: size },
     message:
-      `${runtime.title} lists ${quantity(entries.size, "skill")} in ${amount(size, unit)}, over its ` +
-      `${formatNumber(budget.value)}, so ${runtime.skills.overflow}. This entry is among the largest, at ` +
-      `${formatNumber(entry.size)}: shorten the description, or list fewer skills.${caveatOf(budget)}`,
+      `${reader.runtime.title} lists ${quantity(listed.size, "entry", "entries")} in ${amount(size, unit)}, over its ` +
+      `${formatNumber(budget.value)}, so ${outcome}. This entry is among the largest, at ` +
+      `${formatNumber(wanted)}: shorten the description, or list fewer skills.${caveatOf(budget)}`,
   };
 }
 
 /** The few largest entries, and no more than it takes to cover the overflow. */
-function isAmongLargest({ entries }: Listing, entry: ListingEntry, overflow: number): boolean {
-  let rank = 0;
-  for (const larger of entries.values()) {
-    if (overflow <= 0 || rank++ >= Math.min(MOST_FINDINGS, Math.ceil(entries.size / 2))) break;
-    if (larger === entry) return true;
-    overflow -= larger.size;
-  }
-  return false;
-}
+const largestOf = remembered(({ listed, overflow }: Listing): Listed[] => {
+  let over = overflow!.size - overflow!.budget.value;
+  return [...listed.values()]
+    .sort((a, b) => b.wanted - a.wanted)
+    .slice(0, Math.min(MOST_FINDINGS, Math.ceil(listed.size / 2)))
+    .filter(({ wanted }) => (over -= wanted) + wanted > 0);
+});
 
-function* cutOf({ runtime, descriptionLimit: limit }: Listing, entry: ListingEntry, skill: Skill): Generator<Report> {
-  const { source, description, frontmatter } = skill;
-  if (!limit || !description || entry.descriptionChars <= limit.value) return;
+function* cutOf({ reader }: Listing, { entry, item }: Listed, source: SourceText): Generator<Report> {
+  const [limit, observed] = [reader.limit("listing_description_chars"), countChars(entry.description)];
+  if (!limit || entry.kind === "subagent" || observed <= limit.value) return;
   // Counted back from the end of the value that is cut. Quotes and folding may shift it by a few characters.
-  const isInDescription = description.chars > limit.value;
-  const span = (!isInDescription && valueSpan(frontmatter, "when_to_use")) || description.span;
+  const lost = observed - limit.value;
+  const last = valueSpan(frontmatterOf(source), "when_to_use");
+  const isInLast = last && last.end - last.start >= lost;
+  const span = isInLast ? last : item.span;
   const typed = source.slice(span);
-  const kept = isInDescription ? limit.value : countChars(typed) - (entry.descriptionChars - limit.value);
   yield {
     source,
-    span: restOfLine(source, span.start + offsetAfterChars(typed, kept)),
+    span: restOfLine(source, span.start + offsetAfterChars(typed, isInLast ? countChars(typed) - lost : limit.value)),
     severity: "warning",
-    excess: { unit: "chars", limit: limit.value, observed: entry.descriptionChars },
+    excess: { unit: "chars", limit: limit.value, observed },
     message:
-      `This skill's listing has ${amount(entry.descriptionChars, "chars")} of description, and ${runtime.title} cuts ` +
+      `This ${entry.kind}'s listing has ${amount(observed, "chars")} of description, and ${reader.runtime.title} cuts ` +
       `it at ${formatNumber(limit.value)}. Shorten it, or put the trigger words first.${caveatOf(limit)}`,
   };
 }

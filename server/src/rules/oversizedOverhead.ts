@@ -1,35 +1,114 @@
+import { isDeepStrictEqual } from "node:util";
 import { formatNumber } from "../../../shared/src/format";
-import { agentAt, overheadOf } from "../inventory/agents";
-import { tokensIn } from "../inventory/item";
-import type { Rule } from "./rule";
+import { describeTotal, hedgeOf, type Total } from "../../../shared/src/items";
+import { percentOfWindow } from "../inventory/account";
+import { agentAccountAt } from "../inventory/agentAccounts";
+import { agentAt } from "../inventory/agents";
+import { isDocumentPath } from "../inventory/fileItems";
+import { tokensIn, type Item } from "../inventory/item";
+import { hasAccount, perReader, readersOver } from "../inventory/readers";
+import { idOf, titleOf } from "../inventory/runtimeAccounts";
+import { standingOf } from "../inventory/standing";
+import type { Budgets } from "../workspace/configuration";
+import { dirname } from "../workspace/paths";
+import { settingsIn } from "../workspace/settings";
+import type { CheckedFile, Excess, Report, Rule } from "./rule";
 
 export const oversizedOverhead: Rule = {
   id: "oversized-overhead",
-  summary: "An agent's body, always references and tools take too much of the window.",
-  *check({ workspace, path, settings: { window, budgets, tokenizer } }) {
-    const agent = agentAt(workspace, path);
-    if (!agent) return;
-    const { body, references, tools } = agent;
-    const items = [body, ...references, ...tools];
-    const limit = budgets.overhead.percent;
-    const allowed = (window * limit) / 100;
-    if (items.reduce((sum, { size }) => sum + size.mostTokens, 0) <= allowed || tokensIn(items) <= allowed) return;
-
-    const { percent: observed, partial } = overheadOf(agent, window);
-    const parts = Object.entries({ body: [body], references, tools })
-      .filter(([, part]) => part.length > 0)
-      .map(([name, part]) => `${name} ${formatNumber(tokensIn(part))}`);
-    const atLeast = partial ? "at least " : "";
-    const largest = items.reduce((a, b) => (b.size.tokens > a.size.tokens ? b : a));
-    yield {
-      source: body.source,
-      span: agent.nameSpan,
-      severity: "warning",
-      excess: { unit: "percent", limit, observed, budget: "overhead" },
-      message:
-        `${agent.name} takes ${atLeast}${observed}% of the ${formatNumber(window)}-token window before the first ` +
-        `message, over the budget of ${limit}% (${tokenizer.name} tokens: ${parts.join(", ")}). That leaves less for ` +
-        `the conversation. Start with the largest part, ${largest === body ? "the body" : largest.name}.`,
-    };
+  summary: "What an agent, a runtime or a plugin loads on every call is over its budget.",
+  *check(file) {
+    yield* ofAgent(file);
+    if (isDocumentPath(file.workspace, file.path)) yield* ofReaders(file);
   },
 };
+
+function* ofAgent({ workspace, path, settings }: CheckedFile): Generator<Report> {
+  const account = agentAccountAt(workspace, path);
+  if (!account) return;
+  const { name, standing, window, tokenizer, notes } = account;
+  for (const excess of excessesOf(standing, window, { ...settings.budgets.overhead, tokens: Infinity })) {
+    const { body, nameSpan } = agentAt(workspace, path)!;
+    const hedge = hedgeOf({ partial: notes.length > 0 || standing.some(({ partial }) => partial) });
+    const largest = largestOf(standing)!;
+    yield {
+      source: body.source,
+      span: nameSpan,
+      severity: "warning",
+      subject: account.id,
+      excess,
+      message:
+        `${name} takes ${hedge}${excess.observed}% of the ${formatNumber(window)}-token window before the first ` +
+        `message, over the budget of ${excess.limit}% (${tokenizer.name} tokens: ${partsOf(standing)}). That leaves ` +
+        `less for the conversation. Start with the largest part, ${largest === body ? "the body" : largest.name}.`,
+    };
+  }
+}
+
+function* ofReaders({ workspace, path }: CheckedFile): Generator<Report> {
+  for (const reader of readersOver(workspace, dirname(path))) {
+    const over = hasAccount(workspace, reader, path) && overheadOf(workspace, reader);
+    if (!over || workspace.realPath(over.blamed) !== workspace.realPath(path)) continue;
+    const { source, span, name, size } = largestOf(standingOf(workspace, reader))!;
+    for (const excess of over.excesses) {
+      const budget =
+        excess.unit === "percent"
+          ? `${excess.limit}% of the ${formatNumber(reader.window)}-token window`
+          : formatNumber(excess.limit);
+      yield {
+        source,
+        span: source.firstLineOf(span),
+        severity: "warning",
+        subject: idOf(workspace, reader),
+        excess,
+        message:
+          `${reader.installed ? `Installing ${titleOf(reader)} adds` : `This project gives ${titleOf(reader)}`} ` +
+          `${describeTotal(over.total)} (${reader.tokenizer.name}) on every call, over the budget of ${budget}. The ` +
+          `largest part is ${name}, at ${formatNumber(size.tokens)}. For what would save most, run: context-budget report`,
+      };
+    }
+  }
+}
+
+/** Plain data, so that the files that are not to blame are checked again only when the figure changes. */
+const overheadOf = perReader((workspace, reader): { total: Total; excesses: Excess[]; blamed: string } | undefined => {
+  const standing = standingOf(workspace, reader);
+  const excesses = excessesOf(standing, reader.window, settingsIn(workspace, reader.root).budgets.overhead);
+  const largest = excesses.length > 0 && largestOf(standing);
+  if (!largest) return undefined;
+  const total = { tokens: tokensIn(standing), approximate: reader.tokenizer.approximate };
+  return { total, excesses, blamed: largest.broughtBy ?? largest.source.path };
+}, isDeepStrictEqual);
+
+function excessesOf(items: readonly Item[], window: number, limits: Budgets["overhead"]): Excess[] {
+  const allowed = (window * limits.percent) / 100;
+  if (items.reduce((sum, { size }) => sum + size.mostTokens, 0) <= Math.min(allowed, limits.tokens)) return [];
+  const tokens = tokensIn(items);
+  const percent: Excess = {
+    unit: "percent",
+    limit: limits.percent,
+    observed: percentOfWindow(tokens, window),
+    budget: "overhead",
+  };
+  const count: Excess = { unit: "tokens", limit: limits.tokens, observed: tokens, budget: "overhead" };
+  return [...(tokens > allowed ? [percent] : []), ...(tokens > limits.tokens ? [count] : [])];
+}
+
+/** Of those that the author wrote. */
+function largestOf(items: readonly Item[]): Item | undefined {
+  const written = items.filter(({ kind }) => kind !== "framing");
+  return written.reduce((most, item) => (item.size.tokens > most!.size.tokens ? item : most), written[0]);
+}
+
+const PART_NAMES: Partial<Record<Item["kind"], string>> = {
+  reference: "references",
+  tool: "tools",
+  "skill-listing": "listing",
+};
+
+function partsOf(items: readonly Item[]): string {
+  const partOf = ({ kind }: Item): string => PART_NAMES[kind] ?? "body";
+  return [...new Set(items.map(partOf))]
+    .map((part) => `${part} ${formatNumber(tokensIn(items.filter((item) => partOf(item) === part)))}`)
+    .join(", ");
+}

@@ -1,10 +1,7 @@
 import { bodyOf, skillAt } from "../inventory/skills";
-import { DEFAULT_BUDGETS } from "../workspace/configuration";
+import { AGENT_SKILLS_LINES, DEFAULT_BUDGETS } from "../workspace/configuration";
 import { excessesOf, overBudget } from "./excess";
 import type { Rule } from "./rule";
-
-/** What the Agent Skills specification advises. The default of 350 is the OLAV runtime's. */
-export const AGENT_SKILLS_LINES = 500;
 
 export const oversizedSkillBody: Rule = {
   id: "oversized-skill-body",

@@ -1,5 +1,6 @@
 import { formatNumber } from "../../../shared/src/format";
-import { caveatOf, limitOf, runtimesFor } from "../inventory/runtimeUse";
+import { readersFor } from "../inventory/readers";
+import { caveatOf } from "../inventory/runtimeUse";
 import { descriptionTokens, toolsDeclaredIn, type ToolItem } from "../inventory/tools";
 import { countChars, offsetAfterChars } from "../text/counting";
 import { amount, overBudget, restOfLine } from "./excess";
@@ -35,11 +36,11 @@ function* overItsBudget({ settings }: CheckedFile, item: ToolItem): Generator<Re
   };
 }
 
-function* cutByRuntimes({ workspace, path, settings }: CheckedFile, { tool }: ToolItem): Generator<Report> {
+function* cutByRuntimes({ workspace, path }: CheckedFile, { tool }: ToolItem): Generator<Report> {
   const description = tool.descriptor.description ?? "";
   const observed = countChars(description);
-  for (const runtime of runtimesFor(workspace, path)) {
-    const limit = limitOf(runtime, "mcp_description_chars", settings);
+  for (const reader of readersFor(workspace, path)) {
+    const limit = reader.limit("mcp_description_chars");
     if (!limit || observed <= limit.value) continue;
     const cut = tool.locateInDescription(offsetAfterChars(description, limit.value));
     yield {
@@ -48,7 +49,7 @@ function* cutByRuntimes({ workspace, path, settings }: CheckedFile, { tool }: To
       severity: "warning",
       excess: { unit: "chars", limit: limit.value, observed },
       message:
-        `The description of ${tool.name} has ${amount(observed, "chars")}, and ${runtime.title} cuts it at ` +
+        `The description of ${tool.name} has ${amount(observed, "chars")}, and ${reader.runtime.title} cuts it at ` +
         `${formatNumber(limit.value)} without a word. Shorten it, or put what matters first.${caveatOf(limit)}`,
     };
   }

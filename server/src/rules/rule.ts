@@ -1,4 +1,5 @@
-import type { RuleId, Severity } from "../../../shared/src/rules";
+import type { AccountChange } from "../../../shared/src/changes";
+import type { Severity } from "../../../shared/src/rules";
 import type { Unit } from "../inventory/item";
 import type { SourceText, Span, TextEdit } from "../text/sourceText";
 import type { BudgetName } from "../workspace/configuration";
@@ -6,10 +7,19 @@ import type { Settings } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";
 
 export interface Rule {
-  id: RuleId;
+  id: string;
   /** One sentence, for SARIF and other indexes. docs/rules.md has the rest. */
   summary: string;
-  check(file: CheckedFile): Iterable<Report>;
+  check?(file: CheckedFile): Iterable<Report>;
+  /** For a rule about what changed since a commit. */
+  compare?(comparison: Comparison): Iterable<Report>;
+}
+
+export interface Comparison {
+  workspace: Workspace;
+  changes: AccountChange[];
+  ref: string;
+  maxGrowth: number;
 }
 
 export interface CheckedFile {
@@ -36,6 +46,12 @@ export interface Report extends Place {
   severity: Severity;
   message: string;
   excess?: Excess;
+  /** What it is about, where the finding may move from one file to another between commits. */
+  subject?: string;
+  /** How bad it is, where it has no budget to exceed. */
+  amount?: number;
+  /** Another place that explains it. */
+  related?: Place & { message: string };
   /** The same fault as seen from another file. An editor shows it there too, with this message. */
   echo?: Place & { message: string };
   fix?: OwnFix;
@@ -62,7 +78,7 @@ export interface OwnFix {
 }
 
 export interface Finding extends Report {
-  rule: RuleId;
+  rule: string;
   /** The file whose check found it, and whose settings apply. */
   checkedPath: string;
 }

@@ -1,7 +1,7 @@
 import { quantity } from "../../../shared/src/format";
 import { skillAt } from "../inventory/skills";
 import { countChars } from "../text/counting";
-import { quoteDescription } from "./quoteDescription";
+import { quoteValue } from "./quoteValue";
 import type { Rule } from "./rule";
 
 export const truncatedDescription: Rule = {
@@ -17,7 +17,7 @@ export const truncatedDescription: Rule = {
       span,
       severity: "warning",
       message: `YAML reads this # as a comment, so the model never sees the last ${lost} of the description. Put the description in quotes.`,
-      fix: quoteDescription(skill.source, skill.description),
+      fix: quoteValue(skill.source, "description"),
     };
   },
 };

@@ -1,10 +1,19 @@
-import { claudeRule } from "./claudeCode";
-import { byDepth, describeIfInvocable, type Runtime } from "./runtime";
+import { byDepth, globsIn, levelsUnder } from "./kit/instructions";
+import { skillElement, sum } from "./kit/lines";
+import { described, isHiddenFromModel, markdownFiles, skillFolders } from "./kit/shelves";
+import type { Candidate, Layout, ListingEntry, Refusal, Runtime, Shelf, Site } from "./runtime";
+
+export const COPILOT_MARKS = ["copilot-instructions.md", "instructions", "skills", "agents", "prompts"].map(
+  (name) => `.github/${name}`,
+);
+const CHARS_OF_NAMES = 5000;
+
+const describe: Shelf["describe"] = (card) => (isHiddenFromModel(card) ? undefined : described(card, "broken"));
 
 export const copilot: Runtime = {
   id: "copilot",
-  title: "Copilot",
-  marks: ["copilot-instructions.md", "instructions", "skills", "agents", "prompts"].map((name) => `.github/${name}`),
+  title: "Copilot in VS Code",
+  marks: COPILOT_MARKS,
   loadsByName: ["copilot-instructions.md"],
   limits: {
     listing_chars: {
@@ -14,27 +23,77 @@ export const copilot: Runtime = {
       secondHand: true,
     },
   },
-  userInstructions: [".copilot/instructions", ".claude/CLAUDE.md", ".claude/rules"],
-  instructions(file) {
-    if (file.path.endsWith("/.github/copilot-instructions.md")) return { load: byDepth(file, 1) };
-    if (["AGENTS.md", "CLAUDE.md"].includes(file.name)) {
-      return file.isTopLevel(file.path.endsWith("/.claude/CLAUDE.md") ? 1 : 0) ? { load: "always" } : undefined;
-    }
-    if (/\.(?:agent|chatmode)\.md$|\/\.github\/agents\/[^/]+\.md$/.test(file.path)) {
-      return { load: "on_activation", dropsFrontmatter: true };
-    }
-    if (!/\/\.(?:github|copilot)\/instructions\/.*\.instructions\.md$/.test(file.path)) return claudeRule(file);
-    const { applyTo, description } = file.frontmatter();
-    const globs = [applyTo].flat().flatMap((each) => (typeof each === "string" ? each.split(",") : []));
-    const always = globs.some((glob) => /^\*\*(?:\/\*)?$/.test(glob.trim()));
-    const load = always ? "always" : applyTo ? "on_activation" : description ? "on_intent" : "lazy";
-    return { load, dropsFrontmatter: true };
+  instructions: {
+    places: () => [
+      ...[".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"],
+      ...[".github/instructions/**/*.instructions.md", ".claude/rules/**/*.md"],
+    ],
+    userPlaces: [".copilot/instructions/**/*.instructions.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"],
+    loading(file) {
+      const { path, name } = file;
+      if (path.endsWith("/.github/copilot-instructions.md")) return { load: byDepth(file, 1) };
+      if (["AGENTS.md", "CLAUDE.md"].includes(name)) {
+        return file.isTopLevel(path.endsWith("/.claude/CLAUDE.md") ? 1 : 0) ? { load: "always" } : undefined;
+      }
+      if (/\.(?:agent|chatmode)\.md$/.test(name) && !path.includes("/.github/agents/")) {
+        return { load: "on_activation", dropsFrontmatter: true };
+      }
+      const ruleLevels = name.endsWith(".md") ? levelsUnder(file, ".claude/rules") : undefined;
+      if (ruleLevels !== undefined) {
+        const isScoped = globsIn(file.frontmatter().paths).length > 0;
+        return { load: isScoped ? "on_activation" : byDepth(file, ruleLevels), dropsFrontmatter: true };
+      }
+      if (!/\/\.(?:github|copilot)\/instructions\/.*\.instructions\.md$/.test(path)) return misnamedInstructions(file);
+      const { applyTo, description } = file.frontmatter();
+      const always = globsIn(applyTo).some((glob) => /^\*\*(?:\/\*)?$/.test(glob));
+      const load = always ? "always" : applyTo ? "on_activation" : description ? "on_intent" : "lazy";
+      return { load, dropsFrontmatter: true, advice: "Set applyTo: to the globs that it is about" };
+    },
   },
-  skills: {
-    folders: [".github/skills", ".claude/skills", ".agents/skills", ".copilot/skills"],
-    describe: describeIfInvocable,
-    entry: ({ name, path }, description) =>
-      `<skill>\n<name>${name}</name>\n<description>${description}</description>\n<file>${path}</file>\n</skill>\n`,
-    overflow: "the skills past it are listed by name alone",
-  },
+  listings: [
+    {
+      shelves: [
+        {
+          kind: "skill",
+          folders: [".github/skills"],
+          borrowed: [".claude/skills", ".agents/skills", ".copilot/skills"],
+          tolerates: "broken",
+          finds: skillFolders({ depth: 1 }),
+          describe,
+        },
+      ],
+      line: ({ name, description, path }) => skillElement({ name, description, file: path }),
+      lay: namesPastBudget,
+    },
+    {
+      shelves: [{ kind: "subagent", folders: [".github/agents"], tolerates: "broken", finds: markdownFiles, describe }],
+      line: ({ name, description }) => `${name}: ${description}\n`,
+    },
+  ],
 };
+
+export function misnamedInstructions({ relativePath, name }: Candidate): Refusal | undefined {
+  if (!/^\.github\/instructions\/.*(?<!\.instructions|\/readme)\.md$/i.test(relativePath)) return undefined;
+  return {
+    cause: "its name must end in .instructions.md",
+    mend: { moveTo: name.replace(/\.md$/i, ".instructions.md") },
+  };
+}
+
+/** Whole entries while they fit, then names, then nothing. */
+export function namesPastBudget(entries: ListingEntry[], lines: string[], site: Site, builtInChars = 0): Layout {
+  const budget = site.limit("listing_chars");
+  const size = builtInChars + sum(lines.map(({ length }) => length));
+  if (!budget || size <= budget.value) return {};
+  let [room, roomForNames, whole] = [budget.value, CHARS_OF_NAMES, 0];
+  const kept = lines.map((line, index) => {
+    if ((room -= line.length) >= 0) return lines[whole++]!;
+    const name = `, ${entries[index]!.name}`;
+    return (roomForNames -= name.length) >= 0 ? name : "";
+  });
+  const outcome =
+    whole < lines.length
+      ? `${lines.length - whole} of them silently lose their descriptions`
+      : "its own skills lose their descriptions";
+  return { lines: kept, overflow: { size, budget, unit: "chars", outcome } };
+}

@@ -1,4 +1,6 @@
-import { byDepth, describeIfInvocable, plainEntry, type Runtime } from "./runtime";
+import { byDepth, globsIn, levelsUnder } from "./kit/instructions";
+import { described, isHiddenFromModel, skillFolders } from "./kit/shelves";
+import type { Runtime } from "./runtime";
 
 export const cursor: Runtime = {
   id: "cursor",
@@ -13,19 +15,36 @@ export const cursor: Runtime = {
       secondHand: true,
     },
   },
-  userInstructions: [],
-  instructions(file) {
-    if (["AGENTS.md", ".cursorrules"].includes(file.name)) return { load: byDepth(file) };
-    const below = /\/(\.cursor\/rules\/.+\.mdc)$/.exec(file.path)?.[1];
-    if (!below) return undefined;
-    const { alwaysApply, globs, description } = file.frontmatter();
-    const hasGlobs = Array.isArray(globs) ? globs.length > 0 : globs;
-    const otherwise = hasGlobs ? "on_activation" : description ? "on_intent" : "lazy";
-    return {
-      load: alwaysApply === true ? byDepth(file, below.split("/").length - 1) : otherwise,
-      dropsFrontmatter: true,
-      limits: ["instructions_advice_lines"],
-    };
+  instructions: {
+    places: () => ["AGENTS.md", ".cursorrules", ".cursor/rules/**/*.mdc"],
+    userPlaces: [],
+    loading(file) {
+      if (["AGENTS.md", ".cursorrules"].includes(file.name)) return { load: byDepth(file) };
+      const levels = file.name.endsWith(".mdc") ? levelsUnder(file, ".cursor/rules") : undefined;
+      if (levels === undefined) return undefined;
+      const { alwaysApply, globs, description } = file.frontmatter();
+      const otherwise = globsIn(globs).length > 0 ? "on_activation" : description ? "on_intent" : "lazy";
+      return {
+        load: alwaysApply === true ? byDepth(file, levels) : otherwise,
+        advice: "Replace alwaysApply with globs, or with a description",
+        dropsFrontmatter: true,
+        limits: ["instructions_advice_lines"],
+      };
+    },
   },
-  skills: { folders: [".cursor/skills", ".agents/skills"], describe: describeIfInvocable, entry: plainEntry },
+  listings: [
+    {
+      shelves: [
+        {
+          kind: "skill",
+          folders: [".cursor/skills"],
+          borrowed: [".agents/skills"],
+          tolerates: "broken",
+          finds: skillFolders({ depth: 1 }),
+          describe: (card) => (isHiddenFromModel(card) ? undefined : described(card, "broken")),
+        },
+      ],
+      line: ({ name, description }) => `- ${name}: ${description}\n`,
+    },
+  ],
 };

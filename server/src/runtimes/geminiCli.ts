@@ -1,26 +1,87 @@
-import { byDepth, plainEntry, type Runtime } from "./runtime";
+import ignore from "ignore";
+import { settingAt } from "../../../shared/src/settingsTree";
+import { relative } from "../workspace/paths";
+import { folderTree } from "./kit/folderTree";
+import { byDepth, nearMiss, stringsIn } from "./kit/instructions";
+import { skillElement } from "./kit/lines";
+import { described, skillFolders } from "./kit/shelves";
+import { isRefusal, type ImportRules, type Runtime, type Site } from "./runtime";
 
-export const gemini: Runtime = {
+const VERSION = "0.72.0";
+const SEEN = `requests of Gemini CLI ${VERSION}`;
+const MODEL = "gemini-3.1-pro";
+const TREE = { most: 200, closed: ["node_modules", ".git", "dist", "__pycache__"] };
+
+const IMPORTS: ImportRules = {
+  pattern: /(?<=^|\s)@([A-Za-z./]\S{0,1024})/g,
+  notIn: "backticks",
+  repeats: true,
+  // The comments take the place of the `@path`, which the importing file's own text already counts.
+  frame: (_, target) => `<!-- Imported from: -->\n\n<!-- End of import from: ${target} -->`,
+  failure: (path) => `<!-- Import failed: - ENOENT: no such file or directory, access '${path}' -->`,
+};
+
+export const geminiCli: Runtime = {
   id: "gemini-cli",
   title: "Gemini CLI",
+  model: MODEL,
+  measured: { version: VERSION, bases: { [MODEL]: { o200k_base: 8170 } } },
   marks: [".gemini", "GEMINI.md"],
   loadsByName: [".gemini", "GEMINI.md"],
   limits: {
-    import_hops: {
-      value: 5,
-      meaning: "How deep @ imports are followed.",
-      source: "google-gemini/gemini-cli documentation, August 2026",
+    import_hops: { value: 5, meaning: "How deep @ imports are followed.", source: SEEN },
+    skill_chars: { value: 65_000, meaning: "Roughly the characters of a skill that are sent once it is active.", source: SEEN },
+  },
+  settings: {
+    files: [".gemini/settings.json"],
+    userFiles: [".gemini/settings.json"],
+    model: (values) => settingAt(values, ["model", "name"]),
+  },
+  instructions: {
+    places: namesIn,
+    userPlaces: [".gemini/GEMINI.md"],
+    above: "repository",
+    heading: { o200k_base: 14 },
+    loading(file) {
+      const misplaced = nearMiss(file, "GEMINI.md", ".gemini");
+      if (misplaced || !namesIn(file.site).includes(file.name)) return misplaced;
+      const frame = `--- Context from: ${file.path} ---\n--- End of Context from: ${file.path} ---\n`;
+      return { load: file.isUsers ? "always" : byDepth(file), frame, imports: IMPORTS };
     },
   },
-  userInstructions: [".gemini/GEMINI.md"],
-  readsAboveRoot: true,
-  instructions(file) {
-    if (file.name !== "GEMINI.md") return undefined;
-    return { load: byDepth(file, file.path.endsWith("/.gemini/GEMINI.md") ? 1 : 0), imports: true };
-  },
-  skills: {
-    folders: [".gemini/skills", ".agents/skills"],
-    describe: ({ description, frontmatter }) => (frontmatter.name !== undefined && description) || undefined,
-    entry: plainEntry,
+  listings: [
+    {
+      shelves: [
+        {
+          kind: "skill",
+          folders: [".agents/skills", ".gemini/skills"],
+          tolerates: "broken",
+          finds: skillFolders({ depth: 1, entersSkills: true }),
+          describe(card, { settings }) {
+            const entry = described(card, "broken", { name: true });
+            const isOff = !isRefusal(entry) && stringsIn(settingAt(settings, ["skills", "disabled"])).includes(entry.name);
+            return isOff ? undefined : entry;
+          },
+          limits: () => ["skill_chars"],
+        },
+      ],
+      line: ({ name, description, path }) => skillElement({ name, description, location: path }, "  "),
+    },
+  ],
+  framing(site) {
+    if (settingAt(site.settings, ["context", "includeDirectoryTree"]) === false) return [];
+    const own = ignore({ allowRelativePaths: true }).add(site.textOf(`${site.root}/.geminiignore`) ?? "");
+    const text = folderTree(site, TREE.most, (entry) => {
+      const isFolder = entry.kind === "folder";
+      if (isFolder && TREE.closed.includes(entry.name)) return true;
+      return site.isIgnoredByGit(entry) || own.ignores(relative(site.root, entry.path) + (isFolder ? "/" : ""));
+    });
+    const advice = 'Set "context": { "includeDirectoryTree": false } in .gemini/settings.json';
+    // The line for .git is part of the base.
+    return [{ name: "Folder tree", text: text.replace(/^.*───\.git\/\.\.\.\n/m, ""), advice }];
   },
 };
+
+function namesIn({ settings }: Site): string[] {
+  return [...new Set(["GEMINI.md", ...stringsIn(settingAt(settings, ["context", "fileName"]))])];
+}

@@ -1,109 +1,251 @@
 import type { Load } from "../../../shared/src/items";
+import type { Card, Syntax } from "../documents/card";
+import type { ImportSyntax } from "../documents/instructions";
+import type { TokenizerName } from "../text/tokenizers";
+import type { Entry } from "../workspace/disk";
 
-/** What one agent runtime loads, and where it cuts. */
+/** What one agent runtime sends for a project, and where it cuts. */
 export interface Runtime {
   id: string;
   title: string;
+  /** The model that it uses unless told otherwise. */
+  model?: string;
+  /** The release whose real requests it is held to, and its own prompt and tools on each model measured. */
+  measured?: { version: string; bases: Record<string, Tokens> };
   /** Files or folders whose presence shows that a project uses it. */
   marks: string[];
   /** Names that it loads even where Git ignores them. */
   loadsByName: string[];
-  limits: Partial<Record<LimitName, Limit>> & Record<string, Limit>;
-  /** Where it looks for instructions under the home folder. A path may be a folder. */
-  userInstructions: string[];
-  /** It also loads the instructions of the folders above the project. */
-  readsAboveRoot?: boolean;
-  /** How it loads a file, if it does. */
-  instructions(file: Candidate): Loading | undefined;
-  skills: SkillDiscovery;
+  /** A file of such a name, or in such a folder or one of its plugins, is counted in its model's tokens. */
+  claims?: string[];
+  limits: Partial<Record<LimitName, Limit>>;
+  settings?: OwnSettings;
+  instructions: InstructionRules;
+  listings: ListingRules[];
+  plugins?: PluginRules;
+  /** What else it adds to every request because of the project. */
+  framing?(site: Site): Framing[];
+  /** What it also sends that files cannot tell, a sentence each. */
+  notes?(site: Site): string[];
+}
+
+/** The size of a runtime's own words, as measured. They are the vendor's, so only the count is kept. */
+export type Tokens = Partial<Record<TokenizerName, number>> & { o200k_base: number };
+
+/** Text that a runtime adds around what the author wrote. */
+export interface Framing {
+  name: string;
+  text?: string;
+  /** Below zero where the project pushes out some of the runtime's own text. */
+  fixed?: Tokens;
+  /** How to do without it. */
+  advice?: string;
 }
 
 /** The limits that rules know. A runtime has those that apply to it, and the configuration may replace them. */
 export type LimitName =
-  | "instructions_advice_lines"
-  | "instructions_file_bytes"
-  | "instructions_chain_bytes"
-  | "memory_lines"
-  | "memory_bytes"
-  | "import_hops"
-  | "listing_window_percent"
-  | "listing_chars"
-  | "listing_description_chars"
-  | "mcp_description_chars";
+  | `instructions_${"advice_lines" | "advice_chars" | "file_bytes" | "chain_bytes"}`
+  | `memory_${"lines" | "bytes"}`
+  | `listing_${"window_percent" | "chars" | "description_chars"}`
+  | `skill_${"chars" | "bytes" | "lines"}`
+  | `mcp_${"description" | "instructions"}_chars`
+  | "plugin_skill_bytes"
+  | "import_hops";
 
 export interface Limit {
   value: number;
   meaning: string;
   source: string;
-  /** Known from a report or a copy, not from the vendor's own documentation or code. */
+  /** Known from a report or a copy, not from a request or the vendor's own documentation or code. */
   secondHand?: boolean;
+}
+
+export type Values = Record<string, unknown>;
+
+/** The runtime's own settings files: JSON, with or without comments, or TOML. Later ones beat earlier ones. */
+export interface OwnSettings {
+  files: string[];
+  /** Under the home folder. */
+  userFiles: string[];
+  model?(values: Values): unknown;
+  limits?(values: Values): Partial<Record<LimitName, unknown>>;
+}
+
+/** One project or plugin, as one runtime sees it. */
+export interface Site {
+  root: string;
+  /** The name of the plugin, if it is one. */
+  plugin?: string;
+  settings: Values;
+  model?: string;
+  /** As we are configured, which may be less than the runtime assumes. */
+  window: number;
+  limit(name: LimitName): Limit | undefined;
+  /** A JSON, TOML or YAML file. It is empty if it is absent or broken. */
+  valuesIn(path: string): Values;
+  textOf(path: string): string | undefined;
+  entriesOf(folder: string): Entry[];
+  isIgnoredByGit(entry: Entry): boolean;
+}
+
+/** Why a runtime passes over a file that looks meant for it. */
+export interface Refusal {
+  /** Completes "It never loads this skill: …". */
+  cause: string;
+  /** The frontmatter key at fault. */
+  key?: string;
+  /** What mends it with no thought. A new path is relative to the file's folder. */
+  mend?: "quote" | "dropBom" | "dropLeadingLines" | { moveTo: string } | { addName: string };
+}
+
+export interface InstructionRules {
+  /** Globs, from the project's root, for the files that may load at the start. */
+  places(site: Site): string[];
+  /** Likewise, from the home folder. */
+  userPlaces: string[];
+  /** How far up it also looks for those of `places` that are plain names. */
+  above?: "repository" | "everywhere";
+  /** How it loads a file, if it does. */
+  loading(file: Candidate): Loading | Refusal | undefined;
+  /** Sent once, if any file is. */
+  heading?: Tokens;
+  /** Sent once, if any file has a `mention`. */
+  mentionsHeading?: Tokens;
 }
 
 /** A file that may hold instructions. */
 export interface Candidate {
   path: string;
   name: string;
+  /** From the project's root. */
+  relativePath: string;
+  site: Site;
+  /** It is one of the user's own, under the home folder. */
+  isUsers: boolean;
   /** Whether the folder `levels` above the file is the project's root, or above it. */
   isTopLevel(levels?: number): boolean;
   /** Whether a file exists, relative to this one. */
   has(relativePath: string): boolean;
   /** Whether a file of that name is in this folder or one above it. */
   hasAtOrAbove(name: string): boolean;
-  frontmatter(): Record<string, unknown>;
+  frontmatter(): Values;
 }
 
 export interface Loading {
   load: Load;
+  /** What is sent around the text. */
+  frame?: string;
+  /** How to have it load only where it is needed. */
+  advice?: string;
+  /** What every call holds in place of a file that loads later. */
+  mention?: string;
   /** The frontmatter configures the runtime and is not sent. */
   dropsFrontmatter?: boolean;
   dropsHtmlComments?: boolean;
+  /** Of several such files with one text, only the first is sent. */
+  onceIfEqual?: boolean;
   /** `@path` loads another file, up to the limit `import_hops`. */
-  imports?: boolean;
+  imports?: ImportRules;
   /** Which of the runtime's limits hold for this file. */
   limits?: LimitName[];
 }
 
-export interface SkillDiscovery {
-  /** Relative to a project or the home folder. */
+export interface ImportRules extends ImportSyntax {
+  /** `target` is as typed. */
+  frame(path: string, target: string): string;
+  /** What takes the place of an `@word` that names no file, where the runtime does not leave it. */
+  failure?(path: string, target: string): string;
+  /** A file is sent each time that it is imported. */
+  repeats?: boolean;
+  /** Files that it does not import. */
+  skips?: RegExp;
+}
+
+/** A list that goes with every call, with a line for each skill, command or subagent. */
+export interface ListingRules {
+  shelves: Shelf[];
+  keepsEqualNames?: boolean;
+  /** Entries that the settings declare, as opposed to files. */
+  configured?(site: Site): Description[];
+  /** An entry in full, as it is sent. */
+  line(entry: ListingEntry, site: Site): string;
+  /** What is sent beside the lines, and what becomes of them if they overflow. `entries` is never empty. */
+  lay?(entries: ListingEntry[], lines: string[], site: Site): Layout;
+}
+
+export type ShelfKind = "skill" | "command" | "subagent";
+
+/** Where a runtime looks for one kind of file, and what it makes of each. */
+export interface Shelf {
+  kind: ShelfKind;
+  /** From the project's root. A file in one of these is meant for this runtime. */
   folders: string[];
-  /** A plain `skills` folder counts where this is beside it. */
-  pluginMark?: string;
-  /** Otherwise only `<folder>/<skill>/SKILL.md` is found. */
-  recursive?: boolean;
-  skipsLinkedFiles?: boolean;
-  /** JSON files of the project that change the listing, later ones beating earlier ones. */
-  settingsFiles?: string[];
-  /** Limits that those settings replace. */
-  limitsFrom?(settings: Record<string, unknown>): Partial<Record<LimitName, unknown>>;
-  /** What the listing says of a skill before any cut, or nothing if the runtime leaves it out. */
-  describe(skill: ListedSkill, settings: Record<string, unknown>): string | undefined;
-  entry(skill: ListedSkill, description: string): string;
-  /** What happens when the listing overflows. */
-  overflow?: string;
-  unit?: "chars" | "bytes";
+  /** Another runtime's, which it reads too. */
+  borrowed?: string[];
+  /** From the home folder, where they are not the same. */
+  userFolders?: string[];
+  /** Nothing for a file that is not of this kind at all. */
+  finds(place: Place, site: Site): true | Refusal | undefined;
+  /** The worst frontmatter that it reads. */
+  tolerates: Syntax;
+  /** Nothing for a file that its author hid from the model. `card.fields` is empty past what it tolerates. */
+  describe(card: Card, site: Site, place: Place): Description | Refusal | undefined;
+  /** Where it cuts the file once it is used. */
+  limits?(site: Site): LimitName[];
 }
 
-export interface ListedSkill {
+/** Where a file lies on a shelf. */
+export interface Place {
+  /** The shelf's folder. */
+  folder: string;
+  /** From there, ending in the file's name. */
+  steps: string[];
+  isLink: boolean;
+  /** It is below a folder that has a SKILL.md, and is not that file. */
+  isInSkill: boolean;
+}
+
+export interface Description {
   name: string;
-  /** Empty if there is none. */
   description: string;
-  /** Relative to the project, so that figures are the same on every machine. */
+  /** The rest of its line. */
+  suffix?: string;
+  /** By default, always. */
+  load?: Load;
+}
+
+export interface ListingEntry extends Description {
+  kind: ShelfKind;
   path: string;
-  frontmatter: Record<string, unknown>;
-  hasBrokenYaml: boolean;
-  firstParagraph: string;
+  /** The shelf's folder. */
+  folder: string;
 }
 
-/** A runtime that lists a skill only with a description, and only if the model may call it. */
-export function describeIfInvocable({ description, frontmatter }: ListedSkill): string | undefined {
-  return (frontmatter["disable-model-invocation"] !== true && description) || undefined;
+export interface Layout {
+  /** What is sent for each entry, if not its line. */
+  lines?: string[];
+  framing?: Framing;
+  overflow?: Overflow;
 }
 
-export function plainEntry({ name }: ListedSkill, description: string): string {
-  return description ? `- ${name}: ${description}\n` : `- ${name}\n`;
+export interface Overflow {
+  size: number;
+  /** `value` is in the unit of `size`. */
+  budget: Limit;
+  unit: "chars" | "bytes";
+  /** Completes "…, so …". */
+  outcome: string;
 }
 
-/** A file at the top loads always; a deeper one, once the agent works in its folder. */
-export function byDepth(file: Candidate, levels = 0): Load {
-  return file.isTopLevel(levels) ? "always" : "on_activation";
+export interface PluginRules {
+  /** From the plugin's root. */
+  manifest: string;
+  /** A file that lists plugins, and may stand in for their manifests. */
+  marketplace?: string;
+  /** The manifest's key, which is also the default folder, for each kind. */
+  keys: Partial<Record<ShelfKind, string>>;
+}
+
+export function isRefusal(verdict: object | true | undefined): verdict is Refusal {
+  return typeof verdict === "object" && "cause" in verdict;
 }

@@ -1,8 +1,25 @@
 import { claudeCode } from "./claudeCode";
 import { codex } from "./codex";
 import { copilot } from "./copilot";
+import { copilotCli } from "./copilotCli";
 import { cursor } from "./cursor";
-import { gemini } from "./geminiCli";
+import { geminiCli } from "./geminiCli";
+import { opencode } from "./opencode";
+import { pi } from "./pi";
 import type { Runtime } from "./runtime";
 
-export const RUNTIMES: readonly Runtime[] = [claudeCode, codex, copilot, cursor, gemini];
+export const RUNTIMES: readonly Runtime[] = [claudeCode, codex, geminiCli, copilotCli, opencode, pi, copilot, cursor];
+
+/** Every folder, from a project's root or the home folder, that some runtime takes skills from. */
+export const SKILL_FOLDERS = [
+  ...new Set(
+    RUNTIMES.flatMap(({ listings }) => listings.flatMap(({ shelves }) => shelves))
+      .filter(({ kind }) => kind === "skill")
+      .flatMap(({ folders, borrowed = [], userFolders = [] }) => [...folders, ...borrowed, ...userFolders]),
+  ),
+];
+
+/** The hidden folders that hold runtimes' files: `.claude`, `.github` and so on. */
+export const RUNTIME_FOLDERS = [
+  ...new Set(SKILL_FOLDERS.map((folder) => folder.split("/")[0]!).filter((name) => name !== ".config")),
+];

@@ -1,5 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import * as z from "zod";
+import { isObject } from "../../../shared/src/objects";
 import { InputError } from "../errors";
 import { remembered } from "../remembered";
 import type { SourceText } from "./sourceText";
@@ -46,6 +47,29 @@ export function checkSettings<T>(value: unknown, schema: z.ZodType<T>, name: str
   throw new InputError(problems.map(({ message }) => `${name}: ${message}`).join("\n"));
 }
 
+/** Leaves out each setting that is wrong, so that it spoils no other. */
+export function soundSettings<T>(typed: unknown, schema: z.ZodType<T>): { value: T; dropped: Explanation[] } {
+  const dropped: Explanation[] = [];
+  for (let value: unknown = isObject(typed) ? typed : {}; ;) {
+    const result = schema.safeParse(value, { reportInput: true });
+    if (result.success) return { value: result.data, dropped };
+    const [fault] = explain(result.error.issues[0]!, schema);
+    dropped.push(fault!);
+    value = without(value, fault!.path) ?? {};
+  }
+}
+
+/** Where `path` leads nowhere, as to a key that is missing, what lacks it goes. */
+function without(value: unknown, [step, ...rest]: readonly PropertyKey[]): unknown {
+  if (step === undefined || typeof value !== "object" || value === null || !Object.hasOwn(value, step))
+    return undefined;
+  const entries = Object.entries(value).flatMap(([key, child]): [string, unknown][] => {
+    const kept: unknown = key === String(step) ? without(child, rest) : child;
+    return kept === undefined ? [] : [[key, kept]];
+  });
+  return Array.isArray(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries);
+}
+
 /** One of `names`, in any letter case. */
 export function anyCase<const Name extends string>(names: readonly Name[]): z.ZodType<Name> {
   return z.preprocess((value) => (typeof value === "string" ? value.toLowerCase() : value), z.enum(names));
@@ -88,7 +112,10 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodType): Explanation[] {
   if (issue.code === "unrecognized_keys") {
     const root = jsonSchemaOf(schema);
     return issue.keys.map((key) => ({
-      message: `Unknown key "${key}"${where && ` in ${where}`}. ${adviceOnKey(root, issue.path, key)}`,
+      // In { lines: 5,000 } the comma starts another key.
+      message: /^\d+$/.test(key)
+        ? `A comma splits a number${where && ` in ${where}`}. Drop the comma: write 5000, not 5,000.`
+        : `Unknown key "${key}"${where && ` in ${where}`}. ${adviceOnKey(root, issue.path, key)}`,
       path: [...issue.path, key],
       onKey: true,
     }));

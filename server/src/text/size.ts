@@ -9,6 +9,8 @@ export class Size {
   constructor(
     readonly text: string,
     readonly tokenizer: Tokenizer,
+    /** Tokens sent beside the text, whose words we do not hold. */
+    private readonly extra = 0,
   ) {}
 
   get lines(): number {
@@ -16,12 +18,12 @@ export class Size {
   }
 
   get tokens(): number {
-    return (this.countedTokens ??= this.tokenizer.count(this.text));
+    return (this.countedTokens ??= this.tokenizer.count(this.text) + this.extra);
   }
 
   /** Never less than `tokens`, and free to compute. */
   get mostTokens(): number {
-    return this.countedTokens ?? this.tokenizer.mostTokens(this.text);
+    return this.countedTokens ?? this.tokenizer.mostTokens(this.text) + this.extra;
   }
 
   overflow(limit: number): Overflow | undefined {

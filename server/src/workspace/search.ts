@@ -1,19 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
 import ignore, { type Ignore } from "ignore";
-import { dirname } from "pathe";
-import { RUNTIMES } from "../runtimes/runtimes";
+import { RUNTIME_FOLDERS, RUNTIMES } from "../runtimes/runtimes";
 import { CONFIGURATION_NAMES } from "./configuration";
 import type { Entry } from "./disk";
-import { childPath, isFileSystemRoot, isWithin, nameOf, selfAndAncestors } from "./paths";
+import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, selfAndAncestors } from "./paths";
+import { WORKTREES } from "./places";
 import { configurationIn } from "./settings";
 import { query, type Workspace } from "./workspace";
 
-const SKIPPED_FOLDERS = new Set([".git", "node_modules", "__pycache__", "site-packages"]);
+export const SKIPPED_FOLDERS = new Set([".git", "node_modules", "__pycache__", "site-packages"]);
 const VIRTUAL_ENVIRONMENT_MARKS = new Set(["pyvenv.cfg", "conda-meta"]);
-/** Claude Code keeps whole copies of the project here. */
-const WORKTREES = "/.claude/worktrees";
 const AS_GIT = { allowRelativePaths: true, ignoreCase: false };
 const LOADED_BY_NAME = new Set(RUNTIMES.flatMap((runtime) => runtime.loadsByName));
+const RUNTIME_FOLDER = `/(?:${[...RUNTIME_FOLDERS, ".olav"].join("|").replaceAll(".", "\\.")})`;
+const ABOVE_RUNTIME_FOLDER = new RegExp(`^(.+?)${RUNTIME_FOLDER}(?:/|$)`);
+const RULES_FOLDER = new RegExp(`^.*?${RUNTIME_FOLDER}/(?:rules|instructions)(?=/|$)`);
 
 /** The top of the project that holds a file or folder: a workspace root or a repository, whichever is nearer. */
 export const rootOf = query((workspace, path): string => {
@@ -21,7 +22,8 @@ export const rootOf = query((workspace, path): string => {
   return enclosingRoot(workspace, folder) ?? impliedRoot(workspace, folder);
 });
 
-const enclosingRoot = query((workspace, folder): string | undefined => {
+/** Nothing for a folder outside every workspace root and repository. */
+export const enclosingRoot = query((workspace, folder): string | undefined => {
   if (workspace.options.roots.includes(folder) || workspace.exists(childPath(folder, ".git"))) return folder;
   return isFileSystemRoot(folder) ? undefined : enclosingRoot(workspace, dirname(folder));
 });
@@ -32,18 +34,24 @@ export function impliedRoot(workspace: Workspace, folder: string): string {
   const marked = [...selfAndAncestors(folder)].find((each) =>
     marks.some((mark) => workspace.exists(childPath(each, mark))),
   );
-  return marked ?? /^(.+?)\/\.(?:claude|codex|agents|github|cursor|gemini|olav)(?:\/|$)/.exec(folder)?.[1] ?? folder;
+  return marked ?? ABOVE_RUNTIME_FOLDER.exec(folder)?.[1] ?? folder;
 }
 
 /** Every file that a search of `start` finds, each once, by its own path where a link also leads to it. */
-export const filesUnder = query((workspace, start): string[] => {
-  const files: string[] = [];
+export const filesUnder = query((workspace, start): string[] => search(workspace, start).files, isDeepStrictEqual);
+
+/** The folders that it finds and cannot list. */
+export const sealedFoldersUnder = query((workspace, start): string[] => search(workspace, start).sealed, isDeepStrictEqual);
+
+const search = query((workspace, start): { files: string[]; sealed: string[] } => {
+  const [files, sealed] = [[] as string[], [] as string[]];
   const links: Entry[] = [];
   const seen = new Set<string>();
   const visit = ({ path, kind }: Pick<Entry, "path" | "kind">, real: string, role = ""): void => {
     if (seen.has(role + real)) return;
     seen.add(role + real);
     if (kind !== "folder") return void files.push(path);
+    if (workspace.problemListing(path)) sealed.push(path);
     for (const entry of searchedEntries(workspace, path)) {
       if (entry.isLink) links.push(entry);
       else visit(entry, childPath(real, entry.name), role);
@@ -55,15 +63,15 @@ export const filesUnder = query((workspace, start): string[] => {
     const real = workspace.realPath(link.path);
     if (!isWithin(real, realStart)) visit(link, real, roleOf(link, real));
   }
-  return files;
-}, isDeepStrictEqual);
+  return { files, sealed };
+});
 
 /** A link such as CLAUDE.md to AGENTS.md makes another runtime load the file, so it is found under both paths. */
 function roleOf({ name, path, kind }: Entry, real: string): string | undefined {
   if (kind === "file" && LOADED_BY_NAME.has(name)) return path;
   // Only the link's name makes the file a skill. Several such links to it are still one skill.
   if (name === "SKILL.md" && nameOf(real).toLowerCase() !== "skill.md") return name;
-  return /^.*?\/\.(?:claude|cursor|github)\/(?:rules|agents|instructions)(?=\/|$)/.exec(path)?.[0];
+  return RULES_FOLDER.exec(path)?.[0];
 }
 
 const searchedEntries = query((workspace, folder): Entry[] => {
@@ -95,6 +103,10 @@ const ignoreFilesOver = query((workspace, folder): IgnoreFile[] => {
   const own = workspace.exists(path) && workspace.read(path);
   return own ? [{ folder, patterns: ignore(AS_GIT).add(own.text) }, ...inherited] : inherited;
 });
+
+export function isIgnoredByGit(workspace: Workspace, entry: Entry): boolean {
+  return isIgnored(ignoreFilesOver(workspace, dirname(entry.path)), entry);
+}
 
 function isIgnored(ignoreFiles: readonly IgnoreFile[], { path, kind }: Pick<Entry, "path" | "kind">): boolean {
   for (const { folder, patterns } of ignoreFiles) {

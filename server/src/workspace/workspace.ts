@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { SourceText, type SourceReader } from "../text/sourceText";
-import type { Configuration } from "./configuration";
+import type { Configuration, ConfigurationSchema } from "./configuration";
 import { contentOf, diskOf, type Disk, type Entry, type EntryKind, type FileContent, type FileSystem } from "./disk";
 import { Memo, type Computation } from "./memo";
 import { childPath, dirname, isFileSystemRoot, nameOf, selfAndAncestors } from "./paths";
@@ -8,6 +8,7 @@ import { childPath, dirname, isFileSystemRoot, nameOf, selfAndAncestors } from "
 export interface WorkspaceOptions {
   /** The folders that the user works in. */
   roots: string[];
+  configurationSchema(): ConfigurationSchema;
   /** The user's home folder, for `~` in an import. */
   home?: string;
   /** Beats every configuration file. */

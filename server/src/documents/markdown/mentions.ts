@@ -12,7 +12,8 @@ export interface Mention {
 }
 
 const LINK_NODES = new Set(["Link", "Image", "LinkReference"]);
-const SKILL_FOLDER = /^(?:\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT)\}?|\{baseDir\})\//;
+/** A stand-in for the skill's folder, or Cursor's scheme for a path in the project. */
+const KNOWN_START = /^(?:\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT)\}?|\{baseDir\})\/|^mdc:\/?/;
 const CODE_PATH = /(?<![^\s`"'=(])[\p{L}\p{M}\p{N}_./${}-]{1,255}\.[a-z]\w{0,7}(?![^\s`"'#:),])/giu;
 /** Alone in its backticks, a path may have spaces, backslashes, or any extension or none. */
 const WHOLE_CODE_PATH = /(?<=^`)(?=[^`]*[./\\])[\p{L}\p{N}_.$][\p{L}\p{M}\p{N}_./\\${}()&+@ -]{1,255}(?=`$)/u;
@@ -53,7 +54,7 @@ export function possibleLinkTargets({ text }: SourceText): string[] {
 }
 
 function localTarget(path: string): string {
-  const target = path.replace(SKILL_FOLDER, "");
+  const target = path.replace(KNOWN_START, "");
   return /^(?:[a-z][\w+.-]*:|[/~])/i.test(target) ? "" : target;
 }
 

@@ -1,6 +1,6 @@
 import { dirname, relative, resolve } from "pathe";
 import { blockAt, outlineOf, type Outline } from "../../documents/markdown/sections";
-import { importsIn } from "../../documents/instructions";
+import { AS_MARKDOWN, importsIn } from "../../documents/instructions";
 import { isInstructionsPath } from "../../inventory/instructions";
 import { declarersOf } from "../../inventory/references";
 import { skillAt } from "../../inventory/skills";
@@ -125,7 +125,7 @@ function pinSubstitutions({ source, outline, substitution, pins }: Origin): void
 const MANAGED = /<!--[^>\n]*?\b(?:BEGIN|START)\b[^]*?<!--[^>\n]*?\bEND\b/gi;
 
 function pinImportsAndManagedText({ workspace, source, outline, pins }: Origin): void {
-  for (const { target, span } of importsIn(source)) {
+  for (const { target, span } of importsIn(source, AS_MARKDOWN)) {
     if (!/^~|\.md$/.test(target) && !workspace.exists(resolve(dirname(source.path), target))) continue;
     pins.set(blockAt(outline, span.start), `@${target} is imported only from ${nameOf(source.path)}`);
   }

@@ -1,4 +1,4 @@
-import { importedItems, instructionsAt, isInstructionsPath } from "../../inventory/instructions";
+import { instructionsAt, isInstructionsPath, itemsOf } from "../../inventory/instructions";
 import type { Excess } from "../../rules/rule";
 import type { Workspace } from "../../workspace/workspace";
 import type { RuleFixes } from "../fix";
@@ -12,7 +12,7 @@ export const oversizedInstructions: RuleFixes = {
   rule: "oversized-instructions",
   *automatic(workspace, { source: { path }, excess }) {
     if (!excess) return;
-    const imported = instructionsAt(workspace, path).flatMap(importedItems);
+    const imported = instructionsAt(workspace, path).flatMap((each) => itemsOf(each).slice(1));
     // Any other file that it imports is also a page for people.
     const own = imported.map(({ source }) => source.path).filter((each) => isInstructionsPath(workspace, each));
     for (const each of own) yield slimFix(workspace, each);

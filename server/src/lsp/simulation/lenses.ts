@@ -5,7 +5,7 @@ import type { SourceText } from "../../text/sourceText";
 import { nameOf } from "../../workspace/paths";
 import type { Workspace } from "../../workspace/workspace";
 import { rangeOf } from "../locations";
-import { isPolicyPath } from "../settingsFiles";
+import { isPolicyPath } from "../../api/settingsFiles";
 
 /** Lenses that open the simulator panel. */
 export function simulationLenses(workspace: Workspace, source: SourceText): CodeLens[] {

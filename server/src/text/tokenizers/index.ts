@@ -1,3 +1,4 @@
+import { remembered } from "../../remembered";
 import { cl100k, o200k } from "./bytePair";
 import { claude3, claude47 } from "./claude";
 import { estimate } from "./estimate";
@@ -11,11 +12,11 @@ export type TokenizerName = keyof typeof TOKENIZERS;
 export const TOKENIZER_NAMES = Object.keys(TOKENIZERS) as TokenizerName[];
 
 /** A vocabulary loads when it first counts, so asking for a tokenizer costs nothing. */
-export function tokenizerFor(name: TokenizerName): Tokenizer {
-  return TOKENIZERS[name];
+export function tokenizerFor(name: TokenizerName, asStandIn = false): Tokenizer {
+  return asStandIn ? standIn(TOKENIZERS[name]) : TOKENIZERS[name];
 }
 
-const STAND_IN: Tokenizer = { ...o200k, approximate: true };
+const standIn = remembered((tokenizer: Tokenizer): Tokenizer => ({ ...tokenizer, approximate: true }));
 
 /** The model's own tokenizer. Where we lack it, `o200k_base` stands in, and is marked `approximate`. */
 export function tokenizerOfModel(model: string): Tokenizer {
@@ -27,5 +28,5 @@ export function tokenizerOfModel(model: string): Tokenizer {
     return +major < 4 || (+major === 4 && +minor < 7) ? claude3 : claude47;
   }
   if (/gpt-(?:4o|4\.\d|5|oss)|(?:^|[/:])(?:o\d|codex)\b/.test(name)) return o200k;
-  return /gpt-(?:4|3\.?5)/.test(name) ? cl100k : STAND_IN;
+  return /gpt-(?:4|3\.?5)/.test(name) ? cl100k : standIn(o200k);
 }

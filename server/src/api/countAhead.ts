@@ -5,7 +5,7 @@ import { layoutOf } from "../documents/frontmatter";
 import { packageFile } from "../packageFiles";
 import type { Overflow } from "../text/tokenizers";
 import { settingsFor } from "../workspace/settings";
-import type { CountJob } from "./countWorker";
+import type { CountJob } from "../text/tokenizers/countWorker";
 import type { Project } from "./project";
 
 /** With fewer, starting a thread costs more than it saves. */

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { tokenizerFor, type TokenizerName } from "../text/tokenizers";
+import { tokenizerFor, type TokenizerName } from ".";
 
 export interface CountJob {
   text: string;

@@ -1,0 +1,22 @@
+import { LEAST_SAVING, type Saving } from "./saving";
+import type { Account } from "../inventory/account";
+import type { Workspace } from "../workspace/workspace";
+import { inDescriptions } from "./descriptions";
+import { inInstructions } from "./instructions";
+
+const SOURCES = [inInstructions, inDescriptions];
+
+/** The changes that would take most off what the accounts load on every call. Those that take no judgement come first. */
+export function savingsIn(workspace: Workspace, accounts: readonly Account[]): (Saving & { accounts: string[] })[] {
+  const merged = new Map<string, Saving & { accounts: string[] }>();
+  for (const account of accounts) {
+    for (const saving of SOURCES.flatMap((source) => source(workspace, account))) {
+      if (saving.tokens < LEAST_SAVING) continue;
+      const key = `${workspace.realPath(saving.path)}\0${saving.title}`;
+      const known = merged.get(key);
+      const larger = known && known.tokens >= saving.tokens ? known : saving;
+      merged.set(key, { ...larger, accounts: [...(known?.accounts ?? []), account.name] });
+    }
+  }
+  return [...merged.values()].sort((a, b) => Number(b.isSure) - Number(a.isSure) || b.tokens - a.tokens);
+}

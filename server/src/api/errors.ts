@@ -1,0 +1,1 @@
+export { causeOf, describeFailure, InputError } from "../errors";

@@ -1,0 +1,36 @@
+// What an editor shows in one file.
+import { isObject } from "../../../shared/src/objects";
+import type { Gauge } from "../inventory/gauges";
+import { mainSections } from "../inventory/sectionSizes";
+import { descriptionTokens, isToolItem, type ToolItem } from "../inventory/tools";
+import type { Workspace } from "../workspace/workspace";
+
+export { linksIn } from "../inventory/fileLinks";
+export { gaugesOn, type Gauge, type Reading } from "../inventory/gauges";
+export { tokensIn } from "../inventory/item";
+export { sectionSizes } from "../inventory/sectionSizes";
+export { amount } from "../rules/excess";
+export { isToolItem };
+
+export type Share = [label: string, tokens: number];
+
+/** Where a gauge's tokens go, the largest first. */
+export function sharesOf(workspace: Workspace, { item, parts = [] }: Gauge): Share[] {
+  const shares = (): Share[] => {
+    if (isToolItem(item)) return toolShares(item);
+    if (parts.length > 0) return [["This file", item.size.tokens], ...parts.map((part): Share => [part.name, part.size.tokens])];
+    return item.kind.endsWith("-listing") ? [] : mainSections(workspace, item.source.path).map(({ title, tokens }) => [title, tokens]);
+  };
+  return shares().sort(([, a], [, b]) => b - a);
+}
+
+function toolShares(item: ToolItem): Share[] {
+  const { properties } = item.tool.descriptor.parameters;
+  const description = descriptionTokens(item);
+  const parameters = Object.entries(isObject(properties) ? properties : {}).map(([name, schema]): Share => [
+    `Schema: ${name}`,
+    item.size.tokenizer.count(JSON.stringify({ [name]: schema }).slice(1, -1)),
+  ]);
+  const rest = item.size.tokens - description - parameters.reduce((sum, [, tokens]) => sum + tokens, 0);
+  return [["Description", description], ...parameters, ["Name and the rest of the schema", Math.max(rest, 0)]];
+}

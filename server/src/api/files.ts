@@ -1,0 +1,7 @@
+// The words in which shells and the core speak of files.
+export { packageFile } from "../packageFiles";
+export { countChars, offsetAfterChars } from "../text/counting";
+export { SourceText, type Span } from "../text/sourceText";
+export type { FileSystem } from "../workspace/disk";
+export { canonicalPath, childPath, dirname, isWithin, nameOf, relative, resolve } from "../workspace/paths";
+export type { Workspace } from "../workspace/workspace";

@@ -1,0 +1,86 @@
+import { changesBetween } from "../../../shared/src/changes";
+import type { ItemSummary } from "../../../shared/src/items";
+import type { Descriptor } from "../code/tool";
+import { unlessUnreadable } from "../errors";
+import { agentAt } from "../inventory/agents";
+import { itemsFrom } from "../inventory/fileItems";
+import { instructionsAt } from "../inventory/instructions";
+import { summaryOf, type Item } from "../inventory/item";
+import { shelvedBody } from "../inventory/shelvedFiles";
+import { isToolItem, toolsDeclaredIn } from "../inventory/tools";
+import { findingsFrom, findingsOf, findingsOn, findingsSince, inOrder, RULES } from "../rules/findings";
+import { newOrWorse } from "../rules/forgiving";
+import type { Finding, Place } from "../rules/rule";
+import { standingAccounts } from "./accounts";
+import { countedAhead } from "./countAhead";
+import type { EarlierProject, Project } from "./project";
+
+export { findingsFrom, findingsOf, findingsOn };
+export type { Finding, Place };
+
+export const RULE_SUMMARIES = RULES.map(({ id, summary }) => ({ id, summary }));
+
+export interface CheckOptions {
+  /** Every item's tokens will be asked for, so count them on the way. */
+  countsAll?: boolean;
+  since?: EarlierProject;
+  maxGrowth?: number;
+}
+
+/** With `since`, only the findings that are new or worse than then. */
+export async function checkProject(
+  project: Project,
+  { countsAll = false, since, maxGrowth }: CheckOptions = {},
+): Promise<Finding[]> {
+  const { workspace, targets, files } = project;
+  for await (const path of countedAhead(project, countsAll))
+    await workspace.settle(() => findingsFrom(workspace, path));
+  // A file that is named also has the findings that the files which load it place there.
+  const named = targets.filter((path) => files.includes(path));
+  const findings = await workspace.settle(() =>
+    inOrder([...findingsOf(workspace, files), ...named.flatMap((path) => findingsOn(workspace, path, false))]),
+  );
+  if (!since) return findings;
+
+  const fresh = findings.length > 0 ? newOrWorse(findings, await checkProject(since), since.renames) : [];
+  if (maxGrowth === undefined) return fresh;
+  const changes = changesBetween(await standingAccounts(since), await standingAccounts(project));
+  return inOrder([...fresh, ...findingsSince({ workspace, changes, ref: since.ref, maxGrowth })]);
+}
+
+export interface CheckedItem extends ItemSummary {
+  framework?: string;
+  descriptor?: Descriptor;
+  unresolved?: string[];
+}
+
+/** Each file's own figures. A file that several others bring in is one item for each way in which it loads. */
+export function itemsOfProject({ workspace, files }: Project): Promise<CheckedItem[]> {
+  return workspace.settle(() => {
+    const items = new Map<string, Item>();
+    for (const item of files.flatMap((path) => unlessUnreadable(() => itemsFrom(workspace, path)) ?? [])) {
+      const { kind, source, span, load, name } = item;
+      const key = [kind, workspace.realPath(source.path), span.start, load, kind === "tool" ? name : ""].join("\0");
+      if (!items.has(key)) items.set(key, item);
+    }
+    return Array.from(items.values(), (item) => {
+      if (!isToolItem(item)) return summaryOf(workspace, item);
+      const { framework, descriptor, unresolved } = item.tool;
+      return { ...summaryOf(workspace, item), framework, descriptor, ...(unresolved.length > 0 && { unresolved }) };
+    });
+  });
+}
+
+/** How much was checked. Commands and subagents count as instructions. */
+export function countChecked({ workspace, files }: Project): Record<"skills" | "instructions" | "tools", number> {
+  const counts = { skills: 0, instructions: 0, tools: 0 };
+  for (const path of files) {
+    unlessUnreadable(() => {
+      const body = shelvedBody(workspace, path);
+      if (body?.kind === "skill-body") counts.skills++;
+      else if (body ?? agentAt(workspace, path) ?? instructionsAt(workspace, path)[0]) counts.instructions++;
+      counts.tools += toolsDeclaredIn(workspace, path).length;
+    });
+  }
+  return counts;
+}

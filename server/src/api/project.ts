@@ -1,0 +1,108 @@
+import fs from "node:fs";
+import os from "node:os";
+import { InputError } from "../errors";
+import { measuredFilesUnder } from "../inventory/fileItems";
+import { configurationSchema } from "../rules/configurationSchema";
+import { checkSettings, describeProblems } from "../text/readSettings";
+import { readCommit } from "../workspace/commit";
+import type { FileSystem } from "../workspace/disk";
+import { canonicalPath, childPath, dirname, isWithin, nameOf, resolve, selfAndAncestors } from "../workspace/paths";
+import { impliedRoot } from "../workspace/search";
+import { configurationIn } from "../workspace/settings";
+import { Workspace, type WorkspaceOptions } from "../workspace/workspace";
+
+/** What a question is about. */
+export interface Project {
+  workspace: Workspace;
+  /** The files and folders named, or the workspace's roots. */
+  targets: string[];
+  /** The files named, and those under the folders named that may hold or declare an item. */
+  files: string[];
+}
+
+/** As typed. */
+export interface ProjectFlags {
+  tier?: string;
+  tokenizer?: string;
+  config?: string;
+}
+
+export function newWorkspace(files: FileSystem = fs, options: Partial<WorkspaceOptions> = {}): Workspace {
+  return new Workspace(files, { roots: [], home: canonicalPath(os.homedir()), configurationSchema, ...options });
+}
+
+/** For a command that is run in `folder`. */
+export function workspaceAround(folder: string, { tier, tokenizer, config }: ProjectFlags = {}): Workspace {
+  const workspace = newWorkspace(fs, {
+    flags:
+      tier === undefined && tokenizer === undefined
+        ? {}
+        : checkSettings({ tier, tokenizer }, configurationSchema(), "Option"),
+    configurationFile: config === undefined ? undefined : resolve(folder, config),
+  });
+  workspace.options = { ...workspace.options, roots: [rootAround(workspace, folder)] };
+  return workspace;
+}
+
+/** A command gives the same findings from any folder of a project. The home folder is no project. */
+function rootAround(workspace: Workspace, folder: string): string {
+  const implied = impliedRoot(workspace, folder);
+  return implied === workspace.options.home ? folder : implied;
+}
+
+/** Refuses a path that does not exist, and any configuration that is wrong. */
+export function projectAround(
+  folder: string,
+  typedPaths: readonly string[],
+  flags: ProjectFlags,
+): Project & { warnings: string[] } {
+  const workspace = workspaceAround(folder, flags);
+  const targets = (typedPaths.length > 0 ? typedPaths : ["."]).map((typed) => {
+    const path = resolve(folder, typed);
+    if (!workspace.exists(path)) throw new InputError(`Cannot read ${typed}: ${workspace.problemReading(path)}`);
+    return path;
+  });
+  const isFolder = (path: string): boolean => workspace.kindOf(path) === "folder";
+  const { roots, home } = workspace.options;
+  // A folder outside the working project is measured as it would be from inside.
+  const others = targets.filter((path) => path === home || (isFolder(path) && !isWithin(roots[0]!, path)));
+  workspace.options = { ...workspace.options, roots: [...roots, ...others.map((path) => rootAround(workspace, path))] };
+  const project = projectOf(workspace, targets);
+
+  const shown = (message: string): string => message.replaceAll(childPath(folder, ""), "");
+  const warnings = new Set<string>();
+  for (const each of new Set([...targets.filter(isFolder), ...project.files.map(dirname)])) {
+    const file = configurationIn(workspace, each);
+    if (file?.error) throw new InputError(shown(file.error));
+    if (file?.warnings.length)
+      warnings.add(shown(describeProblems(workspace.read(file.path)!, file.warnings, file.path)));
+  }
+  return { ...project, warnings: [...warnings] };
+}
+
+export function projectOf(workspace: Workspace, targets = workspace.options.roots): Project {
+  const found = targets.flatMap((path) => {
+    const kind = workspace.kindOf(path);
+    return kind === "folder" ? measuredFilesUnder(workspace, path) : kind ? [path] : [];
+  });
+  if (targets.length === 1) return { workspace, targets, files: found };
+  const once = new Map(found.toReversed().map((path) => [`${workspace.realPath(path)}/${nameOf(path)}`, path]));
+  return { workspace, targets, files: [...once.values()].reverse() };
+}
+
+/** The same project at a commit. */
+export interface EarlierProject extends Project {
+  ref: string;
+  renames: Map<string, string>;
+}
+
+export function projectAt({ workspace, targets }: Project, ref: string): EarlierProject {
+  const folder = workspace.kindOf(targets[0]!) === "folder" ? targets[0]! : dirname(targets[0]!);
+  const { disk, renames } = readCommit(workspace.realPath(folder), ref);
+  return { ...projectOf(new Workspace(fs, workspace.options, disk), targets), ref, renames };
+}
+
+/** The top of the repository that holds a folder, if one does. */
+export function repositoryAround(workspace: Workspace, folder: string): string | undefined {
+  return [...selfAndAncestors(folder)].find((each) => workspace.exists(childPath(each, ".git")));
+}

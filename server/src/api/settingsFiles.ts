@@ -1,0 +1,47 @@
+// Our own settings: the configuration, policy files, and the editor's.
+import type * as z from "zod";
+import { configurationSchema } from "../rules/configurationSchema";
+import { parseSettings, soundSettings } from "../text/readSettings";
+import type { SourceText } from "../text/sourceText";
+import type { Problem } from "../text/yaml";
+import { CONFIGURATION_NAMES, type Configuration } from "../workspace/configuration";
+import { nameOf } from "../workspace/paths";
+import { configurationAt } from "../workspace/settings";
+import type { Workspace } from "../workspace/workspace";
+import { policySchema } from "./replay";
+
+export { skillAt } from "../inventory/skills";
+export type { ContextMode } from "../documents/skill";
+export { jsonSchemaOf, schemasAt, soundSettings, type JsonSchema } from "../text/readSettings";
+export { keyPathAt } from "../text/yaml";
+export { configurationIn } from "../workspace/settings";
+export type { Configuration };
+
+export function isPolicyPath(path: string): boolean {
+  return /[./]token-policy\.(?:ya?ml|json)$/i.test(path);
+}
+
+function isConfigurationPath(path: string): boolean {
+  return CONFIGURATION_NAMES.some((name) => name === nameOf(path));
+}
+
+/** The schema of a configuration or policy file. Nothing for any other file. */
+export function schemaFor(path: string): z.ZodType | undefined {
+  return isConfigurationPath(path) ? configurationSchema() : isPolicyPath(path) ? policySchema : undefined;
+}
+
+/** Nothing for a file that is neither. */
+export function problemsInSettings(
+  workspace: Workspace,
+  source: SourceText,
+): { errors: Problem[]; warnings: Problem[] } | undefined {
+  if (isPolicyPath(source.path)) return { errors: parseSettings(source, policySchema).problems ?? [], warnings: [] };
+  if (!isConfigurationPath(source.path)) return undefined;
+  const { problems, warnings } = configurationAt(workspace, source.path);
+  return { errors: problems, warnings };
+}
+
+/** Settings from an editor, less each one that is wrong. */
+export function soundConfiguration(typed: unknown): ReturnType<typeof soundSettings<Configuration>> {
+  return soundSettings(typed, configurationSchema());
+}

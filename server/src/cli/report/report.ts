@@ -1,0 +1,49 @@
+import { changesBetween, type AccountChange } from "../../../../shared/src/changes";
+import type { AccountSummary } from "../../../../shared/src/items";
+import { reportOn, standingAccounts, type Report } from "../../api/accounts";
+import { projectAt } from "../../api/project";
+import { openProject, shownPath } from "../project";
+import type { ReportFlags } from "../reportCommand";
+import { markdownReport } from "./markdown";
+import { textReport } from "./text";
+
+/** A report with its paths as they are shown. */
+export interface ShownReport extends Report {
+  user: boolean;
+  since?: { ref: string; changes: AccountChange[] };
+}
+
+export async function report(paths: readonly string[], flags: ReportFlags): Promise<string> {
+  const { format, all = false, user = false, since: ref } = flags;
+  const project = openProject(paths, flags);
+  const earlier = ref === undefined ? undefined : await standingAccounts(projectAt(project, ref), user);
+  const found = await reportOn(project, { user, standingOnly: format !== "json" && !all });
+  const accounts = found.accounts.map(withShownPaths);
+  const shown: ShownReport = {
+    accounts,
+    savings: found.savings.map(withShownPath),
+    unread: found.unread.map(withShownPath),
+    user,
+    since: earlier && { ref: ref!, changes: changesBetween(earlier.map(withShownPaths), accounts) },
+  };
+  return format === "json" ? jsonReport(shown) : format === "markdown" ? markdownReport(shown) : textReport(shown, all);
+}
+
+function jsonReport({ accounts, savings, unread, user, since }: ShownReport): string {
+  const changes = new Map(since?.changes.map((change) => [change.account.id, change]));
+  const agents = accounts.map((account) => {
+    const change = changes.get(account.id);
+    changes.delete(account.id);
+    return { ...account, ...(change && { since: { always: change.before, files: change.files } }) };
+  });
+  const removed = since && [...changes.values()].map(({ account: { id, name }, before }) => ({ id, name, always: before }));
+  return `${JSON.stringify({ version: 1, includes_user: user, agents, removed, savings, unread }, null, 2)}\n`;
+}
+
+function withShownPath<Placed extends { path: string }>(placed: Placed): Placed {
+  return { ...placed, path: shownPath(placed.path) };
+}
+
+function withShownPaths(account: AccountSummary): AccountSummary {
+  return { ...withShownPath(account), items: account.items.map(withShownPath) };
+}

@@ -1,0 +1,143 @@
+import { signedChange } from "../../../../shared/src/changes";
+import { formatNumber, quantity } from "../../../../shared/src/format";
+import {
+  describeBase,
+  describeShare,
+  describeTotal,
+  hedgeOf,
+  loadGroupsOf,
+  totalOf,
+} from "../../../../shared/src/items";
+import type { AccountSummary, ItemSummary, SavingSummary, Total } from "../../../../shared/src/items";
+import { isPlainSkill, labelOf, partsOf, standingTotal } from "../../../../shared/src/standing";
+import { colors, printable } from "../terminal";
+import type { ShownReport } from "./report";
+import { footnotesOf, looseSkillsOf, stepOf } from "./wording";
+
+const MOST_LINES = 79;
+const MOST = { accounts: 12, savings: 5, parts: 6, changes: 8, notes: 4 };
+const BAR_CELLS = 12;
+
+/** The answer first, then as much of the detail as fits. With `all`, every item of every account. */
+export function textReport(report: ShownReport, all: boolean): string {
+  const { accounts, savings } = report;
+  const most = (key: keyof typeof MOST): number => (all ? Infinity : MOST[key]);
+  const lead = [
+    overview(report, most("accounts")),
+    changesSince(report, most("changes")),
+    advice(savings.slice(0, most("savings"))),
+  ];
+  const footer = footnotesOf(report, all).map((note) => colors.dim(printable(note)));
+  let room = all ? Infinity : MOST_LINES - [...lead.flat(), ...footer].length - lead.length;
+  const details = (
+    all
+      ? accounts.map(everyItem)
+      : accounts
+          .filter((each) => !isPlainSkill(each))
+          .slice(0, MOST.accounts)
+          .map(largestParts)
+  ).filter((lines) => (room -= lines.length + 1) >= 0);
+  const blocks = [...lead, ...details, footer].filter((lines) => lines.length > 0);
+  return `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+}
+
+function overview(report: ShownReport, most: number): string[] {
+  const shown = report.accounts.filter((account) => !isPlainSkill(account));
+  const loose = looseSkillsOf(report.accounts);
+  const rows = shown.slice(0, most).map((account) => {
+    const { name, kind, window, base, measured_version, totals } = account;
+    const own =
+      kind !== "runtime"
+        ? ""
+        : base
+          ? `, on top of its own ${formatNumber(base)}`
+          : measured_version
+            ? ""
+            : ", not measured";
+    const what = kind === "runtime" || kind === "plugin" ? "" : `${kind}, `;
+    return row(
+      standingTotal(account),
+      `${colors.bold(printable(name))} ${colors.dim(`(${what}${describeShare(totals.always, window)}${own})`)}`,
+    );
+  });
+  if (shown.length > most)
+    rows.push(colors.dim(`${" ".repeat(18)}and ${quantity(shown.length - most, "more account")}`));
+  if (loose.length > 0) {
+    rows.push(
+      row(
+        totalOf(loose),
+        `${colors.bold(quantity(loose.length, "skill"))} ${colors.dim("(in no runtime's folder: their descriptions, once installed)")}`,
+      ),
+    );
+  }
+  return rows.length > 0 ? [colors.bold("Tokens on every call"), ...rows] : [];
+}
+
+function changesSince({ since }: ShownReport, most: number): string[] {
+  if (!since) return [];
+  const changed = since.changes.filter(({ account, files }) => files.length > 0 && !isPlainSkill(account));
+  const rows = changed.flatMap((change) => [
+    `${signedChange(change).padStart(16)}  ${colors.bold(printable(change.account.name))}`,
+    ...change.files
+      .slice(0, most / 2)
+      .map((file) => colors.dim(`${signedChange(file).padStart(16)}    ${printable(file.path)}`)),
+  ]);
+  const heading = colors.bold(`Since ${printable(since.ref)}`);
+  return [heading, ...(rows.length > 0 ? rows.slice(0, 2 * most) : ["  No change to what loads on every call."])];
+}
+
+function advice(savings: readonly SavingSummary[]): string[] {
+  const rows = savings.flatMap((saving) => [
+    `${`${saving.isSure ? "" : "up to "}${formatNumber(saving.tokens)}`.padStart(16)}  ${printable(saving.title)} ${colors.dim(`(${printable(saving.accounts.join(", "))})`)}`,
+    colors.dim(`${" ".repeat(18)}${printable(stepOf(saving))}`),
+  ]);
+  return rows.length > 0 ? [colors.bold("What would save most, on every call"), ...rows] : [];
+}
+
+function largestParts(account: AccountSummary): string[] {
+  const parts = partsOf(account.items.filter(({ load }) => load === "always"));
+  const rest = parts.slice(MOST.parts).flatMap(({ items }) => items);
+  const share = ({ tokens }: Total): string => colors.dim(bar(tokens / account.totals.always));
+  const rows = parts.slice(0, MOST.parts).map(({ label, total, items: [largest, ...others] }) => {
+    const detail =
+      others.length > 0
+        ? `the largest is ${largest!.name}, ${formatNumber(largest!.tokens)}`
+        : placeOf(largest!, account);
+    return row(total, `${share(total)} ${printable(label)} ${colors.dim(printable(detail))}`);
+  });
+  if (rest.length > 0)
+    rows.push(row(totalOf(rest), `${share(totalOf(rest))} ${quantity(rest.length, "smaller item")}`));
+  return [heading(account), ...rows, ...notes(account.notes.slice(0, MOST.notes))];
+}
+
+function everyItem(account: AccountSummary): string[] {
+  const groups = loadGroupsOf(account).flatMap(({ title, items, total }) => [
+    `  ${colors.bold(title)}: ${describeTotal(total)}, ${describeShare(total.tokens, account.window)}`,
+    ...items.map((item) => row(item, `${printable(labelOf(item))} ${colors.dim(printable(placeOf(item, account)))}`)),
+  ]);
+  const base = describeBase(account);
+  return [heading(account), ...(base ? [colors.dim(`  ${printable(base)}`)] : []), ...groups, ...notes(account.notes)];
+}
+
+function heading({ name, kind, path, tokenizer, model, measured_version: version }: AccountSummary): string {
+  const facts = [kind === "runtime" ? version && `version ${version}` : path, model, `counted with ${tokenizer}`];
+  return `${colors.bold(printable(name))} ${colors.dim(`(${printable(facts.filter(Boolean).join(", "))})`)}`;
+}
+
+function placeOf({ path, name, line }: ItemSummary, account: AccountSummary): string {
+  return path === account.path || path === name ? "" : `${path}:${line}`;
+}
+
+function notes(sentences: readonly string[]): string[] {
+  return sentences.map((note) => colors.yellow(`  Note: ${printable(note)}`));
+}
+
+function row(total: Total, label: string): string {
+  return `${(hedgeOf(total) + formatNumber(total.tokens)).padStart(16)}  ${label}`.trimEnd();
+}
+
+/** Anything at all shows as at least a sliver. */
+function bar(share: number): string {
+  const eighths = Math.ceil(Math.min(Math.max(share || 0, 0), 1) * BAR_CELLS * 8);
+  return ("█".repeat(eighths >> 3) + ["", ..."▏▎▍▌▋▊▉"][eighths % 8]!).padEnd(BAR_CELLS, "·");
+}

@@ -1,0 +1,35 @@
+import { quantity } from "../../../../shared/src/format";
+import type { AccountSummary, ItemSummary, SavingSummary } from "../../../../shared/src/items";
+import { isPlainSkill } from "../../../../shared/src/standing";
+import type { ShownReport } from "./report";
+
+const MOST_UNREAD = 3;
+
+/** The lines of the skills that no runtime or plugin here lists. */
+export function looseSkillsOf(accounts: readonly AccountSummary[]): ItemSummary[] {
+  const listed = new Set(
+    accounts.filter((each) => !isPlainSkill(each)).flatMap(({ items }) => items.map(({ name }) => name)),
+  );
+  return accounts
+    .filter(isPlainSkill)
+    .flatMap(({ items }) => items.filter(({ load, name }) => load === "always" && !listed.has(name)));
+}
+
+/** The command to run, or the place to go and what to do there. */
+export function stepOf({ command, how, path, line }: SavingSummary): string {
+  if (command) return `${command} ${/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`;
+  return path === "." ? how : `${path}:${line}  ${how}`;
+}
+
+export function footnotesOf({ accounts, unread, user }: ShownReport, all: boolean): string[] {
+  const named = all ? unread : unread.slice(0, MOST_UNREAD);
+  return [
+    ...named.map(({ path, problem }) => `${path} is left out: ${problem}.`),
+    unread.length > named.length && `So are ${quantity(unread.length - named.length, "other")}: check names them.`,
+    accounts.length === 0 && "No skills, instructions or tools found.",
+    accounts.some(({ approximate }) => approximate) &&
+      '"about" marks an estimate: the model\'s own tokenizer is not public.',
+    !user && "The skills and instructions of your home folder are left out: --user adds them.",
+    !all && accounts.length > 0 && "For every item, and what loads later: report --all",
+  ].filter((note) => note !== false);
+}

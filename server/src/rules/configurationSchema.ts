@@ -1,0 +1,9 @@
+import { configurationSchemaFor, type ConfigurationSchema } from "../workspace/configuration";
+import { RULES } from "./findings";
+
+let schema: ConfigurationSchema | undefined;
+
+/** Built on first use, since most projects have no configuration. */
+export function configurationSchema(): ConfigurationSchema {
+  return (schema ??= configurationSchemaFor(RULES.map(({ id }) => id)));
+}

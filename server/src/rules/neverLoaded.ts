@@ -1,0 +1,69 @@
+import { frontmatterOf } from "../documents/frontmatter";
+import { valueSpan } from "../documents/skill";
+import { isInstructionsPath, loadingOf } from "../inventory/instructions";
+import { refusalOf } from "../inventory/listings";
+import { readersFor, type Reader } from "../inventory/readers";
+import { shelvedAs } from "../inventory/shelves";
+import { isRefusal, type Refusal } from "../runtimes/runtime";
+import type { SourceText } from "../text/sourceText";
+import { dirname, resolve } from "../workspace/paths";
+import { listOf } from "./excess";
+import { quoteValue } from "./quoteValue";
+import type { CheckedFile, OwnFix, Rule } from "./rule";
+
+interface Refused {
+  reader: Reader;
+  /** "skill". */
+  noun: string;
+  refusal: Refusal;
+}
+
+export const neverLoaded: Rule = {
+  id: "never-loaded",
+  summary: "A runtime does not load a file that is meant for it.",
+  *check(file) {
+    const refused = refusalsOf(file);
+    const source = refused.length > 0 && file.workspace.read(file.path);
+    if (!source) return;
+    for (const cause of new Set(refused.map(({ refusal }) => refusal.cause))) {
+      const alike = refused.filter(({ refusal }) => refusal.cause === cause);
+      const titles = [...new Set(alike.map(({ reader }) => reader.runtime.title))];
+      const { noun, refusal } = alike[0]!;
+      yield {
+        source,
+        span: (refusal.key && valueSpan(frontmatterOf(source), refusal.key)) || source.lineSpan(0),
+        severity: "warning",
+        message: `${listOf(titles)} never ${titles.length > 1 ? "load" : "loads"} this ${noun}, and ${titles.length > 1 ? "say" : "says"} nothing: ${cause}.`,
+        fix: fixOf(source, refusal),
+      };
+    }
+  },
+};
+
+/** A file in a folder that a runtime only borrows is meant for it only where the configuration names that runtime. */
+function refusalsOf({ workspace, path, settings }: CheckedFile): Refused[] {
+  const shelved = shelvedAs(workspace, path).flatMap((each): Refused[] => {
+    const { reader, isOwn, shelf } = each;
+    const refusal = (isOwn || settings.runtimes?.includes(reader.runtime.id)) && refusalOf(workspace, each);
+    return refusal ? [{ reader, noun: shelf.kind, refusal }] : [];
+  });
+  const instructions = (isInstructionsPath(workspace, path) ? readersFor(workspace, path) : []).flatMap((reader) => {
+    const refusal = loadingOf(workspace, reader, path);
+    return isRefusal(refusal) ? [{ reader, noun: "file", refusal }] : [];
+  });
+  return [...shelved, ...instructions];
+}
+
+function fixOf(source: SourceText, { mend, key }: Refusal): OwnFix | undefined {
+  if (mend === undefined) return undefined;
+  if (mend === "quote") return { ...quoteValue(source, key!), isAutomatic: false };
+  if (mend === "dropBom") return { title: "Save the file without its byte order mark", dropsBom: true };
+  const opening = source.text.indexOf("---");
+  if (mend === "dropLeadingLines") {
+    return { title: "Remove the blank lines before the frontmatter", edits: [{ start: 0, end: opening, text: "" }] };
+  }
+  if ("moveTo" in mend) return { title: `Move it to ${mend.moveTo}`, moveTo: resolve(dirname(source.path), mend.moveTo) };
+  const at = source.lineAround(opening).end;
+  const name = /^[a-z][\w-]*$/i.test(mend.addName) ? mend.addName : JSON.stringify(mend.addName);
+  return { title: `Add name: ${name}`, edits: [{ start: at, end: at, text: `\nname: ${name}` }] };
+}

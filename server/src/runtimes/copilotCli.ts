@@ -1,0 +1,118 @@
+import { textIn, type Card } from "../documents/card";
+import { COPILOT_MARKS, misnamedInstructions, namesPastBudget } from "./copilot";
+import { globsIn, levelsUnder } from "./kit/instructions";
+import { escapeXml, inJson, scaled, skillElement } from "./kit/lines";
+import { described, isHiddenFromModel, listRefusal, LONGEST_NAME, markdownFiles, skillFolders } from "./kit/shelves";
+import { isRefusal, type Description, type ImportRules, type Refusal, type Runtime } from "./runtime";
+
+const VERSION = "1.0.102";
+const MODEL = "gpt-5.5";
+const LONGEST_DESCRIPTION = 1024;
+const ROOT_FILES = [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"];
+/** Its own two skills come last, so an overflow leaves only their names. */
+const BUILT_IN = { chars: 750, descriptions: { o200k_base: 165, "claude-3": 190, "claude-4.7": 260 } };
+
+const IMPORTS: ImportRules = {
+  pattern: /(?<=^|[\s(])@([\p{L}\p{M}\p{N}_.~/+-]{1,1024})(?<!\.)(?![\w#\\])/gu,
+  notIn: "backticks",
+  frame: (path) => `\n<imported_custom_instruction source="${path}">\n</imported_custom_instruction>\n`,
+};
+
+export const copilotCli: Runtime = {
+  id: "copilot-cli",
+  title: "Copilot CLI",
+  model: MODEL,
+  measured: { version: VERSION, bases: { [MODEL]: { o200k_base: 11_080 }, "gpt-4.1": { o200k_base: 10_465 } } },
+  marks: COPILOT_MARKS,
+  loadsByName: ["copilot-instructions.md"],
+  limits: {
+    listing_chars: {
+      value: 15_000,
+      meaning: "Characters of the skill listing, markup included.",
+      source: `requests of Copilot CLI ${VERSION}`,
+    },
+  },
+  instructions: {
+    places: () => [...ROOT_FILES, ".github/instructions/**/*.instructions.md", ".claude/rules/**/*.md"],
+    userPlaces: [".copilot/copilot-instructions.md"],
+    mentionsHeading: { o200k_base: 100, "claude-3": 111, "claude-4.7": 147 },
+    loading(file) {
+      const { relativePath, name } = file;
+      if (ROOT_FILES.includes(relativePath) || file.isUsers) {
+        const frame = "<custom_instruction>\n</custom_instruction>\n\n";
+        return { load: "always", frame, onceIfEqual: true, imports: name === "GEMINI.md" ? undefined : IMPORTS };
+      }
+      const isOwn = name.endsWith(".instructions.md");
+      const levels = levelsUnder(file, isOwn ? ".github/instructions" : ".claude/rules");
+      if (levels === undefined || !name.endsWith(".md") || !file.isTopLevel(levels)) return misnamedInstructions(file);
+      const { applyTo, paths, description } = file.frontmatter();
+      const pattern = globsIn(isOwn ? applyTo : paths).join(", ");
+      if (/^(?:\*{0,2}|\*\*\/\*)$/.test(pattern))
+        return { load: "always", advice: `Set ${isOwn ? "applyTo" : "paths"}: to the globs that it is about` };
+      return { load: "on_activation", mention: `| ${pattern} | '${relativePath}' | ${textIn(description) ?? ""} |\n` };
+    },
+  },
+  listings: [
+    {
+      shelves: [
+        {
+          kind: "skill",
+          folders: [".github/skills", ".agents/skills"],
+          borrowed: [".claude/skills"],
+          userFolders: [".copilot/skills", ".agents/skills", ".claude/skills"],
+          tolerates: "valid",
+          finds: skillFolders({ depth: Infinity }),
+          describe: skill,
+        },
+        {
+          kind: "command",
+          folders: [],
+          borrowed: [".claude/commands"],
+          tolerates: "valid",
+          finds: (place, site) => (place.steps.length === 1 ? markdownFiles(place, site) : undefined),
+          describe: (card) => (card.syntax === "absent" ? { name: card.stem, description: "" } : skill(card)),
+        },
+      ],
+      line: ({ name, description }) => skillElement({ name, description: escapeXml(description), location: "project" }),
+      lay(entries, lines, site) {
+        const layout = namesPastBudget(entries, lines, site, BUILT_IN.chars);
+        const framing = { name: "Built-in skills that yours push out", fixed: scaled(BUILT_IN.descriptions, -1) };
+        return layout.overflow ? { ...layout, framing } : layout;
+      },
+    },
+    {
+      shelves: [
+        {
+          kind: "subagent",
+          folders: [".github/agents"],
+          borrowed: [".claude/agents"],
+          userFolders: [".copilot/agents"],
+          tolerates: "valid",
+          finds: markdownFiles,
+          describe: (card) =>
+            isHiddenFromModel(card) || card.fields.infer === false ? undefined : described(card, "valid"),
+        },
+      ],
+      // The name is in the tool's schema too.
+      line: ({ name, description }) => `${inJson(`- **${name}**: ${description}\n\n`)},${JSON.stringify(name)}`,
+      lay: () => ({ framing: { name: "Heading of the subagents", fixed: { o200k_base: 7 } } }),
+    },
+  ],
+};
+
+function skill(card: Card): Description | Refusal | undefined {
+  if (isHiddenFromModel(card)) return undefined;
+  const prose = card.opening.split("\n").filter((line) => line.trim() && !line.startsWith("#"));
+  const description = card.fields.description ?? prose.slice(0, 3).join(" ").slice(0, LONGEST_DESCRIPTION);
+  const entry = described({ ...card, fields: { ...card.fields, description } }, "valid", { longestName: LONGEST_NAME });
+  if (isRefusal(entry)) return entry;
+  if (Array.isArray(card.fields["argument-hint"])) return listRefusal("argument-hint");
+  if (typeof card.fields["disable-model-invocation"] === "string") {
+    return { cause: "disable-model-invocation must be true or false, without quotes", key: "disable-model-invocation" };
+  }
+  if (/[^ -~]/.test(entry.name)) return { cause: "its name must be in ASCII", key: "name" };
+  if (entry.description.length > LONGEST_DESCRIPTION) {
+    return { cause: `its description is over ${LONGEST_DESCRIPTION} characters`, key: "description" };
+  }
+  return { ...entry, name: entry.name.replaceAll(" ", "-") };
+}
