@@ -9,7 +9,7 @@ import { isRefusal, type ImportRules, type Runtime, type Site } from "./runtime"
 
 const VERSION = "0.72.0";
 const SEEN = `requests of Gemini CLI ${VERSION}`;
-const MODEL = "gemini-3.1-pro";
+const MODEL = "gemini-3.1-pro-preview";
 const TREE = { most: 200, closed: ["node_modules", ".git", "dist", "__pycache__"] };
 
 const IMPORTS: ImportRules = {
@@ -30,7 +30,11 @@ export const geminiCli: Runtime = {
   loadsByName: [".gemini", "GEMINI.md"],
   limits: {
     import_hops: { value: 5, meaning: "How deep @ imports are followed.", source: SEEN },
-    skill_chars: { value: 65_000, meaning: "Roughly the characters of a skill that are sent once it is active.", source: SEEN },
+    skill_chars: {
+      value: 65_000,
+      meaning: "Roughly the characters of a skill that are sent once it is active.",
+      source: SEEN,
+    },
   },
   settings: {
     files: [".gemini/settings.json"],
@@ -59,7 +63,8 @@ export const geminiCli: Runtime = {
           finds: skillFolders({ depth: 1, entersSkills: true }),
           describe(card, { settings }) {
             const entry = described(card, "broken", { name: true });
-            const isOff = !isRefusal(entry) && stringsIn(settingAt(settings, ["skills", "disabled"])).includes(entry.name);
+            const isOff =
+              !isRefusal(entry) && stringsIn(settingAt(settings, ["skills", "disabled"])).includes(entry.name);
             return isOff ? undefined : entry;
           },
           limits: () => ["skill_chars"],
