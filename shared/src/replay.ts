@@ -76,12 +76,14 @@ export interface ConversationReport extends Outcome {
 
 /** How the calibrated counter prices what the provider did not report. */
 export interface CounterFit {
+  /** The one whose counts it scales. */
+  tokenizer: string;
   /** Calls whose prompt size the provider reported. */
   reported_calls: number;
   /** Tokens in each of the root agent's prompts that the recording does not show. */
   overhead: number;
   per_message: number;
-  /** The provider's tokens for one `o200k_base` token. */
+  /** The provider's tokens for one of ours. */
   scale: number;
   /** A fit on the first half of the reported calls, tested on the second half. Null if there are too few. */
   error: { calls: number; median_percent: number; p95_percent: number } | null;

@@ -30,11 +30,14 @@ function describeSaving({ totals }: ReplaySummary): string {
   const moves = (before: number, after: number): string =>
     before === after ? "is unchanged" : `${after < before ? "falls" : "rises"} ${percent(after - before, before)}`;
   const link = input_after < input_before && cost_after > cost_before ? ", but" : " and";
-  const dollars =
-    dollars_before !== null && dollars_after !== null && cost_before !== cost_after
-      ? `, from ${formatDollars(dollars_before)} to ${formatDollars(dollars_after)}`
-      : "";
-  return `Input ${moves(input_before, input_after)}${link} cost ${moves(cost_before, cost_after)}${dollars}.`;
+  const saving = `Input ${moves(input_before, input_after)}${link} cost ${moves(cost_before, cost_after)}`;
+  if (dollars_before === null || dollars_after === null || dollars_before === dollars_after) return `${saving}.`;
+  const dollars = `from ${formatDollars(dollars_before)} to ${formatDollars(dollars_after)}`;
+  // A model's cache may be priced otherwise than the policy's `cache` says.
+  const agrees = Math.abs(dollars_after / dollars_before - cost_after / cost_before) < 0.01;
+  return agrees
+    ? `${saving}, ${dollars}.`
+    : `${saving}. At list prices it ${moves(dollars_before, dollars_after)}, ${dollars}.`;
 }
 
 function describeLoss({ totals, calls_with_lost_quotes: quoting, calls_with_cut_results: cut }: ReplaySummary): string {
@@ -52,7 +55,8 @@ function describeLoss({ totals, calls_with_lost_quotes: quoting, calls_with_cut_
 export function describeCost({ totals, unpriced }: ReplaySummary): string {
   const cost = "Cost is input alone, in uncached tokens: as billed where that is recorded, else with a perfect cache.";
   if (totals.dollars_before !== null) return `${cost} Dollars are at API list prices.`;
-  if (unpriced.length === 0) return `${cost} It has no dollars, as not every call names its model.`;
+  if (unpriced.length === 0)
+    return `${cost} It has no dollars, as not every call names its model: set model in context-budget.yaml.`;
   return `${cost} It has no dollars, as ${listed(unpriced)} has no price: add one under prices in context-budget.yaml.`;
 }
 
@@ -79,7 +83,8 @@ export function describeCounters(conversations: readonly Counted[]): string[] {
 function calibration(conversations: readonly Counted[]): string {
   const errors = conversations.flatMap(({ fit }) => fit?.error ?? []);
   const [worst] = errors.sort((a, b) => b.median_percent - a.median_percent);
-  const counter = "Counter: o200k_base, calibrated on the provider's usage";
+  const tokenizers = new Set(conversations.flatMap(({ fit }) => fit?.tokenizer ?? []));
+  const counter = `Counter: ${[...tokenizers].join(" and ")}, calibrated on the provider's usage`;
   if (!worst) return `${counter}, with too few calls to measure its error.`;
   const error = `${percent(worst.median_percent, 100)} (median) and ${percent(worst.p95_percent, 100)} (95th percentile)`;
   const where = conversations.length > 1 ? " in the worst conversation" : "";

@@ -10,8 +10,9 @@ import type { TARGETS } from "../../server/src/simulator/targets";
 import type { tune } from "../../server/src/simulator/tuner/tune";
 import type { Conversation } from "../../server/src/recordings/conversation";
 import type { Policy } from "../../server/src/simulator/policy";
-import type { tokenizerFor } from "../../server/src/text/tokenizers";
+import type { tokenizerFor, TokenizerName } from "../../server/src/text/tokenizers";
 import { formatNumber } from "../../shared/src/format";
+import type { ConversationReport } from "../../shared/src/replay";
 import { jsonl } from "../support/samples";
 import { scratchFolder } from "../support/scratch";
 import { compared, type Benchmark } from "./measure";
@@ -148,11 +149,12 @@ async function fastestTimes(product: Product, files: readonly string[]): Promise
         return result;
       };
       const conversations = await timed("reading", () => product.loadConversations(file));
-      await timed("replaying", () => replayAll(product, conversations, POLICY));
+      const [report] = await timed("replaying", () => replayAll(product, conversations, POLICY));
       await timed("replayingAgain", () => replayAll(product, conversations, OTHER_POLICY));
       await timed("clearing", () => replayAll(product, conversations, CLEARING));
       const parts = conversations.flatMap(({ contexts }) => contexts.flatMap(({ message }) => message.parts));
-      await timed("tokenising", () => parts.map(({ text }) => product.tokenizerFor("o200k_base").count(text)));
+      const tokenizer = product.tokenizerFor((report!.fit?.tokenizer ?? report!.counter) as TokenizerName);
+      await timed("tokenising", () => parts.map(({ text }) => tokenizer.count(text)));
     }
   }
   return fastest;
@@ -180,7 +182,11 @@ async function tuneBenchmarks(product: Product, file: string): Promise<Benchmark
   return benchmarks;
 }
 
-async function replayAll(product: Product, conversations: Conversation[], policy: Policy): Promise<unknown[]> {
+async function replayAll(
+  product: Product,
+  conversations: Conversation[],
+  policy: Policy,
+): Promise<ConversationReport[]> {
   const reports = [];
   for (const conversation of conversations) reports.push(await product.replay(conversation, policy));
   return reports;

@@ -20,7 +20,10 @@ describe("simulate", () => {
       "support.token-policy.yaml",
     );
     assert.equal(status, 0);
-    assert.match(stdout, /^Input falls \d+% and cost falls \d+%\. 1 call loses a value[^]*INC-20417[^]*cannot know/);
+    assert.match(
+      stdout,
+      /^Input falls \d+% and cost falls \d+%, from \$[\d.]+ to \$[\d.]+\. 1 call loses a value[^]*INC-20417[^]*cannot know/,
+    );
   });
 
   it("exits 1 on a block, and prints no control character of a recording", () => {
@@ -91,6 +94,16 @@ describe("simulate", () => {
 });
 
 describe("the verdict", () => {
+  it("gives the dollars their own share where the model's cache is dearer than the policy says", () => {
+    const messages = [1, 2, 3, 4, 5, 6].flatMap((turn) => [user(`${turn}${words(500)}`), assistant("ok")]);
+    const root = scratchFolder({
+      "t.json": JSON.stringify({ model: "gpt-4o", messages }),
+      "p.yaml": "keep_recent_turns: 2",
+    });
+    const { stdout } = runCli(root, "simulate", "t.json", "--policy", "p.yaml");
+    assert.match(stdout, /^Input falls \d+%, but cost rises \d+%\. At list prices it falls \d+%, from \$/);
+  });
+
   it("tells of cut outputs and cut results", () => {
     const root = scratchFolder({
       "t.json": JSON.stringify(chat("look")),
@@ -104,12 +117,26 @@ describe("the verdict", () => {
   });
 });
 
+describe("a recording without usage", () => {
+  it("is counted and priced as the configured model, else as the one that it names", () => {
+    const replayed = (recording: unknown, files = {}): unknown[] => {
+      const root = scratchFolder({ "t.json": JSON.stringify(recording), ...files });
+      const [report] = (JSON.parse(runCli(root, "simulate", "t.json", "--format", "json").stdout) as ReplayReport)
+        .transcripts;
+      return [report!.counter, report!.totals.dollars_before !== null];
+    };
+    assert.deepEqual(replayed(chat("look")), ["o200k_base", false]);
+    assert.deepEqual(replayed({ model: "claude-sonnet-4-5", messages: chat("look") }), ["claude-3", true]);
+    assert.deepEqual(replayed(chat("look"), { "context-budget.yaml": "model: claude-opus-4-7" }), ["claude-4.7", true]);
+  });
+});
+
 describe("the export command", () => {
   it("prints the code alone on stdout, and names a target that it does not know", () => {
     const root = scratchFolder({ "p.yaml": "\uFEFFtrim: { max_tokens: 9000 }\r\nkeep_recent_turns: 2\r\n" });
     const { status, stdout, stderr } = runCli(root, "export", "p.yaml", "--to", "LangChain-Python");
     assert.deepEqual([status, /max_tokens=9000/.test(stdout)], [0, true]);
-    assert.match(stderr, /cannot carry keep_recent_turns[^]*about 6,480 for trim.max_tokens.*--recording/);
+    assert.match(stderr, /cannot carry keep_recent_turns[^]*about 6,390 for trim.max_tokens.*--recording/);
     const unknown = runCli(root, "export", "p.yaml", "--to", "langchain");
     assert.deepEqual([unknown.status, /no target "langchain".*langchain-js/.test(unknown.stderr)], [2, true]);
   });

@@ -49,7 +49,7 @@ describe("counting in pieces", () => {
     const property = fc.property(
       fc.array(piece, { minLength: 600, maxLength: 1200 }),
       fc.nat(3000),
-      fc.constantFrom("o200k_base", "cl100k_base"),
+      fc.constantFrom("o200k_base", "cl100k_base", "claude-3", "claude-4.7"),
       (pieces, length, encoding) => {
         const origin: Part = { kind: "result", answer: {}, text: pieces.join("") };
         const cut: Part = { kind: "result", answer: {}, text: `${origin.text.slice(0, length)}s…`, origin };

@@ -136,6 +136,7 @@ describe("an export", () => {
     assert.doesNotMatch(await warnings(policy, "langchain-js"), /sticky/);
     assert.match(await warnings(policy, "langchain-python"), /cannot carry clear_tool_results.sticky: true/);
     assert.match(await warnings({ agents: { a: { trim: { max_tokens: 5 } } } }, "harnest"), /cannot carry trim/);
+    assert.match(await warnings({}, "ai-sdk"), /the export does nothing/);
   });
 
   it("warns where the target counts differently, and only there", async () => {

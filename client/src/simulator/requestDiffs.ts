@@ -2,6 +2,8 @@ import * as vscode from "vscode";
 
 const SCHEME = "context-budget-request";
 const LINES_ABOVE = 3;
+/** The heading of a message that is still sent. What was dropped before the first may be thousands of lines. */
+const FIRST_SENT = /^@@ .*(?<! \(dropped\)) @@$/m;
 
 /**
  * Shows a call's request with what was cut from it. The text lives in memory, and only while it is open. It is a diff
@@ -21,9 +23,10 @@ export class RequestDiffs implements vscode.Disposable {
     const path = `/${++this.shown}/call-${call}.diff`;
     this.texts.set(path, diff);
     const editor = await vscode.window.showTextDocument(vscode.Uri.from({ scheme: SCHEME, path }));
-    const firstChange = editor.document.positionAt(Math.max(0, diff.search(/^[-+]/m)));
-    editor.selection = new vscode.Selection(firstChange, firstChange);
-    const top = new vscode.Position(Math.max(0, firstChange.line - LINES_ABOVE), 0);
+    const changed = Math.max(0, diff.lastIndexOf("\n@@", diff.search(/^[-+]/m)));
+    const start = editor.document.positionAt(changed + Math.max(0, diff.slice(changed).search(FIRST_SENT)));
+    editor.selection = new vscode.Selection(start, start);
+    const top = new vscode.Position(Math.max(0, start.line - LINES_ABOVE), 0);
     editor.revealRange(new vscode.Range(top, top), vscode.TextEditorRevealType.AtTop);
   }
 

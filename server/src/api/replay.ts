@@ -99,7 +99,10 @@ export function policyAsYaml(policy: Policy): string {
   return stringify(policy, { aliasDuplicateObjects: false });
 }
 
-async function optionsFor({ policy, strategyFolder, prompt, prices }: Setup, watch?: Watch): Promise<ReplayOptions> {
+async function optionsFor(
+  { policy, strategyFolder, prompt, model, prices }: Setup,
+  watch?: Watch,
+): Promise<ReplayOptions> {
   const strategies = strategyFolder === undefined ? undefined : await loadStrategies(policy, strategyFolder);
-  return { agent: prompt, strategies, prices: new Prices(prices), signal: watch?.signal };
+  return { agent: prompt, strategies, model, prices: new Prices(prices), signal: watch?.signal };
 }

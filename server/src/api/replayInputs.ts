@@ -20,9 +20,10 @@ import type { Workspace } from "../workspace/workspace";
 export interface ReplayInputs {
   prompt?: AgentPrompt;
   prices?: ConfiguredPrices;
+  model?: string;
 }
 
-/** The prices that are configured for `folder`, and the prompt of the agent at `agent.path` as it is now. */
+/** The model and the prices that are configured for `folder`, and the prompt of the agent at `agent.path` as it is now. */
 export async function replayInputs(
   workspace: Workspace,
   folder: string,
@@ -30,8 +31,10 @@ export async function replayInputs(
 ): Promise<ReplayInputs> {
   const error = configurationIn(workspace, folder)?.error;
   if (error) throw new InputError(error);
+  const { model, prices } = settingsFor(workspace, childPath(folder, "recording"));
   return {
-    prices: settingsFor(workspace, childPath(folder, "recording")).prices,
+    model,
+    prices,
     prompt: agent && (await loadAgentContext(workspace, agent.path, agent.shown)),
   };
 }

@@ -5,7 +5,7 @@ import { quantity } from "../../../shared/src/format";
 import type { ReplayReport } from "../../../shared/src/replay";
 import { listSettings, type Settings } from "../../../shared/src/settingsTree";
 import { shownReport } from "../../../shared/src/shownReport";
-import { packageFile } from "../packageFiles";
+import { packageFile } from "../api/files";
 
 /** One self-contained page. It may load nothing, and `shownReport` keeps the recording's text out of it. */
 export function htmlReport(report: ReplayReport, policy: Settings): string {

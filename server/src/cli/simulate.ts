@@ -1,7 +1,7 @@
 import { quantity } from "../../../shared/src/format";
 import type { ReplayReport } from "../../../shared/src/replay";
 import * as api from "../api/replay";
-import { InputError } from "../errors";
+import { InputError } from "../api/errors";
 import type { SimulateFlags } from "./simulateCommand";
 import { chooseRecordings, readPolicyFile, reportSkipped, setupFor } from "./simulation/inputs";
 import { ProgressLine } from "./simulation/progress";

@@ -1,7 +1,7 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import { describeCounters, headline } from "../../../shared/src/replayWords";
 import { exportTo, policyAsYaml, targetChoice, tunePolicy, type Policy, type Tuned } from "../api/replay";
-import { InputError } from "../errors";
+import { InputError } from "../api/errors";
 import type { TuneFlags } from "./simulateCommand";
 import { chooseRecordings, reportSkipped, setupFor } from "./simulation/inputs";
 import { conversationName, wrapped } from "./simulation/layout";

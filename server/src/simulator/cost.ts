@@ -30,6 +30,7 @@ export class CostMeter {
     private readonly measured: Measured,
     private readonly relative: Policy["cache"],
     private readonly prices?: Prices,
+    private readonly defaultModel?: string,
   ) {
     this.isPriced = prices !== undefined;
     this.caches = { before: new PromptCache(measured.counter), after: new PromptCache(measured.counter) };
@@ -52,10 +53,11 @@ export class CostMeter {
     const write = this.relative?.write ?? (usesAnthropic(this.measured.conversation, call) ? ANTHROPIC_CACHE_WRITE : 1);
     cost.tokens += input - cacheRead - cacheWrite + read * cacheRead + write * cacheWrite;
     if (!this.prices) return;
-    const rates = this.prices.ratesOf(call, input);
+    const model = call.model ?? this.defaultModel;
+    const rates = this.prices.ratesOf({ model, time: call.time }, input);
     if (rates) cost.dollars += inputDollars(usage, rates);
     else this.isPriced = false;
-    if (!rates && call.model) this.unpriced.add(call.model);
+    if (!rates && model) this.unpriced.add(model);
   }
 }
 

@@ -37,6 +37,8 @@ function* notCarried(policy: Policy, { title, carries }: Target): Generator<stri
   const keys = new Set([policy, ...agents].flatMap((own: AgentPolicy | null) => keysSetIn(own ?? {})));
   const leftOut = [...keys].filter((key) => !OF_THE_REPLAY.includes(key) && !Object.hasOwn(carries, key));
   if (leftOut.length > 0) yield `${title} cannot carry ${leftOut.join(", ")}, so the export leaves that out.`;
+  if (![...keys].some((key) => Object.hasOwn(carries, key)))
+    yield `The policy sets nothing that ${title} has, so the export does nothing.`;
   for (const [key, { only = {} }] of Object.entries(carries)) {
     for (const [setting, value] of keys.has(key) ? Object.entries(only) : []) {
       const wanted = valueOf(policy, [key, setting]);

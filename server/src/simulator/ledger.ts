@@ -31,8 +31,6 @@ const EMPTY: Entry = { message: undefined, weight: 0, length: 0, turns: 0, cutRe
 export class Ledger {
   private readonly entries: (Entry | undefined)[];
   private readonly derived = new WeakMap<MessageEdit, Ledger>();
-  /** By recorded message: those that the edit replaced. One may stand in several contexts. */
-  private readonly replaced = new Map<Message, Message>();
 
   constructor(
     contexts: number,
@@ -64,7 +62,7 @@ export class Ledger {
   private extend(context: Context): Entry {
     const earlier = this.entryFor(context.previous);
     const given = this.source ? this.source.ledger.entryFor(context).message : context.message;
-    const message = given && this.edit(given, context.message);
+    const message = given && this.source ? this.source.edit(given, context.message) : given;
     const own = message ? sumsOf(message, this.scale) : EMPTY;
     return {
       message,
@@ -74,13 +72,6 @@ export class Ledger {
       cutResults: earlier.cutResults + own.cutResults,
       changed: earlier.changed + Number(message !== given),
     };
-  }
-
-  private edit(given: Message, recorded: Message): Message | undefined {
-    if (!this.source) return given;
-    const message = this.replaced.get(recorded) ?? this.source.edit(given, recorded);
-    if (message && message !== given) this.replaced.set(recorded, message);
-    return message;
   }
 }
 

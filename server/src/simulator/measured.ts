@@ -6,8 +6,11 @@ import { estimateScale } from "./counters/estimate";
 import { tokenScale } from "./counters/tokens";
 import { Ledger, type MessageEdit } from "./ledger";
 import { ensureMemory } from "../recordings/limits";
+import type { Message } from "../recordings/message";
 import type { Pace } from "../pace";
 import { tokenizerOfModel, type TokenizerName } from "../text/tokenizers";
+
+type CounterName = Exclude<CounterChoice, "auto">;
 
 const EDITS_KEPT = 6;
 const latest = new WeakMap<Conversation, Measured>();
@@ -25,11 +28,10 @@ export class Measured {
   /** `share` is how much of the caller's progress the counting is. */
   static async of(
     conversation: Conversation,
-    choice: CounterChoice | undefined,
+    name: CounterName,
     prompt: AgentPrompt | undefined,
     { pace, share }: { pace: Pace; share: number },
   ): Promise<Measured> {
-    const name = counterName(conversation, choice);
     const known = latest.get(conversation);
     if (known?.counter.name === name && samePrompt(known.prompt, prompt)) return known;
     const scale =
@@ -66,9 +68,9 @@ export class Measured {
   }
 
   /** `edit`, or the one that an earlier replay gave for the same `settings`, whose results are then still at hand. */
-  sharedEdit(settings: unknown[], edit: MessageEdit): MessageEdit {
+  sharedEdit(settings: unknown[], edit: (message: Message) => Message): MessageEdit {
     const key = JSON.stringify(settings);
-    const shared = this.edits.get(key) ?? edit;
+    const shared = this.edits.get(key) ?? onceEach(edit);
     this.edits.delete(key);
     this.edits.set(key, shared);
     if (this.edits.size > EDITS_KEPT) this.edits.delete(this.edits.keys().next().value!);
@@ -76,14 +78,24 @@ export class Measured {
   }
 }
 
+/** A message may stand in several contexts, and the guard asks about a result before any request holds it. */
+function onceEach(edit: (message: Message) => Message): MessageEdit {
+  const changed = new Map<Message, Message>();
+  return (message) => {
+    const edited = changed.get(message) ?? edit(message);
+    if (edited !== message) changed.set(message, edited);
+    return edited;
+  };
+}
+
 export function recordsSystem({ preamble, calls }: Conversation): boolean {
   return preamble.system !== null || (calls[0]!.context?.messages().some(({ role }) => role === "system") ?? false);
 }
 
-function counterName(conversation: Conversation, choice: CounterChoice = "auto"): Exclude<CounterChoice, "auto"> {
+export function counterName(conversation: Conversation, choice: CounterChoice = "auto", model?: string): CounterName {
   if (choice !== "auto" && choice !== "calibrated") return choice;
   if (conversation.calls.some(reportedSize)) return "calibrated";
-  return tokenizerOfModel(commonestModel(conversation) ?? "").name as TokenizerName;
+  return tokenizerOfModel(model ?? commonestModel(conversation) ?? "").name as TokenizerName;
 }
 
 export function commonestModel({ calls }: Conversation): string | null {

@@ -6,7 +6,7 @@ import { systemText } from "./counters/tokens";
 import type { Request } from "./request";
 
 /** Compact JSON is one line. Folded, it shows just where it was cut. */
-const FOLD = /[^]{1,160}/gu;
+const FOLD = /[^]{1,120}/gu;
 
 /**
  * All the text that the model reads of a request, with a mark on each line that the reductions took or added. The
@@ -18,7 +18,11 @@ export function requestDiff(before: Request, after: Request): string {
   const block = (index: number | undefined, kept: Message | undefined): void => {
     const original = index === undefined ? undefined : originals[index];
     const place = index === undefined ? "new message" : `message ${formatNumber(index + 1)}`;
-    blocks.push([`@@ ${place}: ${speaker((original ?? kept)!)} @@`, ...marked(linesOf(original), linesOf(kept))]);
+    const fate = kept ? (original && original !== kept ? " (cut)" : "") : " (dropped)";
+    blocks.push([
+      `@@ ${place}: ${speaker((original ?? kept)!)}${fate} @@`,
+      ...marked(linesOf(original), linesOf(kept)),
+    ]);
   };
   const indexes = new Map<object, number>();
   for (const [index, message] of originals.entries()) {

@@ -8,7 +8,7 @@ import { CostMeter } from "./cost";
 import { tokenScale } from "./counters/tokens";
 import { Guard } from "./guard";
 import { LossIndex } from "./loss/lost";
-import { Measured } from "./measured";
+import { Measured, counterName } from "./measured";
 import { Pipeline, type PreparedCall } from "./pipeline";
 import type { Policy } from "./policy";
 import { AgentStrategies, type Strategies } from "./strategies";
@@ -18,6 +18,8 @@ export interface ReplayOptions extends Control {
   agent?: AgentPrompt;
   /** From `loadStrategies`. Without it no module runs, and the report says so. */
   strategies?: Strategies;
+  /** The configured one. Its tokenizer counts a recording without usage, and its price holds for a call that names none. */
+  model?: string;
   /** Without them, no dollars are worked out. */
   prices?: Prices;
 }
@@ -50,18 +52,19 @@ export class Simulation {
     options: ReplayOptions,
     pace = new Pace(options),
   ): Promise<Simulation> {
-    const measured = await Measured.of(conversation, policy.counter, options.agent, { pace, share: COUNTING_SHARE });
+    const counter = counterName(conversation, policy.counter, options.model);
+    const measured = await Measured.of(conversation, counter, options.agent, { pace, share: COUNTING_SHARE });
     return new Simulation(measured, policy, options, pace);
   }
 
   private constructor(
     readonly measured: Measured,
     readonly policy: Policy,
-    { strategies, prices }: ReplayOptions,
+    { strategies, model, prices }: ReplayOptions,
     private readonly pace: Pace,
   ) {
     this.strategies = strategies;
-    this.cost = new CostMeter(measured, policy.cache, prices);
+    this.cost = new CostMeter(measured, policy.cache, prices, model);
   }
 
   /** The one loop over calls. `visit` sees each, and may say "stop". Gives the last step that was taken. */

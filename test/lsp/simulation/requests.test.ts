@@ -73,7 +73,12 @@ describe("the simulator's requests", () => {
     const policy = { keep_recent_turns: 2, max_tool_result_chars: 700 };
     const diff = await ask("contextBudget/simulator/diff", { ...scenario(policy), conversation: 0, call: 5 });
     const marked = (mark: string): string[] => diff.split("\n").filter((line) => line.startsWith(mark));
-    assert.equal(marked("@@").length, 9);
+    assert.deepEqual(
+      marked("@@")
+        .map((line) => /\((\w+)\)/.exec(line)?.[1] ?? "-")
+        .join(" "),
+      "dropped dropped dropped dropped - - cut - -",
+    );
     assert.match(marked("+").join("\n"), /^\+[^\n]*…\[truncated\]$/);
     assert.ok(diff.includes("\n-confidential row 0 of turn 1\n") && diff.includes("\n confidential row 0 of turn 2\n"));
     assert.doesNotMatch(diff, /usage|stopReason/);

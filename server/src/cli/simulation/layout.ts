@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { formatNumber } from "../../../../shared/src/format";
 import type { ConversationReport } from "../../../../shared/src/replay";
-import { countChars, offsetAfterChars } from "../../text/counting";
+import { countChars, offsetAfterChars } from "../../api/files";
 import { colors, printable } from "../terminal";
 
 /** Rows in columns. Those in `left` are aligned left, and the others, which hold figures, right. */

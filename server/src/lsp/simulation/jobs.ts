@@ -5,7 +5,7 @@ import { shownReport } from "../../../../shared/src/shownReport";
 import type { CallAddress, Exported, OpenedCall, Replayed } from "../../../../shared/src/simulatorMessages";
 import { exportTo, namesStrategies, openCall, simulate, sourceOf, tunePolicy } from "../../api/replay";
 import type { Setup, Watch } from "../../api/replay";
-import { InputError } from "../../errors";
+import { InputError } from "../../api/errors";
 import { loadedRecordings } from "./loadedRecordings";
 
 /** A scenario, checked and resolved by the server. */

@@ -1,9 +1,7 @@
 import type { CodeLens } from "vscode-languageserver";
 import { SIMULATE_COMMAND, type LensArgument } from "../../../../shared/src/simulatorMessages";
 import { tokenPoliciesIn } from "../../api/replayInputs";
-import type { SourceText } from "../../text/sourceText";
-import { nameOf } from "../../workspace/paths";
-import type { Workspace } from "../../workspace/workspace";
+import { nameOf, type SourceText, type Workspace } from "../../api/files";
 import { rangeOf } from "../locations";
 import { isPolicyPath } from "../../api/settingsFiles";
 

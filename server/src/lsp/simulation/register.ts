@@ -9,9 +9,8 @@ import {
 } from "../../../../shared/src/simulatorMessages";
 import * as api from "../../api/replay";
 import { agentChoices, replayInputs } from "../../api/replayInputs";
-import { causeOf } from "../../errors";
-import { packageFile } from "../../packageFiles";
-import { canonicalPath } from "../../workspace/paths";
+import { causeOf } from "../../api/errors";
+import { canonicalPath, packageFile } from "../../api/files";
 import type { Session } from "../session";
 import type { Job, JobName, JobParams, JobResult } from "./jobs";
 import { simulationLenses } from "./lenses";

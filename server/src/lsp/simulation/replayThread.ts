@@ -1,8 +1,8 @@
 import { Worker } from "node:worker_threads";
 import type { CancellationToken } from "vscode-languageserver";
 import type { Progress } from "../../../../shared/src/simulatorMessages";
-import { causeOf } from "../../errors";
-import { packageFile } from "../../packageFiles";
+import { causeOf } from "../../api/errors";
+import { packageFile } from "../../api/files";
 import type { Job, JobName, JobParams, JobResult } from "./jobs";
 
 /** A message without a job cancels the one with that id. */

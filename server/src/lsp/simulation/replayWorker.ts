@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { parentPort } from "node:worker_threads";
 import type { Progress } from "../../../../shared/src/simulatorMessages";
-import { causeOf } from "../../errors";
+import { causeOf } from "../../api/errors";
 import { JOBS } from "./jobs";
 import type { FromWorker, ToWorker } from "./replayThread";
 

@@ -30,6 +30,7 @@ export function calibratedCounter(conversation: Conversation, preambleOf: (call:
     name: "calibrated",
     scale: tokenScale(calibratedEncoding(conversation), scale, perMessage),
     fit: {
+      tokenizer: calibratedEncoding(conversation),
       reported_calls: reported.length,
       overhead: Math.round(model.overhead(conversation.calls[0]!)),
       per_message: rounded(perMessage, 1),

@@ -33,7 +33,7 @@ export function systemText(system: unknown): string {
 const CHECKPOINT_EVERY = 512;
 const NO_CHECKPOINTS: TokenCache["checkpoints"] = [];
 /** In every tokenizer no token spans this place, and none after it depends on what is before. */
-const TOKEN_BOUNDARY = /[A-Za-z0-9](?=[ \n",])/g;
+const TOKEN_BOUNDARY = /[A-Za-z0-9](?=[\n",])/g;
 
 class TokenCounts {
   /** The conversations of one agent share a prompt, which is then counted once for all of them. */

@@ -32,7 +32,7 @@ export const memory: Stage<typeof settings, "runtime"> = {
   settings,
   open({ memory }, scope) {
     const topK = memory?.top_k === undefined ? scope.tier && TIER_SETTINGS[scope.tier].topK : memory.top_k;
-    const keepTop: MessageEdit = (message) => (topK == null ? message : keepTopMemories(message, topK));
+    const keepTop = (message: Message): Message => (topK == null ? message : keepTopMemories(message, topK));
     if (memory?.skip_below_headroom != null) return skipping(memory.skip_below_headroom, keepTop, scope);
     return topK == null
       ? undefined

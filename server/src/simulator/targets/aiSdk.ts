@@ -13,7 +13,7 @@ export const aiSdk: Target = {
     sizes: [["clear_tool_results", "trigger_tokens"]],
     sameAs: [],
     count: sumOverMessages(({ parts }) => parts.reduce((sum, part) => sum + counted(part).length, 0) / 4),
-    usualShare: 0.74,
+    usualShare: 0.71,
   },
   remarks: ({ clear_tool_results: clear }) => [
     clear &&

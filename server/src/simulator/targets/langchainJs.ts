@@ -18,7 +18,7 @@ export const langchainJs: Target = {
     ],
     sameAs: [],
     count: sumOverMessages((message) => langchainCharacters(message) / 4),
-    usualShare: 0.69,
+    usualShare: 0.68,
   },
   remarks: ({ summarize, clear_tool_results: clear }) => [
     clear?.inputs &&

@@ -19,7 +19,7 @@ export const langchainPython: Target = {
     ],
     sameAs: [],
     count: sumOverMessages((message) => langchainCharacters(message) / 4 + TOKENS_PER_MESSAGE),
-    usualShare: 0.72,
+    usualShare: 0.71,
   },
   remarks: ({ summarize }) => [
     summarize &&
