@@ -63,6 +63,7 @@ export interface AccountSummary {
   model: string | null;
   tokenizer: string;
   approximate?: boolean;
+  partial?: boolean;
   /** The runtime's own prompt and tools, as last measured. Null if unknown. */
   base: number | null;
   /** The release of the runtime whose real requests the figures are held to. Null if none was measured. */

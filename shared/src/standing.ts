@@ -39,11 +39,14 @@ export function labelOf({ kind, name }: ItemSummary): string {
   return kind === "prompt" ? `${name}: prompt` : kind.endsWith("-body") ? `${name}: body` : name;
 }
 
-export function standingTotal(account: AccountSummary): Total {
-  return { ...totalOf(account.items.filter(({ load }) => load === "always")), approximate: account.approximate };
+export function standingTotal({ totals, partial, approximate }: AccountSummary): Total {
+  return { tokens: totals.always, partial, approximate };
 }
 
 /** An account whose one standing cost is its own line in a listing. There may be thousands. */
 export function isPlainSkill({ kind, path, items }: AccountSummary): boolean {
-  return kind === "agent" && items.every((item) => item.load !== "always" || (item.kind === "skill-listing" && item.path === path));
+  return (
+    kind === "agent" &&
+    items.every((item) => item.load !== "always" || (item.kind === "skill-listing" && item.path === path))
+  );
 }

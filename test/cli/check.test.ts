@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawnSync, type StdioOptions } from "node:child_process";
+import fs from "node:fs";
 import path from "node:path";
+import { packageFile } from "../../server/src/packageFiles";
 import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
 import { runCli, scratchFolder } from "../support/scratch";
 
@@ -56,6 +58,69 @@ describe("check", () => {
     assert.ok(sarif.includes('"columnKind":"utf16CodeUnits"'));
   });
 
+  it("gives GitHub and SARIF paths from the repository's root, and SARIF its levels and doubled braces", () => {
+    const repository = scratchFolder({
+      ".git/HEAD": "",
+      "sub/a/SKILL.md": skillFile("[x](gone.md)\n", staticContext("lazy", '"./{0}.md"')),
+    });
+    const output = (format: string): string => runCli(path.join(repository, "sub"), "check", "--format", format).stdout;
+    assert.match(output("github"), /^::error file=sub\/a\/SKILL\.md,/);
+    assert.match(output("sarif"), /"level": "error"[^]*\.\/\{\{0\}\}\.md[^]*"sub\/a\/SKILL\.md"[^]*"level": "warning"/);
+  });
+
+  it("gives a named file the findings that another file's check places in it", () => {
+    const folder = scratchFolder({ "CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "@docs/gone.md\n" });
+    assert.match(runCli(folder, "check", "AGENTS.md").stdout, /^AGENTS\.md:1:1: warning missing-reference/);
+  });
+
+  it("finds a body over its tokens among skills that a second thread counts", () => {
+    const skills = Array.from(
+      { length: 40 },
+      (_, n) => [`s${n}/SKILL.md`, skillFile(`${"word ".repeat(n === 7 ? 5100 : 1100)}\n`)] as const,
+    );
+    assert.match(
+      runCli(scratchFolder(Object.fromEntries(skills)), "check").stdout,
+      /^s7\/SKILL\.md:5:1: warning.*\n.*5,101 tokens.*\n\n1 warning/,
+    );
+  });
+
+  it("warns of a budget that is left empty", () => {
+    const { status, stderr } = runCli(
+      scratchFolder({ "context-budget.yaml": "budgets:\n  skill_body:\n  tool: null\n" }),
+      "check",
+    );
+    assert.equal(status, 0);
+    assert.match(
+      stderr,
+      /^context-budget: context-budget\.yaml:2: budgets\.skill_body is empty, which lifts the limit.*\n$/,
+    );
+  });
+
+  it("fails where its output cannot be written", function () {
+    if (process.platform !== "linux") this.skip();
+    const stdio: StdioOptions = ["ignore", fs.openSync("/dev/full", "w"), "pipe"];
+    const { status, stderr } = spawnSync(process.execPath, [packageFile("dist/cli.js"), "check"], {
+      cwd: scratchFolder(),
+      stdio,
+    });
+    assert.deepEqual([status, String(stderr)], [2, "context-budget: Cannot write the output: the disk is full\n"]);
+  });
+
+  it("does not blame a skill for a file that is missing from the product", () => {
+    const copy = scratchFolder();
+    fs.cpSync(packageFile("dist"), path.join(copy, "dist"), {
+      recursive: true,
+      filter: (file) => !file.includes("o200k"),
+    });
+    const cwd = scratchFolder({ "SKILL.md": skillFile("word ".repeat(2000)) });
+    const { status, stdout, stderr } = spawnSync(process.execPath, [path.join(copy, "dist/cli.js"), "check"], {
+      cwd,
+      encoding: "utf8",
+    });
+    assert.deepEqual([status, stdout], [2, ""]);
+    assert.match(stderr, /^context-budget: Internal error, and no fault of your files: Cannot find module.*\n$/);
+  });
+
   it("reads an ignored file that is named, and fails on warnings only when told to", () => {
     const statusWith = (...flags: string[]): number | null =>
       runCli(root, "check", "ignored/SKILL.md", ...flags).status;
@@ -74,6 +139,14 @@ describe("check", () => {
       "check",
     );
     assert.match(stdout, /" \[2J x" is none of/);
+    const inKey = runCli(scratchFolder({ "context-budget.yaml": '"a\\e[2Jb": 1' }), "check").stderr;
+    const inPath = runCli(
+      scratchFolder({ "SKILL.md": skillFile("", staticContext("lazy", '"a\\e[2Jb"')) }),
+      "check",
+      "--format",
+      "github",
+    ).stdout;
+    for (const output of [inKey, inPath]) assert.match(output, /a \[2Jb/);
   });
 
   it("reports a pipe, and does not wait for it", function () {
@@ -96,23 +169,4 @@ describe("check", () => {
       assert.match(stderr, cause);
     });
   }
-});
-
-describe("report", () => {
-  it("shows each runtime and agent against the window, and says what it leaves out", () => {
-    const root = scratchFolder({
-      "CLAUDE.md": numberedLines(250),
-      ".claude/skills/review/SKILL.md": skillFile(numberedLines(500), "tools: [Read]\n"),
-    });
-    const { status, stdout } = runCli(root, "report", "--tier", "small");
-    assert.equal(status, 0);
-    assert.match(
-      stdout,
-      /^Claude Code .*\n {2}██▋·+ Loads on every call: 1,007 tokens, 12\.6% of 8,000\n.* 1,000 {2}CLAUDE/,
-    );
-    assert.match(stdout, /█████·+ Loads on activation: 2,000 tokens, 25\.0% of 8,000/);
-    assert.match(stdout, /not in the workspace: Read[^]*o200k_base[^]*--user adds them/);
-    assert.doesNotMatch(stdout, /Only the paths given/);
-    assert.match(runCli(root, "report", ".claude").stdout, /Note: Only the paths given are counted/);
-  });
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { savingByMove } from "../../server/src/api/fixes";
+import { savingByMove } from "../../server/src/fixes/move/slimInstructions";
 import { automaticFixesFor } from "../../server/src/fixes/rules";
 import { fixAnyhow, fixFiles, oversizedBody, section, SKILL } from "../support/fixing";
 import { check, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";

@@ -42,6 +42,64 @@ describe("accounts", () => {
     assert.equal(pathsOf(claude!).length, 4);
   });
 
+  const standing = ({ items }: AccountSummary): string[] =>
+    items.flatMap(({ id, load }) => (load === "always" ? id : [])).sort();
+
+  it("hold a runtime's listings and framing under ids that name no machine, beside its own base", async () => {
+    const [claude, ...agents] = await accountsIn({
+      "CLAUDE.md": "Ours.\n",
+      ".claude/commands/git/sync.md": "Sync the branch.\n",
+      ".claude/agents/review.md": skillFile("You review.\n", "skills: [style]\n"),
+      ".claude/agents/README.md": "# Our subagents\n",
+      ".claude/skills/style/SKILL.md": skillFile(),
+    });
+    assert.deepEqual([claude!.id, claude!.tokenizer, claude!.base! > 10_000], ["claude-code", "claude-4.7", true]);
+    assert.deepEqual(standing(claude!), [
+      "command-listing:.claude/commands/git/sync.md#git:sync",
+      "framing:.#Headings around instructions",
+      "instructions:CLAUDE.md#CLAUDE.md",
+      "skill-listing:.claude/skills/style/SKILL.md#style",
+      "subagent-listing:.claude/agents/review.md#review",
+    ]);
+    const subagent = agents.find(({ id }) => id === "agent:.claude/agents/review.md")!;
+    assert.deepEqual(subagent.items.map(({ kind }) => kind).sort(), ["prompt", "skill-body"]);
+  });
+
+  it("give a configured runtime one even if it loads nothing, and never a base that was not measured", async () => {
+    const accounts = await accountsIn({ "context-budget.yaml": "runtimes: [pi, cursor]\nmodel: house-model" });
+    assert.deepEqual(
+      accounts.map(({ id, totals, base, approximate }) => [id, totals.always, base, approximate]),
+      [
+        ["pi", 0, null, true],
+        ["cursor", 0, null, true],
+      ],
+    );
+  });
+
+  it("keep a plugin out of its own repository's, and tell a marketplace's plugins apart", async () => {
+    const plugins = ["a", "b"].map((name) => ({ name, source: "./", skills: [`./skills/${name}`] }));
+    const accounts = await accountsIn({
+      ".claude-plugin/marketplace.json": JSON.stringify({ plugins }),
+      "skills/a/SKILL.md": skillFile(),
+      "skills/b/SKILL.md": skillFile(),
+    });
+    assert.deepEqual(accounts.filter(({ kind }) => kind !== "agent").map(standing), [
+      ["skill-listing:skills/a/SKILL.md#a:a"],
+      ["skill-listing:skills/b/SKILL.md#b:b"],
+    ]);
+  });
+
+  it("name what could not be read", async () => {
+    const [claude] = await accountsIn({
+      "CLAUDE.md": Buffer.from("\uFEFFRules.", "utf16le"),
+      ".claude/settings.json": "{ oops",
+    });
+    assert.match(
+      claude!.notes.join("\n"),
+      /^\.claude\/settings\.json cannot be read .* defaults are used\.\nCLAUDE\.md is left out: .*UTF-8/,
+    );
+  });
+
   it("gather the tools that no agent owns", async () => {
     const accounts = await accountsIn({
       "a/AGENT.md": "",

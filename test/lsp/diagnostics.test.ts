@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { NOTICES, type Notice } from "../../shared/src/messages";
 import { memoryServer } from "../support/languageClient";
 import { ROOT } from "../support/memoryWorkspace";
 import { numberedLines, skillFile, staticContext, toolModule } from "../support/samples";
@@ -110,11 +111,33 @@ describe("diagnostics", () => {
     assert.deepEqual(counts, [1, 0]);
   });
 
-  it("name a wrong editor setting, and go on", async () => {
-    const editor = await memoryServer({}, { settings: () => ({ tier: "huge" }) });
+  it("name a wrong editor setting as the editor spells it, and keep the others", async () => {
+    const rules = { "oversized-tol": "off", "oversized-skill-body": "hint" };
+    const editor = await memoryServer({}, { settings: () => ({ contextWindow: "big", rules }) });
     await editor.type(SKILL, LONG);
-    await editor.diagnostics(SKILL, ["oversized-skill-body"]);
-    assert.match(editor.messages.join(), /contextBudget: tier is "huge"/);
+    assert.equal((await editor.diagnostics(SKILL, ["oversized-skill-body"]))[0]!.severity, 4);
+    const notices = (await editor.connection.sendRequest<Notice[]>(NOTICES)).map(({ message }) => message);
+    assert.match(
+      notices.join("\n"),
+      /contextBudget\.contextWindow is ignored.*\n.*rules\.oversized-tol is ignored.*"oversized-tool"/,
+    );
+    assert.deepEqual(editor.messages, [notices[0]]);
+  });
+
+  it("show a fault in a configuration that is not open", async () => {
+    const editor = await memoryServer({ "context-budget.yaml": "tier: small\nbudgets: { tool: { token: 100 } }\n" });
+    const [problem] = await editor.diagnostics("context-budget.yaml", ["invalid-settings"]);
+    assert.equal(problem!.range.start.line, 1);
+  });
+
+  it("flag an import once its file is deleted, though a tab still shows it", async () => {
+    const editor = await memoryServer({ "CLAUDE.md": "@style.md\n", "style.md": "Style.\n" });
+    await editor.type("CLAUDE.md", "@style.md\n");
+    await editor.type("style.md", "Style.\n");
+    await editor.diagnostics("style.md", []);
+    editor.disk.rmSync(`${ROOT}/style.md`);
+    await editor.changedOnDisk("style.md");
+    assert.equal((await editor.diagnostics("CLAUDE.md", ["missing-reference"])).length, 1);
   });
 
   it("check configuration and policy files, and say in a skill that its configuration is ignored", async () => {

@@ -1,68 +1,88 @@
 import assert from "node:assert/strict";
 import { findingsOn } from "../../server/src/rules/findings";
+import type { Workspace } from "../../server/src/workspace/workspace";
 import { check, findingsIn, HOME, itemsIn, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 import { numberedLines, skillFile } from "../support/samples";
 
-/** Each one's entry in Claude Code's listing is 411 characters. */
+/** Each one's line in Claude Code's listing is 408 characters, and its own skills take 6,316. */
 function skills(folder: string, count: number, keys = ""): Files {
-  const text = skillFile("Body.\n", keys, "d".repeat(400));
-  return Object.fromEntries(Array.from({ length: count }, (_, n) => [`${folder}/s${10 + n}/SKILL.md`, text]));
+  const textOf = (name: string): string => skillFile("Body.\n", keys, "d".repeat(400)).replace("review", name);
+  return Object.fromEntries(
+    Array.from({ length: count }, (_, n) => [`${folder}/s${10 + n}/SKILL.md`, textOf(`s${10 + n}`)]),
+  );
 }
 
 describe("oversized-listing", () => {
-  it("blames a few of 30 skills that overflow Claude Code's listing", async () => {
-    const findings = await check(skills(".claude/skills", 30));
+  const overflowsIn = async (input: Files | Workspace): Promise<string[]> =>
+    (await check(input)).filter((finding) => !finding.includes("oversized-overhead"));
+  const overflowing = skills(".claude/skills", 70);
+
+  it("blames a few of the skills that overflow Claude Code's listing, and says what is lost", async () => {
+    const findings = await overflowsIn(overflowing);
     assert.equal(findings.length, 5);
-    assert.equal(findings[0], "warning oversized-listing .claude/skills/s10/SKILL.md:3 12330/8000 chars");
+    assert.equal(findings[0], "warning oversized-listing .claude/skills/s10/SKILL.md:3 34876/30000 chars");
+    assert.match((await findingsIn(overflowing))[0]!.message, /sends only the name of 13 of them/);
   });
 
-  it("blames only the largest where that covers the overflow", async () => {
-    const files = { ...skills(".claude/skills", 18), ".claude/skills/z/SKILL.md": skillFile("", "", "d".repeat(900)) };
-    assert.deepEqual(await check(files), ["warning oversized-listing .claude/skills/z/SKILL.md:3 8309/8000 chars"]);
-  });
-
-  it("says that the limit is second-hand", async () => {
-    assert.match((await findingsIn(skills(".claude/skills", 30)))[0]!.message, /known second-hand/);
+  it("blames only the largest where that covers the overflow, be it a command", async () => {
+    const files = { ...skills(".claude/skills", 57), ".claude/commands/z.md": skillFile("", "", "d".repeat(900)) };
+    assert.deepEqual(await overflowsIn(files), ["warning oversized-listing .claude/commands/z.md:3 30478/30000 chars"]);
   });
 
   it("applies no cap where no runtime lists the skills", async () => {
-    assert.deepEqual(await check({ ...skills("skills", 30), "CLAUDE.md": "" }), []);
+    assert.deepEqual(await overflowsIn({ ...skills("skills", 70), "CLAUDE.md": "" }), []);
   });
 
   it("counts a plugin's skills, and skills that are linked in", async () => {
-    assert.equal((await check({ ...skills("skills", 30), ".claude-plugin/plugin.json": "{}" })).length, 5);
-    const workspace = memoryWorkspace({ ...skills("library", 30), ".claude/settings.json": "{}" });
+    assert.equal((await overflowsIn({ ...skills("skills", 70), ".claude-plugin/plugin.json": "{}" })).length, 5);
+    const workspace = memoryWorkspace({ ...skills("library", 70), ".claude/settings.json": "{}" });
     workspace.fileSystem.symlinkSync(`${ROOT}/library`, `${ROOT}/.claude/skills`);
-    assert.equal((await check(workspace))[0], "warning oversized-listing library/s10/SKILL.md:3 12330/8000 chars");
+    assert.equal(
+      (await overflowsIn(workspace))[0],
+      "warning oversized-listing library/s10/SKILL.md:3 34876/30000 chars",
+    );
   });
 
   it("leaves out a skill inside another, unless the runtime searches deep", async () => {
-    const nested = (folder: string): Files => ({ ...skills(folder, 1), ...skills(`${folder}/s10/vendor`, 40) });
+    const nested = (folder: string): Files => ({ ...skills(folder, 1), ...skills(`${folder}/s10/vendor`, 70) });
     const listed = async (files: Files): Promise<number> =>
       (await itemsIn(files)).filter(({ kind }) => kind === "skill-listing").length;
-    assert.deepEqual([await check(nested(".claude/skills")), await listed(nested(".claude/skills"))], [[], 1]);
-    assert.equal(await listed(nested(".agents/skills")), 41);
-    assert.match((await check(nested(".agents/skills")))[0]!, /\/16000 bytes$/);
+    assert.deepEqual([await overflowsIn(nested(".claude/skills")), await listed(nested(".claude/skills"))], [[], 1]);
+    assert.equal(await listed(nested(".agents/skills")), 71);
+  });
+
+  it("counts Codex's descriptions only where it lists them", async () => {
+    const settings = { ".codex/config.toml": "[features]\nomit_skill_descriptions = false\n" };
+    assert.deepEqual(await overflowsIn(skills(".agents/skills", 70)), []);
+    assert.match((await overflowsIn({ ...skills(".agents/skills", 70), ...settings }))[0]!, /\/21760 bytes$/);
   });
 
   it("leaves out a skill that the model may not call", async () => {
-    assert.deepEqual(await check(skills(".claude/skills", 30, "disable-model-invocation: true\n")), []);
-    assert.equal((await check(skills(".claude/skills", 30, "user-invocable: false\n"))).length, 5);
+    assert.deepEqual(await overflowsIn(skills(".claude/skills", 70, "disable-model-invocation: true\n")), []);
+    assert.equal((await overflowsIn(skills(".claude/skills", 70, "user-invocable: false\n"))).length, 5);
   });
 
   for (const [file, text] of [
-    ["context-budget.yaml", "context_window: 1000000"],
+    ["context-budget.yaml", "context_window: 2000000"],
     ["context-budget.yaml", "runtimes: [codex]"],
     ["context-budget.yaml", "runtime_limits: { claude-code: { listing_window_percent: 2 } }"],
     [".claude/settings.json", '{ "skillListingBudgetFraction": 0.02 }'],
+    [".claude/settings.local.json", '{ "env": { "SLASH_COMMAND_TOOL_CHAR_BUDGET": "40000" } }'],
   ] as const) {
     it(`follows ${text}`, async () => {
-      assert.deepEqual(await check({ ...skills(".claude/skills", 30), [file]: text }), []);
+      assert.deepEqual(await overflowsIn({ ...overflowing, [file]: text }), []);
     });
   }
 
-  it("counts Copilot's markup and paths", async () => {
-    assert.match((await check(skills(".github/skills", 31)))[0]!, /15686\/15000 chars$/);
+  it("allows an older Claude less", async () => {
+    const files = { ...skills(".claude/skills", 5), ".claude/settings.json": '{ "model": "claude-sonnet-4-5" }' };
+    assert.match((await overflowsIn(files))[0]!, /8356\/8000 chars$/);
+  });
+
+  it("counts Copilot's markup, and says which limit is second-hand", async () => {
+    const messages = (await findingsIn(skills(".github/skills", 31))).map(({ message }) => message).join("\n");
+    assert.match(messages, /^Copilot CLI lists 31 entries in 16,157 characters, over its 15,000.*skills\.$/m);
+    assert.match(messages, /^Copilot in VS Code .*known second-hand/m);
   });
 
   it("sits where when_to_use is cut", async () => {
@@ -88,6 +108,20 @@ describe("oversized-instructions", () => {
         "error oversized-instructions a/b/AGENTS.md:1 35842/32768 bytes",
       ],
     );
+  });
+
+  it("spends Codex's budget in bytes, as the project sets it", async () => {
+    const files = {
+      "AGENTS.md": "é".repeat(40),
+      "a/AGENTS.md": "b".repeat(30),
+      ".codex/config.toml": "project_doc_max_bytes = 100",
+    };
+    assert.deepEqual(await check(files), ["error oversized-instructions a/AGENTS.md:1 110/100 bytes"]);
+  });
+
+  it("takes an AGENTS.md in a skill's folder for a reference", async () => {
+    const files = { ".agents/skills/a/SKILL.md": skillFile(), ".agents/skills/a/AGENTS.md": kilobytes(40) };
+    assert.deepEqual(await check(files), []);
   });
 
   it("counts an override in place of the file beside it", async () => {
@@ -116,7 +150,7 @@ describe("oversized-instructions", () => {
     const files = {
       "CLAUDE.md": "Ask @someone about `@big.md`.\nSee @docs/a.md.\n\n```\n@big.md\n```\n",
       "docs/a.md": `@../CLAUDE.md @b.md @b.md\n${numberedLines(99)}`,
-      "docs/b.md": numberedLines(100),
+      "docs/b.md": numberedLines(100, "step"),
       "big.md": numberedLines(900),
     };
     assert.deepEqual(await check(files), ["warning oversized-instructions CLAUDE.md:2 206/200 lines"]);
@@ -160,10 +194,12 @@ describe("oversized-instructions", () => {
   it("knows that a CLAUDE.md over 4 MiB is not loaded, and where MEMORY.md ends", async () => {
     const findings = await check({
       "CLAUDE.md": kilobytes(4097),
+      "context-budget.yaml": "rules: { duplicate-context: off }",
       ".claude/agent-memory/a/MEMORY.md": numberedLines(210),
     });
     assert.deepEqual(findings, [
       "error oversized-instructions .claude/agent-memory/a/MEMORY.md:201 210/200 lines",
+      "warning oversized-instructions CLAUDE.md:40 4195328/40000 chars",
       "warning oversized-instructions CLAUDE.md:201 4097/200 lines",
       "error oversized-instructions CLAUDE.md:4097 4195328/4194304 bytes",
     ]);
@@ -182,7 +218,6 @@ describe("when instructions load", () => {
     ["web/CLAUDE.md", "", "on_activation"],
     [".claude/rules/style/a.md", "", "always"],
     [".claude/rules/a.md", "paths: [src/**]", "on_activation"],
-    [".claude/agents/a.md", "name: a", "on_activation"],
     ["GEMINI.md", "", "always"],
     [".github/copilot-instructions.md", "", "always"],
     [".github/instructions/a.instructions.md", 'applyTo: "**"', "always"],
@@ -194,7 +229,9 @@ describe("when instructions load", () => {
     [".cursor/rules/a.mdc", "alwaysApply: false", "lazy"],
   ] as const) {
     it(`${path} ${frontmatter.replace("\n", " ")}: ${load}`, async () => {
-      const items = await itemsIn({ [path]: `${frontmatter && `---\n${frontmatter}\n---\n`}One line.\n` });
+      // Copilot CLI also sends the frontmatter, and is held to its own requests.
+      const runtimes = { "context-budget.yaml": "runtimes: [claude-code, gemini-cli, copilot, cursor]" };
+      const items = await itemsIn({ ...runtimes, [path]: `${frontmatter && `---\n${frontmatter}\n---\n`}One line.\n` });
       assert.deepEqual(
         items.map((item) => [item.kind, item.load, item.lines]),
         [["instructions", load, 1]],

@@ -272,6 +272,15 @@ describe("unreadable-file", () => {
     });
   }
 
+  it("names a folder that cannot be listed, and a runtime's settings that do not parse", async () => {
+    const workspace = memoryWorkspace({ "sealed/a/SKILL.md": "", ".codex/config.toml": "a = 1\nb = \n" });
+    workspace.fileSystem.chmodSync(`${ROOT}/sealed`, 0o111);
+    assert.deepEqual(await check(workspace), [
+      "warning unreadable-file .codex/config.toml:2",
+      "warning unreadable-file sealed:1",
+    ]);
+  });
+
   it("names a skill saved as Latin-1", async () => {
     const [finding] = await findingsIn({ [SKILL]: Buffer.from(skillFile("Café.\n"), "latin1") });
     assert.match(finding!.message, /not saved as UTF-8/);

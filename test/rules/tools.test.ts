@@ -28,13 +28,13 @@ describe("oversized-tool", () => {
   });
 
   const longDescription = {
-    "s.py": mcpServer(`def ask():\n    """${"word".padEnd(2048, " and")}${"LOST".repeat(238)}"""\n`),
+    "s.py": mcpServer(`def ask():\n    """${"word".padEnd(16_384, " and")}${"LOST".repeat(238)}"""\n`),
     "context-budget.yaml": "budgets: { tool: { tokens: null } }",
   };
 
   it("sits where Claude Code cuts an MCP description", async () => {
     const [finding] = await findingsIn({ ...longDescription, ".mcp.json": "{}" });
-    assert.deepEqual(finding!.excess, { unit: "chars", limit: 2048, observed: 3000 });
+    assert.deepEqual(finding!.excess, { unit: "chars", limit: 16_384, observed: 17_336 });
     assert.equal(finding!.source.slice(finding!.span), `${"LOST".repeat(238)}"""`);
   });
 
@@ -61,10 +61,31 @@ describe("missing-tool-help", () => {
 describe("oversized-overhead", () => {
   // Each of these takes 300 to 400 tokens, and the budget is 500.
   const text = "word ".repeat(300);
-  const small = { "context-budget.yaml": "context_window: 2000" };
+  const small = { "context-budget.yaml": "context_window: 2000\nrules: { duplicate-context: off }" };
   const overheadsIn = async (files: Record<string, string>): Promise<string[]> =>
     (await findingsIn({ ...small, ...files })).map(({ rule, source }) => `${rule} ${source.path}`);
   const OVER = ["oversized-overhead /project/a/SKILL.md"];
+  /** With this key the body is a system prompt. */
+  const PROMPT = "static_context: []\n";
+
+  it("makes no claim about a body that loads on activation", async () => {
+    assert.deepEqual(await overheadsIn({ ".claude/skills/a/SKILL.md": skillFile(text.repeat(3)) }), []);
+  });
+
+  it("holds a runtime and a plugin to both budgets, on the largest item", async () => {
+    const budgets = { "context-budget.yaml": "context_window: 2000\nbudgets: { overhead: { tokens: 100 } }" };
+    const project = { ...budgets, "CLAUDE.md": "@docs/a.md\n", "docs/a.md": numberedLines(150) };
+    assert.deepEqual(
+      (await findingsIn(project)).map(({ source, excess }) => `${source.path} ${excess?.unit}`),
+      ["/project/docs/a.md percent", "/project/docs/a.md tokens"],
+    );
+    const plugin = {
+      ...budgets,
+      "p/.claude-plugin/plugin.json": "{}",
+      "p/commands/c.md": skillFile("", "", numberedLines(40).replaceAll("\n", " ")),
+    };
+    assert.match((await findingsIn(plugin))[0]!.message, /^Installing p \(Claude Code plugin\) adds \d+ tokens/);
+  });
 
   it("adds always references to the body, and no others", async () => {
     const files = (mode: string): Record<string, string> => ({
@@ -75,14 +96,20 @@ describe("oversized-overhead", () => {
   });
 
   it("adds the tools in its folder that no nested agent owns", async () => {
-    const files = { "a/SKILL.md": skillFile(text), "a/sub/tools/t.py": toolModule("t", text) };
+    const files = { "a/SKILL.md": skillFile(text, PROMPT), "a/sub/tools/t.py": toolModule("t", text) };
     assert.deepEqual([await overheadsIn(files), await overheadsIn({ ...files, "a/sub/AGENT.md": "" })], [OVER, []]);
   });
 
   it("adds just the tools that its list names, wherever they are", async () => {
     const tools = { "a/own.py": toolModule("own", text), "lib/shared.py": toolModule("shared", text) };
-    assert.deepEqual(await overheadsIn({ ...tools, "a/SKILL.md": skillFile(text, "tools: [shared]\n") }), OVER);
-    assert.deepEqual(await overheadsIn({ ...tools, "a/SKILL.md": skillFile(text, "tools: Read, Bash\n") }), []);
+    assert.deepEqual(
+      await overheadsIn({ ...tools, "a/SKILL.md": skillFile(text, `${PROMPT}tools: [shared]\n`) }),
+      OVER,
+    );
+    assert.deepEqual(
+      await overheadsIn({ ...tools, "a/SKILL.md": skillFile(text, `${PROMPT}tools: Read, Bash\n`) }),
+      [],
+    );
   });
 
   it("knows a Harnest agent and its subagent", async () => {

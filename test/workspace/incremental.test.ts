@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { dirname } from "pathe";
 import { findingsOn } from "../../server/src/rules/findings";
-import { check, itemsIn, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
+import { accountsIn, check, itemsIn, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 import { numberedLines, skillFile, staticContext } from "../support/samples";
 
 const VERSIONS: Record<string, string[]> = {
@@ -11,8 +11,11 @@ const VERSIONS: Record<string, string[]> = {
     skillFile("", staticContext("always", "r.md"), "d".repeat(300)),
   ],
   ".claude/skills/a/r.md": [numberedLines(3), numberedLines(201)],
-  ".claude/skills/b/SKILL.md": [skillFile(numberedLines(351)), skillFile("", "", "d".repeat(200))],
+  ".claude/skills/b/SKILL.md": [skillFile(numberedLines(501)), skillFile("", "", "d".repeat(200))],
   "CLAUDE.md": ["@.claude/skills/a/r.md\n", "Short.\n"],
+  ".claude/rules/r.md": [numberedLines(201), "---\npaths: [a]\n---\nScoped.\n"],
+  ".claude/agents/s.md": [skillFile(), "---\ndescription: No name.\n---\n"],
+  ".claude/settings.json": ['{ "skillOverrides": { "a": "off" } }', "{ broken"],
   ".gitignore": ["CLAUDE.md\n", "b/\n"],
   "context-budget.yaml": ["tier: small", "exclude: ['**/a']", "rules: { missing-reference: off }"],
 };
@@ -41,8 +44,8 @@ describe("a workspace that is kept up to date", () => {
         if (text === undefined) delete files[file];
         else files[file] = text;
         assert.deepEqual(
-          [await check(workspace), await itemsIn(workspace)],
-          [await check(files), await itemsIn(files)],
+          [await check(workspace), await itemsIn(workspace), await accountsIn(workspace)],
+          [await check(files), await itemsIn(files), await accountsIn(files)],
         );
       }
     });
@@ -58,7 +61,7 @@ describe("a workspace that is kept up to date", () => {
     workspace.read = (path) => (touched.add(path), read(path));
 
     const edited = `${ROOT}/.claude/skills/a/SKILL.md`;
-    workspace.setBuffer(edited, skillFile(numberedLines(351)));
+    workspace.setBuffer(edited, skillFile(numberedLines(501)));
     assert.equal(findingsOn(workspace, edited).length, 1);
     assert.deepEqual(
       [...touched].filter((path) => /\/[bc]\//.test(path)),

@@ -52,6 +52,7 @@ overrides:
     ["tier: small\ntokenizer:estimate", /:2: .*put a space after the colon/],
     ["tier: small\n---\ntokenizer: estimate", /:2: A second "---" starts another YAML document/],
     ["tier: small\ntier: large", /:2: This key is already set above/],
+    ["budgets: { tool: { tokens: 5,000 } }", /A comma splits a number in budgets\.tool\. Drop the comma/],
     ["tier: huge", /tier is "huge": expected one of "small"/],
     ["budgets: { tool: { tokens: 0 } }", /budgets\.tool\.tokens is 0/],
     ["tier: [", /context-budget\.yaml:1: /],
@@ -60,6 +61,51 @@ overrides:
       assert.match(configurationIn(memoryWorkspace({ "context-budget.yaml": text }), ROOT)?.error ?? "", message);
     });
   }
+
+  it("goes on with the sound settings of a file that it refuses", () => {
+    const text = "tier: small\nbudgets: { tool: { token: 1 }, docstring: { lines: 2 } }\noverrides: [{ rules: {} }]";
+    const { window, budgets } = settingsFor(memoryWorkspace({ "context-budget.yaml": text }), `${ROOT}/a.py`);
+    assert.deepEqual([window, budgets.tool.tokens, budgets.docstring.lines], [8000, 500, 2]);
+  });
+
+  for (const [text, path, tokenizer, window] of [
+    ["", "a/SKILL.md", "o200k_base", 200_000],
+    ["", ".claude/worktrees/w/AGENTS.md", "o200k_base", 200_000],
+    ["", ".claude/skills/a/SKILL.md", "claude-4.7", 200_000],
+    ["", "web/CLAUDE.md", "claude-4.7", 200_000],
+    ["", "plugin/skills/a/SKILL.md", "claude-4.7", 200_000],
+    ["model: gpt-4o", "CLAUDE.md", "o200k_base", 128_000],
+    ["model: claude-haiku-4-5\ntier: small", "a/SKILL.md", "claude-3", 8000],
+    ["model: gpt-4o\ntokenizer: estimate", "CLAUDE.md", "estimate", 128_000],
+  ] as const) {
+    it(`counts ${path} with ${tokenizer} under ${JSON.stringify(text)}`, () => {
+      const workspace = memoryWorkspace({ "context-budget.yaml": text, "plugin/.claude-plugin/plugin.json": "{}" });
+      const settings = settingsFor(workspace, `${ROOT}/${path}`);
+      assert.deepEqual([settings.tokenizer.name, settings.window], [tokenizer, window]);
+    });
+  }
+
+  it("allows 500 lines in a plugin or a runtime's folder, linked or not, unless a budget is set", () => {
+    const workspace = memoryWorkspace({
+      "p/.codex-plugin/plugin.json": "{}",
+      "linked/SKILL.md": "",
+      ".claude/skills/x": "",
+      "own/context-budget.yaml": "budgets: { skill_body: { lines: 9 } }",
+    });
+    workspace.fileSystem.symlinkSync(`${ROOT}/linked`, `${ROOT}/.claude/skills/linked`);
+    const folders = [
+      ".agents/skills/a",
+      "p/skills/a",
+      "linked",
+      "skills/a",
+      ".olav/workspace/a",
+      "own/.claude/skills/a",
+    ];
+    assert.deepEqual(
+      folders.map((folder) => settingsFor(workspace, `${ROOT}/${folder}/SKILL.md`).budgets.skill_body.lines),
+      [500, 500, 500, 350, 350, 9],
+    );
+  });
 
   it("accepts a file of comments, and keys with nothing under them", () => {
     for (const text of ["# nothing yet\n", "\uFEFFbudgets:\r\nrules:\r\nexclude:\r\n"]) {

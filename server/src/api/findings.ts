@@ -15,6 +15,7 @@ import { standingAccounts } from "./accounts";
 import { countedAhead } from "./countAhead";
 import type { EarlierProject, Project } from "./project";
 
+export { isDocumentPath } from "../inventory/fileItems";
 export { findingsFrom, findingsOf, findingsOn };
 export type { Finding, Place };
 

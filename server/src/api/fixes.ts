@@ -2,7 +2,6 @@ import { isHeldBack, type Change, type HeldBack } from "../fixes/change";
 import { changeOf, type Fix, type FixKind } from "../fixes/fix";
 import { findingsToFix, fixAll, type FixAllOptions, type Outcome } from "../fixes/fixAll";
 import { fixesAt, type Cursor } from "../fixes/fixesAt";
-import { savingByMove } from "../fixes/move/slimInstructions";
 import { automaticFixesFor } from "../fixes/rules";
 import { unifiedDiff, versionsOf, type FileVersions } from "../fixes/unifiedDiff";
 import { quantity } from "../../../shared/src/format";
@@ -13,7 +12,7 @@ import { saveChange, type Editor } from "../saving/saveChange";
 import { settingsFor } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";
 
-export { isHeldBack, saveChange, savingByMove, unifiedDiff, versionsOf };
+export { isHeldBack, saveChange, unifiedDiff, versionsOf };
 export type { Change, Cursor, Editor, FileVersions, FixKind, Outcome };
 
 export interface PlannedFix extends Omit<Fix, "plan"> {

@@ -1,5 +1,6 @@
 // Our own settings: the configuration, policy files, and the editor's.
 import type * as z from "zod";
+import type { Severity } from "../../../shared/src/rules";
 import { configurationSchema } from "../rules/configurationSchema";
 import { parseSettings, soundSettings } from "../text/readSettings";
 import type { SourceText } from "../text/sourceText";
@@ -34,11 +35,13 @@ export function schemaFor(path: string): z.ZodType | undefined {
 export function problemsInSettings(
   workspace: Workspace,
   source: SourceText,
-): { errors: Problem[]; warnings: Problem[] } | undefined {
-  if (isPolicyPath(source.path)) return { errors: parseSettings(source, policySchema).problems ?? [], warnings: [] };
+): (Problem & { severity: Severity })[] | undefined {
+  const as = (severity: Severity, problems: Problem[] = []): (Problem & { severity: Severity })[] =>
+    problems.map((problem) => ({ ...problem, severity }));
+  if (isPolicyPath(source.path)) return as("error", parseSettings(source, policySchema).problems);
   if (!isConfigurationPath(source.path)) return undefined;
   const { problems, warnings } = configurationAt(workspace, source.path);
-  return { errors: problems, warnings };
+  return [...as("error", problems), ...as("warning", warnings)];
 }
 
 /** Settings from an editor, less each one that is wrong. */

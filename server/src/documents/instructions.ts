@@ -27,9 +27,9 @@ export interface ImportSyntax {
   notIn: "markup" | "backticks";
 }
 
-/** A path ends at a space that is not escaped, and before a full stop. */
+/** A path ends at a space that is not escaped. Only after `.md` does punctuation end it too. */
 export const AS_MARKDOWN: ImportSyntax = {
-  pattern: /(?<=^|[\s*[])@((?:[\p{L}\p{M}\p{N}_.~/@+-]|\\ ){1,1024})(?<!\.)/gu,
+  pattern: /(?<=^|[\s*[])@((?:[\p{L}\p{M}\p{N}_.~/@+-]|\\ ){1,1024}?)(?=$|[\s#*\]]|(?<=\.md)[.,;:!?)]+(?:\s|$))/gu,
   notIn: "markup",
 };
 

@@ -17,6 +17,8 @@ export interface Account {
   /** The runtime's own prompt and tools. */
   base?: number;
   measuredVersion?: string;
+  /** It is known to be sent more than its items. */
+  partial?: boolean;
   /** A runtime's or a plugin's. */
   reader?: Reader;
   /** Those that load on every call. */
@@ -53,10 +55,15 @@ export function accountSummary(workspace: Workspace, account: Account, standingO
   return {
     ...{ id, kind, name, path, window, model, tokenizer: tokenizer.name },
     ...(tokenizer.approximate && { approximate: true }),
+    ...(isPartial(account) && { partial: true }),
     ...{ base, measured_version: measuredVersion, totals },
     items: items.sort((a, b) => b.tokens - a.tokens),
     notes,
   };
+}
+
+export function isPartial({ partial, standing }: Account): boolean {
+  return partial === true || standing.some((item) => item.partial);
 }
 
 /** A file that is sent twice is two items. */

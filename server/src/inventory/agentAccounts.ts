@@ -25,11 +25,14 @@ export const agentAccountAt = query((workspace, path): Account | undefined => {
   return {
     ...headingFor(workspace, "agent", path, name),
     notes: unseen,
+    partial: unseen.length > 0,
     standing: items.filter(({ load }) => load === "always"),
     later: () =>
-      [...items, ...skills.flatMap((skill) => bodyOf(workspace, skill) ?? []), ...referenceItems(workspace, path)].filter(
-        ({ load }) => load !== "always",
-      ),
+      [
+        ...items,
+        ...skills.flatMap((skill) => bodyOf(workspace, skill) ?? []),
+        ...referenceItems(workspace, path),
+      ].filter(({ load }) => load !== "always"),
   };
 });
 

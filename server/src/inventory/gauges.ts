@@ -2,7 +2,7 @@ import type { Skill } from "../documents/skill";
 import type { Span } from "../text/sourceText";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
-import { percentOfWindow } from "./account";
+import { isPartial, percentOfWindow } from "./account";
 import { agentAccountAt } from "./agentAccounts";
 import { agentAt } from "./agents";
 import { limitUses } from "./instructionCuts";
@@ -66,7 +66,7 @@ function overheadGauges(workspace: Workspace, path: string): Gauge[] {
   ];
   const hasOwnGauge = shelvedBody(workspace, path) !== undefined;
   if (agent.references.length + agent.tools.length === 0 && percent <= limit && hasOwnGauge) return [];
-  const item = { ...first, partial: account.notes.length > 0 || account.standing.some(({ partial }) => partial) };
+  const item = { ...first, partial: isPartial(account) };
   const readings: Reading[] = [
     { unit: "tokens", value: tokens, limit: Infinity },
     { unit: "percent", value: percent, limit, rule: "oversized-overhead" },

@@ -2,10 +2,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
 import { FIGURES_CHANGED } from "../../../shared/src/messages";
 import type { Severity } from "../../../shared/src/rules";
-import { packageFile, SourceText, type Workspace } from "../api/files";
-import { findingsFrom, findingsOf, findingsOn, type Finding } from "../api/findings";
+import { dirname, packageFile, SourceText, type Span, type Workspace } from "../api/files";
+import { findingsFrom, findingsOf, findingsOn, isDocumentPath, type Finding } from "../api/findings";
 import { projectOf } from "../api/project";
-import { problemsInSettings } from "../api/settingsFiles";
+import { configurationIn, problemsInSettings } from "../api/settingsFiles";
 import { pathOf, rangeOf, uriOf } from "./locations";
 import { configurationsInUse } from "./notices";
 import type { Session } from "./session";
@@ -107,17 +107,22 @@ class Publisher {
 
 function diagnosticsOn(workspace: Workspace, path: string): Diagnostic[] {
   const source = workspace.read(path) ?? new SourceText(path, "");
-  const inSettings = workspace.exists(path) && problemsInSettings(workspace, source);
-  if (!inSettings) return findingsOn(workspace, path).map(diagnosticOf);
-  return (["error", "warning"] as const).flatMap((severity) =>
-    inSettings[`${severity}s`].map(({ message, span }) => ({
-      range: rangeOf(source, span),
-      message,
-      severity: SEVERITIES[severity],
-      source: DIAGNOSTIC_SOURCE,
-      code: "invalid-settings",
-    })),
-  );
+  const onSettings = (severity: Severity, message: string, span: Span): Diagnostic => ({
+    range: rangeOf(source, span),
+    message,
+    severity: SEVERITIES[severity],
+    source: DIAGNOSTIC_SOURCE,
+    code: "invalid-settings",
+  });
+  const problems = workspace.exists(path) && problemsInSettings(workspace, source);
+  if (problems) return problems.map(({ severity, message, span }) => onSettings(severity, message, span));
+
+  const diagnostics = findingsOn(workspace, path).map(diagnosticOf);
+  const refused = configurationIn(workspace, dirname(path))?.error;
+  if (refused && (diagnostics.length > 0 || isDocumentPath(workspace, path))) {
+    diagnostics.push(onSettings("error", `Part of the configuration is ignored. ${refused}`, source.lineSpan(0)));
+  }
+  return diagnostics;
 }
 
 export function diagnosticOf({ rule, severity, message, source, span, echo, related }: Finding): Diagnostic {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { formatNumber } from "../../../shared/src/format";
 import { describeTotal, hedgeOf, type Total } from "../../../shared/src/items";
-import { percentOfWindow } from "../inventory/account";
+import { isPartial, percentOfWindow } from "../inventory/account";
 import { agentAccountAt } from "../inventory/agentAccounts";
 import { agentAt } from "../inventory/agents";
 import { isDocumentPath } from "../inventory/fileItems";
@@ -26,10 +26,10 @@ export const oversizedOverhead: Rule = {
 function* ofAgent({ workspace, path, settings }: CheckedFile): Generator<Report> {
   const account = agentAccountAt(workspace, path);
   if (!account) return;
-  const { name, standing, window, tokenizer, notes } = account;
+  const { name, standing, window, tokenizer } = account;
   for (const excess of excessesOf(standing, window, { ...settings.budgets.overhead, tokens: Infinity })) {
     const { body, nameSpan } = agentAt(workspace, path)!;
-    const hedge = hedgeOf({ partial: notes.length > 0 || standing.some(({ partial }) => partial) });
+    const hedge = hedgeOf({ partial: isPartial(account) });
     const largest = largestOf(standing)!;
     yield {
       source: body.source,

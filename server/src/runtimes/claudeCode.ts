@@ -256,7 +256,7 @@ function layListing(entries: ListingEntry[], lines: string[], site: Site): Layou
     return line;
   });
   const bare = kept.filter((line, index) => line !== lines[index]).length;
-  const outcome = `${bare} of them silently lose their descriptions`;
+  const outcome = `it silently sends only the name of ${bare} of them`;
   return { lines: kept, overflow: { size, budget, unit: "chars", outcome } };
 }
 

@@ -30,7 +30,11 @@ export const codex: Runtime = {
       meaning: "Bytes that the AGENTS.md files from the root down to a folder share (project_doc_max_bytes).",
       source: SEEN,
     },
-    listing_window_percent: { value: 2, meaning: "The skill listing's share of the window, at 4 bytes a token.", source: SEEN },
+    listing_window_percent: {
+      value: 2,
+      meaning: "The skill listing's share of the window, at 4 bytes a token.",
+      source: SEEN,
+    },
     listing_description_chars: {
       value: 1024,
       meaning: "Characters of description that a skill's entry keeps, where descriptions are listed.",
@@ -118,7 +122,8 @@ function listsDescriptions({ settings }: Site): boolean {
 
 /** A manifest at the project's root puts its name before every skill's, though the plugin itself does not load. */
 function pluginAround(site: Site): string | undefined {
-  const nameIn = (folder: string): string | undefined => textIn(site.valuesIn(`${site.root}/${folder}/plugin.json`).name);
+  const nameIn = (folder: string): string | undefined =>
+    textIn(site.valuesIn(`${site.root}/${folder}/plugin.json`).name);
   return site.plugin ?? nameIn(".codex-plugin") ?? nameIn(".claude-plugin");
 }
 
@@ -148,6 +153,10 @@ function layListing(entries: ListingEntry[], lines: string[], site: Site): Layou
   let room = value - BUILT_IN.bytes;
   const kept = linesAt(most).map((line) => ((room -= Buffer.byteLength(line)) < 0 ? "" : line));
   const gone = kept.filter((line) => !line).length;
-  const outcome = gone > 0 ? `${gone} of them silently vanish` : `descriptions are cut at ${most} characters`;
-  return { lines: kept, framing: framingAt(most), overflow: { size, budget: { ...share, value }, unit: "bytes", outcome } };
+  const outcome = gone > 0 ? `it silently leaves out ${gone} of them` : `descriptions are cut at ${most} characters`;
+  return {
+    lines: kept,
+    framing: framingAt(most),
+    overflow: { size, budget: { ...share, value }, unit: "bytes", outcome },
+  };
 }

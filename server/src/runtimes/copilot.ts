@@ -93,7 +93,7 @@ export function namesPastBudget(entries: ListingEntry[], lines: string[], site: 
   });
   const outcome =
     whole < lines.length
-      ? `${lines.length - whole} of them silently lose their descriptions`
+      ? `it silently sends only the name of ${lines.length - whole} of them`
       : "its own skills lose their descriptions";
   return { lines: kept, overflow: { size, budget, unit: "chars", outcome } };
 }

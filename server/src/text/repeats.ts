@@ -15,7 +15,8 @@ const LONGEST_GAP = 30;
 const LEAST_LIKENESS = 0.75;
 const FEWEST_WORDS = 25;
 /** Chinese and Japanese have no spaces, so each character is a word. */
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+/gu;
+const WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+/gu;
 
 interface Words {
   text: string;
@@ -56,13 +57,21 @@ export class SeenTexts<Owner> {
       const seed = this.seeds.get(seedAt(words, at));
       const { end, firstEnd, matched } = seed ? align(words, at, seed) : { end: at, firstEnd: 0, matched: 0 };
       const likeness = matched / (end - at);
-      if (seed && matched >= FEWEST_WORDS && likeness >= LEAST_LIKENESS) {
+      if (seed && matched >= FEWEST_WORDS && likeness >= LEAST_LIKENESS && !this.isPattern(words, seed, firstEnd)) {
         const first = { owner: seed.owner, text: seed.words.text, span: spanOf(seed.words, seed.at, firstEnd) };
         repeats.push({ span: spanOf(words, at, end), first, likeness });
       }
       at = Math.max(end, at + 1);
     }
     return repeats;
+  }
+
+  /** Rows of one form repeat each other all through a table, and none of them is a copy. */
+  private isPattern(words: Words, seed: Seed<Owner>, end: number): boolean {
+    if (seed.words !== words) return false;
+    let fresh = 0;
+    for (let at = seed.at; at < end; at++) if (this.seeds.get(seedAt(words, at))?.at === at) fresh++;
+    return fresh < LEAST_LIKENESS * (end - seed.at);
   }
 }
 
@@ -71,7 +80,8 @@ function align(words: Words, start: number, seed: Seed<unknown>): { end: number;
   const [own, other] = [words.hashes, seed.words.hashes];
   // Within one text, the first copy ends where the second starts.
   const otherLength = seed.words === words ? start : other.length;
-  const agree = (at: number, otherAt: number): boolean => at < own.length && otherAt < otherLength && own[at] === other[otherAt];
+  const agree = (at: number, otherAt: number): boolean =>
+    at < own.length && otherAt < otherLength && own[at] === other[otherAt];
   const resumption = (at: number, otherAt: number): [number, number] | undefined => {
     for (let skipped = 1; skipped <= LONGEST_GAP; skipped++) {
       for (let mine = 0; mine <= skipped; mine++) {
@@ -85,7 +95,11 @@ function align(words: Words, start: number, seed: Seed<unknown>): { end: number;
   };
 
   let [end, firstEnd, matched] = [start, seed.at, 0];
-  for (let next: [number, number] | undefined = [end, firstEnd]; next; next = matched > 0 ? resumption(end, firstEnd) : undefined) {
+  for (
+    let next: [number, number] | undefined = [end, firstEnd];
+    next;
+    next = matched > 0 ? resumption(end, firstEnd) : undefined
+  ) {
     for ([end, firstEnd] = next; agree(end, firstEnd); end++, firstEnd++) matched++;
   }
   return { end, firstEnd, matched };
@@ -95,7 +109,7 @@ function wordsOf(text: string): Words {
   const words: Words = { text, hashes: [], starts: [], ends: [] };
   for (const { 0: word, index } of text.matchAll(WORD)) {
     let hash = 0;
-    // The bit that tells an ASCII letter's case is left out.
+    // 0x20 is the bit that tells an ASCII letter's case.
     for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ (word.charCodeAt(at) | 0x20), 0x01000193);
     words.hashes.push(hash);
     words.starts.push(index);

@@ -74,14 +74,21 @@ export const MARKER_PROJECTS: Record<string, MarkerProject> = {
   instructions: {
     files: {
       ...marked({
-        "CLAUDE.md": `<!--\n${mark("block comment")}\n-->\n\n@docs/c1.md and \`@docs/quoted.md\`, then @docs/data.json.`,
+        "CLAUDE.md": `<!--\n${mark("block comment")}\n-->\n\n@docs/c1.md and \`@docs/quoted.md\`, then @docs/data.json, @docs/code.py and @docs/last.md.`,
         "AGENTS.md": "See @docs/shared.md",
         "GEMINI.md": "@./docs/g1.md for @types/node",
         ...{ "CLAUDE.local.md": "", ".claude/CLAUDE.md": "", ".codex/AGENTS.md": "", ".gemini/GEMINI.md": "" },
         ...{ "web/CLAUDE.md": "", "web/AGENTS.md": "", "web/GEMINI.md": "", ".pi/APPEND_SYSTEM.md": "" },
         ...{ ".github/copilot-instructions.md": "", ".github/instructions/misnamed.md": "" },
         ...{ ".claude/rules/plain.md": "@../../docs/rule.md", ".claude/rules/cursor.mdc": "" },
-        ...{ "docs/quoted.md": "", "docs/data.json": "", "docs/shared.md": "", "docs/rule.md": "" },
+        ...{
+          "docs/quoted.md": "",
+          "docs/data.json": "",
+          "docs/code.py": "",
+          "docs/last.md": "",
+          "docs/shared.md": "",
+          "docs/rule.md": "",
+        },
         ...{ ...chain("c"), ...chain("g") },
       }),
       ".claude/rules/scoped.md": page('paths: ["src/**"]', mark("scoped rule")),

@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { numberedLines, skillFile } from "../support/samples";
+import { runCli, scratchFolder } from "../support/scratch";
+
+describe("report", () => {
+  const table = `| Route | Returns |\n| --- | --- |\n${numberedLines(60, "| GET /things | thing")}`;
+  const root = scratchFolder({
+    "CLAUDE.md": `# Shop\n\nRun the tests.\n\n## API reference\n\n${table}`,
+    ".claude/skills/review/SKILL.md": skillFile(numberedLines(500), "tools: [Read]\n"),
+    ".claude/agents/plan.md": skillFile("You plan.\n", "", "Plans the work with care. ".repeat(60)),
+    "legacy/SKILL.md": Buffer.from("Café", "latin1"),
+  });
+
+  it("leads with each account's standing cost, then what would save most", () => {
+    const { status, stdout } = runCli(root, "report", "--tier", "small");
+    assert.equal(status, 0);
+    assert.match(
+      stdout,
+      /^Tokens on every call\n +[\d,]+ {2}Claude Code \([\d.]+% of 8,000, on top of its own [\d,]+\)/,
+    );
+    assert.match(
+      stdout,
+      /What would save most.*\n +\d+ {2}Move reference matter out of CLAUDE\.md.*\n +context-budget fix --instructions CLAUDE\.md\n +up to \d+ {2}Shorten 1 subagent description/,
+    );
+    assert.match(stdout, /legacy\/SKILL\.md is left out: .*UTF-8[^]*--user adds them/);
+  });
+
+  it("promises the saving that its command makes", () => {
+    const standing = (folder: string): number =>
+      (JSON.parse(runCli(folder, "report", "--format", "json").stdout) as { agents: { totals: { always: number } }[] })
+        .agents[0]!.totals.always;
+    const folder = scratchFolder({ "CLAUDE.md": `# Shop\n\nRun the tests.\n\n## API reference\n\n${table}` });
+    const [before, promised] = [standing(folder), /(\d+) {2}Move reference/.exec(runCli(folder, "report").stdout)![1]];
+    runCli(folder, "fix", "--instructions", "CLAUDE.md");
+    assert.equal(before - standing(folder), Number(promised));
+  });
+
+  it("lists every item with --all, and says where only some paths are counted", () => {
+    const { stdout } = runCli(root, "report", "--all", "--tokenizer", "o200k_base");
+    assert.match(stdout, /Loads on activation: 2,000 tokens, 1\.0% of 200,000[^]*not in the workspace: Read/);
+    assert.doesNotMatch(stdout, /Only the paths given/);
+    assert.match(runCli(root, "report", ".claude").stdout, /Note: Only the paths given are counted/);
+  });
+
+  it("stays within 80 lines however many accounts there are", () => {
+    const agents = Array.from({ length: 90 }, (_, n) => [`a${n}/AGENT.md`, "Be brief.\n"] as const);
+    const lines = runCli(scratchFolder(Object.fromEntries(agents)), "report").stdout.split("\n");
+    assert.ok(lines.length <= 80 && lines.some((line) => line.includes("and 78 more accounts")), lines.join("\n"));
+  });
+});
