@@ -58,6 +58,7 @@ const bundles = await Promise.all([
       countWorker: "server/src/text/tokenizers/countWorker.ts",
       server: "server/src/lsp/main.ts",
       replayWorker: "server/src/lsp/simulation/replayWorker.ts",
+      usageWorker: "server/src/lsp/usage/worker.ts",
     },
     external: ["vscode"],
     plugins: [separateEncodings, separatePrices],

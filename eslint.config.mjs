@@ -31,6 +31,7 @@ const BOUNDARIES = {
     ...PROTOCOL,
     ...folders("documents", "workspace", "inventory", "rules", "fixes", "lsp", "cli"),
   ],
+  "server/src/usage": [...PROTOCOL, ...folders("rules", "fixes", "simulator", "lsp", "cli")],
   "server/src/cli": PROTOCOL,
   "server/src/lsp": ["vscode", ...folders("cli")],
 };

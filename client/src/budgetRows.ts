@@ -35,6 +35,8 @@ export interface Figures {
   account(id: string): Promise<AccountSummary | null>;
   /** A URI as the user knows the file. */
   shown(uri: string): string;
+  /** The uses and dollars of the items with these ids, once the user has asked for them. */
+  usageOf?: (ids: readonly string[]) => string | undefined;
 }
 
 const MOST_SAVINGS = 3;
@@ -148,13 +150,14 @@ function partRows(parent: string, items: readonly ItemSummary[], figures: Figure
     return {
       id: `${parent}/${id}`,
       label: `${figureOf(total)}  ${label}`,
+      description: figures.usageOf?.(all.map((item) => item.id)),
       tooltip: `${label}: ${describeTotal(total)}`,
       icon: ITEM_ICONS[all[0]!.kind],
       children: () => {
         const twins = new Set(all.map(({ name }) => name)).size < all.length;
         return all.map((item) => ({
           ...itemRow(parent, item, item.name, figures),
-          description: twins ? figures.shown(item.path) : undefined,
+          ...(twins && { description: figures.shown(item.path) }),
         }));
       },
     };
@@ -167,6 +170,7 @@ function itemRow(parent: string, item: ItemSummary, label: string, figures: Figu
   return {
     id: `${parent}/${id}`,
     label: `${figureOf(item)}  ${label}`,
+    description: figures.usageOf?.([id]),
     tooltip: lines(
       `${labelOf(item)}: ${describeTotal(item)}`,
       isWritten ? `${figures.shown(path)}:${line}` : "Added by the runtime",

@@ -8,8 +8,10 @@ import {
   type AccountHeading,
   type Notice,
 } from "../../shared/src/messages";
+import { LAST_USAGE, type UsageReport } from "../../shared/src/usage";
 import { topRows, type Row } from "./budgetRows";
 import type { Server } from "./server";
+import { usageDescriber, usageRow } from "./usageRows";
 
 export function registerBudgetTree(context: vscode.ExtensionContext, server: Server): void {
   const changed = new vscode.EventEmitter<void>();
@@ -28,16 +30,19 @@ export function registerBudgetTree(context: vscode.ExtensionContext, server: Ser
 
 async function loadRows(server: Server): Promise<Row[]> {
   const client = await server.client();
-  const [headings, savings, notices] = await Promise.all([
+  const [headings, savings, notices, usage] = await Promise.all([
     client.sendRequest<AccountHeading[]>(ACCOUNT_HEADINGS),
     client.sendRequest<SavingSummary[]>(SAVINGS),
     client.sendRequest<Notice[]>(NOTICES),
+    client.sendRequest<UsageReport | null>(LAST_USAGE),
   ]);
   const rows = topRows({
     ...{ headings, savings, notices },
+    usageOf: usage ? usageDescriber(usage) : undefined,
     account: (id) => client.sendRequest<AccountSummary | null>(ACCOUNT, { id }),
     shown: (uri) => vscode.workspace.asRelativePath(vscode.Uri.parse(uri)),
   });
+  if (usage && usage.calls + usage.skipped.length > 0) rows.unshift(usageRow(usage));
   // Until this is set, the empty view says that it is counting.
   await vscode.commands.executeCommand("setContext", "contextBudget.foundNothing", rows.length === 0);
   return rows;

@@ -4,6 +4,7 @@ import { isRelevant } from "./relevance";
 import { Server } from "./server";
 import { registerSimulator } from "./simulator/register";
 import { registerStatusBar } from "./statusBar";
+import { registerUsage } from "./usage";
 
 let server: Server | undefined;
 
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerStatusBar(context, started);
   registerBudgetTree(context, started);
   registerSimulator(context, started);
+  registerUsage(context, started);
 }
 
 export async function deactivate(): Promise<void> {

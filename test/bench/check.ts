@@ -1,7 +1,6 @@
-import { spawnSync } from "node:child_process";
 import { packageFile } from "../../server/src/packageFiles";
 import { generatedWorkspace } from "./generatedSkills";
-import { compared, median, type Benchmark } from "./measure";
+import { compared, inTurns, type Benchmark } from "./measure";
 
 const ROUNDS = 9;
 const USUAL_SKILLS = 560;
@@ -26,17 +25,4 @@ export function checkBenchmarks(folder?: string): Benchmark[] {
     compared("check, JSON output, against skill-check", [json, peer], "ms"),
     compared("check on 5,600 generated skills against 560", [large, small], "ms", 12),
   ];
-}
-
-/** Each command's median time. They take turns, so that a busy moment slows them all alike. */
-function inTurns(rounds: number, commands: [cwd: string, args: string[]][]): number[] {
-  const times = Array.from({ length: rounds }, () => commands.map(([cwd, args]) => timeOf(cwd, args)));
-  return commands.map((_, index) => median(times.map((round) => round[index]!)));
-}
-
-function timeOf(cwd: string, args: string[]): number {
-  const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, maxBuffer: 2 ** 28 });
-  if (status === null || status > 1 || stdout.length === 0) throw new Error(`${args.join(" ")}: ${String(stderr)}`);
-  return performance.now() - start;
 }

@@ -1,3 +1,5 @@
+import { spawnSync } from "node:child_process";
+
 export interface Benchmark {
   work: string;
   ratio: number;
@@ -13,4 +15,17 @@ export function median(values: readonly number[]): number {
 export function compared(work: string, [value, against]: [number, number], unit: string, target?: number): Benchmark {
   const shown = (each: number): string => `${each.toFixed(each < 100 ? 1 : 0)} ${unit}`;
   return { work, ratio: value / against, target, detail: `${shown(value)} against ${shown(against)}` };
+}
+
+/** Each command's median time. They take turns, so that a busy moment slows them all alike. */
+export function inTurns(rounds: number, commands: [cwd: string, args: string[]][]): number[] {
+  const times = Array.from({ length: rounds }, () => commands.map(([cwd, args]) => timeOf(cwd, args)));
+  return commands.map((_, index) => median(times.map((round) => round[index]!)));
+}
+
+function timeOf(cwd: string, args: string[]): number {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, maxBuffer: 2 ** 28 });
+  if (status === null || status > 1 || stdout.length === 0) throw new Error(`${args.join(" ")}: ${String(stderr)}`);
+  return performance.now() - start;
 }

@@ -5,6 +5,7 @@ import { checkBenchmarks } from "./check";
 import { editingBenchmarks } from "./editing";
 import type { Benchmark } from "./measure";
 import { replayBenchmarks } from "./replay";
+import { usageBenchmarks } from "./usage";
 
 async function main(typed: string[]): Promise<void> {
   // npm runs a script from the package's root, and says where the user was.
@@ -15,6 +16,7 @@ async function main(typed: string[]): Promise<void> {
   checkBenchmarks(folder).forEach(print);
   (await editingBenchmarks()).forEach(print);
   (await replayBenchmarks(recording)).forEach(print);
+  usageBenchmarks().forEach(print);
 }
 
 function print({ work, ratio, target, detail }: Benchmark): void {

@@ -8,6 +8,7 @@ import { addLspCommand } from "./lspCommand";
 import { addReportCommand } from "./reportCommand";
 import { addExportCommand, addSimulateCommand, addTuneCommand } from "./simulateCommand";
 import { complain } from "./terminal";
+import { addUsageCommand } from "./usageCommand";
 
 const BAD_INPUT = 2;
 
@@ -22,6 +23,7 @@ async function main(): Promise<void> {
   addSimulateCommand(program);
   addTuneCommand(program);
   addExportCommand(program);
+  addUsageCommand(program);
   addLspCommand(program);
   await program.parseAsync();
 }

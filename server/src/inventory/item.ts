@@ -32,7 +32,7 @@ export interface Item {
 export function summaryOf(workspace: Workspace, item: Item): ItemSummary {
   const { kind, name, load, source, span, size, lines, partial } = item;
   return {
-    id: `${kind}:${portablePath(workspace, source.path)}#${name}`,
+    id: itemId(workspace, item),
     kind,
     path: source.path,
     line: source.positionAt(span.start).line + 1,
@@ -44,6 +44,10 @@ export function summaryOf(workspace: Workspace, item: Item): ItemSummary {
     ...(partial && { partial }),
     ...(size.tokenizer.approximate && { approximate: true }),
   };
+}
+
+export function itemId(workspace: Workspace, { kind, source, name }: Item): string {
+  return `${kind}:${portablePath(workspace, source.path)}#${name}`;
 }
 
 /** A path for an id: from the first root, so that it is the same in every checkout. */

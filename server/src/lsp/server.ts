@@ -14,6 +14,7 @@ import { registerNotices } from "./notices";
 import { Session } from "./session";
 import { registerSimulation } from "./simulation/register";
 import { registerStatus } from "./status";
+import { registerUsage } from "./usage/register";
 
 export function serveOverStdio(): void {
   serve(createConnection(ProposedFeatures.all, process.stdin, process.stdout));
@@ -33,5 +34,6 @@ export function serve(connection: Connection, fileSystem?: FileSystem): void {
   registerAccounts(session);
   registerNotices(session);
   registerSimulation(session);
+  registerUsage(session);
   connection.listen();
 }

@@ -93,7 +93,7 @@ export async function replay(
     counter: countedByStrategy ? "count_tokens" : counter.name,
     fit: countedByStrategy ? null : counter.fit,
     turns: conversation.turns,
-    usage: usageOf(conversation.calls),
+    usage: usageOf([...conversation.calls, ...conversation.sideCalls]),
     agents: describeAgents(simulation),
     calls,
     aborts,
@@ -158,7 +158,7 @@ function totalsOf(calls: readonly CallReport[], cost: CostMeter): Totals {
   };
 }
 
-function usageOf(calls: readonly Call[]): UsageTotals | null {
+function usageOf(calls: readonly Pick<Call, "usage">[]): UsageTotals | null {
   const usages = calls.flatMap(({ usage }) => usage ?? []);
   if (usages.length === 0) return null;
   const total = (key: "input" | "cacheRead" | "cacheWrite" | "output"): number =>

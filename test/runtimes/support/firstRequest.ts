@@ -30,11 +30,15 @@ export async function firstRequest(
   try {
     const first = await Promise.race([once(server, "conversation"), running.ended]);
     if (typeof first === "string") throw new Error(`${id} sent no request:\n${first}`);
-    return PROMPT_KEYS.flatMap((key) => wordsIn(key, (first[0] as Record<string, unknown>)[key])).join("\n");
+    return promptOf(first[0] as Record<string, unknown>);
   } finally {
     await running.stop();
     server.close().closeAllConnections();
   }
+}
+
+export function promptOf(request: Record<string, unknown>): string {
+  return PROMPT_KEYS.flatMap((key) => wordsIn(key, request[key])).join("\n");
 }
 
 function wordsIn(key: string, value: unknown): string[] {

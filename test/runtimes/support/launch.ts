@@ -38,12 +38,12 @@ export function committedProject(files: Record<string, string>, links: Record<st
   return project;
 }
 
-/** Starts a runtime with an empty home folder, a dummy key and nothing of our environment. */
-export function launch(id: string, start: Start, moreArgs: string[] = []): Running {
+/** Starts a runtime with an empty home folder, a dummy key and nothing of our environment. A later run may share that folder. */
+export function launch(id: string, start: Start, moreArgs: string[] = [], earlier?: Running): Running {
   assert.deepEqual(Object.keys(os.networkInterfaces()), ["lo"], "Start these tests with npm run test:runtimes");
   const launcher = LAUNCHERS[id]!;
   const { args, env, home: files } = launcher.start(start);
-  const home = scratchFolder(files);
+  const home = earlier?.home ?? scratchFolder(files);
   const child = spawn(path.join(CACHE, "node_modules", launcher.program), [...args, ...moreArgs], {
     cwd: start.project,
     env: { ...env, HOME: home, PATH: `${NODE_FOLDER}:/usr/bin:/bin` },

@@ -1,0 +1,26 @@
+import { quantity } from "../../../../shared/src/format";
+import { measureUsage, sessionFolders, usageQuestion } from "../../api/usage";
+import { absolutePath, cwd, openWorkspace } from "../project";
+import { ProgressLine } from "../simulation/progress";
+import { complain, printable } from "../terminal";
+import type { UsageFlags } from "../usageCommand";
+import { usageText } from "./text";
+
+const MOST_NAMED = 10;
+
+export async function usage(typedPaths: readonly string[], { format, days, all }: UsageFlags): Promise<string> {
+  const question = await usageQuestion(openWorkspace(), { folder: cwd(), paths: typedPaths.map(absolutePath), days });
+  const line = new ProgressLine();
+  const onProgress = (fraction: number): void => line.report({ task: "Reading sessions", fraction });
+  const report = await measureUsage(question, { onProgress }).finally(() => line.clear());
+  const named = all ? report.skipped : report.skipped.slice(0, MOST_NAMED);
+  for (const { path, reason } of named) complain(`Skipped ${path}: ${reason}`);
+  if (named.length < report.skipped.length)
+    complain(`Skipped ${quantity(report.skipped.length - named.length, "more file")}.`);
+  if (format === "json") return `${JSON.stringify(report, null, 2)}\n`;
+  if (report.calls > 0) return `${usageText(report, all).join("\n")}\n`;
+  const when = days === undefined ? "" : ` in the last ${quantity(days, "day")}`;
+  if (typedPaths.length > 0) return `No call was made${when}.\n`;
+  const folders = sessionFolders(question.home).map((folder) => `  ${printable(folder)}\n`);
+  return `No session ran in ${printable(question.projects[0]!)}${when}. These folders were searched:\n${folders.join("")}`;
+}

@@ -1,0 +1,30 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+
+export interface UsageFlags {
+  format: "text" | "json";
+  days?: number;
+  all?: boolean;
+}
+
+export function addUsageCommand(program: Command): void {
+  program
+    .command("usage")
+    .description("show what recorded sessions cost, and what they loaded but never used")
+    .argument(
+      "[paths...]",
+      "recordings, or folders of them (default: this project's Claude Code, Codex and pi sessions)",
+    )
+    .option("--days <n>", "only the calls of the last n days", parseDays)
+    .option("--all", "list every row, not the largest")
+    .addOption(new Option("--format <format>", "how to print the report").choices(["text", "json"]).default("text"))
+    .action(async (paths: string[], flags: UsageFlags) => {
+      const { usage } = await import("./usage/usage");
+      process.stdout.write(await usage(paths, flags));
+    });
+}
+
+function parseDays(typed: string): number {
+  const days = Number(typed);
+  if (!Number.isFinite(days) || days <= 0) throw new InvalidArgumentError("It must be a number above 0.");
+  return days;
+}

@@ -1,0 +1,14 @@
+// The thread that reads sessions. It answers one question and ends, which frees all that it read.
+import { parentPort, workerData } from "node:worker_threads";
+import type { UsageReport } from "../../../../shared/src/usage";
+import { describeFailure } from "../../api/errors";
+import { measureUsage, type UsageQuestion } from "../../api/usage";
+
+export type FromWorker = { share: number } | { report: UsageReport } | { error: string };
+
+const post = (message: FromWorker): void => parentPort!.postMessage(message);
+
+measureUsage(workerData as UsageQuestion, { onProgress: (share) => post({ share }) }).then(
+  (report) => post({ report }),
+  (error: unknown) => post({ error: describeFailure(error) }),
+);

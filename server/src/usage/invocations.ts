@@ -1,0 +1,65 @@
+// How a model or a user calls upon a skill, a command, a subagent or a server, in each runtime's words.
+import type { Context } from "../recordings/context";
+import type { Listed } from "../recordings/conversation";
+import { asObject, asText } from "../recordings/json/values";
+import { serverOfTool } from "../recordings/listings";
+import { argumentsOf, type ToolCall } from "../recordings/message";
+
+/** Commands are invoked as skills are. A file's name is its path, as it was written. */
+export interface Invocation {
+  kind: Listed["kind"] | "tool" | "file";
+  name: string;
+}
+
+const INVOKING_TOOLS: Record<string, [kind: Invocation["kind"], argument: string]> = {
+  Skill: ["skill", "skill"],
+  SlashCommand: ["skill", "command"],
+  activate_skill: ["skill", "name"],
+  Agent: ["subagent", "subagent_type"],
+  Task: ["subagent", "subagent_type"],
+  spawn_agent: ["subagent", "agent_type"],
+};
+
+const TYPED_SKILL = /^\s*(?:(?:<command-message>.*\s*)?<command-name>\/?|<skill>\s*<name>|<skill name=")([^<"\s]+)/;
+const FILE_READER = /^(?:read|read_file|view)$/i;
+const SHELL = /^(?:bash|powershell|exec|exec_command|shell|shell_command|local_shell|run_shell_command)$/i;
+/** A command that prints files, up to the end of it or to where its output is sent. */
+const PRINTING = /\b(?:cat|sed(?! -i)|head|tail|nl|bat|less|Get-Content)\s[^|;&>\n]{1,500}/g;
+const MARKDOWN_FILE = /(?<![^\s"'`])[^\s"'`]+\.mdc?\b/g;
+
+/** Those in what was said since the model last spoke. */
+export function invokedByUser(context: Context | undefined): Invocation[] {
+  const found: Invocation[] = [];
+  for (let link = context; link && link.message.role !== "assistant"; link = link.previous) {
+    for (const { kind, text } of link.message.parts) {
+      const name = kind === "text" && TYPED_SKILL.exec(text)?.[1];
+      if (name) found.push({ kind: "skill", name });
+    }
+  }
+  return found;
+}
+
+export function invokedBy(call: ToolCall): Invocation[] {
+  const { name: tool, text } = call;
+  const found: Invocation[] = [{ kind: "tool", name: tool }];
+  if (Object.hasOwn(INVOKING_TOOLS, tool)) {
+    const [kind, argument] = INVOKING_TOOLS[tool]!;
+    const args = asObject(argumentsOf(call));
+    const name = /^\/?(\S+)/.exec(asText(args[argument] ?? args.command) ?? "")?.[1];
+    if (name) found.push({ kind, name });
+  }
+  // Codex calls tools from inside a script.
+  const tools = tool === "exec" ? (text.match(/\bmcp__\w+/g) ?? []) : [call.namespace ?? tool];
+  for (const name of tools.flatMap((each) => serverOfTool(each) ?? [])) found.push({ kind: "server", name });
+  return [...found, ...filesReadBy(call).map((name): Invocation => ({ kind: "file", name }))];
+}
+
+function filesReadBy(call: ToolCall): string[] {
+  if (!call.text.includes(".md")) return [];
+  const args = argumentsOf(call);
+  const { file_path: file, path = file, cmd, command = cmd } = asObject(args);
+  if (FILE_READER.test(call.name)) return typeof path === "string" ? [path] : [];
+  if (!SHELL.test(call.name)) return [];
+  const script = [command ?? args].flat().filter(asText).join(" ");
+  return (script.match(PRINTING) ?? []).flatMap((each) => each.match(MARKDOWN_FILE) ?? []);
+}

@@ -1,0 +1,55 @@
+import fs from "node:fs";
+import { dirname, relative } from "pathe";
+import type { UsedItem } from "../../../shared/src/usage";
+import type { Scope } from "../inventory/account";
+import { itemId } from "../inventory/item";
+import { runtimeAccounts } from "../inventory/runtimeAccounts";
+import type { Workspace } from "../workspace/workspace";
+
+/** Something whose uses are counted. It is plain data, so that another thread can do the counting. */
+export interface Subject extends Pick<UsedItem, "id" | "kind" | "name" | "path"> {
+  /** What is sent for it. Each session's model counts it in its own tokens. */
+  text: string;
+  /** It is sent on every call, not only once it is used. */
+  isStanding: boolean;
+}
+
+export interface ProjectSubject extends Subject {
+  path: string;
+  /** The id of the runtime that loads it, which is also the name of that runtime's format. */
+  runtime: string;
+  /** Its path from the project's root. */
+  place: string;
+  /** In milliseconds since 1970. */
+  created: number;
+}
+
+/** What the project's runtimes load from files. */
+export function subjectsIn(workspace: Workspace, scope: Scope): ProjectSubject[] {
+  return runtimeAccounts(workspace, scope).flatMap((account) =>
+    [...account.standing, ...account.later()]
+      .filter(({ kind }) => kind !== "framing")
+      .map((item) => {
+        const {
+          kind,
+          name,
+          load,
+          size,
+          source: { path },
+        } = item;
+        return {
+          ...{ id: itemId(workspace, item), kind, name, path, text: size.text },
+          isStanding: load === "always",
+          runtime: account.reader!.runtime.id,
+          place: relative(account.path, path),
+          created: Math.min(createdAt(path), kind.startsWith("skill") ? createdAt(dirname(path)) : Infinity),
+        };
+      }),
+  );
+}
+
+/** An editor that saves by replacing a file makes it new again, which is why a skill's folder is asked too. */
+function createdAt(path: string): number {
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  return stats ? Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) : Infinity;
+}

@@ -1,0 +1,68 @@
+import { UNNAMED_MODEL } from "../../../shared/src/usage";
+import { inputDollars, outputDollars, type Prices, type Rates } from "../prices/prices";
+import { withoutReleaseTags } from "../prices/table";
+import type { RunningTotal, SideCall, Usage } from "../recordings/conversation";
+
+const NO_RATES: Rates = { input: NaN, cacheRead: NaN, cacheWrite: NaN, cacheWriteHour: NaN, output: NaN };
+/** A session's own dollars are one sum. These proportions, Anthropic's, only share it out among the kinds of token. */
+const PROPORTIONS: Rates = { input: 1, cacheRead: 0.1, cacheWrite: 1.25, cacheWriteHour: 2, output: 5 };
+
+/** List prices, else what the sessions themselves say that they cost. */
+export class Tariff {
+  readonly unpriced = new Set<string>();
+  readonly pricedBySessions = new Set<string>();
+  private readonly implied = new Map<string, Rates>();
+
+  constructor(private readonly prices: Prices) {}
+
+  /** It prices the calls that come after it, also those of a session that is still running and has no total yet. */
+  learn({ byModel }: RunningTotal): void {
+    for (const [model, usage] of byModel) {
+      const rates = impliedBy(usage);
+      if (rates) this.implied.set(modelKey(model), rates);
+    }
+  }
+
+  /** Each is `NaN` for a model with no price. `prompt` chooses the tier. */
+  ratesOf(call: Omit<SideCall, "purpose">, prompt = call.usage.input): Rates {
+    const { model = UNNAMED_MODEL, usage } = call;
+    const listed = this.prices.ratesOf(call, prompt);
+    if (listed) return listed;
+    const own = impliedBy(usage) ?? this.implied.get(modelKey(model));
+    (own ? this.pricedBySessions : this.unpriced).add(model);
+    return own ?? NO_RATES;
+  }
+}
+
+export function modelKey(model = UNNAMED_MODEL): string {
+  return withoutReleaseTags(model.toLowerCase());
+}
+
+export function dollarsOf(usage: Usage, rates: Rates): number {
+  return inputDollars(usage, rates) + outputDollars(usage, rates);
+}
+
+/** The dollars for each of a prompt's tokens from `start` to `end`. A cache holds the start of a prompt. */
+export function rateBetween(usage: Usage, rates: Rates, start: number, end: number): number {
+  const { input, cacheRead = 0 } = usage;
+  const fresh =
+    input > cacheRead
+      ? (inputDollars(usage, rates) - cacheRead * rates.cacheRead) / (input - cacheRead)
+      : rates.cacheRead;
+  const cachedShare =
+    end > start ? Math.min(1, Math.max(0, (cacheRead - start) / (end - start))) : Number(cacheRead > start);
+  return cachedShare * rates.cacheRead + (1 - cachedShare) * fresh;
+}
+
+function impliedBy(usage: Usage): Rates | undefined {
+  if (!usage.dollars) return undefined;
+  const unit = usage.dollars / dollarsOf(usage, PROPORTIONS);
+  const { input, cacheRead, cacheWrite, cacheWriteHour, output } = PROPORTIONS;
+  return {
+    input: unit * input,
+    cacheRead: unit * cacheRead,
+    cacheWrite: unit * cacheWrite,
+    cacheWriteHour: unit * cacheWriteHour,
+    output: unit * output,
+  };
+}

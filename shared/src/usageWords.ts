@@ -1,0 +1,79 @@
+// The sentences of a usage report that the command line and the editor share.
+import { formatNumber, listed, quantity } from "./format";
+import {
+  describeCost,
+  OPTIONAL_KINDS,
+  totalCost,
+  type CacheMiss,
+  type Cost,
+  type UsageReport,
+  type UsedItem,
+} from "./usage";
+
+/** With fewer sessions than this, "never used" says little. */
+const ENOUGH_SESSIONS = 10;
+
+export interface Unused {
+  /** "9 skills were never used in 214 sessions, and cost $4.10." */
+  verdict: string;
+  noun: string;
+  items: UsedItem[];
+}
+
+/** What the user could delete or switch off, by kind, the dearest first. */
+export function unusedIn({ items }: UsageReport): Unused[] {
+  const isOwn = ({ kind, path }: UsedItem): boolean => path !== null || kind === "mcp-server";
+  return Object.entries(OPTIONAL_KINDS)
+    .map(([kind, noun]) => ({
+      noun,
+      unused: items.filter((item) => item.kind === kind && item.uses === 0 && isOwn(item)),
+    }))
+    .filter(({ unused }) => unused.length > 0)
+    .sort((a, b) => totalCost(b.unused).priced_dollars - totalCost(a.unused).priced_dollars)
+    .map(({ noun, unused }) => {
+      const counts = unused.map(({ sessions }) => sessions);
+      const [fewest, most] = [Math.min(...counts), Math.max(...counts)];
+      const sessions = `${fewest < most ? `${formatNumber(fewest)} to ` : ""}${quantity(most, "session")}`;
+      const cost = totalCost(unused);
+      const price = cost.priced_dollars > 0 ? `, and cost ${describeCost(cost)}` : "";
+      const doubt = most < ENOUGH_SESSIONS ? " That is too few sessions to be sure." : "";
+      const subject = quantity(unused.length, `${noun} was`, `${noun}s were`);
+      return { verdict: `${subject} never used in ${sessions}${price}.${doubt}`, noun, items: unused };
+    });
+}
+
+/** The dearest cause first. */
+export function missesByCause({
+  cache_misses: misses,
+}: UsageReport): { cause: CacheMiss["cause"]; count: number; cost: Cost }[] {
+  return [...new Set(misses.map(({ cause }) => cause))]
+    .map((cause) => {
+      const alike = misses.filter((miss) => miss.cause === cause);
+      return { cause, count: alike.length, cost: totalCost(alike) };
+    })
+    .sort((a, b) => b.cost.priced_dollars - a.cost.priced_dollars);
+}
+
+/** "214 sessions and 4,120 calls cost $30.33 at API list prices." */
+export function describeBill(report: UsageReport): string {
+  const subject = `${quantity(report.sessions, "session")} and ${quantity(report.calls, "call")}`;
+  if (report.priced_dollars > 0 || report.dollars === 0)
+    return `${subject} cost ${describeCost(report)} at API list prices.`;
+  return `${subject}, ${report.unpriced.length > 0 ? "with no price" : "with no recorded usage"}.`;
+}
+
+/** What the dollars are, and what they leave out. */
+export function caveatsOf(report: UsageReport): string[] {
+  const { prices_date: date, unpriced, priced_by_sessions: own, skipped } = report;
+  const { calls_without_usage: unknown, calls_with_output_in_doubt: inDoubt } = report;
+  return [
+    `Prices are those of ${date}. A subscription does not charge them.`,
+    own.length > 0 && `There is no list price for ${listed(own)}, so the sessions' own dollars are used.`,
+    unpriced.length > 0 && `There is no price for ${listed(unpriced)}. Give one under prices in context-budget.yaml.`,
+    unknown > 0 &&
+      `${quantity(unknown, "call records", "calls record")} no usage, and ${unknown === 1 ? "is" : "are"} not in the dollars.`,
+    inDoubt > 0 && `${quantity(inDoubt, "call")} may record less output than was billed.`,
+    skipped.length > 0 &&
+      `${quantity(skipped.length, "file")} could not be read, first ${skipped[0]!.path}: ${skipped[0]!.reason}.`,
+  ].filter((caveat) => typeof caveat === "string");
+}

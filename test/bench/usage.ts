@@ -1,0 +1,59 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { packageFile } from "../../server/src/packageFiles";
+import { claudeSession, type Step } from "../support/claudeSession";
+import { scratchFolder } from "../support/scratch";
+import { generatedWorkspace } from "./generatedSkills";
+import { compared, inTurns, type Benchmark } from "./measure";
+
+const BYTES = 100e6;
+const CALLS_A_SESSION = 200;
+const SKILLS = 30;
+
+const PARSE_ONLY = `
+  const fs = require("fs"), folder = process.argv[1];
+  let records = 0;
+  for (const name of fs.readdirSync(folder))
+    for (const line of fs.readFileSync(folder + "/" + name, "utf8").split("\\n")) if (line && JSON.parse(line)) records++;
+  console.log(records);`;
+const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+
+/** Whole processes, on generated Claude Code sessions in a project with skills. */
+export function usageBenchmarks(): Benchmark[] {
+  const project = generatedWorkspace(SKILLS);
+  const [sessions, more] = [generatedSessions(BYTES), generatedSessions(4 * BYTES)];
+  const usage = (folder: string): string[] => [packageFile("dist/cli.js"), "usage", folder, "--format", "json"];
+  const peakOf = (folder: string): number =>
+    Number(
+      spawnSync(process.execPath, ["--import", PRINT_PEAK, ...usage(folder)], { cwd: project, encoding: "utf8" })
+        .stderr,
+    ) / 1024;
+  const times = inTurns(5, [
+    [project, usage(sessions)],
+    [project, ["-e", PARSE_ONLY, sessions]],
+  ]);
+  return [
+    compared("usage on 100 MB of sessions, against only parsing their lines", times as [number, number], "ms", 5),
+    compared("usage's peak memory on four times as many sessions", [peakOf(more), peakOf(sessions)], "MB", 1.25),
+  ];
+}
+
+/** Results of 100 bytes to 12 kB, mostly short, and a human's turn after every ten calls. */
+function generatedSessions(bytes: number): string {
+  const folder = scratchFolder();
+  let read = 20_000;
+  const steps = Array.from({ length: CALLS_A_SESSION }, (_, index): Step => {
+    const result = '  12\tconst order = find("id");\n'.repeat(3 + Math.floor(400 * (((index * 37) % 100) / 100) ** 3));
+    const write = 80 + Math.round(result.length / 3.4);
+    const use: Step["use"] =
+      index % 10 === 9 ? undefined : [["Read", "Bash", "Edit"][index % 3]!, { file_path: `src/${index}.ts` }];
+    return { minute: index, read: (read += write) - write, write, output: 90, result, use };
+  });
+  for (let index = 0, size = 0; size < bytes; index++) {
+    const text = claudeSession(steps, { id: `session${index}` });
+    fs.writeFileSync(path.join(folder, `${index}.jsonl`), text);
+    size += text.length;
+  }
+  return folder;
+}
