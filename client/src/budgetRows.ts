@@ -75,24 +75,17 @@ const ITEM_ICONS: Record<ItemKind, string> = {
 export function topRows(figures: Figures): Row[] {
   const { headings, savings, notices } = figures;
   const rowsOf = (accounts: AccountHeading[]): Row[] => accounts.map((each) => accountRow(each, figures));
-  const gathered = (id: string, noun: string, icon: string, accounts: AccountHeading[]): Row[] =>
-    accounts.length > MOST_LOOSE && accounts.length < headings.length
-      ? [{ id, label: quantity(accounts.length, noun), icon, children: () => rowsOf(accounts) }]
+  const gathered = (noun: string, icon: string, belongs: (account: AccountHeading) => boolean): Row[] => {
+    const accounts = headings.filter(belongs);
+    return accounts.length > MOST_LOOSE && accounts.length < headings.length
+      ? [{ id: noun, label: quantity(accounts.length, noun), icon, children: () => rowsOf(accounts) }]
       : rowsOf(accounts);
+  };
   const [first, ...others] = [
-    ...rowsOf(headings.filter(({ kind }) => kind !== "agent")),
-    ...gathered(
-      "agents",
-      "agent",
-      "hubot",
-      headings.filter(({ kind, isPlainSkill }) => kind === "agent" && !isPlainSkill),
-    ),
-    ...gathered(
-      "skills",
-      "skill",
-      "file-text",
-      headings.filter(({ isPlainSkill }) => isPlainSkill),
-    ),
+    ...rowsOf(headings.filter(({ kind }) => kind !== "agent" && kind !== "tools")),
+    ...gathered("agent", "hubot", ({ kind, isPlainSkill }) => kind === "agent" && !isPlainSkill),
+    ...gathered("tool file", "tools", ({ kind }) => kind === "tools"),
+    ...gathered("skill", "file-text", ({ isPlainSkill }) => isPlainSkill),
   ];
   const advice = savings.slice(0, MOST_SAVINGS).map((saving) => savingRow(saving, figures));
   return [

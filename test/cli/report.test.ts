@@ -20,7 +20,7 @@ describe("report", () => {
     );
     assert.match(
       stdout,
-      /What would save most.*\n +\d+ {2}Move reference matter out of CLAUDE\.md.*\n +context-budget fix --instructions CLAUDE\.md\n +up to \d+ {2}Shorten 1 subagent description/,
+      /What would save most.*\n +\d+ {2}Move reference matter out of CLAUDE\.md.*\n +context-budget fix --instructions CLAUDE\.md\n[^]*up to \d+ {2}Shorten 1 subagent description/,
     );
     assert.match(stdout, /legacy\/SKILL\.md is left out: .*UTF-8[^]*--user adds them/);
   });

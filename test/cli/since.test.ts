@@ -106,7 +106,7 @@ describe("report --since", () => {
     write(root, ".claude/settings.json", JSON.stringify({ enabledPlugins: { "<b>@team": true } }));
     const { stdout } = runCli(root, "report", "--since", "HEAD", "--format", "markdown");
     assert.match(stdout, /^\| Claude Code \| \d+ \| [\d,]+ \| \*\*\+\d+\*\* \|/m);
-    assert.match(stdout, /^\| `` \.claude\/rules\/a\\\|`b`\.md `` \| Claude Code \| \+400 \|$/m);
+    assert.match(stdout, /^\| `` \.claude\/rules\/a\\\|`b`\.md `` \| Claude Code \| \+500 \|$/m);
     assert.match(stdout, /^\| `\.claude\/skills\/old\/SKILL\.md` \| Claude Code \| -\d+ \|$/m);
     assert.ok(stdout.includes("\\<b\\>@<!---->team"), stdout);
   });

@@ -21,7 +21,8 @@ describe("oversized-listing", () => {
     const findings = await overflowsIn(overflowing);
     assert.equal(findings.length, 5);
     assert.equal(findings[0], "warning oversized-listing .claude/skills/s10/SKILL.md:3 34876/30000 chars");
-    assert.match((await findingsIn(overflowing))[0]!.message, /sends only the name of 13 of them/);
+    const { message } = (await findingsIn(overflowing)).find(({ rule }) => rule === "oversized-listing")!;
+    assert.match(message, /sends only the name of 13 of them/);
   });
 
   it("blames only the largest where that covers the overflow, be it a command", async () => {

@@ -30,7 +30,7 @@ export function inDescriptions(workspace: Workspace, { reader }: Account): Savin
       })),
       ...largestOf(commands).map((item) => ({
         ...placeOf(item),
-        title: `Unlist those of ${quantity(commands.length, "command")} that only you type`,
+        title: `Hide the commands that only you type from the model (${commands.length} listed)`,
         how: "Add disable-model-invocation: true to each",
         tokens: tokensIn(commands),
         isSure: false,

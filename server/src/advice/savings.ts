@@ -13,7 +13,8 @@ export function savingsIn(workspace: Workspace, accounts: readonly Account[]): (
   for (const account of accounts) {
     for (const saving of SOURCES.flatMap((source) => source(workspace, account))) {
       if (saving.tokens < LEAST_SAVING) continue;
-      const key = `${workspace.realPath(saving.path)}\0${saving.title}`;
+      // One file under two names, such as a CLAUDE.md that links to AGENTS.md, is one change.
+      const key = [workspace.realPath(saving.path), saving.line, saving.how].join("\0");
       const known = merged.get(key);
       const larger = known && known.tokens >= saving.tokens ? known : saving;
       merged.set(key, { ...larger, accounts: [...(known?.accounts ?? []), account.name] });

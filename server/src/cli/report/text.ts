@@ -1,6 +1,7 @@
 import { signedChange } from "../../../../shared/src/changes";
 import { formatNumber, quantity } from "../../../../shared/src/format";
 import {
+  ACCOUNT_KINDS,
   describeBase,
   describeShare,
   describeTotal,
@@ -16,35 +17,47 @@ import { footnotesOf, looseSkillsOf, stepOf } from "./wording";
 
 const MOST_LINES = 79;
 const MOST = { accounts: 12, savings: 5, parts: 6, changes: 8, notes: 4 };
+/** Of agents and the like, which come by the dozen, where there are other kinds to show. */
+const MOST_OF_A_KIND = 3;
 const BAR_CELLS = 12;
 
 /** The answer first, then as much of the detail as fits. With `all`, every item of every account. */
 export function textReport(report: ShownReport, all: boolean): string {
   const { accounts, savings } = report;
   const most = (key: keyof typeof MOST): number => (all ? Infinity : MOST[key]);
+  const listed = accounts.filter((account) => !isPlainSkill(account));
+  const shown = all ? listed : foremost(listed);
   const lead = [
-    overview(report, most("accounts")),
+    overview(report, shown, listed.length - shown.length),
     changesSince(report, most("changes")),
     advice(savings.slice(0, most("savings"))),
   ];
   const footer = footnotesOf(report, all).map((note) => colors.dim(printable(note)));
   let room = all ? Infinity : MOST_LINES - [...lead.flat(), ...footer].length - lead.length;
-  const details = (
-    all
-      ? accounts.map(everyItem)
-      : accounts
-          .filter((each) => !isPlainSkill(each))
-          .slice(0, MOST.accounts)
-          .map(largestParts)
-  ).filter((lines) => (room -= lines.length + 1) >= 0);
+  const details = (all ? accounts.map(everyItem) : shown.filter(tellsMore).map(largestParts)).filter(
+    (lines) => (room -= lines.length + 1) >= 0,
+  );
   const blocks = [...lead, ...details, footer].filter((lines) => lines.length > 0);
   return `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`;
 }
 
-function overview(report: ShownReport, most: number): string[] {
-  const shown = report.accounts.filter((account) => !isPlainSkill(account));
+function foremost(accounts: AccountSummary[]): AccountSummary[] {
+  const byKind = ACCOUNT_KINDS.map((kind) => accounts.filter((account) => account.kind === kind));
+  const isMixed = byKind.filter(({ length }) => length > 0).length > 1;
+  return byKind
+    .flatMap((alike) => (isMixed && alike[0]?.kind !== "runtime" ? alike.slice(0, MOST_OF_A_KIND) : alike))
+    .slice(0, MOST.accounts);
+}
+
+/** Than its row in the overview does. */
+function tellsMore({ items, notes }: AccountSummary, index: number, all: AccountSummary[]): boolean {
+  const isNew = (note: string): boolean => all.findIndex((each) => each.notes.includes(note)) === index;
+  return items.length > 1 || notes.some(isNew);
+}
+
+function overview(report: ShownReport, shown: AccountSummary[], others: number): string[] {
   const loose = looseSkillsOf(report.accounts);
-  const rows = shown.slice(0, most).map((account) => {
+  const rows = shown.map((account) => {
     const { name, kind, window, base, measured_version, totals } = account;
     const own =
       kind !== "runtime"
@@ -60,8 +73,7 @@ function overview(report: ShownReport, most: number): string[] {
       `${colors.bold(printable(name))} ${colors.dim(`(${what}${describeShare(totals.always, window)}${own})`)}`,
     );
   });
-  if (shown.length > most)
-    rows.push(colors.dim(`${" ".repeat(18)}and ${quantity(shown.length - most, "more account")}`));
+  if (others > 0) rows.push(colors.dim(`${" ".repeat(18)}and ${quantity(others, "more account")}`));
   if (loose.length > 0) {
     rows.push(
       row(
@@ -100,10 +112,8 @@ function largestParts(account: AccountSummary): string[] {
   const share = ({ tokens }: Total): string => colors.dim(bar(tokens / account.totals.always));
   const rows = parts.slice(0, MOST.parts).map(({ label, total, items: [largest, ...others] }) => {
     const detail =
-      others.length > 0
-        ? `the largest is ${largest!.name}, ${formatNumber(largest!.tokens)}`
-        : placeOf(largest!, account);
-    return row(total, `${share(total)} ${printable(label)} ${colors.dim(printable(detail))}`);
+      others.length > 0 ? `largest: ${largest!.name}, ${formatNumber(largest!.tokens)}` : placeOf(largest!, account);
+    return row(total, `${share(total)} ${printable(label)}${aside(detail)}`);
   });
   if (rest.length > 0)
     rows.push(row(totalOf(rest), `${share(totalOf(rest))} ${quantity(rest.length, "smaller item")}`));
@@ -113,15 +123,23 @@ function largestParts(account: AccountSummary): string[] {
 function everyItem(account: AccountSummary): string[] {
   const groups = loadGroupsOf(account).flatMap(({ title, items, total }) => [
     `  ${colors.bold(title)}: ${describeTotal(total)}, ${describeShare(total.tokens, account.window)}`,
-    ...items.map((item) => row(item, `${printable(labelOf(item))} ${colors.dim(printable(placeOf(item, account)))}`)),
+    ...items.map((item) => row(item, printable(labelOf(item)) + aside(placeOf(item, account)))),
   ]);
   const base = describeBase(account);
   return [heading(account), ...(base ? [colors.dim(`  ${printable(base)}`)] : []), ...groups, ...notes(account.notes)];
 }
 
 function heading({ name, kind, path, tokenizer, model, measured_version: version }: AccountSummary): string {
-  const facts = [kind === "runtime" ? version && `version ${version}` : path, model, `counted with ${tokenizer}`];
-  return `${colors.bold(printable(name))} ${colors.dim(`(${printable(facts.filter(Boolean).join(", "))})`)}`;
+  const facts = [
+    kind === "runtime" ? version && `version ${version}` : path !== name && path,
+    model,
+    `counted with ${tokenizer}`,
+  ];
+  return colors.bold(printable(name)) + aside(facts.filter(Boolean).join(", "));
+}
+
+function aside(text: string): string {
+  return text && ` ${colors.dim(`(${printable(text)})`)}`;
 }
 
 function placeOf({ path, name, line }: ItemSummary, account: AccountSummary): string {
