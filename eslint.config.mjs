@@ -1,39 +1,62 @@
+import path from "node:path";
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
+const BASE = ["errors", "pace", "packageFiles", "remembered", "text"];
+const REPLAY = ["recordings", "prices", "simulator"];
+const PROJECT = [...BASE, "documents", "code", "runtimes", "workspace"];
+
+/** What each folder of server/src may import, besides itself and shared/. docs/architecture.md gives the reasons. */
+const LAYERS = {
+  text: BASE,
+  documents: [...BASE, "workspace"],
+  code: [...BASE, "workspace"],
+  runtimes: [...BASE, "documents", "workspace"],
+  workspace: [...BASE, "runtimes", "prices"],
+  inventory: PROJECT,
+  rules: [...PROJECT, "inventory"],
+  fixes: [...PROJECT, "inventory", "rules"],
+  advice: [...PROJECT, "inventory", "fixes"],
+  saving: [...BASE, "workspace", "fixes"],
+  recordings: [...BASE, "workspace/paths"],
+  prices: ["recordings"],
+  simulator: [...BASE, "recordings", "prices"],
+  usage: [...BASE, "workspace", "inventory", "recordings", "prices"],
+  capture: [...PROJECT, "inventory"],
+  manifest: [...BASE, "rules", "runtimes"],
+  api: [...PROJECT, ...REPLAY, "inventory", "rules", "fixes", "advice", "saving", "usage", "capture"],
+  lsp: ["api"],
+  cli: ["api", "lsp/server"],
+};
+
+const layers = {
+  create({ filename, report }) {
+    const inServer = (file) => path.relative(`${import.meta.dirname}/server/src`, file).replaceAll("\\", "/");
+    const [layer] = inServer(filename).split("/");
+    const check = ({ source }) => {
+      const target = source?.value?.startsWith(".") && inServer(path.resolve(filename, "..", source.value));
+      if (!target || target.startsWith("..")) return;
+      if ([layer, ...(LAYERS[layer] ?? [])].some((allowed) => `${target}/`.startsWith(`${allowed}/`))) return;
+      report({ node: source, message: `${layer} may not import ${target}. See docs/architecture.md.` });
+    };
+    const nodes = ["ImportDeclaration", "ImportExpression", "ExportNamedDeclaration", "ExportAllDeclaration"];
+    return Object.fromEntries(nodes.map((node) => [node, check]));
+  },
+};
+
 const PROTOCOL = ["vscode", "vscode-*"];
 const DISK = ["fs", "fs/*", "node:fs", "node:fs/*"];
-const folders = (...names) => names.map((name) => `**/${name}/**`);
+const NETWORK = ["node:http", "node:https", "node:net"];
 
-/** What each layer may not know. docs/architecture.md gives the reasons. */
-const BOUNDARIES = {
-  "shared/src": [...PROTOCOL, "node:*", ...folders("server", "client")],
-  client: folders("server"),
-  "server/src/text": [
-    ...PROTOCOL,
-    ...DISK,
-    ...folders("documents", "workspace", "rules", "fixes", "simulator", "lsp", "cli"),
-  ],
-  "server/src/{workspace,runtimes}": [
-    ...PROTOCOL,
-    ...folders("inventory", "rules", "fixes", "simulator", "lsp", "cli"),
-  ],
-  "server/src/{documents,code}": [
-    ...PROTOCOL,
-    ...DISK,
-    ...folders("inventory", "rules", "fixes", "simulator", "lsp", "cli"),
-  ],
-  "server/src/{inventory,rules}": [...PROTOCOL, ...DISK, ...folders("fixes", "simulator", "lsp", "cli")],
-  "server/src/fixes": [...PROTOCOL, ...DISK, ...folders("saving", "simulator", "lsp", "cli")],
-  "server/src/saving": [...PROTOCOL, ...DISK, ...folders("simulator", "lsp", "cli")],
-  "server/src/{recordings,simulator}": [
-    ...PROTOCOL,
-    ...folders("documents", "workspace", "inventory", "rules", "fixes", "lsp", "cli"),
-  ],
-  "server/src/usage": [...PROTOCOL, ...folders("rules", "fixes", "simulator", "lsp", "cli")],
-  "server/src/cli": PROTOCOL,
-  "server/src/lsp": ["vscode", ...folders("cli")],
+/** The modules that each part may not use. A later entry replaces an earlier one. */
+const FORBIDDEN = {
+  "shared/src": [...PROTOCOL, "node:*", "**/server/**", "**/client/**"],
+  client: ["**/server/src/**"],
+  "server/src": [...PROTOCOL, ...NETWORK],
+  "server/src/{text,documents,code,runtimes,inventory,rules,fixes,advice,saving}": [...PROTOCOL, ...NETWORK, ...DISK],
+  "server/src/capture": PROTOCOL,
+  "server/src/lsp": ["vscode", ...NETWORK],
 };
 
 export default defineConfig(
@@ -50,7 +73,8 @@ export default defineConfig(
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }],
     },
   },
-  ...Object.entries(BOUNDARIES).map(([layer, group]) => ({
+  { files: ["server/src/**/*.ts"], plugins: { project: { rules: { layers } } }, rules: { "project/layers": "error" } },
+  ...Object.entries(FORBIDDEN).map(([layer, group]) => ({
     files: [`${layer}/**/*.ts`],
     rules: {
       "no-restricted-imports": ["error", { patterns: [{ group, message: "See the layers in docs/architecture.md." }] }],

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { registerBudgetTree } from "./budgetTree";
-import { isRelevant } from "./relevance";
+import { isRelevant, marksOf } from "./relevance";
+import { registerRuleLinks } from "./ruleLinks";
 import { Server } from "./server";
 import { registerSimulator } from "./simulator/register";
 import { registerStatusBar } from "./statusBar";
@@ -10,8 +11,9 @@ let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const started = (server = new Server(context));
+  const marks = marksOf(context);
   const startFor = async (document: vscode.TextDocument): Promise<void> => {
-    if (!started.isWanted && (await isRelevant(document))) await started.client();
+    if (!started.isWanted && (await isRelevant(document, marks))) await started.client();
   };
   context.subscriptions.push(
     vscode.workspace.onDidOpenTextDocument(startFor),
@@ -28,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(vscode.workspace.onDidChangeConfiguration(startForWorkspace));
   startForWorkspace();
 
+  registerRuleLinks(context);
   registerStatusBar(context, started);
   registerBudgetTree(context, started);
   registerSimulator(context, started);

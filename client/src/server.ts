@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import { FIGURES_CHANGED, TRUST_GRANTED, type InitializationOptions } from "../../shared/src/messages";
 import { registerPreview } from "./preview";
+import { linkToRenderedRules } from "./ruleLinks";
 
 /** The language server's process. It starts when something first needs it. */
 export class Server {
@@ -43,6 +44,7 @@ export class Server {
         // A reference may be any text file, and the language of a SKILL.md depends on the editor's version.
         documentSelector: [{ scheme: "file" }],
         outputChannel: this.output,
+        middleware: { handleDiagnostics: linkToRenderedRules },
         initializationOptions: (): InitializationOptions => ({ trusted: vscode.workspace.isTrusted }),
       },
     );

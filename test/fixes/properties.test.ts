@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
+import { posix } from "node:path";
 import { GFM, parser } from "@lezer/markdown";
 import fc from "fast-check";
 import GithubSlugger from "github-slugger";
-import { dirname, join } from "pathe";
 import { fixAnyhow, SKILL } from "../support/fixing";
 import { check } from "../support/memoryWorkspace";
 import { skillFile } from "../support/samples";
@@ -68,7 +68,7 @@ function destinations(files: Record<string, string>): Map<string, string | undef
     const heading = nodesIn(bodyOf(path), /Heading/).find(({ text }) => slugger.slug(title(text)) === id);
     const pointed = /^\s*Read \[.*?\]\((.*?)\)/.exec(heading?.after ?? "")?.[1];
     return /w\d+w/.exec(
-      pointed ? files[join(dirname(path), pointed)]!.replace(/^\[.*/gm, "") : (heading?.after ?? ""),
+      pointed ? files[posix.join(posix.dirname(path), pointed)]!.replace(/^\[.*/gm, "") : (heading?.after ?? ""),
     )?.[0];
   };
   const found = new Map<string, string | undefined>();
@@ -77,7 +77,7 @@ function destinations(files: Record<string, string>): Map<string, string | undef
     for (const [, word, inline, label] of files[path]!.matchAll(/\[(w\d+w)\](?:\((.*?)\)|\[(\w+)\])/g)) {
       const url = inline ?? definitions.find((text) => text.startsWith(`[${label!.toLowerCase()}]`))?.split(" ")[1];
       const [file, id] = url?.split("#") ?? [];
-      const target = file ? join(dirname(path), file) : path;
+      const target = file ? posix.join(posix.dirname(path), file) : path;
       found.set(word!, url && (id ? headingAt(target, id) : target));
     }
   }

@@ -1,8 +1,8 @@
-import { relative } from "pathe";
 import { measuredFilesUnder } from "../../server/src/inventory/fileItems";
 import { fixFiles as fixProject, isHeldBack, type Change } from "../../server/src/api/fixes";
 import type { FixAllOptions } from "../../server/src/fixes/fixAll";
 import type { FileSystem } from "../../server/src/workspace/disk";
+import { relative } from "../../server/src/workspace/paths";
 import { Workspace } from "../../server/src/workspace/workspace";
 import { memoryWorkspace, ROOT, type Files } from "./memoryWorkspace";
 import { numberedLines } from "./samples";

@@ -1,6 +1,5 @@
 import { EventEmitter, once } from "node:events";
 import { PassThrough, type Readable, type Writable } from "node:stream";
-import { resolve } from "pathe";
 import {
   createConnection,
   createMessageConnection,
@@ -15,6 +14,7 @@ import {
 import { uriOf } from "../../server/src/lsp/locations";
 import { serve } from "../../server/src/lsp/server";
 import type { FileSystem } from "../../server/src/workspace/disk";
+import { resolve } from "../../server/src/workspace/paths";
 import { memoryDisk, ROOT, type Files } from "./memoryWorkspace";
 
 export interface ClientOptions {

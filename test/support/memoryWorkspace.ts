@@ -1,5 +1,5 @@
 import { createFsFromVolume, Volume } from "memfs";
-import { relative } from "pathe";
+import { relative } from "../../server/src/workspace/paths";
 import type { AccountSummary, ItemSummary } from "../../shared/src/items";
 import { reportOn } from "../../server/src/api/accounts";
 import { newWorkspace, projectOf } from "../../server/src/api/project";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { dirname } from "pathe";
 import { findingsOn } from "../../server/src/rules/findings";
+import { dirname } from "../../server/src/workspace/paths";
 import { accountsIn, check, itemsIn, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 import { numberedLines, skillFile, staticContext } from "../support/samples";
 

@@ -1,4 +1,3 @@
-import { basename, dirname, isAbsolute, relative, resolve } from "pathe";
 import { settingAt, withSetting, type Settings } from "../../../shared/src/settingsTree";
 import type { PolicyText, WritePolicyParams } from "../../../shared/src/simulatorMessages";
 import { InputError, causeOf } from "../errors";
@@ -6,7 +5,7 @@ import { checkSettings, readSettings } from "../text/readSettings";
 import { policySchema, type Policy } from "../simulator/policy";
 import { SourceText } from "../text/sourceText";
 import { parseYaml } from "../text/yaml";
-import { canonicalPath } from "../workspace/paths";
+import { canonicalPath, dirname, isAbsolute, nameOf, relative, resolve } from "../workspace/paths";
 import { rewriteYaml } from "../text/yamlEdit";
 
 export function checkPolicy(settings: Settings, name = "Policy"): Policy {
@@ -14,7 +13,7 @@ export function checkPolicy(settings: Settings, name = "Policy"): Policy {
 }
 
 /** `name` is how an error refers to the file. */
-export function parsePolicy({ path, text }: PolicyText, name = basename(path)): Policy {
+export function parsePolicy({ path, text }: PolicyText, name = nameOf(canonicalPath(path))): Policy {
   return readSettings(new SourceText(path, text), policySchema, name);
 }
 
@@ -27,7 +26,8 @@ export function readPolicy({ path, text }: PolicyText): Settings {
 /** The text of `into`, changed to hold the policy. A file that is not a valid policy is never written over. */
 export function writePolicy({ policy, policyFolder, into }: WritePolicyParams): string {
   const { agents } = checkPolicy(policy);
-  const [from, to] = [canonicalPath(policyFolder), dirname(canonicalPath(into.path))];
+  const target = canonicalPath(into.path);
+  const [from, to] = [canonicalPath(policyFolder), dirname(target)];
   let moved = policy;
   for (const path of [["strategies"], ...Object.keys(agents ?? {}).map((name) => ["agents", name, "strategies"])]) {
     const module = settingAt(policy, path);
@@ -39,8 +39,8 @@ export function writePolicy({ policy, policyFolder, into }: WritePolicyParams): 
     readPolicy(into);
     // The editor could not decode those bytes, and saving would replace them for good.
     if (into.text.includes("\uFFFD"))
-      throw new InputError(`${basename(into.path)} is not UTF-8: reopen it in its own encoding`);
-    return rewriteYaml(new SourceText(basename(into.path), into.text), moved).raw;
+      throw new InputError(`${nameOf(target)} is not UTF-8: reopen it in its own encoding`);
+    return rewriteYaml(new SourceText(nameOf(target), into.text), moved).raw;
   } catch (error) {
     throw new InputError(`Not saved. ${causeOf(error)}`);
   }

@@ -1,7 +1,6 @@
 // What a replay takes from the workspace.
 import fs from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { relative } from "pathe";
 import type { AgentChoice, PolicyText } from "../../../shared/src/simulatorMessages";
 import { isPythonPath } from "../code/readTools";
 import { findTokenPolicies, type TokenPolicyCall } from "../code/tokenPolicies";
@@ -13,7 +12,7 @@ import type { ConfiguredPrices } from "../prices/configured";
 import type { AgentPrompt } from "../recordings/conversation";
 import type { SourceText } from "../text/sourceText";
 import { contentOnDisk } from "../workspace/disk";
-import { childPath } from "../workspace/paths";
+import { childPath, relative } from "../workspace/paths";
 import { configurationIn, settingsFor } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";
 

@@ -1,20 +1,17 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { basename } from "pathe";
 import { quantity } from "../../../shared/src/format";
 import type { ReplayReport } from "../../../shared/src/replay";
 import { listSettings, type Settings } from "../../../shared/src/settingsTree";
 import { shownReport } from "../../../shared/src/shownReport";
-import { packageFile } from "../api/files";
+import { nameOf, packageFile } from "../api/files";
 
 /** One self-contained page. It may load nothing, and `shownReport` keeps the recording's text out of it. */
 export function htmlReport(report: ReplayReport, policy: Settings): string {
   const [script, style] = ["js", "css"].map((type) => fs.readFileSync(packageFile(`dist/report.${type}`), "utf8"));
   const security = `default-src 'none'; base-uri 'none'; form-action 'none'; script-src ${hashOf(script!)}; style-src ${hashOf(style!)}`;
   const files = [...new Set(report.transcripts.map(({ path }) => path))];
-  const title = escapeHtml(
-    `Replay of ${files.length === 1 ? basename(files[0]!) : quantity(files.length, "recording")}`,
-  );
+  const title = escapeHtml(`Replay of ${files.length === 1 ? nameOf(files[0]!) : quantity(files.length, "recording")}`);
   const settings = listSettings(policy).map((setting) => `<code>${escapeHtml(setting)}</code>`);
   return `<!doctype html>
 <html lang="en">

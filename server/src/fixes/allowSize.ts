@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import { dirname, relative } from "pathe";
 import { stringify } from "yaml";
 import { settingAt, withSetting, type Settings } from "../../../shared/src/settingsTree";
 import { amount } from "../rules/excess";
@@ -8,7 +7,7 @@ import type { Finding } from "../rules/rule";
 import { SourceText } from "../text/sourceText";
 import { parseYaml } from "../text/yaml";
 import { CONFIGURATION_NAMES } from "../workspace/configuration";
-import { childPath } from "../workspace/paths";
+import { childPath, dirname, relative } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import { configurationIn } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";

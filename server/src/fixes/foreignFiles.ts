@@ -1,10 +1,9 @@
-import { dirname } from "pathe";
 import { isObject } from "../../../shared/src/objects";
 import { layoutOf } from "../documents/frontmatter";
 import { skillAt } from "../inventory/skills";
 import type { SourceText } from "../text/sourceText";
 import { parseYaml } from "../text/yaml";
-import { childPath, nameOf, selfAndAncestors } from "../workspace/paths";
+import { childPath, dirname, nameOf, selfAndAncestors } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
 import { isHeldBack } from "./change";

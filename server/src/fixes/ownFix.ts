@@ -1,9 +1,9 @@
-import { dirname, resolve } from "pathe";
 import { linksOf } from "../documents/markdown/links";
 import { pathOfDestination } from "../documents/markdown/mentions";
 import { isMarkdownPath } from "../documents/markdown/parse";
 import type { Finding, OwnFix } from "../rules/rule";
 import type { SourceText, TextEdit } from "../text/sourceText";
+import { dirname, resolve } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import type { Change, HeldBack } from "./change";
 import type { Fix } from "./fix";

@@ -1,4 +1,3 @@
-import { dirname, relative } from "pathe";
 import { stringify } from "yaml";
 import { quantity } from "../../../shared/src/format";
 import { isObject } from "../../../shared/src/objects";
@@ -6,6 +5,7 @@ import { declaredReferences, eachFileOnce } from "../inventory/references";
 import { tokensIn } from "../inventory/item";
 import type { ContextMode, Skill } from "../documents/skill";
 import { insertion, type TextEdit } from "../text/sourceText";
+import { dirname, relative } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import { isHeldBack, type Change, type HeldBack } from "./change";
 import type { Fix } from "./fix";

@@ -1,6 +1,6 @@
 import type { CodeLens } from "vscode-languageserver";
 import { gaugesOn, isToolItem, type Gauge } from "../api/figures";
-import type { SourceText } from "../text/sourceText";
+import type { SourceText } from "../api/files";
 import { describeGauge, isOver } from "./gaugeText";
 import { rangeOf } from "./locations";
 import type { Session } from "./session";

@@ -9,9 +9,9 @@ import {
 } from "vscode-languageserver";
 import { version } from "../../../package.json";
 import { TRUST_GRANTED, type InitializationOptions } from "../../../shared/src/messages";
-import { causeOf } from "../errors";
+import { causeOf } from "../api/errors";
+import { isWithin } from "../api/files";
 import type { Configuration } from "../api/settingsFiles";
-import { isWithin } from "../workspace/paths";
 import { readEditorSettings } from "./editorSettings";
 import { pathOf, uriOf } from "./locations";
 import type { Session } from "./session";

@@ -1,7 +1,6 @@
 import type { Range } from "vscode-languageserver";
 import { URI } from "vscode-uri";
-import type { SourceText, Span } from "../text/sourceText";
-import { canonicalPath } from "../workspace/paths";
+import { canonicalPath, type SourceText, type Span } from "../api/files";
 
 /** Nothing for a document that is not a file, such as an untitled one or a side of a diff. */
 export function pathOf(uri: string): string | undefined {

@@ -7,9 +7,8 @@ import {
   type ServerCapabilities,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { causeOf } from "../errors";
-import type { SourceText } from "../text/sourceText";
-import type { Workspace } from "../workspace/workspace";
+import { causeOf } from "../api/errors";
+import type { SourceText, Workspace } from "../api/files";
 import { DEFAULT_DISPLAY } from "./editorSettings";
 import { pathOf, uriOf } from "./locations";
 

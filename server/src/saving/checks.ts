@@ -1,9 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { relative } from "pathe";
 import { causeOf, InputError } from "../errors";
 import type { Change } from "../fixes/change";
 import type { SourceText } from "../text/sourceText";
-import { isWithin } from "../workspace/paths";
+import { isWithin, relative } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
 

@@ -1,8 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
-import { dirname } from "pathe";
 import { InputError } from "../errors";
 import type { FileSystem } from "../workspace/disk";
-import { childPath, nameOf } from "../workspace/paths";
+import { childPath, dirname, nameOf } from "../workspace/paths";
 
 /**
  * The right to replace or remove one file, held as a folder beside it. Taking a claim removes every other on that

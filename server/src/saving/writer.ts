@@ -1,11 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { dirname } from "pathe";
 import { causeOf, InputError } from "../errors";
 import type { FileWrite } from "../fixes/change";
 import { savedText } from "../fixes/unifiedDiff";
 import { SourceText } from "../text/sourceText";
 import type { FileSystem } from "../workspace/disk";
-import { selfAndAncestors } from "../workspace/paths";
+import { dirname, selfAndAncestors } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import { holds, shortName } from "./checks";
 import { Claim, writeDurably } from "./claim";

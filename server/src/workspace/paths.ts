@@ -39,6 +39,10 @@ export function dirname(path: string): string {
   return joined(root, posix.dirname(rest));
 }
 
+export function isAbsolute(typed: string): boolean {
+  return split(typed)[1].startsWith("/");
+}
+
 /** True for `folder` itself too. */
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(childPath(folder, ""));

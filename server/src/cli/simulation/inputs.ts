@@ -1,5 +1,5 @@
 // What simulate, tune and export take from the command line.
-import { dirname } from "pathe";
+import { dirname } from "../../api/files";
 import { ChosenRecordings, parsePolicy, type Policy, type Setup } from "../../api/replay";
 import { policyTextAt, replayInputs } from "../../api/replayInputs";
 import { absolutePath, openWorkspace, shownPath } from "../project";

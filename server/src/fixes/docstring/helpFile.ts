@@ -1,8 +1,7 @@
 import { diffArrays } from "diff";
 import { distance } from "fastest-levenshtein";
-import { dirname } from "pathe";
 import type { SourceReader } from "../../text/sourceText";
-import { childPath } from "../../workspace/paths";
+import { childPath, dirname } from "../../workspace/paths";
 import type { FileWrite } from "../change";
 
 export interface Help {

@@ -1,9 +1,9 @@
-import { dirname, join, relative } from "pathe";
 import type { HelpToolRecipe } from "../../code/python/framework";
 import { helpToolRecipeOf } from "../../code/python/frameworks";
 import { readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
 import { SourceText } from "../../text/sourceText";
+import { dirname, relative, resolve } from "../../workspace/paths";
 import type { FileWrite, HeldBack } from "../change";
 
 export interface HelpModuleOptions {
@@ -26,7 +26,7 @@ export interface HelpModule {
 export function helpModule(tool: Tool, options: HelpModuleOptions): HelpModule | HeldBack {
   const folder = dirname(tool.source.path);
   const isFree = (name: string): boolean =>
-    ![`${name}.py`, `${name}/__init__.py`].some((file) => options.exists(join(folder, file)));
+    ![`${name}.py`, `${name}/__init__.py`].some((file) => options.exists(resolve(folder, file)));
   const name = ["tool_help", "tool_help_files"].find(isFree);
   if (!name)
     return {
@@ -34,7 +34,7 @@ export function helpModule(tool: Tool, options: HelpModuleOptions): HelpModule |
     };
 
   const recipe = helpToolRecipeOf(tool.framework);
-  const path = join(folder, `${name}.py`);
+  const path = resolve(folder, `${name}.py`);
   const below = relative(options.root, folder).split("/").filter(Boolean);
   const use = options.hasOwnToolHelp
     ? "Your own `tool_help` does not read the help files. Have it return `read_help(name)` from this module, where that is not None."

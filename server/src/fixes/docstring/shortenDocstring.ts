@@ -1,10 +1,10 @@
-import { dirname, join, relative } from "pathe";
 import { quantity } from "../../../../shared/src/format";
 import { helpFileOf, helpToolRecipeOf } from "../../code/python/frameworks";
 import { readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
 import type { SourceReader, TextEdit } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizers";
+import { dirname, relative, resolve } from "../../workspace/paths";
 import type { Change, HeldBack } from "../change";
 import { chooseLines } from "./chooseLines";
 import { helpFileWrites, type Files } from "./helpFile";
@@ -60,7 +60,7 @@ export function shortenDocstring(tool: Tool, options: ShortenOptions): Change | 
   const { folder } = helpToolRecipeOf(framework);
   const file = helpFileOf(framework, name);
   const writes = helpFileWrites(
-    { path: join(dirname(source.path), file), name, docstring: docstring.text, pointer },
+    { path: resolve(dirname(source.path), file), name, docstring: docstring.text, pointer },
     options,
   );
   if (!writes) return holdBack(`cannot go to ${file}, which exists and is not UTF-8 text.`);

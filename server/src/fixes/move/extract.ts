@@ -1,8 +1,8 @@
-import { dirname, relative, resolve } from "pathe";
 import { linksOf } from "../../documents/markdown/links";
 import { mentionsIn } from "../../documents/markdown/mentions";
 import type { Section } from "../../documents/markdown/sections";
 import type { SourceText, Span, TextEdit } from "../../text/sourceText";
+import { dirname, relative, resolve } from "../../workspace/paths";
 import type { FileWrite } from "../change";
 import { pathsFor } from "./fileNames";
 import { labelOf } from "./labels";

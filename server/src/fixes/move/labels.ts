@@ -1,4 +1,4 @@
-import { relative } from "pathe";
+import { relative } from "../../workspace/paths";
 import type { Origin } from "./origin";
 
 const LONGEST_LABEL = 120;

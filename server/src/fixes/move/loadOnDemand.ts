@@ -1,8 +1,7 @@
-import { relative, resolve } from "pathe";
 import { stringify } from "yaml";
 import { mentionsIn } from "../../documents/markdown/mentions";
 import type { Section } from "../../documents/markdown/sections";
-import { childPath, isWithin } from "../../workspace/paths";
+import { childPath, isWithin, relative, resolve } from "../../workspace/paths";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import type { Fix } from "../fix";
 import { headingsOf } from "./contents";

@@ -1,4 +1,3 @@
-import { dirname, relative, resolve } from "pathe";
 import { blockAt, outlineOf, type Outline } from "../../documents/markdown/sections";
 import { AS_MARKDOWN, importsIn } from "../../documents/instructions";
 import { isInstructionsPath } from "../../inventory/instructions";
@@ -12,7 +11,7 @@ import { stemOf, type Skill } from "../../documents/skill";
 import { remembered } from "../../remembered";
 import { Size } from "../../text/size";
 import type { SourceText } from "../../text/sourceText";
-import { childPath, nameOf } from "../../workspace/paths";
+import { childPath, dirname, nameOf, relative, resolve } from "../../workspace/paths";
 import { filesUnder, rootOf } from "../../workspace/search";
 import { settingsFor, type Settings } from "../../workspace/settings";
 import { query, type Workspace } from "../../workspace/workspace";

@@ -1,6 +1,5 @@
-import { dirname, relative } from "pathe";
 import { plainText } from "../../documents/markdown/links";
-import { nameOf } from "../../workspace/paths";
+import { dirname, nameOf, relative } from "../../workspace/paths";
 import { stemOf } from "../../documents/skill";
 import { contentsOf, headingsOf, nounOf } from "./contents";
 import { labelOf, linkTo, subjectOf } from "./labels";

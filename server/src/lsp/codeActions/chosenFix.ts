@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { basename, dirname } from "pathe";
-import { InputError } from "../../errors";
+import { InputError } from "../../api/errors";
+import { dirname, nameOf } from "../../api/files";
 import { isHeldBack, plannedFixesAt, type Change, type Cursor } from "../../api/fixes";
 import { pathOf } from "../locations";
 import type { Session } from "../session";
@@ -33,7 +33,7 @@ export async function changeFor(
     const cursor = { source, selection: chosen.selection, isAsked: true, wantsWholeFile: true };
     return plannedFixesAt(workspace, cursor, ({ id }) => id === chosen.id)[0]?.change;
   });
-  if (!change) throw new InputError(`${basename(path)} has changed since that fix was offered. Choose it again.`);
+  if (!change) throw new InputError(`${nameOf(path)} has changed since that fix was offered. Choose it again.`);
   if (isHeldBack(change)) throw new InputError(change.heldBack);
   return { change, path };
 }

@@ -1,7 +1,7 @@
 import os from "node:os";
-import { join } from "pathe";
 import { CHOOSE_FIX, SHOW_PREVIEW, type Preview } from "../../../../shared/src/fixMessages";
-import { InputError } from "../../errors";
+import { InputError } from "../../api/errors";
+import { resolve } from "../../api/files";
 import { diffOf, titleOf, versionsOf, type Change } from "../../api/fixes";
 import { uriOf } from "../locations";
 import type { Session } from "../session";
@@ -36,9 +36,9 @@ export async function showPreview(session: Session, change: Change, chosen: Chos
   }
 
   const disk = workspace.fileSystem;
-  const folder = disk.mkdtempSync(join(os.tmpdir(), "context-budget-"));
+  const folder = disk.mkdtempSync(resolve(os.tmpdir(), "context-budget-"));
   process.once("exit", () => disk.rmSync(folder, { recursive: true, force: true }));
-  const path = join(folder, "preview.diff");
+  const path = resolve(folder, "preview.diff");
   disk.writeFileSync(path, diffOf(workspace, change));
   await connection.window.showDocument({ uri: uriOf(path), takeFocus: true });
 }

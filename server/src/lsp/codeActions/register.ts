@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CodeActionKind, CodeActionTriggerKind } from "vscode-languageserver";
-import { causeOf, InputError } from "../../errors";
+import { causeOf, InputError } from "../../api/errors";
 import { saveChange } from "../../api/fixes";
 import type { Session } from "../session";
 import { actionsAt, APPLY_FIX, asText, PREVIEW_FIX, type Choice } from "./actions";

@@ -1,4 +1,4 @@
-import { dirname, relative } from "pathe";
+import { dirname, relative } from "../../api/files";
 import { ChosenRecordings, type LoadedRecordings, type Watch } from "../../api/replay";
 import type { Job } from "./jobs";
 
