@@ -15,7 +15,9 @@ export interface AccountChange {
 
 /** One for each account of either side. */
 export function changesBetween(earlier: readonly AccountSummary[], now: readonly AccountSummary[]): AccountChange[] {
-  const [thenById, nowById] = [earlier, now].map((accounts) => new Map(accounts.map((account) => [account.id, account])));
+  const [thenById, nowById] = [earlier, now].map(
+    (accounts) => new Map(accounts.map((account) => [account.id, account])),
+  );
   return [...new Set([...nowById!.keys(), ...thenById!.keys()])].map((id) => {
     const [was, is] = [thenById!.get(id), nowById!.get(id)];
     const [before, after] = [standingByFile(was), standingByFile(is)];
@@ -23,7 +25,13 @@ export function changesBetween(earlier: readonly AccountSummary[], now: readonly
       .map((path) => ({ path, before: before.get(path) ?? 0, after: after.get(path) ?? 0 }))
       .filter((file) => file.before !== file.after)
       .sort((a, b) => b.after - b.before - (a.after - a.before));
-    return { account: (is ?? was)!, earlier: was, before: was?.totals.always ?? 0, after: is?.totals.always ?? 0, files };
+    return {
+      account: (is ?? was)!,
+      earlier: was,
+      before: was?.totals.always ?? 0,
+      after: is?.totals.always ?? 0,
+      files,
+    };
   });
 }
 

@@ -24,7 +24,11 @@ export function reportOn(project: Project, options: { user?: boolean; standingOn
       const problem = problemMeasuring(workspace, path);
       return problem ? [{ path, problem }] : [];
     });
-    return { accounts: summariesOf(workspace, accounts, options.standingOnly), savings: savingsIn(workspace, accounts), unread };
+    return {
+      accounts: summariesOf(workspace, accounts, options.standingOnly),
+      savings: savingsIn(workspace, accounts),
+      unread,
+    };
   });
 }
 

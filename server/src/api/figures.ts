@@ -18,8 +18,11 @@ export type Share = [label: string, tokens: number];
 export function sharesOf(workspace: Workspace, { item, parts = [] }: Gauge): Share[] {
   const shares = (): Share[] => {
     if (isToolItem(item)) return toolShares(item);
-    if (parts.length > 0) return [["This file", item.size.tokens], ...parts.map((part): Share => [part.name, part.size.tokens])];
-    return item.kind.endsWith("-listing") ? [] : mainSections(workspace, item.source.path).map(({ title, tokens }) => [title, tokens]);
+    if (parts.length > 0)
+      return [["This file", item.size.tokens], ...parts.map((part): Share => [part.name, part.size.tokens])];
+    return item.kind.endsWith("-listing")
+      ? []
+      : mainSections(workspace, item.source.path).map(({ title, tokens }) => [title, tokens]);
   };
   return shares().sort(([, a], [, b]) => b - a);
 }

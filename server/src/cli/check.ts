@@ -23,6 +23,7 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   process.stdout.write(await FORMATS[format](findings, project, flags.since));
 
   const warnings = findings.filter(({ severity }) => severity === "warning").length;
-  if (warnings > maxWarnings) process.stderr.write(`${quantity(warnings, "warning")}, and --max-warnings allows ${maxWarnings}.\n`);
+  if (warnings > maxWarnings)
+    process.stderr.write(`${quantity(warnings, "warning")}, and --max-warnings allows ${maxWarnings}.\n`);
   return warnings > maxWarnings || findings.some(({ severity }) => severity === "error") ? 1 : 0;
 }

@@ -50,19 +50,23 @@ export const cardOf = oncePerVersion((source): Omit<Card, "hasBom"> => {
 
 /** A scalar as text. */
 export function textIn(value: unknown): string | undefined {
-  return value === undefined || value === null || Array.isArray(value) || isObject(value) ? undefined : `${value as string}`;
+  return value === undefined || value === null || Array.isArray(value) || isObject(value)
+    ? undefined
+    : `${value as string}`;
 }
 
 function syntaxOf(source: SourceText, { problem, entries }: Frontmatter): Syntax {
   if (!layoutOf(source).yaml) return "absent";
   if (!source.text.startsWith("---")) return "late";
   if (!problem) return "valid";
-  const slips = entries.filter(({ broken }) => broken).map(({ valueSpan }): Syntax => {
-    const typed = source.slice(valueSpan);
-    if (source.text[valueSpan.start - 1] === "\t" || typed.includes("\n\t")) return "lax";
-    if (typed.includes("\n")) return "broken";
-    return /:(?:\s|$)/.test(typed) ? "colon" : /[{}[\]*&#!|>%@`]/.test(typed) ? "unquoted" : "broken";
-  });
+  const slips = entries
+    .filter(({ broken }) => broken)
+    .map(({ valueSpan }): Syntax => {
+      const typed = source.slice(valueSpan);
+      if (source.text[valueSpan.start - 1] === "\t" || typed.includes("\n\t")) return "lax";
+      if (typed.includes("\n")) return "broken";
+      return /:(?:\s|$)/.test(typed) ? "colon" : /[{}[\]*&#!|>%@`]/.test(typed) ? "unquoted" : "broken";
+    });
   const hasRepeat = new Set(entries.map(({ key }) => key)).size < entries.length;
   return SYNTAXES.findLast((syntax) => slips.includes(syntax)) ?? (hasRepeat ? "lax" : "broken");
 }

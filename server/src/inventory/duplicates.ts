@@ -29,18 +29,25 @@ export function standingDuplicates(workspace: Workspace, reader: Reader): Duplic
 
 /** What an item that loads later repeats of those. */
 export function duplicatesOfStanding(workspace: Workspace, reader: Reader, item: Item): Duplicate[] {
-  return standingTexts(workspace, reader).seen.find(item.size.text).flatMap((repeat) => duplicateOf(item, repeat));
+  return standingTexts(workspace, reader)
+    .seen.find(item.size.text)
+    .flatMap((repeat) => duplicateOf(item, repeat));
 }
 
 /** Among an agent's own prompt and the references that it always loads. */
 export const agentDuplicates = query((workspace, path): Duplicate[] => {
-  const texts = agentAccountAt(workspace, path)?.standing.filter(({ kind }) => kind !== "tool" && kind !== "skill-listing");
+  const texts = agentAccountAt(workspace, path)?.standing.filter(
+    ({ kind }) => kind !== "tool" && kind !== "skill-listing",
+  );
   return texts?.length ? passOver(texts).duplicates : [];
 });
 
 function passOver(items: readonly Item[]): { seen: SeenTexts<Item>; duplicates: Duplicate[] } {
   const seen = new SeenTexts<Item>();
-  return { seen, duplicates: items.flatMap((item) => seen.add(item, item.size.text).flatMap((each) => duplicateOf(item, each))) };
+  return {
+    seen,
+    duplicates: items.flatMap((item) => seen.add(item, item.size.text).flatMap((each) => duplicateOf(item, each))),
+  };
 }
 
 function duplicateOf(item: Item, repeat: Repeat<Item>): Duplicate[] {
@@ -50,7 +57,8 @@ function duplicateOf(item: Item, repeat: Repeat<Item>): Duplicate[] {
   const tokens = tokenizer.count(passage);
   if (tokens < FEWEST_DUPLICATE_TOKENS) return [];
   const squeezed = (typed: string): string => typed.replace(/\s+/g, " ").trim();
-  const isExact = span !== repeat.span && squeezed(passage) === squeezed(repeat.first.text.slice(firstSpan.start, firstSpan.end));
+  const isExact =
+    span !== repeat.span && squeezed(passage) === squeezed(repeat.first.text.slice(firstSpan.start, firstSpan.end));
   const first = { item: repeat.first.owner, span: inFile(repeat.first.owner, firstSpan) };
   return [{ item, span: inFile(item, span), first, tokens, isExact }];
 }

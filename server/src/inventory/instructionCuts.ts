@@ -37,9 +37,19 @@ export function limitUses(workspace: Workspace, instructions: Instructions): Lim
   const { path, text } = item.source;
   return (loading.limits ?? []).flatMap((name) => {
     // An import loads with its file, so it counts towards the advice on lines for that file.
-    if (name === "instructions_advice_lines") return limitUse(reader, name, itemsOf(instructions).map(({ size }) => size.text));
+    if (name === "instructions_advice_lines")
+      return limitUse(
+        reader,
+        name,
+        itemsOf(instructions).map(({ size }) => size.text),
+      );
     if (name === "instructions_advice_chars") return limitUse(reader, name, [item.size.text]);
-    return limitUse(reader, name, [text], name === "instructions_chain_bytes" ? bytesAbove(workspace, reader, path) : 0);
+    return limitUse(
+      reader,
+      name,
+      [text],
+      name === "instructions_chain_bytes" ? bytesAbove(workspace, reader, path) : 0,
+    );
   });
 }
 

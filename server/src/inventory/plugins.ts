@@ -45,7 +45,9 @@ function declaredBy(workspace: Workspace, rules: PluginRules, folder: string): O
   const listed = marketplace ? [valuesIn(workspace, marketplace).plugins].flat().filter(isObject) : [];
   const described = listed.flatMap((entry) => {
     const root = typeof entry.source === "string" && resolve(folder, entry.source);
-    return root && workspace.exists(root) && !hasManifest(root) ? pluginOf(marketplace!, root, entry, root === folder) : [];
+    return root && workspace.exists(root) && !hasManifest(root)
+      ? pluginOf(marketplace!, root, entry, root === folder)
+      : [];
   });
   const manifest = childPath(folder, rules.manifest);
   return hasManifest(folder) ? [pluginOf(manifest, folder, valuesIn(workspace, manifest)), ...described] : described;

@@ -93,7 +93,12 @@ const readerAt = query((workspace, key): Reader => {
 });
 
 /** A runtime's limit, as our configuration or else the runtime's own settings replace it. */
-function limitOf(runtime: Runtime, name: LimitName, configured: number | null | undefined, own: unknown): Limit | undefined {
+function limitOf(
+  runtime: Runtime,
+  name: LimitName,
+  configured: number | null | undefined,
+  own: unknown,
+): Limit | undefined {
   const limit = runtime.limits[name];
   if (!limit || configured === null) return undefined;
   if (configured !== undefined) return { ...limit, value: configured, source: "your configuration", secondHand: false };

@@ -3,7 +3,11 @@ import { parseValues } from "../text/dataFiles";
 import type { Problem } from "../text/yaml";
 import type { Workspace } from "../workspace/workspace";
 
-const ENDINGS = RUNTIMES.flatMap(({ settings, plugins }) => [...(settings?.files ?? []), plugins?.manifest, plugins?.marketplace])
+const ENDINGS = RUNTIMES.flatMap(({ settings, plugins }) => [
+  ...(settings?.files ?? []),
+  plugins?.manifest,
+  plugins?.marketplace,
+])
   .filter((file) => file !== undefined)
   .map((file) => `/${file}`);
 
@@ -16,5 +20,7 @@ export function isRuntimeSettingsPath(path: string): boolean {
 export function settingsProblemAt(workspace: Workspace, path: string): Problem | undefined {
   if (!workspace.exists(path)) return undefined;
   const source = workspace.read(path);
-  return source ? parseValues(source).problem : { message: workspace.problemReading(path)!, span: { start: 0, end: 0 } };
+  return source
+    ? parseValues(source).problem
+    : { message: workspace.problemReading(path)!, span: { start: 0, end: 0 } };
 }

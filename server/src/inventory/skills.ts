@@ -40,4 +40,3 @@ export function enclosingSkill(workspace: Workspace, path: string): string | und
     (folder) => folder !== root && workspace.exists(childPath(folder, "SKILL.md")),
   );
 }
-

@@ -43,7 +43,9 @@ export function deliveryOf(workspace: Workspace, reader: Reader, paths: readonly
   const [items, notes, frames, mentions] = [[] as Item[], [] as string[], [] as string[], [] as string[]];
   const [seenFiles, seenTexts] = [new Set<string>(), new Set<string>()];
   const isFirst = (seen: Set<string>, key: string): boolean => seen.size < seen.add(key).size;
-  const loaded = paths.flatMap((path) => loadedBy(workspace, reader, path) ?? noteUnread(workspace, reader, path, notes));
+  const loaded = paths.flatMap(
+    (path) => loadedBy(workspace, reader, path) ?? noteUnread(workspace, reader, path, notes),
+  );
 
   // A file that loads in two ways is paid for from the sooner.
   for (const instructions of loaded.sort((a, b) => LOADS.indexOf(a.loading.load) - LOADS.indexOf(b.loading.load))) {
@@ -57,14 +59,18 @@ export function deliveryOf(workspace: Workspace, reader: Reader, paths: readonly
     if (loading.load !== "always" || sent.length === 0) continue;
     if (sent[0]!.source === item.source) frames.push(loading.frame ?? "");
     for (const each of imports) {
-      const frame = each.outcome === "missing" ? loading.imports!.failure : sent.includes(each.item!) && loading.imports!.frame;
+      const frame =
+        each.outcome === "missing" ? loading.imports!.failure : sent.includes(each.item!) && loading.imports!.frame;
       if (frame) frames.push(frame(each.path, each.target));
     }
   }
   const { heading, mentionsHeading } = reader.runtime.instructions;
   const framed = (name: string, texts: string[], fixed?: Tokens): Framing =>
     texts.length > 0 ? { name, text: texts.join(""), fixed } : { name };
-  const framing = [framed("Headings around instructions", frames, heading), framed("Table of rules for some paths", mentions, mentionsHeading)];
+  const framing = [
+    framed("Headings around instructions", frames, heading),
+    framed("Table of rules for some paths", mentions, mentionsHeading),
+  ];
   return { items, notes, framing: framing.flatMap((each) => framingItem(reader.root, reader.tokenizer, each)) };
 }
 

@@ -23,7 +23,8 @@ export const startingPaths = perReader((workspace, reader): string[] => {
 export function foldersAbove(workspace: Workspace, { root, runtime }: Reader): string[] {
   const { above } = runtime.instructions;
   const folders = above ? [...selfAndAncestors(root)] : [];
-  const top = above === "repository" ? folders.findIndex((each) => workspace.exists(childPath(each, ".git"))) : Infinity;
+  const top =
+    above === "repository" ? folders.findIndex((each) => workspace.exists(childPath(each, ".git"))) : Infinity;
   return folders.slice(1, top + 1).reverse();
 }
 

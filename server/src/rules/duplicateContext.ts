@@ -77,12 +77,18 @@ function removalOf(workspace: Workspace, path: string, { item, span, first, toke
     instructionsAt(workspace, path).some((each) => each.reader === reader) ||
     listedAs(workspace, path).some(({ listing }) => listing.reader === reader);
   const isOneFile = first.item.source === item.source;
-  const deprived = isOneFile ? [] : readersFor(workspace, path).filter((each) => readsSecond(each) && !holds(each, first.item.source));
+  const deprived = isOneFile
+    ? []
+    : readersFor(workspace, path).filter((each) => readsSecond(each) && !holds(each, first.item.source));
   if (deprived.length > 0) {
     const names = listOf(deprived.map(({ runtime }) => runtime.title));
     return { ...fix, heldBack: `${names} would no longer be sent this text, since only this copy loads there.` };
   }
-  if (isOneFile ? first.span.start === span.start : workspace.realPath(first.item.source.path) === workspace.realPath(item.source.path)) {
+  if (
+    isOneFile
+      ? first.span.start === span.start
+      : workspace.realPath(first.item.source.path) === workspace.realPath(item.source.path)
+  ) {
     return { ...fix, heldBack: "Both copies are this one file, which is imported twice. Remove one import." };
   }
   if (item.source.slice(span).includes("<!--") || [span.start, span.end].some((at) => isInsideBlock(item.source, at))) {

@@ -1,7 +1,11 @@
 import type { Finding } from "./rule";
 
 /** The findings that are new or worse. `renames` leads from a file's path now to its path then. */
-export function newOrWorse(now: readonly Finding[], earlier: readonly Finding[], renames: Map<string, string>): Finding[] {
+export function newOrWorse(
+  now: readonly Finding[],
+  earlier: readonly Finding[],
+  renames: Map<string, string>,
+): Finding[] {
   const unmatched = new Map<string, number[]>();
   for (const finding of earlier.toSorted((a, b) => sizeOf(a) - sizeOf(b))) {
     const key = identityOf(finding, (path) => path);
@@ -15,7 +19,10 @@ export function newOrWorse(now: readonly Finding[], earlier: readonly Finding[],
 }
 
 /** Lines move and figures change, so neither is part of it. */
-function identityOf({ rule, subject, source, message, excess }: Finding, earlierPath: (path: string) => string): string {
+function identityOf(
+  { rule, subject, source, message, excess }: Finding,
+  earlierPath: (path: string) => string,
+): string {
   const about = subject ?? `${earlierPath(source.path)}\0${message.replace(/\d[\d,.]*/g, "")}`;
   return [rule, excess?.unit, about].join("\0");
 }

@@ -47,7 +47,9 @@ function* brokenLinks(workspace: Workspace, source: SourceText): Generator<Repor
 
 function* brokenImport(workspace: Workspace, each: ResolvedImport): Generator<Report> {
   const { source, span, target } = each;
-  const spaced = /^@[^\n@]{1,200}?\.\w+(?=\.?(?:\s|$))/.exec(source.slice({ start: span.start, end: source.lineAround(span.start).end }))?.[0];
+  const spaced = /^@[^\n@]{1,200}?\.\w+(?=\.?(?:\s|$))/.exec(
+    source.slice({ start: span.start, end: source.lineAround(span.start).end }),
+  )?.[0];
   if (spaced?.includes(" ") && workspace.kindOf(resolve(dirname(source.path), spaced.slice(1))) === "file") {
     const whole = { start: span.start, end: span.start + spaced.length };
     const message = `A space ends an import, so ${spaced.slice(1)} is not loaded. Rename it, or for Claude Code escape each space.`;

@@ -62,7 +62,8 @@ function fixOf(source: SourceText, { mend, key }: Refusal): OwnFix | undefined {
   if (mend === "dropLeadingLines") {
     return { title: "Remove the blank lines before the frontmatter", edits: [{ start: 0, end: opening, text: "" }] };
   }
-  if ("moveTo" in mend) return { title: `Move it to ${mend.moveTo}`, moveTo: resolve(dirname(source.path), mend.moveTo) };
+  if ("moveTo" in mend)
+    return { title: `Move it to ${mend.moveTo}`, moveTo: resolve(dirname(source.path), mend.moveTo) };
   const at = source.lineAround(opening).end;
   const name = /^[a-z][\w-]*$/i.test(mend.addName) ? mend.addName : JSON.stringify(mend.addName);
   return { title: `Add name: ${name}`, edits: [{ start: at, end: at, text: `\nname: ${name}` }] };

@@ -22,7 +22,10 @@ export const oversizedInstructions: Rule = {
 };
 
 function pastAdvice({ reader: { runtime }, item, sent, imports }: Instructions, use: LimitUse): Report {
-  const { unit, limit: { value: limit } } = use;
+  const {
+    unit,
+    limit: { value: limit },
+  } = use;
   let lines = item.size.lines;
   const isOwnExcess = unit !== "lines" || lines > limit;
   const crossing = isOwnExcess ? undefined : imports.find((each) => (lines += each.item?.size.lines ?? 0) > limit);
@@ -44,10 +47,7 @@ function cut({ reader, item: { source } }: Instructions, use: LimitUse): Report 
     spentAbove > 0 ? `With the ${amount(spentAbove, unit)} in the folders above, this file makes` : "This file has";
   const skipsFile = name === "instructions_file_bytes" || spentAbove >= limit.value;
   const outcome = skipsFile ? "loads none of this file" : "silently drops everything from here on";
-  const orRaise =
-    name === "instructions_chain_bytes"
-      ? ", or raise project_doc_max_bytes in .codex/config.toml"
-      : "";
+  const orRaise = name === "instructions_chain_bytes" ? ", or raise project_doc_max_bytes in .codex/config.toml" : "";
   return {
     source,
     span: restOfLine(source, offsetOfLimit(source.text, use)),

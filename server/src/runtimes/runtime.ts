@@ -152,9 +152,9 @@ export interface Loading {
 
 export interface ImportRules extends ImportSyntax {
   /** `target` is as typed. */
-  frame(path: string, target: string): string;
+  frame: (path: string, target: string) => string;
   /** What takes the place of an `@word` that names no file, where the runtime does not leave it. */
-  failure?(path: string, target: string): string;
+  failure?: (path: string, target: string) => string;
   /** A file is sent each time that it is imported. */
   repeats?: boolean;
   /** Files that it does not import. */
@@ -166,7 +166,7 @@ export interface ListingRules {
   shelves: Shelf[];
   keepsEqualNames?: boolean;
   /** Entries that the settings declare, as opposed to files. */
-  configured?(site: Site): Description[];
+  configured?: (site: Site) => Description[];
   /** An entry in full, as it is sent. */
   line(entry: ListingEntry, site: Site): string;
   /** What is sent beside the lines, and what becomes of them if they overflow. `entries` is never empty. */

@@ -13,7 +13,11 @@ export async function recordingsAmong(files: readonly string[]): Promise<Recordi
 }
 
 /** The latest sessions that Claude Code, Codex and pi ran in `folders` or below, newest first. */
-export async function recentRecordings(folders: readonly string[], home = os.homedir(), env = process.env): Promise<Recording[]> {
+export async function recentRecordings(
+  folders: readonly string[],
+  home = os.homedir(),
+  env = process.env,
+): Promise<Recording[]> {
   const found: Recording[] = [];
   for (const store of STORES) {
     const enough = found.length + MOST_PER_AGENT;

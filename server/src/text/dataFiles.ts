@@ -33,7 +33,9 @@ function asJson(source: SourceText): Parsed {
   const value: unknown = parseJsonc(source.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
   if (!first) return { value };
-  const message = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&").toLowerCase();
+  const message = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase();
   return { problem: { message, span: { start: first.offset, end: first.offset + first.length } } };
 }
 

@@ -23,7 +23,8 @@ const MOST_LINKS = 40;
  */
 export function readCommit(folder: string, ref: string): Commit {
   const top = resolve(folder, gitText(folder, ["rev-parse", "--show-cdup"]) ?? refuseFolder(folder));
-  const commit = gitText(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]) ?? refuseRef(top, ref);
+  const commit =
+    gitText(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]) ?? refuseRef(top, ref);
   const [stored, renames] = [new Map<string, Stored>(), new Map<string, string>()];
   const fieldsOf = (...args: string[]): string[] => git(top, args).toString().split("\0").slice(0, -1);
   for (const path of fieldsOf("ls-files", "-z", "--others", "--exclude-standard")) stored.set(resolve(top, path), null);
@@ -53,7 +54,9 @@ function diskBefore(stored: Map<string, Stored>, bytesOf: (object: string) => Bu
   const linkTarget = (path: string): string | undefined => {
     const then = stored.get(path);
     if (isChanged(path)) return then?.isLink ? bytesOf(then.object).toString() : undefined;
-    return now.kindOf(dirname(path)) === "folder" && fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? fs.readlinkSync(path) : undefined;
+    return now.kindOf(dirname(path)) === "folder" && fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
+      ? fs.readlinkSync(path)
+      : undefined;
   };
   const resolved = new Map<string, string>();
   const real = (path: string, links = 0): string => {

@@ -11,7 +11,9 @@ export const WORKTREES = "/.claude/worktrees";
 export function claimantOf(workspace: Workspace, path: string): Runtime | undefined {
   const steps = `${path.replaceAll(WORKTREES, "")}/`;
   const pluginMakers = pluginMakersOver(workspace, dirname(path));
-  return RUNTIMES.find(({ id, claims }) => claims?.some((name) => steps.includes(`/${name}/`) || pluginMakers.includes(id)));
+  return RUNTIMES.find(({ id, claims }) =>
+    claims?.some((name) => steps.includes(`/${name}/`) || pluginMakers.includes(id)),
+  );
 }
 
 /** Whether a file is in a plugin, or in a folder that a runtime takes skills from, itself or through a link. */
@@ -35,6 +37,8 @@ const pluginMakersOver: (workspace: Workspace, folder: string) => string[] = que
 
 const linkedSkillFolders = query((workspace, root): Set<string> => {
   const shelves = SKILL_FOLDERS.map((folder) => childPath(root, folder)).filter((folder) => workspace.exists(folder));
-  const links = shelves.flatMap((shelf) => workspace.entriesOf(shelf).flatMap(({ path, isLink }) => (isLink ? path : [])));
+  const links = shelves.flatMap((shelf) =>
+    workspace.entriesOf(shelf).flatMap(({ path, isLink }) => (isLink ? path : [])),
+  );
   return new Set([...shelves, ...links].map((path) => workspace.realPath(path)));
 }, isDeepStrictEqual);

@@ -41,7 +41,10 @@ export function impliedRoot(workspace: Workspace, folder: string): string {
 export const filesUnder = query((workspace, start): string[] => search(workspace, start).files, isDeepStrictEqual);
 
 /** The folders that it finds and cannot list. */
-export const sealedFoldersUnder = query((workspace, start): string[] => search(workspace, start).sealed, isDeepStrictEqual);
+export const sealedFoldersUnder = query(
+  (workspace, start): string[] => search(workspace, start).sealed,
+  isDeepStrictEqual,
+);
 
 const search = query((workspace, start): { files: string[]; sealed: string[] } => {
   const [files, sealed] = [[] as string[], [] as string[]];

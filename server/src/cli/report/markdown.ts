@@ -15,7 +15,9 @@ export function markdownReport(report: ShownReport): string {
   const advice = savings.slice(0, MOST_SAVINGS).map((saving) => {
     return `- **${saving.isSure ? "" : "Up to "}${formatNumber(saving.tokens)} tokens.** ${text(saving.title)}: ${code(stepOf(saving))}`;
   });
-  const notes = report.accounts.filter((each) => !isPlainSkill(each) && each.kind !== "agent").flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`));
+  const notes = report.accounts
+    .filter((each) => !isPlainSkill(each) && each.kind !== "agent")
+    .flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`));
   const blocks = [
     "### Context Budget: tokens on every call",
     ...(since ? changeTables(since) : [standingTable(report.accounts)]),
@@ -35,19 +37,35 @@ function standingTable(accounts: readonly AccountSummary[]): string {
 function changeTables({ ref, changes }: NonNullable<ShownReport["since"]>): string[] {
   const changed = changes.filter(({ files }) => files.length > 0);
   // A skill's own line is in the account of each runtime that lists it.
-  const shown = changed.some(({ account }) => !isPlainSkill(account)) ? changed.filter(({ account }) => !isPlainSkill(account)) : changed;
-  if (shown.length === 0) return [`No change since ${code(ref)}.`, standingTable(changes.map(({ account }) => account))];
+  const shown = changed.some(({ account }) => !isPlainSkill(account))
+    ? changed.filter(({ account }) => !isPlainSkill(account))
+    : changed;
+  if (shown.length === 0)
+    return [`No change since ${code(ref)}.`, standingTable(changes.map(({ account }) => account))];
   const totals = shown.map((change) => {
     const { account, before, after } = change;
-    return [text(account.name), formatNumber(before), figure(account, after), `**${signedChange(change)}**`, describeShare(after, account.window)];
+    return [
+      text(account.name),
+      formatNumber(before),
+      figure(account, after),
+      `**${signedChange(change)}**`,
+      describeShare(after, account.window),
+    ];
   });
   const files = shown.flatMap(({ account, files }) =>
     files.map((file) => {
       const isFraming = file.path === account.path && (account.kind === "runtime" || account.kind === "plugin");
-      return [isFraming ? "What the runtime adds around them" : code(file.path), text(account.name), signedChange(file)];
+      return [
+        isFraming ? "What the runtime adds around them" : code(file.path),
+        text(account.name),
+        signedChange(file),
+      ];
     }),
   );
-  return [table(["Account", `At ${code(ref)}`, "Now", "Change", "Window"], totals), table(["File", "Account", "Change"], files)];
+  return [
+    table(["Account", `At ${code(ref)}`, "Now", "Change", "Window"], totals),
+    table(["File", "Account", "Change"], files),
+  ];
 }
 
 function figure(account: AccountSummary, tokens: number): string {
@@ -58,7 +76,9 @@ function table(headings: string[], rows: string[][]): string {
   if (rows.length === 0) return "";
   const rule = headings.map((heading) => (["Account", "File"].includes(heading) ? ":--" : "--:"));
   const lines = [headings, rule, ...rows.slice(0, MOST_ROWS)].map((cells) => `| ${cells.join(" | ")} |`);
-  return lines.join("\n") + (rows.length > MOST_ROWS ? `\n\nAnd ${quantity(rows.length - MOST_ROWS, "more row")}.` : "");
+  return (
+    lines.join("\n") + (rows.length > MOST_ROWS ? `\n\nAnd ${quantity(rows.length - MOST_ROWS, "more row")}.` : "")
+  );
 }
 
 /** GitHub would turn `@name` into a mention even behind a backslash. */

@@ -36,7 +36,8 @@ function jsonReport({ accounts, savings, unread, user, since }: ShownReport): st
     changes.delete(account.id);
     return { ...account, ...(change && { since: { always: change.before, files: change.files } }) };
   });
-  const removed = since && [...changes.values()].map(({ account: { id, name }, before }) => ({ id, name, always: before }));
+  const removed =
+    since && [...changes.values()].map(({ account: { id, name }, before }) => ({ id, name, always: before }));
   return `${JSON.stringify({ version: 1, includes_user: user, agents, removed, savings, unread }, null, 2)}\n`;
 }
 

@@ -26,7 +26,9 @@ export function skillFolders(search: SkillSearch): Shelf["finds"] {
     }
     if (isTooDeep) {
       const reach = search.depth === 1 ? "directly in" : `at most ${search.depth} folders below`;
-      return { cause: `it looks for a skill ${reach} the skills folder, and this one is in ${folders.slice(0, -1).join("/")}/` };
+      return {
+        cause: `it looks for a skill ${reach} the skills folder, and this one is in ${folders.slice(0, -1).join("/")}/`,
+      };
     }
     // A leading dot is how authors switch a skill off.
     if (!search.entersDotFolders && folders.some((folder) => folder.startsWith("."))) return undefined;
