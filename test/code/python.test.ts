@@ -30,6 +30,15 @@ describe("Python tools", () => {
       assert.equal(tools[3]!.descriptor.description, "Given");
     });
 
+    it("keeps a line that starts with # inside a string, and reads on past comments at any indentation", () => {
+      const comments = `# it's "one\n        # two """\n`.repeat(3);
+      const text = `from langchain.tools import tool\n@tool\n${comments}def a():\n${comments}    """A.\n\n    # Usage\n    """\n${comments}@tool\ndef b(): 'B # b'\n`;
+      assert.deepEqual(
+        toolsIn({ "t.py": text }).map(({ docstring }) => docstring?.text),
+        ["A.\n\n# Usage", "B # b"],
+      );
+    });
+
     it("finds none under the user's own `tool`, in a string, in a comment or under another decorator", () => {
       const own = "def tool(function):\n    return function\n";
       const method = "class Registry:\n    def tool(self):\n        return lambda f: f\nregistry = Registry()\n";

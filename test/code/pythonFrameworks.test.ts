@@ -71,8 +71,6 @@ describe("Python frameworks", () => {
       describe("from google.adk.agents import Agent", "", "Agent(tools=[ship])\n"),
       describe("from smolagents import tool", "@tool"),
       describe("from pydantic_ai import Agent\nagent = Agent()", "@agent.tool_plain"),
-      describe("from strands import tool", "@tool"),
-      describe("from crewai.tools import tool", '@tool("Ship it")'),
     ];
     assert.deepEqual(
       tools.map(({ framework, name, descriptor, docstring, unresolved }) => [
@@ -86,10 +84,57 @@ describe("Python frameworks", () => {
         ["Google ADK", "ship", true, 10, 1],
         ["smolagents", "ship", false, 10, 1],
         ["Pydantic AI", "ship", false, 10, 1],
-        ["Strands", "ship", true, 10, 1],
-        ["CrewAI", "Ship it", true, 10, 1],
       ],
     );
+  });
+
+  it("sends CrewAI's tool under an identifier, closed and with every parameter required", () => {
+    const tool = onlyTool({ "t.py": module("from crewai.tools import tool", '@tool("Ship It Now")') });
+    const { name, description, parameters, strict } = tool.descriptor;
+    assert.deepEqual([name, strict, tool.unresolved], ["ship_it_now", true, []]);
+    assert.match(description!, /^Ship a parcel\.\n\n {4}Leaves[^]*number\.\n {4}$/);
+    assert.deepEqual([parameters.required, parameters.additionalProperties], [["to_city", "speed", "parcel"], false]);
+    assert.doesNotMatch(JSON.stringify(parameters), /\$ref|\$defs/);
+  });
+
+  it("takes only the arguments out of a Strands docstring, and from 1.16 on", () => {
+    const described = (requirements: string): string | undefined =>
+      onlyTool({ "t.py": module("from strands import tool", "@tool"), "requirements.txt": requirements }).descriptor
+        .description;
+    assert.equal(described(""), "Ship a parcel.\n\nLeaves the same day.\n\nReturns:\n    A tracking number.");
+    assert.match(described("strands_agents==1.15.0")!, /Args:/);
+  });
+
+  describe("the release in use", () => {
+    const text = module("from fastmcp import FastMCP", "@FastMCP().tool");
+    const cases: [file: string, content: string, isNew: boolean][] = [
+      ["requirements.txt", "fastmcp>=2\n", true],
+      ["requirements.txt", "\uFEFFrequests\r\nFastMCP\r\n", true],
+      ["requirements.txt", "fastmcp[cli]==3.2.4 ; python_version > '3'\n", true],
+      ["requirements.txt", "fastmcp == 3.2.3\n", false],
+      ["requirements.txt", "fastmcp>=2,<3\n", false],
+      ["requirements.txt", "fastmcp~=3.1\n", true],
+      ["requirements.txt", "fastmcp~=3.1.0\n", false],
+      ["requirements.txt", "# fastmcp>=4\nfastmcp-extras>=4\n", false],
+      ["pyproject.toml", 'keywords = ["fastmcp"]\ndependencies = ["httpx>=9", "fastmcp<3.2.4"]\n', false],
+      ["pyproject.toml", 'dependencies = [\n  "fastmcp",\n]\n', true],
+      ["pyproject.toml", '[tool.poetry.dependencies]\nfastmcp = "^2.14"\n', false],
+      ["uv.lock", '[[package]]\nname = "fastmcp"\nversion = "3.3.0"\n', true],
+    ];
+    for (const [file, content, isNew] of cases) {
+      it(`${file} with ${JSON.stringify(content)} is ${isNew ? "from" : "before"} FastMCP 3.2.4`, () => {
+        const tool = onlyTool({ "src/t.py": text, [file]: content });
+        assert.equal(tool.descriptor.description === "Ship a parcel.\n\nLeaves the same day.", isNew);
+        assert.equal("description" in (propertiesOf(tool).speed as object), isNew);
+      });
+    }
+
+    it("is the lock file's over the requirements', and a script's own over both", () => {
+      const project = { "pyproject.toml": '"fastmcp>=2"', "uv.lock": 'name = "fastmcp"\nversion = "2.14.3"\n' };
+      const header = '# /// script\n# dependencies = ["fastmcp"]\n# ///\n';
+      assert.equal(onlyTool({ "t.py": text, ...project }).releases, "before 3.2.4");
+      assert.equal(onlyTool({ "t.py": header + text, ...project }).releases, "from 3.2.4");
+    });
   });
 
   describe("Harnest", () => {

@@ -5,12 +5,15 @@ export interface Descriptor {
   name: string;
   description?: string;
   parameters: Record<string, unknown>;
+  strict?: true;
 }
 
 export interface Tool {
   name: string;
   /** As shown to the user: "LangChain", "MCP SDK". */
   framework: string;
+  /** Which of its releases are assumed, where they differ: "before 3.2.4". */
+  releases?: string;
   /** Served over MCP, so a host's cap on descriptions applies. */
   overMcp: boolean;
   /** The file that declares it. Every span is in this file. */
@@ -38,6 +41,8 @@ export interface Docstring {
   lines: number;
   /** False where a description is given beside it, so that the model never sees its prose. */
   isSent: boolean;
+  /** The lines that its framework drops, other than those on parameters, results and errors. */
+  unsent?: { offset: number; lines: number };
   /** Why the framework raises an error on it when the module is imported. */
   rejection?: string;
 }

@@ -1,8 +1,9 @@
 import type { SourceText } from "../text/sourceText";
 import { PYTHON } from "./python/language";
+import { parsePython } from "./python/parse";
 import { isPythonPath, readTools } from "./readTools";
 import { programOf } from "./source/modules";
-import { parse, type SyntaxNode } from "./source/parser";
+import type { SyntaxNode } from "./source/parser";
 
 export interface ToolHelp {
   /** This module makes a tool of it. */
@@ -19,7 +20,7 @@ export function findToolHelp(source: SourceText): ToolHelp | undefined {
   const tools = readTools(source, { read: () => undefined });
   return {
     isTool: tools.some(({ offset }) => offset === definition.offset),
-    readsHelpFiles: namesMarkdown(parse("python", source.text).root, source),
+    readsHelpFiles: namesMarkdown(parsePython(source.text).root, source),
   };
 }
 

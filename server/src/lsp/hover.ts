@@ -56,7 +56,7 @@ function describe(workspace: Workspace, gauge: Gauge): string {
       ["| Where the tokens go | Tokens | &nbsp; Share |", "| :-- | --: | --: |", ...rows].join("\n"),
     readerTable(gauge),
     unresolved.length > 0 && `The source does not tell it all: ${plain(unresolved.join("; "))}.`,
-    `${isToolItem(item) ? `As ${item.tool.framework} sends it, counted` : "Counted"} with \`${item.size.tokenizer.name}\`. Other tokenizers differ.`,
+    `${isToolItem(item) ? `As ${[item.tool.framework, item.tool.releases].join(" ").trim()} sends it, counted` : "Counted"} with \`${item.size.tokenizer.name}\`. Other tokenizers differ.`,
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -1,7 +1,7 @@
-import { dirname, resolve } from "pathe";
 import { helpFileOf } from "../code/python/frameworks";
 import type { Tool } from "../code/tool";
 import { toolHelpUnder, toolsDeclaredIn } from "../inventory/tools";
+import { dirname, resolve } from "../workspace/paths";
 import { filesUnder, rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
 import type { Report, Rule } from "./rule";

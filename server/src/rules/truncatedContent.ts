@@ -5,6 +5,7 @@ import { refusalOf } from "../inventory/listings";
 import { caveatOf } from "../inventory/runtimeUse";
 import { shelvedAs } from "../inventory/shelves";
 import { isMeantAsImport } from "./missingReference";
+import { cutInCode } from "./cutInCode";
 import { amount, restOfLine } from "./excess";
 import type { CheckedFile, Report, Rule } from "./rule";
 
@@ -14,6 +15,7 @@ export const truncatedContent: Rule = {
   *check(file) {
     yield* cutSkills(file);
     yield* replacedWords(file);
+    yield* cutInCode(file);
   },
 };
 

@@ -53,6 +53,8 @@ export interface Declaration {
   /** The file of the declaration. */
   path: string;
   reader: SourceReader;
+  /** Whether the project has that release of a package, or a later one. Unknown where it does not list the package. */
+  reaches: (name: string, release: string) => boolean | undefined;
 }
 
 export interface Description {
@@ -61,6 +63,9 @@ export interface Description {
   /** Where the description's text comes from, if not from the docstring. */
   explicit?: Text;
   parameters: Schema;
+  strict?: true;
+  /** Which of its releases send this, where they differ: "before 3.2.4". */
+  releases?: string;
   /** Why the framework raises an error on this docstring. */
   rejection?: string;
 }

@@ -1,8 +1,8 @@
-import { dirname, join } from "pathe";
+import { dirname, resolve } from "../../workspace/paths";
 import { foldersAbove, readFirst } from "../source/modules";
-import { parse } from "../source/parser";
 import { emptyProgram, type Language } from "../source/program";
 import { recoverDecoratedFunctions } from "./halfTyped";
+import { parsePython } from "./parse";
 import { StatementReader } from "./statements";
 
 /** Never looked for in the workspace. `agents` and `mcp` are also common names for a user's own folders. */
@@ -12,7 +12,7 @@ export const LIBRARIES = new RegExp(
       "typing(?:_extensions)?|collections|dataclasses|datetime|decimal|enum|functools|inspect|ipaddress|os|pathlib|re",
       "sys|textwrap|uuid|annotated_types|pydantic(?:_ai|_core)?|langchain\\w*|langgraph|fastmcp|anthropic|smolagents",
       "strands|crewai|google\\.adk|harnest(?!\\.(?:lib|models)\\b)|mcp\\.(?:server|types)",
-      "agents\\.(?:function_tool|decorators|tool|tool_context|run_context|RunContextWrapper|FunctionTool)",
+      "agents\\.(?:Agent|function_tool|decorators|tool|tool_context|run_context|RunContextWrapper|FunctionTool)",
     ].join("|") +
     ")(?:\\.|$)",
 );
@@ -20,7 +20,7 @@ export const LIBRARIES = new RegExp(
 export const PYTHON: Language = {
   readProgram(source) {
     const program = emptyProgram(source);
-    const { root, hasError } = parse("python", source.text);
+    const { root, hasError } = parsePython(source.text);
     new StatementReader(program).read(root);
     if (hasError) recoverDecoratedFunctions(program, root);
     return program;
@@ -36,11 +36,11 @@ export const PYTHON: Language = {
       .replaceAll(".", "/");
     const roots =
       dots > 0
-        ? [join(dirname(importer), "../".repeat(dots - 1))]
-        : foldersAbove(importer).flatMap((folder) => [`${folder}/`, `${folder}/src`]);
+        ? [resolve(dirname(importer), "../".repeat(dots - 1))]
+        : foldersAbove(importer).flatMap((folder) => [folder, resolve(folder, "src")]);
     const files = roots.flatMap((root) => [
-      join(root, path, "__init__.py"),
-      ...(path ? [join(root, `${path}.py`)] : []),
+      resolve(root, path, "__init__.py"),
+      ...(path ? [resolve(root, `${path}.py`)] : []),
     ]);
     return readFirst(dots > 0 ? files : files.filter((file) => file !== importer), reader);
   },

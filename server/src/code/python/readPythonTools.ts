@@ -11,6 +11,8 @@ import { readField } from "./fields";
 import { PYTHON } from "./language";
 import { PydanticSchemas } from "./pydantic";
 import { RegistrationFinder, type Registration } from "./registrations";
+import { unsentText } from "./unsentText";
+import { reaches } from "./versions";
 
 export function readPythonTools(source: SourceText, reader: SourceReader): Tool[] {
   const evaluator = new Evaluator(PYTHON, reader);
@@ -43,7 +45,7 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
   const written = registration.class ? undefined : definition?.docstring;
   const docstring = written && target && asText(evaluator.evaluate(written, target.environment));
   const variables = definition?.parameters.slice(Number(definition.takesSelf)) ?? [];
-  const { explicit, rejection, name, description, parameters } = framework.describe({
+  const { explicit, rejection, name, description, parameters, strict, releases } = framework.describe({
     declarer,
     functionName: (registration.class ?? definition)?.name ?? declarer,
     docstring,
@@ -54,6 +56,7 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
     gaps,
     path: reading.source.path,
     reader,
+    reaches: (name, release) => reaches(name, release, reading.source, reader),
   });
   if (unknownOptions) gaps.addValue("the options in", unknownOptions);
   if (definition?.isBroken) gaps.add("the parameters, which do not parse");
@@ -62,17 +65,23 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
 
   const source = home?.scope.source ?? reading.source;
   const text = trimBlankLines(cleanDoc(docstring?.text ?? ""));
+  const descriptor = { name, ...(description !== undefined && { description }), parameters, ...(strict && { strict }) };
+  const dropped = home && written && !explicit && unsentText(text, descriptor);
+  const unsent = dropped
+    ? { lines: dropped.lines, offset: descriptionLocator(text, docstring, source)(dropped.index) ?? written.start }
+    : undefined;
   return {
     name,
     framework: framework.name,
+    releases,
     overMcp: framework.overMcp ?? false,
     source,
     span: home?.span ?? span,
     offset: home?.offset ?? span.start,
     nameSpan: home?.nameSpan ?? source.firstLineOf(span),
     docstring: home &&
-      written && { span: spanOf(written), text, lines: countLines(text), isSent: !explicit, rejection },
-    descriptor: { name, ...(description !== undefined && { description }), parameters },
+      written && { span: spanOf(written), text, lines: countLines(text), isSent: !explicit, unsent, rejection },
+    descriptor,
     unresolved: gaps.phrases,
     registeredIn: source === reading.source ? undefined : reading.source.path,
     locateInDescription: descriptionLocator(description ?? "", explicit ?? docstring, source),

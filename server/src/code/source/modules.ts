@@ -1,4 +1,5 @@
 import type { SourceReader, SourceText } from "../../text/sourceText";
+import { dirname, selfAndAncestors } from "../../workspace/paths";
 import type { Expression, Language, Program, Scope } from "./program";
 import type { ModuleValue, Value } from "./values";
 
@@ -75,8 +76,7 @@ export class Modules {
 
 /** The nearest few folders that hold `file`, nearest first. */
 export function foldersAbove(file: string): string[] {
-  const parts = file.split("/").slice(0, -1);
-  return parts.map((_part, index) => parts.slice(0, parts.length - index).join("/")).slice(0, 8);
+  return [...selfAndAncestors(dirname(file))].slice(0, 8);
 }
 
 export function readFirst(paths: string[], reader: SourceReader): SourceText | undefined {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { SourceReader } from "../../text/sourceText";
+import { childPath } from "../../workspace/paths";
 import type { Evaluator } from "../source/evaluator";
 import type { Gaps, Schema } from "../source/gaps";
 import { mapSchemas, without } from "../source/jsonSchema";
@@ -46,7 +47,7 @@ export class InputSchemas {
 
   private dependsOnZod3(): boolean {
     for (const folder of foldersAbove(this.importer.path)) {
-      const manifest = this.importer.reader.read(`${folder}/package.json`);
+      const manifest = this.importer.reader.read(childPath(folder, "package.json"));
       const range = manifest && /"zod"\s*:\s*"([^"]*)"/.exec(manifest.text)?.[1];
       if (range) return /^[\^~]?3\b[^|]*$/.test(range);
     }

@@ -1,4 +1,4 @@
-import { dirname, join } from "pathe";
+import { dirname, resolve } from "../../workspace/paths";
 import { foldersAbove, readFirst } from "../source/modules";
 import { parse } from "../source/parser";
 import { emptyProgram, type Language } from "../source/program";
@@ -18,9 +18,12 @@ export const TYPESCRIPT: Language = {
     const path = specifier.replace(/\.[cm]?[jt]sx?$/, "");
     // By convention, `@/` and `~/` stand for a project's root or its src folder.
     const stems = /^[@~]\//.test(path)
-      ? foldersAbove(importer).flatMap((folder) => [join(folder, path.slice(2)), join(folder, "src", path.slice(2))])
+      ? foldersAbove(importer).flatMap((folder) => [
+          resolve(folder, path.slice(2)),
+          resolve(folder, "src", path.slice(2)),
+        ])
       : /^\.\.?(\/|$)/.test(path)
-        ? [join(dirname(importer), path)]
+        ? [resolve(dirname(importer), path)]
         : [];
     return readFirst(
       stems.flatMap((stem) => SUFFIXES.map((suffix) => stem + suffix)),

@@ -1,5 +1,5 @@
-import { basename, extname } from "pathe";
 import type { SourceReader, SourceText, Span } from "../../text/sourceText";
+import { nameOf } from "../../workspace/paths";
 import { Evaluator } from "../source/evaluator";
 import { Gaps } from "../source/gaps";
 import { descriptionLocator } from "../source/locate";
@@ -45,7 +45,7 @@ function toolOf(
   const written = gaps.text(described.name);
   const known = framework.isNamedByKey ? key?.name : written?.text;
   if (!known) gaps.add("its name");
-  const name = known || (key?.name ?? basename(source.path, extname(source.path)));
+  const name = known || (key?.name ?? nameOf(source.path).replace(/\.\w+$/, ""));
   const description = gaps.text(described.description);
   // A wrapper that only passes its arguments on to the framework is not a tool itself.
   if (!known && !description?.text) return undefined;

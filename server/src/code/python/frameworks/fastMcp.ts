@@ -2,7 +2,8 @@ import { isObject } from "../../../../../shared/src/objects";
 import type { Schema } from "../../source/gaps";
 import { cleanDoc } from "../../source/indentation";
 import { inlineDefinitions, mapSchemas, without } from "../../source/jsonSchema";
-import { lastNameOf } from "../../source/values";
+import { lastNameOf, type Text } from "../../source/values";
+import { parseLikeGriffe, type ParsedDocstring } from "../docstringParsers";
 import { isTyped, withDescription, type Field } from "../fields";
 import type { PythonFramework } from "../framework";
 
@@ -14,24 +15,35 @@ export const fastMcp: PythonFramework = {
   overMcp: true,
   helpTool: { registration: "Register it with `server.tool(tool_help)`." },
 
-  describe({ functionName, docstring, parameters, args, options, schemas, gaps }) {
+  describe({ functionName, docstring, parameters, args, options, schemas, gaps, reaches }) {
+    // With no sign of the release, it is the newest whose real output the prediction is held to.
+    const parses = reaches("fastmcp", "3.2.4") ?? false;
+    const parsed = parses ? parse(docstring) : undefined;
     const explicit = gaps.text(options.get("description"));
     const excluded = options.has("exclude_args") ? gaps.data(options.get("exclude_args")!) : [];
     const fields = parameters
       .filter((field) => !isInjected(field) && !(Array.isArray(excluded) && excluded.includes(field.name)))
       .map((field) =>
         field.settings.size > Number(field.settings.has("default")) ? field : withDescription(field, field.note),
-      );
+      )
+      .map((field) => withDescription(field, field.settings.get("description") ?? parsed?.parameters.get(field.name)));
     const schema = mapSchemas(schemas.ofFields(fields, { additionalProperties: false }), dropTitles);
     const inlined = inlineDefinitions(schema, gaps);
     return {
       name: gaps.text(options.get("name") ?? args[0])?.text || functionName,
-      description: explicit?.text ?? (docstring && cleanDoc(docstring.text)),
+      description: explicit?.text ?? parsed?.prose ?? (docstring && cleanDoc(docstring.text)),
       explicit,
       parameters: inlined.isRecursive ? schema : inlined.schema,
+      releases: parses ? "from 3.2.4" : "before 3.2.4",
     };
   },
 };
+
+/** By the first style that finds a parameter. A docstring with none is sent whole. */
+function parse(docstring: Text | undefined): ParsedDocstring | undefined {
+  const readings = ["google", "numpy", "sphinx"].map((style) => parseLikeGriffe(docstring, style));
+  return readings.find(({ parameters }) => parameters.size > 0);
+}
 
 /** A schema with none of these, such as that of `Any`, keeps its title. */
 const KEYWORDS_BESIDE_A_TITLE = ["type", "properties", "$ref", "items", "allOf", "oneOf", "anyOf", "required"];

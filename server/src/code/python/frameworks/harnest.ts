@@ -1,5 +1,6 @@
 import type { SourceReader } from "../../../text/sourceText";
 import { parseYaml } from "../../../text/yaml";
+import { childPath } from "../../../workspace/paths";
 import { foldersAbove } from "../../source/modules";
 import type { PythonFramework } from "../framework";
 import { googleAdk } from "./googleAdk";
@@ -36,7 +37,7 @@ export const harnest: PythonFramework = {
 
 function findAgent(path: string, reader: SourceReader): { folder: string; framework: string } | undefined {
   for (const folder of foldersAbove(path)) {
-    const config = reader.read(`${folder}/config.yaml`);
+    const config = reader.read(childPath(folder, "config.yaml"));
     const value = config && (parseYaml(config.text).value as { spec?: { framework?: { name?: unknown } } } | undefined);
     const name = value?.spec?.framework?.name;
     if (typeof name === "string") return { folder, framework: name.toLowerCase() };

@@ -1,9 +1,7 @@
 import type { Schema } from "../../source/gaps";
 import { cleanDoc } from "../../source/indentation";
-import { mapValues, without, withoutNulls, withoutTitles } from "../../source/jsonSchema";
-import { plainText } from "../../source/values";
+import { mapChildren, mapValues, without } from "../../source/jsonSchema";
 import { findSections, parameterEntries } from "../docstringSections";
-import { withDescription } from "../fields";
 import type { PythonFramework } from "../framework";
 
 export const smolagents: PythonFramework = {
@@ -26,36 +24,57 @@ export const smolagents: PythonFramework = {
         name,
         description: explicit?.text,
         explicit,
-        parameters: { type: "object", properties: inputs && gaps.schema(inputs) },
+        parameters: asParameters(inputs ? gaps.schema(inputs) : {}),
       };
     }
     const text = cleanDoc(docstring?.text ?? "");
     const lines = text.split("\n");
     const entries = parameterEntries(lines, findSections(lines, "google"), "google");
-    const described = new Map(
-      entries.map(({ names, text: entry }) => [names[0], plainText(entry.replace(/\n\s*/g, " "))]),
-    );
-    const schema = withoutNulls(
-      withoutTitles(schemas.ofFields(parameters.map((each) => withDescription(each, described.get(each.name))))),
-    );
+    const described = new Map(entries.map(({ names, text: entry }) => [names[0], entry.replace(/\s*\n\s*/g, " ")]));
+    // It reads the type hints itself, and no Field.
+    const typed = parameters.map((field) => ({ ...field, settings: new Map() }));
+    const types = schemas.ofFields(typed).properties as Record<string, Schema>;
+    const inputs = parameters.map(({ name, settings }): [string, Schema] => [
+      name,
+      {
+        ...asType(types[name]!),
+        ...(settings.has("default") && { nullable: true }),
+        ...withChoices(described.get(name)),
+      },
+    ]);
     const bare = parameters.find(({ name }) => !described.has(name));
     return {
       name: functionName,
       description: text.split(/^ *(?:Args|Returns|Raises):/m)[0]!.trim(),
-      parameters: { ...schema, properties: mapValues(schema.properties as Schema, (each) => asInput(each as Schema)) },
+      parameters: asParameters(Object.fromEntries(inputs)),
       rejection: bare && `it needs "${bare.name}" under Args:`,
     };
   },
 };
 
-function asInput(property: Schema): Schema {
-  const input = "default" in property ? { ...without(property, "default"), nullable: true } : property;
-  const [, text, choices] =
-    /^(.*)\(choices: *\[([^[\]]*)\]\)$/.exec((property.description as string | undefined) ?? "") ?? [];
-  if (text === undefined || choices === undefined) return input;
-  return {
-    ...input,
-    description: text.trim(),
-    enum: choices.split(",").map((choice) => choice.trim().replaceAll('"', "")),
-  };
+/** Any class, an enum too, is a bare object. */
+function asType(schema: Schema): Schema {
+  if (schema.$ref) return { type: "object" };
+  const own = mapChildren(without(schema, "title"), asType);
+  if (own.additionalProperties === true) delete own.additionalProperties;
+  if (own.items && Object.keys(own.items).length === 0) delete own.items;
+  if (!Array.isArray(own.anyOf)) return own;
+  const members = (own.anyOf as Schema[]).filter(({ type }) => type !== "null");
+  const united = members.length === 1 ? members[0] : { type: members.map(({ type }) => type).sort() };
+  return { ...united, ...(members.length < own.anyOf.length && { nullable: true }) };
+}
+
+function withChoices(description = ""): Schema {
+  const [, text, choices] = /^(.*)\(choices: *\[([^[\]]*)\]\)$/i.exec(description) ?? [];
+  if (text === undefined || choices === undefined) return { description };
+  return { enum: choices.split(",").map((choice) => choice.trim().replaceAll('"', "")), description: text.trim() };
+}
+
+function asParameters(inputs: Schema): Schema {
+  const properties = mapValues(inputs, (input) => {
+    const { type = "any", ...rest } = (input ?? {}) as Schema;
+    return { type: type === "any" ? "string" : type, ...rest };
+  });
+  const required = Object.keys(properties).filter((name) => !(properties[name] as Schema).nullable);
+  return { type: "object", properties, required };
 }

@@ -1,5 +1,6 @@
+import type { Schema } from "../../source/gaps";
 import { cleanDoc } from "../../source/indentation";
-import { withoutNulls, withoutTitles } from "../../source/jsonSchema";
+import { mapValues, without, withoutNulls } from "../../source/jsonSchema";
 import { given, plainText } from "../../source/values";
 import { parseLikeDocstringParser } from "../docstringParsers";
 import { isTyped, withDescription } from "../fields";
@@ -9,13 +10,12 @@ export const strands: PythonFramework = {
   name: "Strands",
   modules: /^strands\b/,
   declarers: ["tool"],
-  isUnverified: true,
   helpTool: {
     decorator: { module: "strands", name: "tool" },
     registration: "Add `tool_help` to your agent's `tools` list.",
   },
 
-  describe({ functionName, docstring, parameters, options, schemas, gaps }) {
+  describe({ functionName, docstring, parameters, options, schemas, gaps, reaches }) {
     const explicit = gaps.text(options.get("description"));
     const entries = parseLikeDocstringParser(docstring).parameters;
     const hidden = ["cls", "agent", gaps.text(options.get("context"))?.text];
@@ -25,11 +25,41 @@ export const strands: PythonFramework = {
         withDescription(field, field.note ?? entries.get(field.name) ?? plainText(`Parameter ${field.name}`)),
       );
     const written = given(options.get("inputSchema"));
+    const whole = cleanDoc(docstring?.text ?? "");
+    const isEarly = reaches("strands-agents", "1.16") === false;
+    if (isEarly) gaps.add("the exact form in which Strands sent it before 1.16");
+    const prose = isEarly ? whole : withoutArguments(whole);
     return {
       name: gaps.text(options.get("name"))?.text || functionName,
-      description: explicit?.text ?? (docstring ? cleanDoc(docstring.text) : functionName),
+      description: explicit?.text ?? (prose || functionName),
       explicit,
-      parameters: written ? gaps.schema(written) : withoutNulls(withoutTitles(schemas.ofFields(fields))),
+      parameters: written ? gaps.schema(written) : tidied(schemas.ofFields(fields)),
     };
   },
 };
+
+const STARTS_ARGUMENTS = /^\s*(?:args|arguments|parameters|params?):/i;
+const ENDS_ARGUMENTS = /^\s*(?:returns?|yields?|raises?|except(?:ions)?|examples?|notes?|see ?also|ref(?:erences)?):/i;
+
+/** It goes by a line's first word alone, so a parameter named `note` ends the section and plain prose does not. */
+function withoutArguments(docstring: string): string {
+  let isSkipping = false;
+  const lines = docstring.split("\n").filter((line) => {
+    isSkipping = STARTS_ARGUMENTS.test(line) || (isSkipping && !ENDS_ARGUMENTS.test(line));
+    return !isSkipping;
+  });
+  return lines.join("\n").trim();
+}
+
+/** Only the root and its own properties are tidied. Definitions stay as Pydantic wrote them. */
+function tidied(schema: Schema): Schema {
+  const properties = mapValues(schema.properties as Schema, (property, name) => {
+    const isRequired = (schema.required as string[] | undefined)?.includes(name);
+    return without(
+      isRequired ? (property as Schema) : withoutNulls(property as Schema),
+      "title",
+      "additionalProperties",
+    );
+  });
+  return { ...schema, properties, required: schema.required ?? [] };
+}
