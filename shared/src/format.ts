@@ -28,3 +28,12 @@ export function formatDollars(dollars: number): string {
 export function escapeMarkdown(text: string): string {
   return text.replace(/\s+/g, " ").replace(/[!-&(-+:-@[-`{-~]/g, "\\$&");
 }
+
+/** "a, b and c", or past `most`, "a, b and 4 more". */
+export function listOf(items: readonly string[], most = Infinity): string {
+  const comma = items.length > 2 && items.some((item) => item.includes(",")) ? "; " : ", ";
+  const shown = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length < 2
+    ? shown.join("")
+    : `${shown.slice(0, -1).join(comma)}${comma === "; " ? ";" : ""} and ${shown.at(-1)!}`;
+}

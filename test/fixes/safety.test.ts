@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { savingByMove } from "../../server/src/fixes/move/slimInstructions";
-import { automaticFixesFor } from "../../server/src/fixes/rules";
 import { fixAnyhow, fixFiles, oversizedBody, section, SKILL } from "../support/fixing";
 import { check, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 import { numberedLines, skillFile } from "../support/samples";
@@ -126,21 +125,21 @@ describe("fixing instructions", () => {
     assert.equal(savingByMove(workspace, `${ROOT}/CLAUDE.md`), 0);
   });
 
-  it("answers a runtime's overhead in every file that it always loads", () => {
-    const workspace = memoryWorkspace({
+  it("answers a runtime's overhead in every file that it always loads, and in no other", async () => {
+    const files = {
+      "context-budget.yaml": "budgets: { overhead: { tokens: 100 } }",
       "CLAUDE.md": routes(90),
-      ".claude/rules/api.md": routes(60),
+      ".claude/rules/api.md": routes(60).replaceAll("e", "a"),
+      ".claude/rules/short.md": "Run the tests.\n",
       "sub/CLAUDE.md": routes(60),
-    });
-    const source = workspace.read(`${ROOT}/CLAUDE.md`)!;
-    const place = { source, span: { start: 0, end: 0 }, checkedPath: source.path };
-    const fixes = automaticFixesFor(workspace, {
-      ...place,
-      rule: "oversized-overhead",
-      severity: "warning",
-      message: "",
-    });
-    assert.deepEqual(fixes.map(({ purpose }) => purpose.split(" ").at(-1)).sort(), ["CLAUDE.md", "api.md"]);
+      "GEMINI.md": routes(40),
+    };
+    const { changes, heldBack } = await fixFiles(files);
+    assert.deepEqual(changes.map(({ source }) => source.path).sort(), [
+      `${ROOT}/.claude/rules/api.md`,
+      `${ROOT}/CLAUDE.md`,
+    ]);
+    assert.deepEqual(heldBack, []);
   });
 
   it("moves rules only when it may take anything, and never personal text", async () => {

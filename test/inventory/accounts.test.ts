@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import type { AccountSummary } from "../../shared/src/items";
+import { standingAccounts } from "../../server/src/api/accounts";
+import { projectOf } from "../../server/src/api/project";
 import { loadAgentContext } from "../../server/src/inventory/agentContext";
 import { accountsIn, HOME, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 import { skillFile, staticContext, toolModule } from "../support/samples";
@@ -18,6 +20,14 @@ describe("accounts", () => {
     };
     assert.deepEqual((await accountsIn(files)).map(pathsOf), [["/CLAUDE.md", `${ROOT}/CLAUDE.md`]]);
     assert.deepEqual((await accountsIn(files, true)).map(pathsOf), [["/CLAUDE.md", ...ofUser, `${ROOT}/CLAUDE.md`]]);
+  });
+
+  it("start a runtime in a folder that is named, if that folder has the runtime's files", async () => {
+    const workspace = memoryWorkspace({ "CLAUDE.md": "All.\n", "web/CLAUDE.md": "Web.\n", "api/notes.md": "" });
+    const startedFor = async (folder: string): Promise<unknown> =>
+      (await standingAccounts(projectOf(workspace, [`${ROOT}/${folder}`]))).map((each) => [each.id, pathsOf(each)]);
+    assert.deepEqual(await startedFor("web"), [["claude-code:web", [`${ROOT}/CLAUDE.md`, `${ROOT}/web/CLAUDE.md`]]]);
+    assert.deepEqual(await startedFor("api"), []);
   });
 
   it("count only what a runtime loads of a file that it cuts", async () => {

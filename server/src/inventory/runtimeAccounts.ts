@@ -2,7 +2,6 @@ import { formatNumber, quantity } from "../../../shared/src/format";
 import { unlessUnreadable } from "../errors";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { childPath, dirname, isWithin, relative } from "../workspace/paths";
-import { rootOf } from "../workspace/search";
 import { settingsIn } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";
 import type { Account, Scope } from "./account";
@@ -10,7 +9,7 @@ import { instructionsAt } from "./instructions";
 import { measuredIn, portablePath, sharedSize, type Item } from "./item";
 import { listingsOf, refusalOf, type Listing } from "./listings";
 import { readerOf, readersOver, type Reader } from "./readers";
-import { caveatOf, runtimesIn } from "./runtimeUse";
+import { caveatOf, runtimesIn, startingFolderOf } from "./runtimeUse";
 import { settingsProblemAt } from "./settingsProblems";
 import { shelvedBody } from "./shelvedFiles";
 import { shelvedFor } from "./shelves";
@@ -19,11 +18,11 @@ import { startingPaths } from "./startingPaths";
 
 const MOST_NAMED = 5;
 
-/** For each runtime that a project uses, what it loads when it is opened at the project's root. */
+/** For each runtime that a project uses, what it loads when it is started there. */
 export function runtimeAccounts(workspace: Workspace, scope: Scope): Account[] {
   const { targets, user } = scope;
   const { home } = workspace.options;
-  return [...new Set(targets.map((target) => rootOf(workspace, target)))].flatMap((root) => {
+  return [...new Set(targets.map((target) => startingFolderOf(workspace, target)))].flatMap((root) => {
     const files = scope.files.filter((path) => isWithin(root, path));
     const inUse = new Set([root, ...files.map(dirname)].flatMap((folder) => runtimesIn(workspace, folder)));
     const named = settingsIn(workspace, root).runtimes ?? [];

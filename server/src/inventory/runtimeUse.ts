@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Limit, Runtime } from "../runtimes/runtime";
-import { RUNTIMES } from "../runtimes/runtimes";
-import { childPath, dirname, isFileSystemRoot } from "../workspace/paths";
+import { RUNTIME_FOLDERS, RUNTIMES } from "../runtimes/runtimes";
+import { childPath, dirname, isFileSystemRoot, relative } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import { settingsIn } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
@@ -15,10 +15,27 @@ export function runtimesIn(workspace: Workspace, folder: string): Runtime[] {
 const markedAtOrAbove: (workspace: Workspace, folder: string) => string[] = query((workspace, folder) => {
   const isTop = rootOf(workspace, folder) === folder && !folder.includes("/skills/");
   const above = isTop || isFileSystemRoot(folder) ? [] : markedAtOrAbove(workspace, dirname(folder));
+  const here = markedIn(workspace, folder);
+  return RUNTIMES.filter((runtime) => above.includes(runtime.id) || here.includes(runtime)).map(({ id }) => id);
+}, isDeepStrictEqual);
+
+function markedIn(workspace: Workspace, folder: string): Runtime[] {
   const names = new Set(workspace.entriesOf(folder).map(({ name }) => name));
   const has = (mark: string): boolean => names.has(mark.split("/")[0]!) && workspace.exists(childPath(folder, mark));
-  return RUNTIMES.filter(({ id, marks }) => above.includes(id) || marks.some(has)).map(({ id }) => id);
-}, isDeepStrictEqual);
+  return RUNTIMES.filter(({ marks }) => marks.some(has));
+}
+
+/** Where a runtime would be started for a path: the project's root, or a folder named that has a runtime's files. */
+export function startingFolderOf(workspace: Workspace, target: string): string {
+  const root = rootOf(workspace, target);
+  const isOwnProject =
+    workspace.kindOf(target) === "folder" &&
+    !relative(root, target)
+      .split("/")
+      .some((name) => RUNTIME_FOLDERS.includes(name)) &&
+    markedIn(workspace, target).length > 0;
+  return isOwnProject ? target : root;
+}
 
 /** A sentence to follow a figure that is not the vendor's own word. */
 export function caveatOf(limit: Limit): string {

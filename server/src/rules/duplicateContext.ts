@@ -1,4 +1,4 @@
-import { quantity } from "../../../shared/src/format";
+import { listOf, quantity } from "../../../shared/src/format";
 import { markdownTree } from "../documents/markdown/parse";
 import { agentDuplicates, duplicatesOfStanding, standingDuplicates, type Duplicate } from "../inventory/duplicates";
 import { instructionsAt } from "../inventory/instructions";
@@ -10,7 +10,6 @@ import type { SourceText } from "../text/sourceText";
 import { relative } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
-import { listOf } from "./excess";
 import type { OwnFix, Report, Rule } from "./rule";
 
 export const duplicateContext: Rule = {

@@ -43,8 +43,3 @@ export function* excessesOf(
 export function restOfLine(source: SourceText, offset: number): Span {
   return { start: offset, end: source.lineAround(offset).end };
 }
-
-/** "A, B and C". */
-export function listOf(names: readonly string[]): string {
-  return [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" and ");
-}

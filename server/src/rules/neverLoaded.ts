@@ -1,3 +1,4 @@
+import { listOf } from "../../../shared/src/format";
 import { frontmatterOf } from "../documents/frontmatter";
 import { valueSpan } from "../documents/skill";
 import { isInstructionsPath, loadingOf } from "../inventory/instructions";
@@ -7,7 +8,6 @@ import { shelvedAs } from "../inventory/shelves";
 import { isRefusal, type Refusal } from "../runtimes/runtime";
 import type { SourceText } from "../text/sourceText";
 import { dirname, resolve } from "../workspace/paths";
-import { listOf } from "./excess";
 import { quoteValue } from "./quoteValue";
 import type { CheckedFile, OwnFix, Rule } from "./rule";
 

@@ -92,6 +92,11 @@ export const claudeCode: Runtime = {
     ],
     userPlaces: [".claude/CLAUDE.md", ".claude/rules/**/*.md"],
     above: "everywhere",
+    onDemand: {
+      files: /\/CLAUDE\.md$|\/\.claude\//,
+      skills: ".claude/skills",
+      rule: { path: (slug) => `.claude/rules/${slug}.md`, keys: (paths) => ({ paths }) },
+    },
     heading: { o200k_base: 48, "claude-3": 56, "claude-4.7": 86 },
     loading(file) {
       const loading = loadingOf(file);

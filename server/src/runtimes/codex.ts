@@ -58,6 +58,8 @@ export const codex: Runtime = {
     places: namesIn,
     userPlaces: FILES.map((name) => `.codex/${name}`),
     above: "repository",
+    // AGENTS.md has many readers, and no form of rule that all of them load.
+    onDemand: { files: /\/AGENTS\.md$/, skills: ".agents/skills" },
     loading(file) {
       const misplaced = nearMiss(file, "AGENTS.md", ".codex");
       if (misplaced || !isFirstOf(file, namesIn(file.site))) return misplaced;

@@ -35,6 +35,14 @@ export const copilotCli: Runtime = {
   instructions: {
     places: () => [...ROOT_FILES, ".github/instructions/**/*.instructions.md", ".claude/rules/**/*.md"],
     userPlaces: [".copilot/copilot-instructions.md"],
+    onDemand: {
+      files: /\/\.github\//,
+      skills: ".github/skills",
+      rule: {
+        path: (slug) => `.github/instructions/${slug}.instructions.md`,
+        keys: (globs) => ({ applyTo: globs.join(",") }),
+      },
+    },
     mentionsHeading: { o200k_base: 100, "claude-3": 111, "claude-4.7": 147 },
     loading(file) {
       const { relativePath, name } = file;

@@ -18,6 +18,14 @@ export const cursor: Runtime = {
   instructions: {
     places: () => ["AGENTS.md", ".cursorrules", ".cursor/rules/**/*.mdc"],
     userPlaces: [],
+    onDemand: {
+      files: /\/\.cursor\//,
+      skills: ".cursor/skills",
+      rule: {
+        path: (slug) => `.cursor/rules/${slug}.mdc`,
+        keys: (globs) => ({ globs: globs.join(","), alwaysApply: false }),
+      },
+    },
     loading(file) {
       if (["AGENTS.md", ".cursorrules"].includes(file.name)) return { load: byDepth(file) };
       const levels = file.name.endsWith(".mdc") ? levelsUnder(file, ".cursor/rules") : undefined;

@@ -45,6 +45,7 @@ export const geminiCli: Runtime = {
     places: namesIn,
     userPlaces: [".gemini/GEMINI.md"],
     above: "repository",
+    onDemand: { files: /\/GEMINI\.md$/, skills: ".agents/skills" },
     heading: { o200k_base: 14 },
     loading(file) {
       const misplaced = nearMiss(file, "GEMINI.md", ".gemini");

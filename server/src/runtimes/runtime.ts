@@ -111,6 +111,16 @@ export interface InstructionRules {
   heading?: Tokens;
   /** Sent once, if any file has a `mention`. */
   mentionsHeading?: Tokens;
+  onDemand?: OnDemand;
+}
+
+/** Where a section of its instructions can go, from the project's root, to load only when it is needed. */
+export interface OnDemand {
+  /** The instructions that are its own. */
+  files: RegExp;
+  skills: string;
+  /** A rule for certain paths: its file, and its frontmatter. */
+  rule?: { path(slug: string): string; keys(globs: string[]): object };
 }
 
 /** A file that may hold instructions. */

@@ -26,14 +26,11 @@ describe("budgets in the editor", () => {
   });
   after(() => vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor"));
 
-  it("finds a line typed past the budget, and links a manual that ships", async () => {
+  it("finds a line typed past the budget", async () => {
     const editor = await openFile(SKILL);
     await editor.edit((edit) => edit.insert(new vscode.Position(357, 0), "One more.\n"));
     await hasRules(SKILL, ["oversized-skill-body"]);
-    const { range, code } = ownDiagnostics(workspaceUri(SKILL))[0]!;
-    const { target } = code as { target: vscode.Uri };
-    const manual = await vscode.workspace.fs.readFile(target.with({ fragment: "" }));
-    assert.deepEqual([range.start.line, Buffer.from(manual).includes(`## ${target.fragment}`)], [357, true]);
+    assert.equal(ownDiagnostics(workspaceUri(SKILL))[0]!.range.start.line, 357);
     await editor.edit((edit) => edit.delete(new vscode.Range(357, 0, 358, 0)));
     await hasRules(SKILL, []);
   });

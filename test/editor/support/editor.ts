@@ -86,6 +86,12 @@ export class Editor {
     await row.click();
   }
 
+  /** Saves a picture of the window, if SCREENSHOTS names a folder for it. */
+  async picture(name: string): Promise<void> {
+    const folder = process.env.SCREENSHOTS;
+    if (folder) await this.page.screenshot({ path: path.join(folder, `${name}.png`) });
+  }
+
   /** Reloads the window, as the user would. */
   async reload(): Promise<void> {
     await Promise.all([this.page.waitForEvent("load"), this.runCommand("Developer: Reload Window")]);

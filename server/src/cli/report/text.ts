@@ -143,7 +143,7 @@ function aside(text: string): string {
 }
 
 function placeOf({ path, name, line }: ItemSummary, account: AccountSummary): string {
-  return path === account.path || path === name ? "" : `${path}:${line}`;
+  return path === account.path || `/${path}`.endsWith(`/${name}`) ? "" : `${path}:${line}`;
 }
 
 function notes(sentences: readonly string[]): string[] {

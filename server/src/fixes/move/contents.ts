@@ -1,7 +1,8 @@
+import { listOf } from "../../../../shared/src/format";
 import { quantity } from "../../../../shared/src/format";
 import type { Block } from "../../documents/markdown/blocks";
 import { plainText } from "../../documents/markdown/links";
-import { labelOf, listOf, subjectOf } from "./labels";
+import { labelOf, subjectOf } from "./labels";
 import type { Origin } from "./origin";
 import { sectionsIn, shapeOf, type Cut } from "./cuts";
 import { roleOf } from "./roles";

@@ -92,6 +92,7 @@ export function whatStays(origin: Origin): string {
   const kept = keptSections(origin).map((section) => [section, "is in keep_sections"] as const);
   const largest = [...new Map([...reasonsToStay(origin), ...kept])].sort(([a], [b]) => lengthOf(b) - lengthOf(a));
   const reasons = largest
+    .filter(([section]) => lengthOf(section) > 0)
     .slice(0, MOST_NAMED)
     .map(([{ title }, reason]) => `${title ? `"${title}"` : "The start"} ${reason}`);
   const [pin] = origin.pins.values();

@@ -23,15 +23,6 @@ export function subjectOf(label: string): string {
   return label.replace(/^(?:(?:pattern|example|template)\s+\d+\s*[:.—–-]|\d+(?:\.\d+)*[.):]|\d+(?:\.\d+)+)\s+/i, "");
 }
 
-/** "a, b and c", or past `most`, "a, b and 4 more". */
-export function listOf(items: readonly string[], most: number): string {
-  const comma = items.length > 2 && items.some((item) => item.includes(",")) ? "; " : ", ";
-  const shown = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
-  return shown.length < 2
-    ? shown.join("")
-    : `${shown.slice(0, -1).join(comma)}${comma === "; " ? ";" : ""} and ${shown.at(-1)!}`;
-}
-
 /** A path as a link's destination. */
 export function linkTo(fromFolder: string, path: string): string {
   return relative(fromFolder, path).replace(/[\s()<>#?%"'\\]/g, (character) =>

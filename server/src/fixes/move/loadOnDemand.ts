@@ -1,6 +1,9 @@
 import { stringify } from "yaml";
+import { listOf } from "../../../../shared/src/format";
 import { mentionsIn } from "../../documents/markdown/mentions";
 import type { Section } from "../../documents/markdown/sections";
+import type { OnDemand } from "../../runtimes/runtime";
+import { RUNTIMES } from "../../runtimes/runtimes";
 import { childPath, isWithin, relative, resolve } from "../../workspace/paths";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import type { Fix } from "../fix";
@@ -8,42 +11,11 @@ import { headingsOf } from "./contents";
 import type { Cut } from "./cuts";
 import { detach } from "./extract";
 import { slugOf } from "./fileNames";
-import { labelOf, listOf, subjectOf } from "./labels";
+import { labelOf, subjectOf } from "./labels";
 import { chosenCut } from "./moveChosen";
 import { projectFolderOf, type Origin } from "./origin";
 
-/** Where the runtimes that read an instructions file look for what they load on demand. */
-interface Places {
-  files: RegExp;
-  skills: string;
-  rule?: { path(slug: string): string; keys(globs: string[]): object };
-}
-
-/** The first that matches. AGENTS.md has many readers, and no form of rule that all of them load. */
-const PLACES: Places[] = [
-  {
-    files: /\/CLAUDE\.md$|\/\.claude\//,
-    skills: ".claude/skills",
-    rule: { path: (slug) => `.claude/rules/${slug}.md`, keys: (paths) => ({ paths }) },
-  },
-  {
-    files: /\/\.github\//,
-    skills: ".github/skills",
-    rule: {
-      path: (slug) => `.github/instructions/${slug}.instructions.md`,
-      keys: (globs) => ({ applyTo: globs.join(",") }),
-    },
-  },
-  {
-    files: /\/\.cursor\//,
-    skills: ".cursor/skills",
-    rule: {
-      path: (slug) => `.cursor/rules/${slug}.mdc`,
-      keys: (globs) => ({ globs: globs.join(","), alwaysApply: false }),
-    },
-  },
-  { files: /\/(?:AGENTS|GEMINI)\.md$/, skills: ".agents/skills" },
-];
+const PLACES = RUNTIMES.flatMap(({ instructions }) => instructions.onDemand ?? []);
 const MOST_GLOBS = 5;
 const MOST_TOPICS = 6;
 
@@ -75,7 +47,7 @@ export function* onDemandFixes(origin: Origin, section: Section): Generator<Fix>
   if (skills) yield fix("a skill", (cut) => skillFile(origin, cut, skills));
 }
 
-function ruleFile(origin: Origin, section: Section, rule: NonNullable<Places["rule"]>): NewFile | HeldBack {
+function ruleFile(origin: Origin, section: Section, rule: NonNullable<OnDemand["rule"]>): NewFile | HeldBack {
   const globs = globsNamedIn(origin, section);
   if (globs.length === 0) {
     return { heldBack: "It names no folder or pattern. Put one in backticks, such as `src/api/` or `**/*.sql`." };

@@ -1,15 +1,21 @@
-import { importersOf, isAlwaysLoaded, isInstructionsPath } from "../../inventory/instructions";
-import { filesUnder, rootOf } from "../../workspace/search";
+import { isInstructionsPath } from "../../inventory/instructions";
+import { readersFor } from "../../inventory/readers";
+import { idOf } from "../../inventory/runtimeAccounts";
+import { standingOf } from "../../inventory/standing";
 import type { RuleFixes } from "../fix";
-import { slimFix } from "../move/slimInstructions";
+import { savingByMove, slimFix } from "../move/slimInstructions";
 
 export const oversizedOverhead: RuleFixes = {
   rule: "oversized-overhead",
-  /** A runtime's finding is on its largest item. Where that is instructions, all that it always loads can help. */
-  *automatic(workspace, { source: { path } }) {
-    if (!isInstructionsPath(workspace, path) && importersOf(workspace, path).length === 0) return;
-    for (const file of filesUnder(workspace, rootOf(workspace, path))) {
-      if (isInstructionsPath(workspace, file) && isAlwaysLoaded(workspace, file)) yield slimFix(workspace, file);
-    }
+  /** A runtime's finding is on its largest item, and any of its instructions can help. */
+  automatic(workspace, { checkedPath, subject }) {
+    const reader = readersFor(workspace, checkedPath).find((each) => idOf(workspace, each) === subject);
+    const files = (reader ? standingOf(workspace, reader) : [])
+      .filter(({ kind, source }) => kind === "instructions" && isInstructionsPath(workspace, source.path))
+      .map(({ source }) => source.path);
+    // The finding's own file says why it is held back. The others speak only if they have something to give.
+    return [...new Set(files)]
+      .filter((path) => path === checkedPath || savingByMove(workspace, path) > 0)
+      .map((path) => slimFix(workspace, path));
   },
 };

@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { topRows, type Figures, type Row } from "../../client/src/budgetRows";
+import { isPlainSkill, standingTotal } from "../../shared/src/standing";
+import { accountsIn, ROOT, type Files } from "../support/memoryWorkspace";
+import { numberedLines, skillFile } from "../support/samples";
+
+async function rowsFor(files: Files, more: Partial<Figures> = {}): Promise<Row[]> {
+  const accounts = await accountsIn(files);
+  return topRows({
+    headings: accounts.map((each) => ({ ...each, always: standingTotal(each), isPlainSkill: isPlainSkill(each) })),
+    savings: [],
+    notices: [],
+    account: (id) => Promise.resolve(accounts.find((each) => each.id === id) ?? null),
+    shown: (path) => path.replace(`${ROOT}/`, ""),
+    ...more,
+  });
+}
+
+const namesOf = (rows: Row[]): string[] => rows.map(({ label }) => label.replace(/^[≥≈−]?[\d,]+ {2}/, "# "));
+
+describe("the budget view's rows", () => {
+  const subagents = Object.fromEntries(
+    ["a", "b", "c", "d"].map((name) => [`.claude/agents/${name}.md`, skillFile().replace("review", name)]),
+  );
+
+  it("open the dearest reader, put advice next, and gather a crowd of agents", async () => {
+    const saving = { title: "Cut it", tokens: 900, isSure: true, path: "x", line: 2, how: "", accounts: [] };
+    const rows = await rowsFor({ "CLAUDE.md": numberedLines(150), ...subagents }, { savings: [saving] });
+    assert.deepEqual(namesOf(rows), ["# Claude Code", "What would save most", "4 agents"]);
+    assert.deepEqual(
+      rows.map(({ isExpanded }) => isExpanded),
+      [true, true, undefined],
+    );
+    assert.deepEqual(namesOf(await rows[0]!.children!()), [
+      "# CLAUDE.md",
+      "# Headings around instructions",
+      "# 4 subagent descriptions",
+      "# Its own prompt and tools, on top",
+    ]);
+  });
+
+  it("tell two skills of one name apart by their paths", async () => {
+    const rows = await rowsFor({ "a/SKILL.md": skillFile(), "b/SKILL.md": skillFile() });
+    assert.deepEqual(
+      rows.map(({ description }) => description),
+      ["a/SKILL.md", "b/SKILL.md"],
+    );
+  });
+
+  it("mark an estimate, and show an unknown base as unknown", async () => {
+    const [cursor] = await rowsFor({ ".cursorrules": "Be brief.\n" });
+    assert.match(cursor!.label, /^≈\d+ {2}Cursor/);
+    assert.ok(namesOf(await cursor!.children!()).includes("Its own prompt and tools: unknown"));
+  });
+
+  it("keep their ids through an edit", async () => {
+    const idsFor = async (text: string): Promise<string[]> =>
+      (await (await rowsFor({ "CLAUDE.md": text }))[0]!.children!()).map(({ id }) => id).sort();
+    assert.deepEqual(await idsFor("Short.\n"), await idsFor(numberedLines(150)));
+  });
+
+  it("put a broken configuration first, and open it at its line", async () => {
+    const notices = [{ message: "Unknown key", place: { uri: "file:///c.yaml", line: 4 } }];
+    const [first] = await rowsFor({ "CLAUDE.md": "Ours.\n" }, { notices });
+    assert.deepEqual([first!.label, first!.opens], ["Unknown key", { uri: "file:///c.yaml", line: 5 }]);
+  });
+});
