@@ -10,7 +10,7 @@ import {
   totalCost,
 } from "../../shared/src/usage";
 import type { Cost, UsageReport, UsedItem } from "../../shared/src/usage";
-import { caveatsOf, describeBill, missesByCause, unusedIn } from "../../shared/src/usageWords";
+import { billOf, caveatsOf, describeBill, missesByCause, unusedIn } from "../../shared/src/usageWords";
 import type { Row } from "./budgetRows";
 
 /** What was never used, the cache's misses, and where the rest went. */
@@ -25,14 +25,16 @@ export function usageRow(report: UsageReport): Row {
       tooltip: `${item.name}: ${describeUse(item)}`,
       opens: item.path ? { uri: item.path, line: 1 } : undefined,
     });
-  const unused = unusedIn(report).map(({ verdict, items: all, noun }) =>
+  const unused = unusedIn(report).map(({ verdict, remedy, items: all, noun }) =>
     costRow(`unused/${noun}`, totalCost(all), `${quantity(all.length, noun)} never used`, "trash", {
-      tooltip: verdict,
+      tooltip: `${verdict} ${remedy}`,
       children: () => all.map(itemRow),
     }),
   );
-  const causes = missesByCause(report).map(({ cause, count, cost }) =>
-    costRow(`miss/${cause}`, cost, `${formatNumber(count)} ${MISS_CAUSES[cause]}`, "history"),
+  const causes = missesByCause(report).map(({ cause, count, cost, remedy }) =>
+    costRow(`miss/${cause}`, cost, `${formatNumber(count)} ${MISS_CAUSES[cause]}`, "history", {
+      tooltip: `Missed ${MISS_CAUSES[cause]}: ${remedy}`,
+    }),
   );
   const servers = items.filter(({ kind, uses }) => kind === "mcp-server" && uses > 0);
   const rows = [
@@ -58,7 +60,7 @@ export function usageRow(report: UsageReport): Row {
       icon: "info",
     })),
   ];
-  return costRow("total", report, quantity(sessions, "session"), "credit-card", {
+  return costRow("total", billOf(report), quantity(sessions, "session"), "credit-card", {
     tooltip: describeBill(report),
     isExpanded: true,
     children: () => rows,

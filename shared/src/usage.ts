@@ -31,6 +31,8 @@ export interface UsageReport extends Cost {
   cache_misses: CacheMiss[];
   /** Dearest first. They lie inside the parts. */
   items: UsedItem[];
+  /** Listings and instruction files of the sessions' runtimes that none of them loaded, and that `items` lacks. */
+  items_not_loaded: number;
   skipped: SkippedFile[];
   /** Each kind once, with the first file that gave it. */
   warnings: { path: string; message: string; files: number }[];
@@ -79,6 +81,8 @@ export interface UsedItem extends Cost {
   name: string;
   /** Null for what only the sessions show: an MCP server, or a skill of a plugin or of the runtime itself. */
   path: string | null;
+  /** Its file lies outside the project, as a personal skill's does, so other projects may use it. */
+  shared: boolean;
   /** Null for a server that older recordings show only by its calls. Its dollars are then null too. */
   tokens: number | null;
   uses: number;

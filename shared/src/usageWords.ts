@@ -13,9 +13,19 @@ import {
 /** With fewer sessions than this, "never used" says little. */
 const ENOUGH_SESSIONS = 10;
 
+const MISS_REMEDIES: Record<CacheMiss["cause"], string> = {
+  idle: "compact or start afresh before a break, or use a one-hour cache",
+  model_changed: "each model has its own cache, so switch at the start of a session",
+  compaction: "the summary is a new prompt, so compact less often",
+  prefix_changed: "change tools, servers and instructions between sessions",
+  unknown: "look for restarts, and for a system prompt that changes between turns",
+};
+
 export interface Unused {
   /** "9 skills were never used in 214 sessions, and cost $4.10." */
   verdict: string;
+  /** What to do about it. */
+  remedy: string;
   noun: string;
   items: UsedItem[];
 }
@@ -36,44 +46,66 @@ export function unusedIn({ items }: UsageReport): Unused[] {
       const sessions = `${fewest < most ? `${formatNumber(fewest)} to ` : ""}${quantity(most, "session")}`;
       const cost = totalCost(unused);
       const price = cost.priced_dollars > 0 ? `, and cost ${describeCost(cost)}` : "";
-      const doubt = most < ENOUGH_SESSIONS ? " That is too few sessions to be sure." : "";
       const subject = quantity(unused.length, `${noun} was`, `${noun}s were`);
-      return { verdict: `${subject} never used in ${sessions}${price}.${doubt}`, noun, items: unused };
+      return {
+        verdict: `${subject} never used in ${sessions}${price}.`,
+        remedy: remedyFor(unused),
+        noun,
+        items: unused,
+      };
     });
+}
+
+function remedyFor(unused: readonly UsedItem[]): string {
+  const settled = unused.filter(({ sessions }) => sessions >= ENOUGH_SESSIONS).length;
+  if (settled === 0) return "That is too few sessions to be sure.";
+  const which =
+    settled < unused.length ? `those with ${ENOUGH_SESSIONS} sessions or more` : settled > 1 ? "them" : "it";
+  if (unused[0]!.kind === "mcp-server") return `You could disable ${which} in this project.`;
+  const shared = unused.filter((item) => item.shared).length;
+  const caution = ` But ${quantity(shared, "is", "are")} from outside the project, and others may use ${shared > 1 ? "those" : "that"}.`;
+  return `You could delete ${which}.${shared > 0 ? caution : ""}`;
 }
 
 /** The dearest cause first. */
 export function missesByCause({
   cache_misses: misses,
-}: UsageReport): { cause: CacheMiss["cause"]; count: number; cost: Cost }[] {
+}: UsageReport): { cause: CacheMiss["cause"]; count: number; cost: Cost; remedy: string }[] {
   return [...new Set(misses.map(({ cause }) => cause))]
     .map((cause) => {
       const alike = misses.filter((miss) => miss.cause === cause);
-      return { cause, count: alike.length, cost: totalCost(alike) };
+      return { cause, count: alike.length, cost: totalCost(alike), remedy: MISS_REMEDIES[cause] };
     })
     .sort((a, b) => b.cost.priced_dollars - a.cost.priced_dollars);
+}
+
+/** A lower bound, where some output may be missing from the records. */
+export function billOf({ dollars, priced_dollars, calls_with_output_in_doubt: inDoubt }: UsageReport): Cost {
+  return { dollars: inDoubt > 0 && priced_dollars > 0 ? null : dollars, priced_dollars };
 }
 
 /** "214 sessions and 4,120 calls cost $30.33 at API list prices." */
 export function describeBill(report: UsageReport): string {
   const subject = `${quantity(report.sessions, "session")} and ${quantity(report.calls, "call")}`;
   if (report.priced_dollars > 0 || report.dollars === 0)
-    return `${subject} cost ${describeCost(report)} at API list prices.`;
+    return `${subject} cost ${describeCost(billOf(report))} at API list prices.`;
   return `${subject}, ${report.unpriced.length > 0 ? "with no price" : "with no recorded usage"}.`;
 }
 
-/** What the dollars are, and what they leave out. */
+/** What the dollars are, and what they leave out. The missing prices come last, where the lines to add can follow. */
 export function caveatsOf(report: UsageReport): string[] {
   const { prices_date: date, unpriced, priced_by_sessions: own, skipped } = report;
-  const { calls_without_usage: unknown, calls_with_output_in_doubt: inDoubt } = report;
+  const { calls_without_usage: unknown, calls_with_output_in_doubt: inDoubt, items_not_loaded: unseen } = report;
   return [
     `Prices are those of ${date}. A subscription does not charge them.`,
     own.length > 0 && `There is no list price for ${listed(own)}, so the sessions' own dollars are used.`,
-    unpriced.length > 0 && `There is no price for ${listed(unpriced)}. Give one under prices in context-budget.yaml.`,
     unknown > 0 &&
       `${quantity(unknown, "call records", "calls record")} no usage, and ${unknown === 1 ? "is" : "are"} not in the dollars.`,
     inDoubt > 0 && `${quantity(inDoubt, "call")} may record less output than was billed.`,
+    unseen > 0 &&
+      `There is no verdict on ${quantity(unseen, "item")} that these sessions did not list, or that ${unseen === 1 ? "is" : "are"} newer than they are.`,
     skipped.length > 0 &&
       `${quantity(skipped.length, "file")} could not be read, first ${skipped[0]!.path}: ${skipped[0]!.reason}.`,
+    unpriced.length > 0 && `There is no price for ${listed(unpriced)}. Give one under prices in context-budget.yaml.`,
   ].filter((caveat) => typeof caveat === "string");
 }

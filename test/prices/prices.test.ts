@@ -57,6 +57,8 @@ describe("prices", () => {
     "us.anthropic.claude-sonnet-4-5-20250929-v1:0": 3.3,
     "gemini-2.5-pro-preview-05-06": 1.25,
     "models/gemini-2.5-pro": 1.25,
+    "gemini-2.0-flash-001": 0.1,
+    "litellm_proxy/claude-sonnet-4-20250514": 3,
   })) {
     it(`knows ${model}`, () => assert.equal(inputPrice(model), dollars));
   }

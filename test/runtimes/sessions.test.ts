@@ -33,7 +33,27 @@ interface Script {
 
 const file = (name: string): string =>
   `---\nname: ${name}\ndescription: Use this to ${name} the parcel service.\n---\n${"Take each step in turn. ".repeat(30)}\n`;
+/** An MCP server with one tool. */
+const SERVER = `
+  const tools = [{ name: "track", description: "Finds a parcel.", inputSchema: { type: "object", properties: {} }, annotations: { readOnlyHint: true } }];
+  require("readline").createInterface(process.stdin).on("line", (line) => {
+    const { id, method, params } = JSON.parse(line);
+    const result = {
+      initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "parcels", version: "1" } },
+      "tools/list": { tools },
+      "tools/call": { content: [{ type: "text", text: "In the depot." }] },
+    }[method];
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: result ?? {} }));
+  });`;
+const SERVERS = ["parcel-db", "spare"];
 const PROJECT = {
+  "server.cjs": SERVER,
+  ".mcp.json": JSON.stringify({
+    mcpServers: Object.fromEntries(SERVERS.map((name) => [name, { command: "node", args: ["server.cjs"] }])),
+  }),
+  ".codex/config.toml": SERVERS.map(
+    (name) => `[mcp_servers.${name}]\ncommand = "node"\nargs = ["server.cjs"]\nrequired = true\n`,
+  ).join(""),
   ...Object.fromEntries(
     [".claude", ".agents"].flatMap((folder) =>
       ["deploy", "typed", "idle"].map((name) => [`${folder}/skills/${name}/SKILL.md`, file(name)]),
@@ -53,18 +73,19 @@ const exec = (cmd: string): Exclude<Reply, string> =>
     "exec",
     `// @exec: {"max_output_tokens": 40000}\ntext((await tools.exec_command(${JSON.stringify({ cmd, max_output_tokens: 40_000 })})).output)`,
   );
-const CLAUDE_ARGS = ["--permission-mode", "default", "--allowedTools", "Bash,Skill,Agent"];
+const CLAUDE_ARGS = ["--permission-mode", "default", "--allowedTools", "Bash,Skill,Agent,mcp__parcel-db"];
 
 const SCRIPTS: Record<string, Script> = {
   "claude-code": {
     sessions: ".claude/projects",
-    uses: { deploy: 1, typed: 1, idle: 0, helper: 1 },
+    uses: { deploy: 1, typed: 1, idle: 0, helper: 1, "parcel-db": 1, spare: 0 },
     runs: [
       {
         prompt: "Deploy it.",
         args: CLAUDE_ARGS,
         replies: [
           use("Skill", { skill: "deploy" }),
+          use("mcp__parcel-db__track", {}),
           [...use("Bash", { command: FLOOD }), ...use("Bash", { command: "echo done" })],
           use("Agent", { subagent_type: "helper", description: "Help", prompt: "Help.", run_in_background: false }),
           "Helped.",
@@ -80,9 +101,17 @@ const SCRIPTS: Record<string, Script> = {
   // Codex takes a subcommand where a first run has its prompt.
   codex: {
     sessions: ".codex/sessions",
-    uses: { deploy: 1, typed: 1, idle: 0 },
+    uses: { deploy: 1, typed: 1, idle: 0, parcel_db: 1, spare: 0 },
     runs: [
-      { prompt: "Deploy it.", replies: [exec(`cat ${SKILL}`), [...exec(FLOOD), ...exec("echo done")], "Deployed."] },
+      {
+        prompt: "Deploy it.",
+        replies: [
+          exec(`cat ${SKILL}`),
+          use("exec", "text(await tools.mcp__parcel_db__track({}))"),
+          [...exec(FLOOD), ...exec("echo done")],
+          "Deployed.",
+        ],
+      },
       { prompt: "resume", args: ["--last", "Use $typed."], replies: ["Typed."] },
       {
         prompt: "resume",
@@ -217,7 +246,9 @@ for (const [id, { sessions, runs, uses, omitsPreamble }] of Object.entries(SCRIP
       const { uncached_input: uncached, cache_read: read, cache_write: written } = report.usage;
       const billed = exchanges.reduce((sum, { usage }) => sum + usage.input, 0);
       assert.deepEqual([report.calls, uncached + read + written, report.skipped], [exchanges.length, billed, []]);
-      const listings = report.items.filter((item) => item.path && item.kind.endsWith("-listing"));
+      const listings = report.items.filter(({ path, kind }) =>
+        path ? kind.endsWith("-listing") : kind === "mcp-server",
+      );
       assert.deepEqual(Object.fromEntries(listings.map((item) => [item.name, item.uses])), uses);
       const totals = conversations.flatMap(({ runningTotal }) => [...(runningTotal?.byModel.values() ?? [])]);
       const own = Math.max(...totals.map(({ dollars }) => dollars!));

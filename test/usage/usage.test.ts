@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { workspaceAround } from "../../server/src/api/project";
 import { measureUsage, usageQuestion } from "../../server/src/api/usage";
 import type { UsageReport } from "../../shared/src/usage";
-import { unusedIn } from "../../shared/src/usageWords";
+import { caveatsOf, unusedIn } from "../../shared/src/usageWords";
 import { PI_HEADER, functionOutput, item, piEntry, said, tokenCount } from "../recordings/samples";
 import { claudeFolder, claudeSession, type Step } from "../support/claudeSession";
 import { assistant, user, words } from "../support/recordings";
@@ -215,10 +215,7 @@ describe("usage: items", () => {
       project,
     );
     assert.deepEqual(usesIn(report), { called: 1, typed: 1, read: 1, edited: 0, idle: 0, helper: 1, tracker: 1 });
-    assert.match(
-      unusedIn(report)[0]!.verdict,
-      /^2 skills were never used in 1 session, and cost \$0\.0+\d+\. That is too few/,
-    );
+    assert.match(unusedIn(report)[0]!.verdict, /^2 skills were never used in 1 session, and cost \$0\.0+\d+\.$/);
   });
 
   it("charges a listing on every call, and a body from its use to the next compaction", async () => {
@@ -244,10 +241,32 @@ describe("usage: items", () => {
       for (const file of fs.readdirSync(home, { recursive: true }))
         fs.utimesSync(path.join(home, String(file)), 1000, 1000);
     };
-    assert.deepEqual(
-      usesIn(await usageOf(session([{ write: 1000, use: ["Skill", { skill: "called" }] }]), project, undefined, age)),
-      { called: 1 },
-    );
+    const steps: Step[] = [{ write: 1000, use: ["Skill", { skill: "called" }] }];
+    const [old, recent] = [
+      await usageOf(session(steps), project, undefined, age),
+      await usageOf(session(steps), project),
+    ];
+    assert.deepEqual(usesIn(old), { called: 1 });
+    assert.deepEqual([old.items_not_loaded, recent.items_not_loaded], [recent.items.length - old.items.length, 0]);
+    assert.match(caveatsOf(old).join(), /no verdict on \d+ items/);
+  });
+
+  it("advises deleting only what enough sessions never used", async () => {
+    const remedyAfter = async (count: number, personal: Files = {}): Promise<string> => {
+      const sessions = (cwd: string): Files => ({
+        ...personal,
+        ...Object.fromEntries(
+          Array.from({ length: count }, (_, id) => [
+            `${claudeFolder(cwd)}/${id}.jsonl`,
+            claudeSession([{ write: 1000 }], { cwd, id: `s${id}` }),
+          ]),
+        ),
+      });
+      return unusedIn(await usageOf(sessions, { ".claude/skills/idle/SKILL.md": skill("idle") }))[0]!.remedy;
+    };
+    assert.match(await remedyAfter(9), /too few sessions/);
+    assert.match(await remedyAfter(10), /delete it\.$/);
+    assert.match(await remedyAfter(10, { ".claude/skills/mine/SKILL.md": skill("mine") }), /1 is from outside/);
   });
 
   it("believes a session that records its listing, and shows what came from elsewhere", async () => {
@@ -268,7 +287,7 @@ describe("usage: items", () => {
     );
   });
 
-  it("finds Codex's ways to use a skill", async () => {
+  it("finds Codex's ways to use a skill, and the servers that it lists", async () => {
     const exec = {
       type: "custom_tool_call",
       call_id: "a",
@@ -278,6 +297,7 @@ describe("usage: items", () => {
     const home = (cwd: string): Files => ({
       ".codex/sessions/2026/01/05/rollout-a.jsonl": jsonl([
         { type: "session_meta", payload: { id: "a", cwd } },
+        item(said("developer", "<tools>\nDeferred tool namespaces:\n- goals: Goals.\n- mcp__spare\n</tools>")),
         item(said("user", "<skill>\n<name>typed</name>")),
         ...[item(exec), tokenCount(900, 1), item(functionOutput("a", "ok"))],
       ]),
@@ -289,6 +309,7 @@ describe("usage: items", () => {
       typed: 1,
       read: 1,
       idle: 0,
+      spare: 0,
     });
   });
 });

@@ -7,7 +7,7 @@ export const PRICE_TABLE = { version: "0.1.13", date: "2026-10-15" };
 export type ListPrice = Library.ModelPrice;
 
 /** What follows a model's name and leaves its price alone: a date, a channel, a revision, Claude Code's `[1m]`. */
-const RELEASE_TAG = /\[1m\]$|[-@](?:20\d\d-?\d\d-?\d\d|\d\d-(?:20)?\d\d|latest|preview|v\d+(?::\d+)?)(?![a-z\d])/g;
+const RELEASE_TAG = /\[1m\]$|[-@](?:20\d\d-?\d\d-?\d\d|\d\d-(?:20)?\d\d|00\d|latest|preview|v\d+(?::\d+)?)(?![a-z\d])/g;
 
 export function withoutReleaseTags(model: string): string {
   return model.replace(RELEASE_TAG, "");
@@ -26,7 +26,7 @@ export function listedWindow(model: string): number | undefined {
 function lookUp(model: string, time: Date): Library.PriceCalculation | undefined {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- A megabyte, read only once a price is wanted.
   const { calcPrice } = require("@pydantic/genai-prices") as typeof Library;
-  for (const { name, providerId } of readingsOf(model.replace(/^models\/|\[1m\]$/g, ""))) {
+  for (const { name, providerId } of readingsOf(model.replace(/^(?:models|litellm_proxy)\/|\[1m\]$/g, ""))) {
     const found = calcPrice({}, name, { providerId, timestamp: time });
     if (found && isSameModel(name, found.model)) return found;
   }

@@ -184,7 +184,7 @@ export class ConversationBuilder {
 }
 
 const MIDWAY =
-  "The recording starts midway, and the history before it is missing. No policy can cut that history, so savings are understated.";
+  "The recording starts midway. The history before it is missing, so it cannot be broken down, and no policy can cut it.";
 
 function opensWithStrayResult(call: Call | undefined): boolean {
   const first = call?.context?.messages().find(({ role }) => role !== "system");

@@ -1,10 +1,11 @@
 import fs from "node:fs/promises";
-import { extname, join } from "pathe";
+import { posix } from "node:path";
 import { quantity } from "../../../shared/src/format";
 import { RECORDING_EXTENSIONS, type SkippedFile } from "../../../shared/src/replay";
 import { causeOf } from "../errors";
 import type { Conversation } from "./conversation";
 import type { Control } from "../pace";
+import { canonicalPath } from "../workspace/paths";
 import { LOG_FORMATS } from "./formats";
 import { Forks } from "./forks";
 import { RecordingError, loadConversations } from "./load";
@@ -86,7 +87,7 @@ export class RecordingFiles {
     });
     const found: string[][] = [];
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-      const path = join(folder, entry.name);
+      const path = canonicalPath(`${folder}/${entry.name}`);
       if (entry.isDirectory()) found.push(SKIPPED_FOLDERS.has(entry.name) ? [] : await this.filesIn(path, target));
       else if (mayBeRecording(path)) found.push([path]);
     }
@@ -95,6 +96,6 @@ export class RecordingFiles {
 }
 
 export function mayBeRecording(path: string): boolean {
-  const extension = extname(path.toLowerCase().replace(/\.zst$/, ""));
+  const extension = posix.extname(path.toLowerCase().replace(/\.zst$/, ""));
   return RECORDING_EXTENSIONS.includes(extension) && !LOG_FORMATS.some(({ otherFiles }) => otherFiles?.test(path));
 }

@@ -1,4 +1,4 @@
-import { parse } from "pathe";
+import { parse } from "node:path";
 import { quantity } from "../../../shared/src/format";
 import type { Call, Conversation } from "./conversation";
 

@@ -1,8 +1,8 @@
 import fs from "node:fs/promises";
-import { join } from "pathe";
 import { isObject } from "../../../shared/src/objects";
 import { InputError, causeOf } from "../errors";
 import { Pace } from "../pace";
+import { canonicalPath } from "../workspace/paths";
 import { readLines } from "./json/lines";
 import { readRecords } from "./json/readRecords";
 import { parseContainer } from "./json/scan";
@@ -39,5 +39,5 @@ export class Neighbours {
 
 export async function pathsUnder(folder: string): Promise<string[]> {
   const names = await fs.readdir(folder, { recursive: true }).catch(() => []);
-  return names.sort().map((name) => join(folder, name));
+  return names.sort().map((name) => canonicalPath(`${folder}/${name}`));
 }

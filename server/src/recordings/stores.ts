@@ -1,6 +1,6 @@
 // Where coding agents keep their sessions in the home folder.
 import fs from "node:fs/promises";
-import { basename, dirname, join } from "pathe";
+import { canonicalPath, childPath, dirname, nameOf } from "../workspace/paths";
 import { mayBeRecording } from "./files";
 import { headOf } from "./find";
 import type { Store } from "./format";
@@ -25,18 +25,27 @@ export const STORES: Store[] = LOG_FORMATS.flatMap(({ store }) => store ?? []);
 const LONGEST_NAME = 180;
 
 /** The sessions in `store` that ran in one of `projects` or below and have changed `since`, newest first. */
-export async function* sessionsIn(store: Store, projects: readonly string[], home: Home, since = 0): AsyncGenerator<StoredFile> {
-  const folders = await Promise.all(foldersOf(store, home).map((folder) => (store.isByProject ? projectFolders(folder, projects) : [folder])));
+export async function* sessionsIn(
+  store: Store,
+  projects: readonly string[],
+  home: Home,
+  since = 0,
+): AsyncGenerator<StoredFile> {
+  const folders = await Promise.all(
+    foldersOf(store, home).map((folder) => (store.isByProject ? projectFolders(folder, projects) : [folder])),
+  );
   const paths = (await Promise.all(folders.flat().map(pathsUnder))).flat();
-  for (const file of await newestFirst(paths.filter((path) => /\.jsonl\b/.test(basename(path)) && mayBeRecording(path)))) {
+  for (const file of await newestFirst(
+    paths.filter((path) => /\.jsonl\b/.test(nameOf(path)) && mayBeRecording(path)),
+  )) {
     if (file.modified >= since && ranIn(file.path, await headOf(file.path), projects)) yield file;
   }
 }
 
 /** A user who has moved the folder may have older sessions in the usual one. */
 export function foldersOf({ variable, folder, sessions }: Store, home: Home): string[] {
-  const roots = new Set([home.env[variable] || [], join(home.folder, folder)].flat());
-  return [...roots].flatMap((root) => sessions.map((name) => join(root, name)));
+  const roots = new Set([home.env[variable] || [], childPath(home.folder, folder)].flat().map(canonicalPath));
+  return [...roots].flatMap((root) => sessions.map((name) => childPath(root, name)));
 }
 
 /** Those of `paths` that are files. */
@@ -54,14 +63,16 @@ export async function newestFirst(paths: readonly string[]): Promise<StoredFile[
 async function projectFolders(store: string, projects: readonly string[]): Promise<string[]> {
   const starts = projects.map((project) => dashed(project.slice(0, LONGEST_NAME)));
   const names = await fs.readdir(store).catch(() => []);
-  return names.filter((name) => starts.some((start) => dashed(name).startsWith(start))).map((name) => join(store, name));
+  return names
+    .filter((name) => starts.some((start) => dashed(name).startsWith(start)))
+    .map((name) => childPath(store, name));
 }
 
 /** Dashes make `app/x` and `app-x` alike, so the recorded working directory decides where there is one. */
 function ranIn(file: string, head: string, projects: readonly string[]): boolean {
   const recorded = /"cwd"\s*:\s*"((?:[^"\\]|\\.)*)"/.exec(head)?.[1];
   const folder = dirname(file.replace(/\/subagents\/.*/, ""));
-  if (recorded === undefined) return projects.map(dashed).includes(dashed(basename(folder)));
+  if (recorded === undefined) return projects.map(dashed).includes(dashed(nameOf(folder)));
   const comparable = (path: string): string => `${path}/`.replace(/[\\/]+/g, "/").toLowerCase();
   return projects.some((project) => comparable(recorded).startsWith(comparable(project)));
 }

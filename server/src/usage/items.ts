@@ -1,9 +1,9 @@
-import { basename, dirname } from "pathe";
 import type { UsedItem } from "../../../shared/src/usage";
 import type { Conversation, Listed } from "../recordings/conversation";
 import { asText, valueAt } from "../recordings/json/values";
 import { serverOfTool } from "../recordings/listings";
 import { tokenizerOfModel } from "../text/tokenizers";
+import { canonicalPath, dirname, nameOf } from "../workspace/paths";
 import { Amount } from "./amount";
 import type { Invocation } from "./invocations";
 import type { ProjectSubject, Subject } from "./subjects";
@@ -42,6 +42,7 @@ export class ItemLedger {
   /** By runtime and the key of an invocation. */
   private readonly called = new Map<string, ProjectSubject[]>();
   private readonly counts = new Map<string, number>();
+  private readonly runtimes = new Set<string>();
 
   constructor(private readonly subjects: readonly ProjectSubject[]) {
     for (const subject of subjects) {
@@ -55,6 +56,7 @@ export class ItemLedger {
   add(conversation: Conversation, carriage: Carriage, session: { id: string; modified: number }): void {
     const model = conversation.calls.find(({ usage }) => usage)?.model ?? "";
     const listed = listedIn(conversation);
+    this.runtimes.add(conversation.format);
     const loaded = new Set<Subject>(this.standingIn(conversation, listed, session.modified));
     const foreign = new Map([...listed].filter(([key]) => !this.called.has(`${conversation.format} ${key}`)));
     for (const subject of foreign.values()) loaded.add(subject);
@@ -76,19 +78,23 @@ export class ItemLedger {
   }
 
   items(): UsedItem[] {
-    return Array.from(this.rows.values(), ({ subject: { id, kind, name, path }, tokens, uses, sessions, amount }) => {
+    return Array.from(this.rows.values(), ({ subject, tokens, uses, sessions, amount }) => {
+      const { id, kind, name, path, shared } = subject;
       const isUnsized = kind === "mcp-server" && tokens === 0;
       return {
-        id,
-        kind,
-        name,
-        path,
+        ...{ id, kind, name, path, shared },
         tokens: isUnsized ? null : tokens,
         uses,
         sessions,
         ...(isUnsized ? Amount.of(NaN) : amount).cost,
       };
     }).sort((a, b) => b.priced_dollars - a.priced_dollars || (b.tokens ?? 0) - (a.tokens ?? 0));
+  }
+
+  /** How many of the items that these runtimes would send today no session loaded. */
+  countNotLoaded(): number {
+    const due = this.subjects.filter(({ runtime, isStanding }) => isStanding && this.runtimes.has(runtime));
+    return new Set(due.map(({ id }) => id).filter((id) => !this.rows.has(id))).size;
   }
 
   /** A recording that shows its listing is believed. Otherwise a file was loaded if it is older than the session's end. */
@@ -140,6 +146,7 @@ function subjectOf({ kind, name, text }: Listed): Subject {
     kind: LISTED_AS[kind],
     name,
     path: null,
+    shared: false,
     text,
     isStanding: true,
   };
@@ -163,14 +170,13 @@ function keysOf({ kind, name, path }: ProjectSubject): string[] {
 /** To read a `SKILL.md` is to invoke the skill that its folder is named after. */
 function keyOfInvocation({ kind, name }: Invocation): string {
   if (kind !== "file") return `${kind} ${kind === "server" ? serverKey(name) : name}`;
-  return /^skill\.md$/i.test(basename(name)) ? `skill ${basename(dirname(name))}` : `file ${basename(name)}`;
+  const path = canonicalPath(name);
+  return /^skill\.md$/i.test(nameOf(path)) ? `skill ${nameOf(dirname(path))}` : `file ${nameOf(path)}`;
 }
 
 /** Many files share a name, and a session may have run in another checkout. */
 function isAt({ kind, place }: ProjectSubject, invocation: Invocation): boolean {
   return (
-    invocation.kind !== "file" ||
-    kind.startsWith("skill") ||
-    `/${invocation.name.replaceAll("\\", "/")}`.endsWith(`/${place}`)
+    invocation.kind !== "file" || kind.startsWith("skill") || `/${canonicalPath(invocation.name)}`.endsWith(`/${place}`)
   );
 }

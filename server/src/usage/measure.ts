@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import { relative } from "pathe";
 import type { UsageReport } from "../../../shared/src/usage";
 import { InputError } from "../errors";
 import type { Control } from "../pace";
@@ -8,6 +7,7 @@ import { Prices } from "../prices/prices";
 import { RecordingFiles, type RecordingFile } from "../recordings/files";
 import { NO_RESPONSE } from "../recordings/load";
 import { sessionsIn, STORES, type Home } from "../recordings/stores";
+import { relative } from "../workspace/paths";
 import type { ProjectSubject } from "./subjects";
 import { Tally } from "./tally";
 

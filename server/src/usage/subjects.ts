@@ -1,13 +1,13 @@
 import fs from "node:fs";
-import { dirname, relative } from "pathe";
 import type { UsedItem } from "../../../shared/src/usage";
 import type { Scope } from "../inventory/account";
 import { itemId } from "../inventory/item";
 import { runtimeAccounts } from "../inventory/runtimeAccounts";
+import { dirname, isWithin, relative } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 
 /** Something whose uses are counted. It is plain data, so that another thread can do the counting. */
-export interface Subject extends Pick<UsedItem, "id" | "kind" | "name" | "path"> {
+export interface Subject extends Pick<UsedItem, "id" | "kind" | "name" | "path" | "shared"> {
   /** What is sent for it. Each session's model counts it in its own tokens. */
   text: string;
   /** It is sent on every call, not only once it is used. */
@@ -39,6 +39,7 @@ export function subjectsIn(workspace: Workspace, scope: Scope): ProjectSubject[]
         } = item;
         return {
           ...{ id: itemId(workspace, item), kind, name, path, text: size.text },
+          shared: !workspace.options.roots.some((root) => isWithin(root, path)),
           isStanding: load === "always",
           runtime: account.reader!.runtime.id,
           place: relative(account.path, path),

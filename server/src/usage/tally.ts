@@ -89,6 +89,7 @@ export class Tally {
       parts: parts.sort(dearestFirst),
       cache_misses: this.misses.sort(dearestFirst),
       items: this.ledger.items(),
+      items_not_loaded: this.ledger.countNotLoaded(),
       warnings: [...this.warnings.values()],
     };
   }

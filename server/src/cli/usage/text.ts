@@ -8,7 +8,7 @@ import {
   totalCost,
   UNNAMED_MODEL,
 } from "../../../../shared/src/usage";
-import type { CacheMiss, Cost, UsageReport, UsedItem } from "../../../../shared/src/usage";
+import type { Cost, UsageReport, UsedItem } from "../../../../shared/src/usage";
 import { caveatsOf, describeBill, missesByCause, unusedIn } from "../../../../shared/src/usageWords";
 import { shortName, table } from "../simulation/layout";
 import { colors, printable } from "../terminal";
@@ -20,14 +20,6 @@ const KIND_NAMES: Partial<Record<UsedItem["kind"], string>> = {
   ...OPTIONAL_KINDS,
   "skill-body": "skill body",
   "command-body": "command body",
-};
-
-const REMEDIES: Record<CacheMiss["cause"], string> = {
-  idle: "compact or start afresh before a break, or use a one-hour cache",
-  model_changed: "each model has its own cache, so switch at the start of a session",
-  compaction: "the summary is a new prompt",
-  prefix_changed: "change tools, servers and instructions between sessions",
-  unknown: "",
 };
 
 /** What to do comes first, then where the dollars went. */
@@ -44,9 +36,9 @@ class UsageText {
   ) {}
 
   unused(): string[][] {
-    return unusedIn(this.report).map(({ verdict, items }) => {
+    return unusedIn(this.report).map(({ verdict, remedy, items }) => {
       const rows = items.map((item) => [shortName(item.name, 32), ...figuresOf(item), shortName(item.path ?? "", 60)]);
-      return [colors.bold(verdict), ...this.table(["", "tokens", "sessions", "cost", ""], rows, [0, 4])];
+      return [`${colors.bold(verdict)} ${remedy}`, ...this.table(["", "tokens", "sessions", "cost", ""], rows, [0, 4])];
     });
   }
 
@@ -62,7 +54,7 @@ class UsageText {
       formatNumber(each.count),
       MISS_CAUSES[each.cause],
       describeCost(each.cost),
-      colors.dim(REMEDIES[each.cause]),
+      colors.dim(each.remedy),
     ]);
     const rows = misses.map((miss) => [
       shortName(miss.path),
@@ -106,9 +98,10 @@ class UsageText {
       ]);
     if (others.length === 0) return [];
     const cost = totalCost(foreign);
-    const rest = `  ${quantity(foreign.length, "unused skill or subagent", "unused skills and subagents")} of plugins, of the runtime itself, or since deleted: ${describeCost(cost)}.`;
+    const count = quantity(foreign.length, "unused skill or subagent", "unused skills and subagents");
+    const rest = `  ${count} of plugins, of the runtime itself, or since deleted: ${describeCost(cost)}.`;
     return [
-      colors.bold("What else was loaded"),
+      colors.bold(named.size > 0 ? "What else was loaded" : "What was loaded"),
       ...this.table(["", "", "uses", "tokens", "sessions", "cost", ""], rows, [0, 1, 6]),
       ...(foreign.length > 0 ? [rest] : []),
     ];

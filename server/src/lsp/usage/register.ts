@@ -61,13 +61,13 @@ function measureInThread(
   if (progress.token.isCancellationRequested) return Promise.resolve(undefined);
   const worker = new Worker(packageFile("dist/usageWorker.js"), { workerData: question });
   progress.token.onCancellationRequested(() => void worker.terminate());
-  let shown = 0;
   return new Promise((answer, fail) => {
     worker.on("error", fail).on("exit", () => answer(undefined));
     worker.on("message", (message: FromWorker) => {
       if ("report" in message) answer(message.report);
       else if ("error" in message) fail(new Error(message.error));
-      else if (Math.floor(100 * message.share) > shown) progress.report((shown = Math.floor(100 * message.share)));
+      // VS Code's status bar has no bar to fill, and shows only the words.
+      else progress.report(message.percent, `${message.percent}%`);
     });
   });
 }

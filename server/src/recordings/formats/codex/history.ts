@@ -1,5 +1,5 @@
 // A continued or forked rollout may leave its history in the file that it came from, and only say where that ends.
-import { basename, dirname } from "pathe";
+import { dirname, nameOf } from "../../../workspace/paths";
 import { asObject, asPositive, asText, valueAt, type JsonObject } from "../../json/values";
 import type { Neighbours } from "../../neighbours";
 
@@ -17,7 +17,7 @@ export async function earlierPages(file: string, header: JsonObject, neighbours:
   if (!thread) return [];
   let latest: { page: Page; header: JsonObject } | undefined;
   for (const candidate of await rolloutsAround(file, neighbours)) {
-    if (!basename(candidate).includes(thread)) continue;
+    if (!nameOf(candidate).includes(thread)) continue;
     const { type, payload } = await neighbours.firstRecord(candidate);
     const start = startOf(asObject(payload));
     const isBase = type === "session_meta" && (valueAt(payload, "id") === thread || thread.length >= UUID_LENGTH);

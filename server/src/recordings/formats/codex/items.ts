@@ -1,6 +1,7 @@
 import type { ConversationBuilder } from "../../builder";
+import type { Listed } from "../../conversation";
 import { asList, asText, objectsIn, valueAt, type JsonObject } from "../../json/values";
-import { entriesOfListing } from "../../listings";
+import { entriesOfListing, serverOfTool } from "../../listings";
 import { textOf, type Message } from "../../message";
 import { isResponsesItem } from "../openaiResponses";
 
@@ -8,6 +9,7 @@ import { isResponsesItem } from "../openaiResponses";
 const INJECTED =
   /^\s*(?:# AGENTS\.md|<(?:environment_context|user_instructions|subagent_notification|skill|turn_aborted|user_shell_command|user_action)\b)/;
 const SKILL_LISTING = /^### Available skills\n((?:- .*\n?)*)/m;
+const NAMESPACE_LISTING = /^Deferred tool namespaces:\n((?:- .*\n?)*)/m;
 
 /** Turns a rollout's items into messages, and keeps the prompt and the tools that are among them. */
 export class Items {
@@ -39,8 +41,7 @@ export class Items {
     // The prompt is stored twice, and sent once.
     const isPrompt = labels.includes("model.base_instructions") || text === builder.preamble.system;
     if (isPrompt && builder.preamble.system !== null) builder.preamble = { ...builder.preamble, system: null };
-    const listing = message.role === "system" || INJECTED.test(text) ? SKILL_LISTING.exec(text)?.[1] : undefined;
-    for (const entry of entriesOfListing("skill", listing ?? "")) builder.noteListed(entry);
+    if (message.role === "system" || INJECTED.test(text)) for (const entry of listedIn(text)) builder.noteListed(entry);
     return message;
   }
 
@@ -49,6 +50,14 @@ export class Items {
     if (labels.length === 0) return !INJECTED.test(textOf(message));
     return labels.some((label) => asText(label)?.startsWith("user."));
   };
+}
+
+function listedIn(text: string): Listed[] {
+  const servers = entriesOfListing("server", NAMESPACE_LISTING.exec(text)?.[1] ?? "").flatMap((entry) => {
+    const name = serverOfTool(entry.name);
+    return name ? [{ ...entry, name }] : [];
+  });
+  return [...entriesOfListing("skill", SKILL_LISTING.exec(text)?.[1] ?? ""), ...servers];
 }
 
 /** Those that are sent whole, out of their namespaces. */
