@@ -75,17 +75,18 @@ const ITEM_ICONS: Record<ItemKind, string> = {
 export function topRows(figures: Figures): Row[] {
   const { headings, savings, notices } = figures;
   const rowsOf = (accounts: AccountHeading[]): Row[] => accounts.map((each) => accountRow(each, figures));
-  const gathered = (noun: string, icon: string, belongs: (account: AccountHeading) => boolean): Row[] => {
+  const gathered = (noun: string, icon: string, most: number, belongs: (each: AccountHeading) => boolean): Row[] => {
     const accounts = headings.filter(belongs);
-    return accounts.length > MOST_LOOSE && accounts.length < headings.length
+    return accounts.length > most && accounts.length < headings.length
       ? [{ id: noun, label: quantity(accounts.length, noun), icon, children: () => rowsOf(accounts) }]
       : rowsOf(accounts);
   };
   const [first, ...others] = [
     ...rowsOf(headings.filter(({ kind }) => kind !== "agent" && kind !== "tools")),
-    ...gathered("agent", "hubot", ({ kind, isPlainSkill }) => kind === "agent" && !isPlainSkill),
-    ...gathered("tool file", "tools", ({ kind }) => kind === "tools"),
-    ...gathered("skill", "file-text", ({ isPlainSkill }) => isPlainSkill),
+    ...gathered("agent", "hubot", MOST_LOOSE, ({ kind, isPlainSkill }) => kind === "agent" && !isPlainSkill),
+    ...gathered("tool file", "tools", MOST_LOOSE, ({ kind }) => kind === "tools"),
+    // A runtime's rows already have the line of each skill that it lists.
+    ...gathered("skill", "file-text", 0, ({ isPlainSkill }) => isPlainSkill),
   ];
   const advice = savings.slice(0, MOST_SAVINGS).map((saving) => savingRow(saving, figures));
   return [
@@ -138,11 +139,12 @@ function accountRows(account: AccountSummary, figures: Figures): Row[] {
 }
 
 function partRows(parent: string, items: readonly ItemSummary[], figures: Figures): Row[] {
-  return partsOf(items).map(({ id, label, total, items: all }) => {
+  return partsOf(items).map(({ id, label, plural, total, items: all }) => {
     if (all.length === 1) return itemRow(parent, all[0]!, label, figures);
     return {
       id: `${parent}/${id}`,
-      label: `${figureOf(total)}  ${label}`,
+      // Two numbers in a row would read as one.
+      label: `${figureOf(total)}  ${plural} (${all.length})`,
       description: figures.usageOf?.(all.map((item) => item.id)),
       tooltip: `${label}: ${describeTotal(total)}`,
       icon: ITEM_ICONS[all[0]!.kind],

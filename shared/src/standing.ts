@@ -6,6 +6,8 @@ import { totalOf, type AccountSummary, type ItemKind, type ItemSummary, type Tot
 export interface Part {
   id: string;
   label: string;
+  /** For many: what they are, without the count. */
+  plural?: string;
   total: Total;
   items: ItemSummary[];
 }
@@ -30,7 +32,13 @@ export function partsOf(items: readonly ItemSummary[]): Part[] {
   return Array.from(groups, ([id, [first, ...others]]): Part => {
     const all = [first!, ...others];
     const label = others.length > 0 ? quantity(all.length, GATHERED[first!.kind]!) : labelOf(first!);
-    return { id, label, total: totalOf(all), items: all };
+    return {
+      id,
+      label,
+      plural: others.length > 0 ? `${GATHERED[first!.kind]}s` : undefined,
+      total: totalOf(all),
+      items: all,
+    };
   }).sort((a, b) => b.total.tokens - a.total.tokens);
 }
 

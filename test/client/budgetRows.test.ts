@@ -34,7 +34,7 @@ describe("the budget view's rows", () => {
     assert.deepEqual(namesOf(await rows[0]!.children!()), [
       "# CLAUDE.md",
       "# Headings around instructions",
-      "# 4 subagent descriptions",
+      "# subagent descriptions (4)",
       "# Its own prompt and tools, on top",
     ]);
   });

@@ -21,8 +21,7 @@ describe("a Claude Code project in the editor", () => {
   afterEach(() => editor.page.keyboard.press("Escape"));
 
   const file = (name: string): string => path.join(folder, name);
-  const view = (): Locator =>
-    editor.page.locator(".pane", { has: editor.page.getByRole("heading", { name: "Context Budget" }) });
+  const view = (): Locator => editor.page.locator(".part.sidebar");
   const row = (text: string | RegExp): Locator => view().getByRole("treeitem").filter({ hasText: text }).first();
   const problem = (text: string | RegExp): Locator =>
     editor.page.locator(".markers-panel .monaco-list-row", { hasText: text }).first();
@@ -39,7 +38,7 @@ describe("a Claude Code project in the editor", () => {
     await editor.page.evaluate(`new MutationObserver(() => {
       for (const { innerText } of document.querySelectorAll(".welcome-view-content")) window.welcomes += innerText;
     }).observe(document.body, { childList: true, subtree: true })`);
-    await view().getByRole("heading", { name: "Context Budget" }).click();
+    await editor.page.getByRole("tab", { name: "Context Budget" }).click();
     await row(/Move reference matter out of CLAUDE\.md/).waitFor();
     const welcomes = await editor.page.evaluate<string>("window.welcomes");
     assert.match(welcomes, /Counting what loads/);
@@ -47,14 +46,14 @@ describe("a Claude Code project in the editor", () => {
 
     const labels = await view().getByRole("treeitem").allInnerTexts();
     assert.match(labels[0]!, /^[\d,]+\s+Claude Code/);
-    assert.match(labels[1]!, /^1,421\s+CLAUDE\.md/);
+    assert.match(labels[1]!, /^1,417\s+CLAUDE\.md/);
     assert.doesNotMatch(labels.join(), /README/);
-    await editor.picture("overview");
   });
 
-  it("gives the view's figure in the lens, and labels what the imports add", async () => {
+  it("labels the gap between a lens and the view", async () => {
     await editor.openFile("CLAUDE.md");
-    await editor.page.locator(".codelens-decoration", { hasText: /1,421.*1,485 with imports/ }).waitFor();
+    await editor.page.locator(".codelens-decoration", { hasText: /1,481\stokens\s\(64\sin\simports\)/ }).waitFor();
+    await editor.picture("overview");
   });
 
   it("makes no claim about the start for a large skill that loads on activation", async () => {
@@ -81,15 +80,24 @@ describe("a Claude Code project in the editor", () => {
 
   it("removes an exact copy, and saves what it said", async () => {
     const before = await standing();
-    await quickFix(".claude/rules/database.md", 3, /^Remove this copy \(saves 183 tokens/);
-    await eventually(async () => assert.ok(Math.abs(before - 183 - (await standing())) <= 2));
+    await quickFix(".claude/rules/database.md", 3, /^Remove this copy \(saves 179 tokens/);
+    await eventually(async () => assert.ok(Math.abs(before - 179 - (await standing())) <= 2));
     await editor.picture("copy-removed");
+  });
+
+  it("leads from the first advice to its fix", async () => {
+    const before = await standing();
+    await row(/Move reference matter/).click();
+    await editor.page.locator(".editor-group-container.active .view-line", { hasText: "Bookshop" }).click();
+    await editor.quickFix(/^Move 3 sections to agent-docs.*saves 917 tokens/);
+    await eventually(async () => assert.equal(await standing(), before - 917));
+    await editor.picture("reference-moved");
   });
 
   it("moves a skill to where it loads", async () => {
     const text = fs.readFileSync(file(".claude/skills/price-books.md"), "utf8");
     await quickFix(".claude/skills/price-books.md", 1, /^Move it to price-books\/SKILL\.md/);
-    await row(/3 skill descriptions/).waitFor();
+    await row("skill descriptions (3)").waitFor();
     assert.equal(fs.readFileSync(file(".claude/skills/price-books/SKILL.md"), "utf8"), text);
     await editor.picture("skill-moved");
   });

@@ -15,7 +15,7 @@ describe("the status bar, the budget tree and the grammars", () => {
       page.getByRole("treeitem").filter({ hasText: text });
     await page.locator(".statusbar-item", { hasText: "66 / 60 lines" }).click();
     await row(/[\d,]+\s+network-support.*every call.*of 8,000/).waitFor();
-    await row(/\d+\s+2 tools/).click();
+    await row("tools (2)").click();
     await row("search_logs").click();
     await page.locator(".statusbar-item", { hasText: "24 / 20 lines" }).waitFor();
   });

@@ -129,10 +129,10 @@ describe("fixing instructions", () => {
     const files = {
       "context-budget.yaml": "budgets: { overhead: { tokens: 100 } }",
       "CLAUDE.md": routes(90),
-      ".claude/rules/api.md": routes(60).replaceAll("e", "a"),
+      ".claude/rules/api.md": routes(60),
       ".claude/rules/short.md": "Run the tests.\n",
       "sub/CLAUDE.md": routes(60),
-      "GEMINI.md": routes(40),
+      "sub/GEMINI.md": routes(40),
     };
     const { changes, heldBack } = await fixFiles(files);
     assert.deepEqual(changes.map(({ source }) => source.path).sort(), [

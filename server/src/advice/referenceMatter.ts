@@ -20,7 +20,7 @@ export function inReferenceMatter(workspace: Workspace, { standing }: Account): 
       return {
         ...placeOf(item),
         title: `Move reference matter out of ${item.name}`,
-        how: "Each section keeps its heading, with a link that says when to read it",
+        how: "The lightbulb on that line does it. Each section keeps its heading, with a link",
         command: "context-budget fix --instructions",
         tokens: Math.round(saved * scale),
         isSure: true,

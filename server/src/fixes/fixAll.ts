@@ -46,7 +46,7 @@ export async function* fixAll(
       ...(options.instructions && savingByMove(workspace, path) > 0 ? [{ fix: slimFix(workspace, path) }] : []),
     ].find(({ fix }) => !tried.has(fix.id));
 
-  for (const path of files) {
+  async function* fixesIn(path: string): AsyncGenerator<Outcome> {
     for (let next; (next = await workspace.settle(() => nextIn(path)));) {
       const { finding, fix } = next;
       tried.add(fix.id);
@@ -65,6 +65,12 @@ export async function* fixAll(
       if (!isHeldBack(change) && finding?.rule === "oversized-docstring") rootsWithHelp.add(root);
       yield { path, finding, purpose: fix.purpose, change };
     }
+  }
+
+  // A finding about an account sits on its largest file, so a change can move it to a file that was passed.
+  for (let triedBefore = -1; triedBefore < tried.size;) {
+    triedBefore = tried.size;
+    for (const path of files) yield* fixesIn(path);
   }
 }
 

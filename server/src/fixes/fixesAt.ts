@@ -12,6 +12,7 @@ import { onDemandFixes } from "./move/loadOnDemand";
 import type { MoveOptions } from "./move/moveChange";
 import { moveSection, moveSelection, sectionAt } from "./move/moveChosen";
 import { originAt } from "./move/origin";
+import { savingByMove, slimFix } from "./move/slimInstructions";
 import { fixesFor } from "./rules";
 import { hasEagerList, listAndMakeLazy, madeLazy, modeFix } from "./staticContext";
 
@@ -62,6 +63,9 @@ function* moveFixes(workspace: Workspace, { source, selection, isAsked }: Cursor
   );
   const origin = (isAsked || isSelecting || mayBeHeading) && originAt(workspace, source.path);
   if (!origin || selection.end < (origin.outline.blocks[0]?.start ?? Infinity)) return;
+
+  const isAtTop = selection.start <= origin.outline.blocks[0]!.end;
+  if (isAtTop && savingByMove(workspace, source.path) > 0) yield slimFix(workspace, source.path);
 
   const moves: [string, (options: MoveOptions) => Change | HeldBack][] = [];
   if (isSelecting || (isAsked && selection.start < selection.end)) {
