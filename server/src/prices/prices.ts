@@ -17,7 +17,7 @@ const PERIOD_MS = 30 * 60_000;
 /** API list prices: the configuration's, over the bundled table's. */
 export class Prices {
   private readonly configured: Map<string, ListPrice>;
-  private readonly lastListed = new Map<string, { period: number; price?: ListPrice }>();
+  private readonly lastFound = new Map<string, { period: number; price?: ListPrice }>();
 
   constructor(configured: ConfiguredPrices = {}) {
     this.configured = new Map(
@@ -30,27 +30,27 @@ export class Prices {
 
   /** What `call`'s model charged at its time (else today) for a prompt of that size. Nothing, if it has no price. */
   ratesOf({ model, time = Date.now() }: Pick<Call, "model" | "time">, promptTokens: number): Rates | undefined {
-    const price = model === undefined ? undefined : this.priceOf(model.trim().toLowerCase(), time);
-    const rate = (kind: string): number | undefined => perToken(price?.[`${kind}_mtok`], promptTokens);
-    const input = rate("input");
-    if (input === undefined) return undefined;
+    const price = model === undefined ? undefined : this.priceOf(model, time);
+    const input = perToken(price?.input_mtok, promptTokens);
+    if (!price || input === undefined) return undefined;
     return {
       input,
-      cacheRead: rate("cache_read") ?? input,
-      cacheWrite: rate("cache_write") ?? input,
-      cacheWriteHour: rate("cache_write_1h") ?? 2 * input,
-      output: rate("output") ?? 0,
+      cacheRead: perToken(price.cache_read_mtok, promptTokens) ?? input,
+      cacheWrite: perToken(price.cache_write_mtok, promptTokens) ?? input,
+      cacheWriteHour: perToken(price.cache_write_1h_mtok, promptTokens) ?? 2 * input,
+      output: perToken(price.output_mtok, promptTokens) ?? 0,
     };
   }
 
   private priceOf(model: string, time: number): ListPrice | undefined {
-    const configured = this.configured.get(model) ?? this.configured.get(withoutReleaseTags(model));
-    if (configured) return configured;
     const period = Math.floor(time / PERIOD_MS);
-    let last = this.lastListed.get(model);
-    if (last?.period !== period)
-      this.lastListed.set(model, (last = { period, price: listPrice(model, new Date(time)) }));
-    return last.price;
+    const last = this.lastFound.get(model);
+    if (last?.period === period) return last.price;
+    const name = model.trim().toLowerCase();
+    const price =
+      this.configured.get(name) ?? this.configured.get(withoutReleaseTags(name)) ?? listPrice(name, new Date(time));
+    this.lastFound.set(model, { period, price });
+    return price;
   }
 }
 

@@ -10,8 +10,13 @@ const CALL_TYPES = new Set(["tool_use", "server_tool_use", "mcp_tool_use", "tool
 /** The parts of the content that stands at `path` in its message. */
 export function contentParts(content: unknown, path: JsonPath): Part[] {
   if (typeof content === "string") return [{ kind: "text", text: content, path }];
-  if (Array.isArray(content)) return content.flatMap((block, index) => contentParts(block, [...path, index]));
-  return isObject(content) ? blockParts(content, path) : [];
+  if (!Array.isArray(content)) return isObject(content) ? blockParts(content, path) : [];
+  // Every message passes here, and `flatMap` is several times slower.
+  const parts: Part[] = [];
+  content.forEach((block, index) => {
+    for (const part of contentParts(block, [...path, index])) parts.push(part);
+  });
+  return parts;
 }
 
 /** The parts of a tool's result. There is at least one, so that an empty result still answers its call. */

@@ -23,7 +23,7 @@ export async function headOf(file: string): Promise<string> {
   let head = Buffer.alloc(0);
   try {
     if (!(await fs.stat(file)).isFile()) return "";
-    for await (const chunk of bytesOf(file, HEAD_BYTES)) {
+    for (const chunk of bytesOf(file)) {
       head = Buffer.concat([head, chunk]);
       if (head.length >= HEAD_BYTES) break;
     }

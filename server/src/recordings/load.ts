@@ -80,8 +80,8 @@ class Collector {
     this.log ??= LOG_FORMATS.find((format) => format.detect(record))?.open();
     if (this.log) {
       // The records that came before the one that showed the format belong to the log too.
-      for (const logged of [...this.loose.splice(0), record]) this.log.add(logged);
-      return;
+      if (this.loose.length > 0) for (const earlier of this.loose.splice(0)) this.log.add(earlier);
+      return this.log.add(record);
     }
     const list = listIn(record);
     if (list && this.addList(list, record)) return;

@@ -19,9 +19,9 @@ export class Neighbours {
   }
 
   /** Empty, if the file cannot be read. */
-  async firstRecord(file: string): Promise<JsonObject> {
+  firstRecord(file: string): JsonObject {
     try {
-      for await (const { text } of readLines(file)) if (text.trim()) return asObject(parseContainer(text.trim()));
+      for (const { text } of readLines(file)) if (text.trim()) return asObject(parseContainer(text.trim()));
     } catch {
       // The reader then says which file it lacks.
     }
@@ -30,7 +30,7 @@ export class Neighbours {
 
   async read(file: string, take: (record: JsonObject) => void): Promise<void> {
     try {
-      await readRecords(file, (record) => (isObject(record) ? take(record) : undefined), new Pace());
+      await readRecords(file, (record) => void (isObject(record) && take(record)), new Pace());
     } catch (error) {
       throw new InputError(`part of it is in ${file}, and ${causeOf(error)}`);
     }

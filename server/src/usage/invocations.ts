@@ -50,8 +50,9 @@ export function invokedBy(call: ToolCall): Invocation[] {
   }
   // Codex calls tools from inside a script.
   const tools = tool === "exec" ? (text.match(/\bmcp__\w+/g) ?? []) : [call.namespace ?? tool];
-  for (const name of tools.flatMap((each) => serverOfTool(each) ?? [])) found.push({ kind: "server", name });
-  return [...found, ...filesReadBy(call).map((name): Invocation => ({ kind: "file", name }))];
+  for (const name of tools.map(serverOfTool)) if (name) found.push({ kind: "server", name });
+  for (const name of filesReadBy(call)) found.push({ kind: "file", name });
+  return found;
 }
 
 function filesReadBy(call: ToolCall): string[] {

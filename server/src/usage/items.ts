@@ -63,7 +63,8 @@ export class ItemLedger {
     for (const { invocation, carried } of carriage.invocations) {
       const key = keyOfInvocation(invocation);
       const own = this.called.get(`${conversation.format} ${key}`)?.filter((subject) => isAt(subject, invocation));
-      for (const subject of own ?? [foreign.get(key) ?? unlistedServer(invocation) ?? []].flat()) {
+      const other = foreign.get(key) ?? unlistedServer(invocation);
+      for (const subject of own ?? (other ? [other] : [])) {
         const row = this.rowOf(subject, model, session.id);
         row.uses++;
         // What was used was there, whatever its file's date says.

@@ -4,6 +4,7 @@ import { InputError, causeOf } from "../../errors";
 import { MAX_FILE_BYTES, MAX_RECORD_BYTES, PAST_LIMIT, ensureMemory } from "../limits";
 
 export const LARGE_TEXT = 1024 * 1024;
+const CHUNK = 64 * 1024;
 /** Little enough that even the densest zstd unpacks to what memory can hold. */
 const PACKED_CHUNK = 4096;
 
@@ -15,7 +16,7 @@ export interface Line {
 }
 
 /** Splits on the LF byte alone, as U+2028 and CR may stand inside a record. */
-export async function* readLines(file: string): AsyncGenerator<Line> {
+export function* readLines(file: string): Generator<Line> {
   let pieces: Buffer[] = [];
   let [size, number, end] = [0, 1, 0];
   const add = (piece: Buffer): void => {
@@ -31,7 +32,7 @@ export async function* readLines(file: string): AsyncGenerator<Line> {
     [pieces, size] = [[], 0];
     return { text, number: number++, end };
   };
-  for await (const chunk of bytesOf(file)) {
+  for (const chunk of bytesOf(file)) {
     ensureMemory();
     let start = 0;
     for (let at = chunk.indexOf(0x0a); at >= 0; start = at + 1, at = chunk.indexOf(0x0a, start)) {
@@ -44,12 +45,26 @@ export async function* readLines(file: string): AsyncGenerator<Line> {
 }
 
 /** A file's bytes, unpacked if it is a `.zst`, as Codex's older rollouts are. */
-export function bytesOf(file: string, chunkSize = LARGE_TEXT): AsyncIterable<Buffer> {
-  if (/\.zst$/i.test(file)) return unpacked(fs.createReadStream(file, { highWaterMark: PACKED_CHUNK }));
-  return fs.createReadStream(file, { highWaterMark: chunkSize });
+export function bytesOf(file: string): Iterable<Buffer> {
+  return /\.zst$/i.test(file) ? unpacked(chunksOf(file, PACKED_CHUNK)) : chunksOf(file, CHUNK);
 }
 
-async function* unpacked(packed: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+/** It blocks, as a promise for each line costs much of what parsing it does. Long readers pause with a `Pace`. */
+function* chunksOf(file: string, size: number): Generator<Buffer> {
+  const descriptor = fs.openSync(file, "r");
+  try {
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(size);
+      const length = fs.readSync(descriptor, chunk);
+      if (length === 0) return;
+      yield chunk.subarray(0, length);
+    }
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function* unpacked(packed: Iterable<Buffer>): Generator<Buffer> {
   const ready: Buffer[] = [];
   const zstd = new Decompress((data) => ready.push(Buffer.from(data)));
   const unpack = (chunk: Uint8Array, isLast: boolean): Buffer[] => {
@@ -60,6 +75,6 @@ async function* unpacked(packed: AsyncIterable<Buffer>): AsyncGenerator<Buffer> 
     }
     return ready.splice(0);
   };
-  for await (const chunk of packed) yield* unpack(chunk, false);
+  for (const chunk of packed) yield* unpack(chunk, false);
   yield* unpack(new Uint8Array(), true);
 }

@@ -11,26 +11,29 @@ import { wholeFloats, type JsonObject } from "./values";
 /** Hands over each top-level value of a JSON or JSONL file, whatever its name. Returns warnings on unreadable lines. */
 export async function readRecords(
   file: string,
-  take: (record: unknown) => Promise<void> | void,
+  take: (record: unknown) => Promise<void> | undefined,
   pace: Pace,
 ): Promise<string[]> {
-  const stats = await fs.promises.stat(file);
+  const stats = fs.statSync(file);
   if (!stats.isFile()) throw new InputError(stats.isDirectory() ? "it is a folder" : "it is not a regular file");
   if (stats.size > MAX_FILE_BYTES) throw new InputError(PAST_LIMIT.file);
 
   const unreadable: { first?: Line; lines: number } = { lines: 0 };
   let [lines, records] = [0, 0];
-  for await (const line of readLines(file)) {
+  for (const line of readLines(file)) {
     if (line.text.trim() === "") continue;
     if (++lines === 1 && line.text.includes("\0")) throw new InputError("it is not UTF-8 text");
     if (lines === 2 && records === 0 && opensDocument(unreadable.first?.text ?? "", line.text)) {
-      const document = parseDocument(await wholeText(file));
+      const document = parseDocument(wholeText(file));
       for (const record of document ?? []) await take(record);
       if (document) return [];
     }
     const { values, whole } = onLine(line.number, () => parseRecords(line.text));
     records += values.length;
-    for (const value of values) await take(value);
+    for (const value of values) {
+      const taking = take(value);
+      if (taking) await taking;
+    }
     if (!whole && unreadable.lines++ === 0) unreadable.first = line;
     if (pace.due()) await pace.pause(line.end / stats.size);
   }
@@ -40,10 +43,10 @@ export async function readRecords(
   return [`Skipped ${quantity(unreadable.lines, "torn or unreadable line")}, from line ${unreadable.first.number}.`];
 }
 
-async function wholeText(file: string): Promise<string> {
+function wholeText(file: string): string {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of bytesOf(file)) {
+  for (const chunk of bytesOf(file)) {
     if ((size += chunk.length) > MAX_RECORD_BYTES) throw new InputError(PAST_LIMIT.document);
     chunks.push(chunk);
   }

@@ -116,7 +116,8 @@ export class Entries {
     exchange.lines.push(line);
     const { usage, others } = passesOf(message, this.builder.warn);
     if (usage && (others.length > 0 || (usage.output ?? 0) >= (exchange.usage?.output ?? 0))) {
-      exchange.usage = { ...usage, outputIsLowerBound: !message.stop_reason };
+      usage.outputIsLowerBound = !message.stop_reason;
+      exchange.usage = usage;
       exchange.otherPasses = others;
     }
     for (const call of line.parts.filter((part) => part.kind === "call")) {

@@ -35,6 +35,10 @@ export class Threads {
 
   placeAll(): void {
     for (const entry of this.entries.all) {
+      if (!this.places.has(entry) && this.places.has(this.entries.parentOf(entry))) {
+        this.places.set(entry, this.place(entry));
+        continue;
+      }
       // A parent may be written after its child.
       const unplaced = new Set<Entry>();
       let link: Entry | undefined = entry;

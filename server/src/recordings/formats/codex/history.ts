@@ -18,7 +18,7 @@ export async function earlierPages(file: string, header: JsonObject, neighbours:
   let latest: { page: Page; header: JsonObject } | undefined;
   for (const candidate of await rolloutsAround(file, neighbours)) {
     if (!nameOf(candidate).includes(thread)) continue;
-    const { type, payload } = await neighbours.firstRecord(candidate);
+    const { type, payload } = neighbours.firstRecord(candidate);
     const start = startOf(asObject(payload));
     const isBase = type === "session_meta" && (valueAt(payload, "id") === thread || thread.length >= UUID_LENGTH);
     if (isBase && start < end && start > (latest?.page.start ?? -1)) {
