@@ -1,6 +1,9 @@
 // What an editor shows in one file.
 import { isObject } from "../../../shared/src/objects";
+import type { Tool } from "../code/tool";
+import { isPromptInCode } from "../inventory/codeAgents";
 import type { Gauge } from "../inventory/gauges";
+import { promptParts } from "../inventory/promptParts";
 import { mainSections } from "../inventory/sectionSizes";
 import { descriptionTokens, isToolItem, type ToolItem } from "../inventory/tools";
 import type { Workspace } from "../workspace/workspace";
@@ -10,16 +13,28 @@ export { gaugesOn, type Gauge, type Reading } from "../inventory/gauges";
 export { tokensIn } from "../inventory/item";
 export { sectionSizes } from "../inventory/sectionSizes";
 export { amount } from "../rules/excess";
-export { isToolItem };
 
 export type Share = [label: string, tokens: number];
 
+/** The tool that a gauge is about, if it is about one. */
+export function toolOf({ item, account }: Gauge): Tool | undefined {
+  return !account && isToolItem(item) ? item.tool : undefined;
+}
+
+/** What the source does not tell of a tool or a prompt, a phrase each. */
+export function unresolvedIn(gauge: Gauge): string[] {
+  return toolOf(gauge)?.unresolved ?? (!gauge.account && isPromptInCode(gauge.item) ? gauge.item.unresolved : []);
+}
+
 /** Where a gauge's tokens go, the largest first. */
-export function sharesOf(workspace: Workspace, { item, parts = [] }: Gauge): Share[] {
+export function sharesOf(workspace: Workspace, { item, account, parts = [] }: Gauge): Share[] {
   const shares = (): Share[] => {
-    if (isToolItem(item)) return toolShares(item);
-    if (parts.length > 0)
-      return [["This file", item.size.tokens], ...parts.map((part): Share => [part.name, part.size.tokens])];
+    if (parts.length > 0) {
+      const first = item.kind === "prompt" ? "Prompt" : isToolItem(item) ? item.name : "This file";
+      return [[first, item.size.tokens], ...parts.map((part): Share => [part.name, part.size.tokens])];
+    }
+    if (isToolItem(item)) return account ? [] : toolShares(item);
+    if (isPromptInCode(item)) return promptParts(item);
     return item.kind.endsWith("-listing")
       ? []
       : mainSections(workspace, item.source.path).map(({ title, tokens }) => [title, tokens]);

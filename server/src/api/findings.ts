@@ -3,6 +3,7 @@ import type { ItemSummary } from "../../../shared/src/items";
 import type { Descriptor } from "../code/tool";
 import { unlessUnreadable } from "../errors";
 import { agentAt } from "../inventory/agents";
+import { isPromptInCode } from "../inventory/codeAgents";
 import { itemsFrom } from "../inventory/fileItems";
 import { instructionsAt } from "../inventory/instructions";
 import { summaryOf, type Item } from "../inventory/item";
@@ -61,10 +62,17 @@ export function itemsOfProject({ workspace, files }: Project): Promise<CheckedIt
     const items = new Map<string, Item>();
     for (const item of files.flatMap((path) => unlessUnreadable(() => itemsFrom(workspace, path)) ?? [])) {
       const { kind, source, span, load, name } = item;
-      const key = [kind, workspace.realPath(source.path), span.start, load, kind === "tool" ? name : ""].join("\0");
+      const key = [
+        kind,
+        workspace.realPath(source.path),
+        span.start,
+        load,
+        kind === "tool" || isPromptInCode(item) ? name : "",
+      ].join("\0");
       if (!items.has(key)) items.set(key, item);
     }
     return Array.from(items.values(), (item) => {
+      if (isPromptInCode(item) && item.partial) return { ...summaryOf(workspace, item), unresolved: item.unresolved };
       if (!isToolItem(item)) return summaryOf(workspace, item);
       const { framework, descriptor, unresolved } = item.tool;
       return { ...summaryOf(workspace, item), framework, descriptor, ...(unresolved.length > 0 && { unresolved }) };

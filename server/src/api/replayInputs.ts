@@ -7,7 +7,7 @@ import { findTokenPolicies, type TokenPolicyCall } from "../code/tokenPolicies";
 import { InputError } from "../errors";
 import { loadAgentContext } from "../inventory/agentContext";
 import { agentAt, agentPathsUnder } from "../inventory/agents";
-import { canParse, MAX_CODE_CHARS } from "../inventory/tools";
+import { canParse, MAX_CODE_CHARS } from "../inventory/codeFiles";
 import type { ConfiguredPrices } from "../prices/configured";
 import type { AgentPrompt } from "../recordings/conversation";
 import type { SourceText } from "../text/sourceText";

@@ -10,12 +10,12 @@ const PYTHON_SIGNS = [
   /@[\w.]{0,200}tool(?!s)|\.tool\b/i,
   /tool(?:_plain)?\s*\(|tool\s+as\s|[=(]\s*\w{0,20}tool\s*[,\n]/,
   /Tool(?:Node|set)?(?:[([.,)]|\s+as\s)/,
-  /\btools\s*=|bind_tools|create_\w{0,6}agent|add_function/,
+  /\btools\s*=|bind_tools|create_\w{0,6}agent|add_function|handoffs/,
 ];
 const SCRIPT_SIGNS = [
   /(?:\btool|Tool)(?:\s*[(<]|\s+as\s)/,
   /\btool\s*:\s*\w+\s*[,}]|=\s*tool\s*[;\n]/,
-  /extends\s+[\w.]{0,40}Tool\b|\binputSchema\b/,
+  /extends\s+[\w.]{0,40}Tool\b|\binput(?:S|_s)chema\b/,
 ];
 
 export function isPythonPath(path: string): boolean {

@@ -1,4 +1,5 @@
 import type { SourceText, Span } from "../text/sourceText";
+import type { Origin } from "./source/values";
 
 /** What the model receives for a tool. Its size is that of its compact JSON. */
 export interface Descriptor {
@@ -8,12 +9,16 @@ export interface Descriptor {
   strict?: true;
 }
 
+export const UNKNOWN_FRAMEWORK = "Unknown framework";
+
 export interface Tool {
   name: string;
   /** As shown to the user: "LangChain", "MCP SDK". */
   framework: string;
   /** Which of its releases are assumed, where they differ: "before 3.2.4". */
   releases?: string;
+  /** It hands work to another agent. */
+  isAgent?: boolean;
   /** Served over MCP, so a host's cap on descriptions applies. */
   overMcp: boolean;
   /** The file that declares it. Every span is in this file. */
@@ -27,6 +32,10 @@ export interface Tool {
   descriptor: Descriptor;
   /** What the source does not tell, a phrase each. With any, the descriptor is partial and its size a lower bound. */
   unresolved: string[];
+  /** The definitions and calls by which an agent's list may name it. */
+  origins: Origin[];
+  /** Where the server or agent that it is registered on was made, if the source shows one. */
+  owner: Origin[];
   /** The file that makes a tool of the function, where that is not `source`. */
   registeredIn?: string;
   /** Where character `index` of the description stands in the source, if it stands there. */

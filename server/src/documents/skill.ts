@@ -22,7 +22,9 @@ export interface Skill extends Layout {
   /** Under `.olav/` or with a `static_context` key: the body is the system prompt. */
   isOlav: boolean;
   staticContext: ContextEntry[];
-  /** `always` where absent or unknown. */
+  /** `system_prompt_file`, whose text is sent in place of the body. */
+  promptFile?: ContextEntry;
+  /** `always` where unknown, and the runtime's default where absent. */
   mode: ContextMode;
   /** The mode as typed, if it is. */
   typedMode?: { text: string; span: Span; known: boolean };
@@ -62,13 +64,14 @@ export function isSkill(source: SourceText): boolean {
   return !!yaml && key.test(source.slice(yaml));
 }
 
-export function parseSkill(source: SourceText): Skill {
+export function parseSkill(source: SourceText, defaultMode: ContextMode = "always"): Skill {
   const layout = layoutOf(source);
   const frontmatter = frontmatterOf(source);
   const { values } = frontmatter;
   const { entries, problems } = readStaticContext(frontmatter);
   const typedMode = readMode(frontmatter);
   const description = readDescription(source, frontmatter);
+  const promptFile = scalarText(values.system_prompt_file);
   const syntax = frontmatter.problem && explainSyntax(frontmatter, frontmatter.problem, description);
   return {
     ...layout,
@@ -80,7 +83,10 @@ export function parseSkill(source: SourceText): Skill {
     description,
     isOlav: source.path.includes("/.olav/") || "static_context" in values,
     staticContext: entries,
-    mode: typedMode?.known ? (typedMode.text.toLowerCase() as ContextMode) : "always",
+    promptFile: promptFile
+      ? { target: promptFile, span: valueSpan(frontmatter, "system_prompt_file") ?? source.lineSpan(0) }
+      : undefined,
+    mode: typedMode?.known ? (typedMode.text.toLowerCase() as ContextMode) : typedMode ? "always" : defaultMode,
     typedMode,
     tools: readToolNames(values.tools),
     problems: [layout.problem, syntax, ...problems].filter((problem) => problem !== undefined),

@@ -1,5 +1,6 @@
 import { LOADS, type AccountKind, type AccountSummary, type ItemSummary } from "../../../shared/src/items";
 import { unlessUnreadable } from "../errors";
+import type { SourceText, Span } from "../text/sourceText";
 import type { Tokenizer } from "../text/tokenizers";
 import type { Workspace } from "../workspace/workspace";
 import { summaryOf, type Item } from "./item";
@@ -27,6 +28,15 @@ export interface Account {
   later(): Item[];
   /** What the figures leave out, a sentence each. */
   notes: string[];
+}
+
+/** An agent's or a server's, with the place that declares it. */
+export interface DeclaredAccount {
+  account: Account;
+  source: SourceText;
+  nameSpan: Span;
+  /** Its prompt. */
+  body?: Item;
 }
 
 /** What is asked about. */

@@ -1,29 +1,49 @@
+import { isToolLanguage } from "../code/readTools";
 import { unlessUnreadable } from "../errors";
 import { relative } from "../workspace/paths";
 import { rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
-import type { Account, Scope } from "./account";
+import type { Account, DeclaredAccount, Scope } from "./account";
 import { agentAt } from "./agents";
+import { codeAccountsIn } from "./codeAccounts";
 import { portablePath } from "./item";
 import { listingItemOf } from "./listings";
 import { referenceItems } from "./references";
 import { bodyOf, skillAt } from "./skills";
-import { distinct, toolsDeclaredIn } from "./tools";
+import { distinct, placeOf, toolsDeclaredIn } from "./tools";
 
 export function agentAccounts(workspace: Workspace, { files }: Scope): Account[] {
-  return files.flatMap((path) => unlessUnreadable(() => agentAccountAt(workspace, path)) ?? []);
+  return files
+    .flatMap((path) => unlessUnreadable(() => accountsDeclaredIn(workspace, path)) ?? [])
+    .map(({ account }) => account);
+}
+
+/** That of the agent whose file this is, or those of the agents and servers that its code makes. */
+export function accountsDeclaredIn(workspace: Workspace, path: string): DeclaredAccount[] {
+  if (isToolLanguage(path)) return codeAccountsIn(workspace, path);
+  const agent = agentAt(workspace, path);
+  if (!agent) return [];
+  return [
+    {
+      account: agentAccountAt(workspace, path)!,
+      source: workspace.read(path)!,
+      nameSpan: agent.nameSpan,
+      body: agent.body,
+    },
+  ];
 }
 
 export const agentAccountAt = query((workspace, path): Account | undefined => {
   const agent = agentAt(workspace, path);
   if (!agent) return undefined;
-  const { name, body, references, tools, skills, unseen } = agent;
+  const { name, body, references, tools, skills, model, unseen } = agent;
   // A subagent's line is paid for by the agent that may call it.
   const listed = skillAt(workspace, path) ? [path, ...skills] : skills;
   const items = [...listed.flatMap((skill) => listingItemOf(workspace, skill) ?? []), body, ...references, ...tools];
   return {
     ...headingFor(workspace, "agent", path, name),
+    ...(model && { model, tokenizer: body.size.tokenizer }),
     notes: unseen,
     partial: unseen.length > 0,
     standing: items.filter(({ load }) => load === "always"),
@@ -39,10 +59,17 @@ export const agentAccountAt = query((workspace, path): Account | undefined => {
 /** For each file, the tools that no agent in the scope owns. */
 export function unownedToolAccounts(workspace: Workspace, { files }: Scope): Account[] {
   const agents = files.flatMap((path) => unlessUnreadable(() => agentAt(workspace, path)) ?? []);
-  const owned = new Set(agents.flatMap(({ tools }) => tools.map(({ tool }) => tool)));
+  const inCode = files
+    .filter(isToolLanguage)
+    .flatMap((path) => unlessUnreadable(() => codeAccountsIn(workspace, path)) ?? []);
+  const given = [
+    ...agents.flatMap(({ tools }) => tools.map(({ tool }) => tool)),
+    ...inCode.flatMap((each) => each.owned),
+  ];
+  const owned = new Set(given.map(placeOf));
   return files.flatMap((path): Account[] => {
     const tools = unlessUnreadable(() => toolsDeclaredIn(workspace, path)) ?? [];
-    const standing = distinct(tools.filter(({ tool }) => !owned.has(tool)));
+    const standing = distinct(tools.filter(({ tool }) => !owned.has(placeOf(tool))));
     if (standing.length === 0) return [];
     const heading = headingFor(workspace, "tools", path, relative(rootOf(workspace, path), path));
     return [{ ...heading, standing, later: () => [], notes: [] }];

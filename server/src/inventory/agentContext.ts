@@ -1,7 +1,11 @@
 import type { Descriptor } from "../code/tool";
 import { InputError } from "../errors";
 import type { Workspace } from "../workspace/workspace";
-import { agentAt, type Agent } from "./agents";
+import type { Account } from "./account";
+import { agentAt } from "./agents";
+import { codeAccountsIn } from "./codeAccounts";
+import type { Item } from "./item";
+import { isToolItem } from "./tools";
 
 /** What an agent sends before the first user message, for a replay of a recording that lacks it. */
 export interface AgentContext {
@@ -12,22 +16,30 @@ export interface AgentContext {
 
 /** `path` is an agent's folder or its file. `shown` is how an error names it. */
 export async function loadAgentContext(workspace: Workspace, path: string, shown = path): Promise<AgentContext> {
-  const agent = await workspace.settle(() => findAgent(workspace, path));
-  if (!agent) {
-    const cause = workspace.exists(path)
-      ? "it holds no readable AGENT.md or SKILL.md, and is not a Harnest agent folder"
-      : "no such file or folder";
-    throw new InputError(`No agent in ${shown}: ${cause}`);
-  }
-  return {
-    name: agent.name,
-    system: [agent.body, ...agent.references].map(({ size }) => size.text).join("\n"),
-    tools: agent.tools.map(({ tool }) => tool.descriptor),
-  };
+  const context = await workspace.settle(() => findAgent(workspace, path));
+  if (context) return context;
+  const cause = workspace.exists(path)
+    ? "it holds no readable AGENT.md or SKILL.md, no Harnest agent, and no code that makes an agent"
+    : "no such file or folder";
+  throw new InputError(`No agent in ${shown}: ${cause}`);
 }
 
-function findAgent(workspace: Workspace, path: string): Agent | undefined {
+function findAgent(workspace: Workspace, path: string): AgentContext | undefined {
   // In name order, so an AGENT.md beats a SKILL.md beside it.
   const files = workspace.kindOf(path) === "folder" ? workspace.entriesOf(path).map((entry) => entry.path) : [path];
-  return files.map((file) => agentAt(workspace, file)).find((agent) => agent !== undefined);
+  const agent = files.map((file) => agentAt(workspace, file)).find((each) => each !== undefined);
+  if (agent) return contextOf(agent.name, [agent.body, ...agent.references, ...agent.tools]);
+  // An agent is made after those that it hands work to.
+  const last = (file: string): Account | undefined =>
+    codeAccountsIn(workspace, file).findLast(({ account }) => account.kind === "agent")?.account;
+  const account = files.map(last).find((each) => each !== undefined);
+  return account && contextOf(account.name, account.standing);
+}
+
+function contextOf(name: string, items: Item[]): AgentContext {
+  return {
+    name,
+    system: items.flatMap((item) => (isToolItem(item) ? [] : item.size.text)).join("\n"),
+    tools: items.filter(isToolItem).map((item) => ({ ...item.tool.descriptor, name: item.name })),
+  };
 }

@@ -6,11 +6,13 @@ import { childPath, dirname, isWithin, nameOf, resolve, selfAndAncestors } from 
 import { filesUnder, rootOf } from "../workspace/search";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
+import { toolsGivenTo } from "./agentTools";
+import { agentsMadeIn } from "./codeAgents";
 import type { Item } from "./item";
-import { declaredReferences, eachFileOnce } from "./references";
+import { declaredReferences, eachFileOnce, promptFileOf } from "./references";
 import { preloadedSkills, shelvedBody } from "./shelvedFiles";
 import { bodyOf, skillAt, skillPathsUnder } from "./skills";
-import { distinct, toolsDeclaredIn, toolsUnder, type ToolItem } from "./tools";
+import { countedIn, distinct, toolsDeclaredIn, toolsUnder, type ToolItem } from "./tools";
 
 /** A SKILL.md, an AGENT.md, a subagent, or a Harnest agent folder, whose file is its instructions.md. */
 export interface Agent {
@@ -23,6 +25,8 @@ export interface Agent {
   tools: ToolItem[];
   /** The paths of a Harnest agent's skills. */
   skills: string[];
+  /** Where its code names one. */
+  model?: string;
   /** What it also loads that the source does not show, a sentence each. */
   unseen: string[];
 }
@@ -39,6 +43,14 @@ export function isHarnestInstructions(workspace: Workspace, path: string): boole
   return has("agent.py") && (has("config.yaml") || has("agent-card.yaml") || /\/subagents\/[^/]+$/.test(dirname(path)));
 }
 
+/** The agent.py that belongs with an instructions.md, and is counted in that file's account. */
+export function isHarnestDefinition(workspace: Workspace, path: string): boolean {
+  const instructions = childPath(dirname(path), "instructions.md");
+  return (
+    nameOf(path) === "agent.py" && workspace.exists(instructions) && isHarnestInstructions(workspace, instructions)
+  );
+}
+
 export const agentPathsUnder = query((workspace, folder): string[] => [
   ...skillPathsUnder(workspace, folder),
   ...filesUnder(workspace, folder).filter((path) => isHarnestInstructions(workspace, path)),
@@ -52,7 +64,7 @@ function skillAgent(workspace: Workspace, skill: Skill): Agent {
     name: skill.name,
     path,
     nameSpan: skill.nameSpan,
-    body: bodyOf(workspace, path)!,
+    body: promptFileOf(workspace, path)?.item ?? bodyOf(workspace, path)!,
     references: skill.mode === "always" ? eachFileOnce(workspace, declaredReferences(workspace, path)) : [],
     tools: listed ? distinct(listed.flatMap(({ tools }) => tools)) : ownTools(workspace, dirname(path)),
     skills: [],
@@ -74,7 +86,9 @@ function subagent(workspace: Workspace, path: string): Agent | undefined {
     skills: [],
     unseen: [
       "As a subagent it is also sent the runtime's tools, and may be sent the project's instructions.",
-      ...(unfound.length > 0 ? [`These skills are to be loaded but are not in the project: ${unfound.join(", ")}.`] : []),
+      ...(unfound.length > 0
+        ? [`These skills are to be loaded but are not in the project: ${unfound.join(", ")}.`]
+        : []),
     ],
   };
 }
@@ -114,22 +128,36 @@ function harnestAgent(workspace: Workspace, path: string): Agent | undefined {
     workspace
       .entriesOf(childPath(folder, subfolder))
       .flatMap((entry) => (entry.name.startsWith("_") ? [] : entry.path));
-  const size = new Size(source.text, settingsFor(workspace, path).tokenizer);
+  const made = agentsMadeIn(workspace, childPath(folder, "agent.py")).at(-1);
+  const size = new Size(source.text, made?.tokenizer ?? settingsFor(workspace, path).tokenizer);
+  const given = made && toolsGivenTo(workspace, made.code);
+  const tools = distinct([
+    ...inside("tools").flatMap((file) => toolsDeclaredIn(workspace, file)),
+    ...(given?.tools ?? []),
+  ]);
+  const uncounted = [...(made?.code.unresolved ?? []), ...(given?.unfound.map((label) => `the tool ${label}`) ?? [])];
   const servers = inside("mcp").filter((file) => file.endsWith(".py"));
-  const setsInstruction = /\binstruction\s*=/.test(workspace.read(childPath(folder, "agent.py"))?.text ?? "");
   return {
     name,
     path,
     nameSpan: source.lineSpan(0),
-    body: { kind: "instructions", name, load: "always", source, span: { start: 0, end: source.text.length }, size },
+    model: made?.model,
+    body: made?.prompt ?? {
+      kind: "instructions",
+      name,
+      load: "always",
+      source,
+      span: { start: 0, end: source.text.length },
+      size,
+    },
     references: [],
-    tools: inside("tools").flatMap((file) => toolsDeclaredIn(workspace, file)),
+    tools: tools.map((tool) => countedIn(workspace, tool, size.tokenizer)),
     skills: inside("skills")
       .map((skill) => childPath(skill, "SKILL.md"))
       .filter((skill) => workspace.exists(skill)),
     unseen: [
       ...servers.map((file) => `The tools of the MCP server in mcp/${nameOf(file)} are not in the source.`),
-      ...(setsInstruction ? ["agent.py sets instruction, which replaces instructions.md."] : []),
+      ...(uncounted.length > 0 ? [`Not counted, from agent.py: ${uncounted.join("; ")}.`] : []),
     ],
   };
 }

@@ -4,14 +4,16 @@ import { unlessUnreadable } from "../errors";
 import { filesUnder, sealedFoldersUnder } from "../workspace/search";
 import { query, type Workspace } from "../workspace/workspace";
 import { agentAt, isHarnestInstructions } from "./agents";
+import { agentsMadeIn } from "./codeAgents";
+import { codeAt, isTestUnder } from "./codeFiles";
 import { heaviest, instructionsAt, isInstructionsPath, ownItemsOf } from "./instructions";
 import type { Item } from "./item";
 import { listingItemOf } from "./listings";
-import { referenceItems } from "./references";
+import { promptFileOf, referenceItems } from "./references";
 import { isRuntimeSettingsPath } from "./settingsProblems";
 import { shelvedBody } from "./shelvedFiles";
 import { shelvedAs } from "./shelves";
-import { codeAt, toolsDeclaredIn } from "./tools";
+import { toolsDeclaredIn } from "./tools";
 
 /** Whether a file's name and place say that a model may be sent its text. */
 export function isDocumentPath(workspace: Workspace, path: string): boolean {
@@ -26,7 +28,10 @@ export function isDocumentPath(workspace: Workspace, path: string): boolean {
 /** The files under a folder that may hold, declare or change an item, and the folders that cannot be searched for them. */
 export const measuredFilesUnder = query((workspace, folder): string[] => [
   ...filesUnder(workspace, folder).filter(
-    (path) => isToolLanguage(path) || isDocumentPath(workspace, path) || isRuntimeSettingsPath(path),
+    (path) =>
+      (isToolLanguage(path) && !isTestUnder(folder, path)) ||
+      isDocumentPath(workspace, path) ||
+      isRuntimeSettingsPath(path),
   ),
   ...sealedFoldersUnder(workspace, folder),
 ]);
@@ -44,11 +49,17 @@ export function problemMeasuring(workspace: Workspace, path: string): string | u
 
 /** What a file holds, and the files that it brings in. */
 export function itemsFrom(workspace: Workspace, path: string): Item[] {
-  if (isToolLanguage(path)) return toolsDeclaredIn(workspace, path);
+  if (isToolLanguage(path)) {
+    return [
+      ...agentsMadeIn(workspace, path).flatMap(({ prompt }) => prompt ?? []),
+      ...toolsDeclaredIn(workspace, path),
+    ];
+  }
   const instructions = heaviest(instructionsAt(workspace, path));
   return [
     listingItemOf(workspace, path),
     isHarnestInstructions(workspace, path) ? agentAt(workspace, path)?.body : shelvedBody(workspace, path),
+    promptFileOf(workspace, path)?.item,
     ...(unlessUnreadable(() => referenceItems(workspace, path)) ?? []),
     ...(instructions ? ownItemsOf(workspace, instructions) : []),
   ].filter((item) => item !== undefined);

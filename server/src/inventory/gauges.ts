@@ -2,15 +2,15 @@ import type { Skill } from "../documents/skill";
 import type { Span } from "../text/sourceText";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
-import { isPartial, percentOfWindow } from "./account";
-import { agentAccountAt } from "./agentAccounts";
-import { agentAt } from "./agents";
+import { isPartial, percentOfWindow, type Account } from "./account";
+import { accountsDeclaredIn } from "./agentAccounts";
+import { agentsPromptedIn, isPromptInCode } from "./codeAgents";
 import { limitUses } from "./instructionCuts";
 import { heaviest, importersOf, instructionsAt, itemsOf, namesOf, ownItemsOf } from "./instructions";
 import { tokensIn, type Item, type Unit } from "./item";
 import { listedAs, listingItemOf } from "./listings";
 import type { Reader } from "./readers";
-import { declaredReferences, declarersOf } from "./references";
+import { declaredReferences, declarersOf, promptFileOf } from "./references";
 import { shelvedBody } from "./shelvedFiles";
 import { skillAt } from "./skills";
 import { toolsWrittenIn } from "./tools";
@@ -23,6 +23,8 @@ export interface Gauge {
   readings: Reading[];
   /** What loads with the item, and is counted in its tokens. */
   parts?: Item[];
+  /** Where it stands for all that an agent or a server sends. `item` is then only the first of those. */
+  account?: Account;
   /** What each runtime is sent of the same, in its own tokens. */
   sent?: { reader: Reader; items: Item[] }[];
 }
@@ -48,30 +50,48 @@ export const gaugesOn = query((workspace, path): Gauge[] => {
   const { rules } = settingsFor(workspace, path);
   const enforced = (reading: Reading): Reading =>
     reading.rule && rules[reading.rule] === "off" ? { ...reading, limit: Infinity } : reading;
-  return [...(own.length > 0 ? own : loadedFileGauges(workspace, path)), ...toolGauges(workspace, path)].map(
-    (gauge) => ({ ...gauge, readings: gauge.readings.map(enforced) }),
-  );
+  return [
+    ...(own.length > 0 ? own : loadedFileGauges(workspace, path)),
+    ...promptGauges(workspace, path),
+    ...toolGauges(workspace, path),
+  ].map((gauge) => ({ ...gauge, readings: gauge.readings.map(enforced) }));
 });
 
-/** Shown where more than one text of the agent's loads on every call, or its body alone is too much. */
+/** Shown where it says more than the gauge of the agent's one text: there are others, or that is elsewhere or too much. */
 function overheadGauges(workspace: Workspace, path: string): Gauge[] {
-  const [agent, account] = [agentAt(workspace, path), agentAccountAt(workspace, path)];
-  const [first, ...parts] =
-    account?.standing.toSorted((a, b) => Number(b === agent!.body) - Number(a === agent!.body)) ?? [];
-  if (!agent || !account || !first) return [];
-  const tokens = tokensIn(account.standing);
-  const [percent, limit] = [
-    percentOfWindow(tokens, account.window),
-    settingsFor(workspace, path).budgets.overhead.percent,
-  ];
-  const hasOwnGauge = shelvedBody(workspace, path) !== undefined;
-  if (agent.references.length + agent.tools.length === 0 && percent <= limit && hasOwnGauge) return [];
-  const item = { ...first, partial: isPartial(account) };
-  const readings: Reading[] = [
-    { unit: "tokens", value: tokens, limit: Infinity },
-    { unit: "percent", value: percent, limit, rule: "oversized-overhead" },
-  ];
-  return [{ label: "Whole agent", anchor: agent.nameSpan, item, readings, parts }];
+  const limit = settingsFor(workspace, path).budgets.overhead.percent;
+  return accountsDeclaredIn(workspace, path).flatMap(({ account, nameSpan, body }): Gauge[] => {
+    const [first, ...parts] = account.standing.toSorted((a, b) => Number(b === body) - Number(a === body));
+    if (!first) return [];
+    const tokens = tokensIn(account.standing);
+    const percent = percentOfWindow(tokens, account.window);
+    const isAlone = account.standing.every(
+      (item) => item.kind === "skill-listing" || (item === body && item.source.path === path),
+    );
+    const hasOwnGauge = body && (isPromptInCode(body) || shelvedBody(workspace, path) !== undefined);
+    if (isAlone && percent <= limit && hasOwnGauge) return [];
+    const item = { ...first, partial: isPartial(account) };
+    const readings: Reading[] = [
+      { unit: "tokens", value: tokens, limit: Infinity },
+      { unit: "percent", value: percent, limit, rule: "oversized-overhead" },
+    ];
+    return [{ label: `Whole ${account.kind}`, anchor: nameSpan, item, readings, parts, account }];
+  });
+}
+
+function promptGauges(workspace: Workspace, path: string): Gauge[] {
+  const inCode = agentsPromptedIn(workspace, path).map(({ code: { name, isServer }, prompt: item }) => ({
+    label: `${isServer ? "Instructions" : "Prompt"} of ${name}`,
+    anchor: item!.source.lineAround(item!.span.start),
+    item: item!,
+  }));
+  const named = [path, ...declarersOf(workspace, path)].flatMap((skill) => {
+    const { item, span } = promptFileOf(workspace, skill) ?? {};
+    if (item && skill === path) return { label: "Prompt, in place of the body", anchor: span!, item };
+    const isHere = item && workspace.realPath(item.source.path) === workspace.realPath(path);
+    return isHere ? { label: `Prompt of ${item.name}`, anchor: item.source.lineSpan(0), item } : [];
+  });
+  return [...inCode, ...named].map((gauge) => ({ ...gauge, readings: readingsOf(gauge.item) }));
 }
 
 function listingGauges(workspace: Workspace, path: string): Gauge[] {

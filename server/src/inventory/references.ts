@@ -33,6 +33,15 @@ export const declaredReferences = query((workspace, path): Reference[] => {
   });
 });
 
+/** A skill's `system_prompt_file`. */
+export const promptFileOf = query((workspace, path): Reference | undefined => {
+  const skill = skillAt(workspace, path);
+  if (!skill?.promptFile) return undefined;
+  const file = fileNamedIn(workspace, path, skill.promptFile.target);
+  const item = referenceItem(workspace, path, file, "always");
+  return { ...skill.promptFile, path: file, item: item && { ...item, kind: "prompt", name: skill.name } };
+});
+
 /** Every link of a skill's body to a local path, and each path in backticks that is a file. */
 export const linkedReferences = query((workspace, path): Reference[] => {
   const skill = skillAt(workspace, path);
@@ -58,7 +67,7 @@ export function eachFileOnce(workspace: Workspace, references: readonly Referenc
   return [...items.values()];
 }
 
-/** The skills whose `static_context` lists a file. Opening code or a loose file must cost little, so no folder is searched for those. */
+/** The skills whose frontmatter names a file to load. Opening code or a loose file must cost little, so no folder is searched for those. */
 export function declarersOf(workspace: Workspace, path: string): string[] {
   const real = workspace.realPath(path);
   const above = [...selfAndAncestors(dirname(path))].flatMap((folder) =>
@@ -84,8 +93,8 @@ export const declarationsUnder = query((workspace, folder): Map<string, string[]
 });
 
 const declaredPaths = query((workspace, path): string[] => {
-  if (!workspace.read(path)?.text.includes("static_context")) return [];
-  const entries = skillAt(workspace, path)?.staticContext ?? [];
+  const skill = /static_context|system_prompt_file/.test(workspace.read(path)?.text ?? "") && skillAt(workspace, path);
+  const entries = skill ? skill.staticContext.concat(skill.promptFile ?? []) : [];
   return [...new Set(entries.map(({ target }) => workspace.realPath(fileNamedIn(workspace, path, target))))];
 }, isDeepStrictEqual);
 

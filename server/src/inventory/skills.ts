@@ -9,7 +9,9 @@ import type { Item } from "./item";
 /** The SKILL.md or AGENT.md at a path. */
 export const skillAt = query((workspace, path): Skill | undefined => {
   const source = hasSkillName(path) ? workspace.read(path) : undefined;
-  return source && isSkill(source) ? parseSkill(source) : undefined;
+  if (!source || !isSkill(source)) return undefined;
+  const isSparing = path.includes("/.olav/") && settingsFor(workspace, path).tier !== "large";
+  return parseSkill(source, isSparing ? "on_intent" : "always");
 });
 
 /** The files under a folder that are named like a skill. None of them is read. */

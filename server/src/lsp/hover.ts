@@ -1,7 +1,7 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
 import { escapeMarkdown as plain, formatNumber } from "../../../shared/src/format";
 import { hedgeOf } from "../../../shared/src/items";
-import { gaugesOn, isToolItem, sectionSizes, sharesOf, tokensIn, type Gauge } from "../api/figures";
+import { gaugesOn, sectionSizes, sharesOf, tokensIn, toolOf, unresolvedIn, type Gauge } from "../api/figures";
 import type { SourceText, Workspace } from "../api/files";
 import { jsonSchemaOf, keyPathAt, schemaFor, schemasAt } from "../api/settingsFiles";
 import { describeGauge } from "./gaugeText";
@@ -48,7 +48,7 @@ function describe(workspace: Workspace, gauge: Gauge): string {
   const rows = sharesOf(workspace, gauge)
     .slice(0, MOST_ROWS)
     .map(([name, tokens]) => `| ${plain(name)} | ${formatNumber(tokens)} | ${Math.round((100 * tokens) / total)}% |`);
-  const unresolved = isToolItem(item) ? item.tool.unresolved : [];
+  const [tool, unresolved] = [toolOf(gauge), unresolvedIn(gauge)];
   return [
     `**${plain(label)}**: ${describeGauge(gauge)}`,
     rows.length > 1 &&
@@ -56,7 +56,8 @@ function describe(workspace: Workspace, gauge: Gauge): string {
       ["| Where the tokens go | Tokens | &nbsp; Share |", "| :-- | --: | --: |", ...rows].join("\n"),
     readerTable(gauge),
     unresolved.length > 0 && `The source does not tell it all: ${plain(unresolved.join("; "))}.`,
-    `${isToolItem(item) ? `As ${[item.tool.framework, item.tool.releases].join(" ").trim()} sends it, counted` : "Counted"} with \`${item.size.tokenizer.name}\`. Other tokenizers differ.`,
+    ...(gauge.account?.notes.map(plain) ?? []),
+    `${tool ? `As ${[tool.framework, tool.releases].join(" ").trim()} sends it, counted` : "Counted"} with \`${item.size.tokenizer.name}\`. Other tokenizers differ.`,
   ]
     .filter(Boolean)
     .join("\n\n");

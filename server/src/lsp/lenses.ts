@@ -1,5 +1,5 @@
 import type { CodeLens } from "vscode-languageserver";
-import { gaugesOn, isToolItem, type Gauge } from "../api/figures";
+import { gaugesOn, toolOf, type Gauge } from "../api/figures";
 import type { SourceText } from "../api/files";
 import { describeGauge, isOver } from "./gaugeText";
 import { rangeOf } from "./locations";
@@ -19,9 +19,10 @@ export function registerLenses(session: Session): void {
 
 function lensOf(source: SourceText, gauge: Gauge): CodeLens {
   const { item, anchor, label } = gauge;
-  // Over an entry or a tool, the next line already has the name.
-  const isNamedBelow = isToolItem(item) || label === item.name;
-  const start = isToolItem(item) ? item.tool.span.start : anchor.start;
+  const tool = toolOf(gauge);
+  // Over an entry or a tool, the next line already has the name. Several agents may be made tools of on one line.
+  const isNamedBelow = label === item.name && !tool?.isAgent;
+  const start = tool?.span.start ?? anchor.start;
   // VS Code would draw $(name) in a user's text as an icon.
   const title = `${isOver(gauge) ? "⚠ " : ""}${isNamedBelow ? "" : `${label.replaceAll("$(", "$ (")}: `}${describeGauge(gauge)}`;
   return { range: rangeOf(source, { start, end: start }), command: { title, command: "" } };

@@ -1,3 +1,4 @@
+import { promptUsersOf } from "../inventory/codeAgents";
 import { importersOf, namesOf } from "../inventory/instructions";
 import { declarersOf } from "../inventory/references";
 import { registrarsOf } from "../inventory/tools";
@@ -92,6 +93,7 @@ export function findingsOn(workspace: Workspace, path: string, echoes = true): F
     ...namesOf(workspace, path),
     ...declarersOf(workspace, path),
     ...registrarsOf(workspace, path),
+    ...promptUsersOf(workspace, path),
     ...importers,
   ];
   const isHere = ({ source }: Place): boolean => workspace.realPath(source.path) === workspace.realPath(path);

@@ -1,7 +1,7 @@
 import { isMarkdownPath } from "../documents/markdown/parse";
 import { mentionsIn, possibleLinkTargets } from "../documents/markdown/mentions";
 import { instructionsAt, itemsOf, type ResolvedImport } from "../inventory/instructions";
-import { declaredReferences, mentionedFile, type Reference } from "../inventory/references";
+import { declaredReferences, mentionedFile, promptFileOf, type Reference } from "../inventory/references";
 import { skillAt } from "../inventory/skills";
 import type { SourceText } from "../text/sourceText";
 import { dirname, resolve } from "../workspace/paths";
@@ -13,7 +13,7 @@ export const missingReference: Rule = {
   summary: "A file that a skill or instructions declare, link or import cannot be read.",
   *check({ workspace, path }) {
     const skill = skillAt(workspace, path);
-    for (const reference of declaredReferences(workspace, path)) {
+    for (const reference of declaredReferences(workspace, path).concat(promptFileOf(workspace, path) ?? [])) {
       if (reference.item) continue;
       const message = `${cannotRead(workspace, reference)} The agent runs without it. Mend the path, or remove the entry.`;
       yield { source: skill!.source, span: reference.span, severity: "error", message };

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { formatNumber } from "../../../shared/src/format";
 import { describeTotal, hedgeOf, type Total } from "../../../shared/src/items";
-import { isPartial, percentOfWindow } from "../inventory/account";
-import { agentAccountAt } from "../inventory/agentAccounts";
-import { agentAt } from "../inventory/agents";
+import { isPartial, percentOfWindow, type DeclaredAccount } from "../inventory/account";
+import { accountsDeclaredIn } from "../inventory/agentAccounts";
 import { isDocumentPath } from "../inventory/fileItems";
 import { tokensIn, type Item } from "../inventory/item";
 import { hasAccount, perReader, readersOver } from "../inventory/readers";
@@ -16,23 +15,20 @@ import type { CheckedFile, Excess, Report, Rule } from "./rule";
 
 export const oversizedOverhead: Rule = {
   id: "oversized-overhead",
-  summary: "What an agent, a runtime or a plugin loads on every call is over its budget.",
+  summary: "What an agent, a server, a runtime or a plugin loads on every call is over its budget.",
   *check(file) {
-    yield* ofAgent(file);
+    for (const declared of accountsDeclaredIn(file.workspace, file.path)) yield* ofAgent(file, declared);
     if (isDocumentPath(file.workspace, file.path)) yield* ofReaders(file);
   },
 };
 
-function* ofAgent({ workspace, path, settings }: CheckedFile): Generator<Report> {
-  const account = agentAccountAt(workspace, path);
-  if (!account) return;
+function* ofAgent({ settings }: CheckedFile, { account, source, nameSpan, body }: DeclaredAccount): Generator<Report> {
   const { name, standing, window, tokenizer } = account;
   for (const excess of excessesOf(standing, window, { ...settings.budgets.overhead, tokens: Infinity })) {
-    const { body, nameSpan } = agentAt(workspace, path)!;
     const hedge = hedgeOf({ partial: isPartial(account) });
     const largest = largestOf(standing)!;
     yield {
-      source: body.source,
+      source,
       span: nameSpan,
       severity: "warning",
       subject: account.id,
@@ -40,7 +36,7 @@ function* ofAgent({ workspace, path, settings }: CheckedFile): Generator<Report>
       message:
         `${name} takes ${hedge}${excess.observed}% of the ${formatNumber(window)}-token window before the first ` +
         `message, over the budget of ${excess.limit}% (${tokenizer.name} tokens: ${partsOf(standing)}). That leaves ` +
-        `less for the conversation. Start with the largest part, ${largest === body ? "the body" : largest.name}.`,
+        `less for the conversation. Start with the largest part, ${largest === body ? `the ${partOf(body)}` : largest.name}.`,
     };
   }
 }
@@ -101,13 +97,17 @@ function largestOf(items: readonly Item[]): Item | undefined {
 }
 
 const PART_NAMES: Partial<Record<Item["kind"], string>> = {
+  prompt: "prompt",
   reference: "references",
   tool: "tools",
   "skill-listing": "listing",
 };
 
+function partOf({ kind }: Item): string {
+  return PART_NAMES[kind] ?? "body";
+}
+
 function partsOf(items: readonly Item[]): string {
-  const partOf = ({ kind }: Item): string => PART_NAMES[kind] ?? "body";
   return [...new Set(items.map(partOf))]
     .map((part) => `${part} ${formatNumber(tokensIn(items.filter((item) => partOf(item) === part)))}`)
     .join(", ");

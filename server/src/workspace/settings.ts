@@ -22,6 +22,7 @@ import { query, type Workspace } from "./workspace";
 
 /** What holds for one file: flags, over the nearest configuration file, over the editor's settings, over defaults. */
 export interface Settings {
+  tier: NonNullable<Configuration["tier"]>;
   window: number;
   model?: string;
   /** For the file's own figures. */
@@ -151,6 +152,7 @@ function patternsOf(glob: string): string[] {
 }
 
 const DEFAULT_SETTINGS: Settings = {
+  tier: "large",
   window: TIER_WINDOWS.large,
   tokenizer: tokenizerFor("o200k_base"),
   runtimeLimits: {},
@@ -166,6 +168,7 @@ function withLayer(below: Settings, layer: Configuration): Settings {
   const tokenizer = layer.tokenizer ?? (layer.model && "auto");
   const ofModel = model === undefined ? undefined : tokenizerOfModel(model);
   return {
+    tier: layer.tier ?? below.tier,
     window: layer.context_window ?? (layer.tier && TIER_WINDOWS[layer.tier]) ?? windowOf(layer.model) ?? below.window,
     model,
     tokenizer: below.tokenizer,

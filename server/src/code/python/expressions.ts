@@ -73,6 +73,17 @@ export class ExpressionReader {
           right: read(node.children[2]),
           ...span,
         };
+      case "boolean_operator":
+      case "conditional_expression": {
+        const [left, , right] = node.children.map((child) => read(child));
+        if (!left || !right || second?.type === "and") return { kind: "unknown", ...span };
+        return { kind: "binary", operator: second?.type === "or" ? "||" : "?:", left, right, ...span };
+      }
+      case "as_pattern": {
+        const value = read(first);
+        if (second?.children[0]) this.bindTarget(second.children[0], value, scope, node.end);
+        return value;
+      }
       case "list":
       case "tuple":
       case "set":

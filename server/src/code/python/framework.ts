@@ -1,4 +1,5 @@
 import type { SourceReader } from "../../text/sourceText";
+import type { AgentForm } from "../agents/form";
 import type { Gaps, Schema } from "../source/gaps";
 import type { Text, Value } from "../source/values";
 import type { Field } from "./fields";
@@ -15,6 +16,11 @@ export interface PythonFramework {
   baseClasses?: string[];
   /** Calls whose `tools` list takes plain functions, each with that argument's position if it can have one. */
   toolLists?: Record<string, number | undefined>;
+  /** It takes a Pydantic model wherever it takes a function. */
+  takesModels?: boolean;
+  /** The calls that make a tool of an agent, and the keyword of a list of agents that each become one. */
+  agentTools?: { declarers: string[]; list?: string };
+  agents?: AgentForm;
   overMcp?: boolean;
   /** Known from its source but never compared with its output, so every descriptor is partial. */
   isUnverified?: boolean;
@@ -48,6 +54,8 @@ export interface Declaration {
   /** Arguments other than the function. */
   args: Value[];
   options: Map<string, Value>;
+  /** Where an agent is given in place of a function, its keyword arguments. They include its name. */
+  agent?: Map<string, Value>;
   schemas: PydanticSchemas;
   gaps: Gaps;
   /** The file of the declaration. */

@@ -12,7 +12,7 @@ export const LIBRARIES = new RegExp(
       "typing(?:_extensions)?|collections|dataclasses|datetime|decimal|enum|functools|inspect|ipaddress|os|pathlib|re",
       "sys|textwrap|uuid|annotated_types|pydantic(?:_ai|_core)?|langchain\\w*|langgraph|fastmcp|anthropic|smolagents",
       "strands|crewai|google\\.adk|harnest(?!\\.(?:lib|models)\\b)|mcp\\.(?:server|types)",
-      "agents\\.(?:Agent|function_tool|decorators|tool|tool_context|run_context|RunContextWrapper|FunctionTool)",
+      "agents\\.(?:Agent|handoff|function_tool|decorators|tool|tool_context|run_context|RunContextWrapper|FunctionTool)",
     ].join("|") +
     ")(?:\\.|$)",
 );

@@ -239,9 +239,9 @@ export class PydanticSchemas {
       if (other.kind === "call" && /^(Path|Decimal|UUID)$/.test(libraryName(other) ?? "")) {
         return this.gaps.text(other.args[0])?.text;
       }
-      if (other.kind !== "instance" || !other.keywords) return undefined;
+      if (other.kind !== "instance" || !other.made) return undefined;
       const entries = this.fieldsOf(other.of)?.map(({ name, settings }) => {
-        const passed = other.keywords?.entries.get(name) ?? settings.get("default");
+        const passed = other.made?.keywords.entries.get(name) ?? settings.get("default");
         return [name, passed && this.data(passed)];
       });
       return entries && (Object.fromEntries(entries) as Schema);

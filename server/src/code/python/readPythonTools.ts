@@ -5,7 +5,7 @@ import { Gaps } from "../source/gaps";
 import { cleanDoc, trimBlankLines } from "../source/indentation";
 import { descriptionLocator } from "../source/locate";
 import { spanOf, type Definition } from "../source/program";
-import { asText } from "../source/values";
+import { asText, originAt } from "../source/values";
 import type { Tool } from "../tool";
 import { readField } from "./fields";
 import { PYTHON } from "./language";
@@ -16,16 +16,19 @@ import { reaches } from "./versions";
 
 export function readPythonTools(source: SourceText, reader: SourceReader): Tool[] {
   const evaluator = new Evaluator(PYTHON, reader);
-  const namesByDefinition = new Map<Definition, string[]>();
+  const byDefinition = new Map<Definition, Tool[]>();
   const tools: Tool[] = [];
   for (const registration of new RegistrationFinder(evaluator.programOf(source), evaluator).findAll()) {
     if (registration.framework.readsFile?.(source.path, reader) === false) continue;
     const definition = registration.class ?? registration.function?.definition;
-    const names = (definition && namesByDefinition.get(definition)) ?? [];
+    const earlier = (definition && byDefinition.get(definition)) ?? [];
     // A function's first tool stands at its `def`. One under another name stands where it is registered.
-    const tool = toolOf(registration, names.length === 0 ? definition : undefined, { source, reader, evaluator });
-    if (names.includes(tool.name)) continue;
-    if (definition) namesByDefinition.set(definition, [...names, tool.name]);
+    const tool = toolOf(registration, earlier.length === 0 ? definition : undefined, { source, reader, evaluator });
+    const same = earlier.find(({ name }) => name === tool.name);
+    same?.origins.push(...tool.origins);
+    same?.owner.push(...tool.owner);
+    if (same) continue;
+    if (definition) byDefinition.set(definition, [...earlier, tool]);
     tools.push(tool);
   }
   return tools;
@@ -38,7 +41,7 @@ interface Reading {
 }
 
 function toolOf(registration: Registration, home: Definition | undefined, reading: Reading): Tool {
-  const { framework, declarer, function: target, args, options, unknownOptions, span } = registration;
+  const { framework, declarer, function: target, agent, args, options, unknownOptions, span } = registration;
   const { evaluator, reader } = reading;
   const gaps = new Gaps();
   const definition = target?.definition;
@@ -52,6 +55,7 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
     parameters: variables.map((variable) => readField(variable, target!.environment, evaluator)),
     args,
     options,
+    agent,
     schemas: new PydanticSchemas(evaluator, gaps),
     gaps,
     path: reading.source.path,
@@ -60,7 +64,8 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
   });
   if (unknownOptions) gaps.addValue("the options in", unknownOptions);
   if (definition?.isBroken) gaps.add("the parameters, which do not parse");
-  if (!definition && declarer !== "Tool" && !options.has("args_schema")) gaps.add("the function's parameters");
+  if (!definition && !agent && declarer !== "Tool" && !options.has("args_schema"))
+    gaps.add("the function's parameters");
   if (framework.isUnverified) gaps.add(`the exact form in which ${framework.name} sends it`);
 
   const source = home?.scope.source ?? reading.source;
@@ -74,6 +79,7 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
     name,
     framework: framework.name,
     releases,
+    isAgent: agent !== undefined,
     overMcp: framework.overMcp ?? false,
     source,
     span: home?.span ?? span,
@@ -83,6 +89,8 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
       written && { span: spanOf(written), text, lines: countLines(text), isSent: !explicit, unsent, rejection },
     descriptor,
     unresolved: gaps.phrases,
+    origins: [...(registration.origins ?? []), ...(home ? [originAt(source, home.span)] : [])],
+    owner: [...(registration.owner ?? [])],
     registeredIn: source === reading.source ? undefined : reading.source.path,
     locateInDescription: descriptionLocator(description ?? "", explicit ?? docstring, source),
   };

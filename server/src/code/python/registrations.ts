@@ -1,19 +1,31 @@
 import type { Evaluator } from "../source/evaluator";
+import { LibraryCalls, type Sighting } from "../source/libraryCalls";
 import {
   calledName,
+  contains,
   importsOf,
   spanOf,
-  type CallSite,
   type ClassDefinition,
   type FunctionDefinition,
   type Program,
 } from "../source/program";
 import type { Span } from "../../text/sourceText";
-import { lastNameOf, pathOf, positional, type Arguments, type FunctionValue, type Value } from "../source/values";
+import {
+  lastNameOf,
+  originsOf,
+  pathOf,
+  positional,
+  type CallValue,
+  type ClassValue,
+  type FunctionValue,
+  type Origin,
+  type Value,
+} from "../source/values";
 import { libraryName } from "./fields";
 import type { PythonFramework } from "./framework";
 import { PYTHON_FRAMEWORKS } from "./frameworks";
 import { unknownFramework } from "./frameworks/unknown";
+import { kindOf } from "./models";
 
 /** A place where the source makes a tool. */
 export interface Registration {
@@ -22,32 +34,44 @@ export interface Registration {
   /** Absent where the function is not in the workspace, or the tool is written out as data. */
   function?: FunctionValue;
   class?: ClassDefinition;
+  /** The keyword arguments of an agent that is given as a tool. */
+  agent?: Map<string, Value>;
   args: Value[];
   options: Map<string, Value>;
   /** Keyword arguments that are spread from something unknown. */
   unknownOptions?: Value;
   /** The decorated function, the call or the class. */
   span: Span;
+  /** Other than the function or class. */
+  origins?: Origin[];
+  owner?: Origin[];
 }
 
 const DECLARERS = new Set(PYTHON_FRAMEWORKS.flatMap(({ declarers }) => declarers));
 const TOOL_LISTS = new Set(PYTHON_FRAMEWORKS.flatMap(({ toolLists }) => Object.keys(toolLists ?? {})));
+const AGENT_DECLARERS = new Set(PYTHON_FRAMEWORKS.flatMap(({ agentTools }) => agentTools?.declarers ?? []));
 const FUNCTION_KEYWORDS = ["func", "fn", "function", "coroutine", "name_or_callable", "name_or_fn", "tool"];
 const CLASS_OPTIONS = ["name", "description", "args_schema", "inputs"];
 
 /** Finds the tools of one Python file: by decorator, by call, in a `tools` list, or as a class. */
 export class RegistrationFinder {
+  private readonly calls: LibraryCalls;
+
   constructor(
     private readonly program: Program,
     private readonly evaluator: Evaluator,
-  ) {}
+  ) {
+    this.calls = new LibraryCalls(evaluator, (name) =>
+      [DECLARERS, TOOL_LISTS, AGENT_DECLARERS].some((names) => names.has(name)),
+    );
+  }
 
   findAll(): Registration[] {
-    const { functions, calls, classes } = this.program;
+    const { functions, classes } = this.program;
     return [
       ...functions.flatMap((definition) => this.ofFunction(definition)),
-      ...calls.flatMap((site) => this.ofCall(site)),
       ...classes.flatMap((definition) => this.ofClass(definition)),
+      ...this.calls.in(this.program).flatMap((sighting) => this.ofCall(sighting)),
     ];
   }
 
@@ -58,53 +82,112 @@ export class RegistrationFinder {
       .flatMap((environment) => this.decorated({ kind: "function", definition, environment }));
   }
 
-  /** A decorator of the user's own counts only where it plainly hands the function on to a framework. */
   private decorated(target: FunctionValue): Registration[] {
     const { definition, environment } = target;
+    const original = this.unwrapped(target);
+    if (!original) return [];
     return definition.decorators.flatMap((decorator) => {
-      if (!/tool/i.test(calledName(decorator, definition.outer))) return [];
       const callee = this.evaluator.evaluate(decorator, environment);
       const call = this.evaluator.apply({ kind: "call", callee, ...positional(target) });
-      const registration = this.declaredBy(call, definition.span, true);
-      return registration ? [{ ...registration, function: target }] : [];
+      const isNamedSo = /tool/i.test(calledName(decorator, definition.outer));
+      const registration =
+        (isNamedSo && this.declaredBy(call, definition.span, true)) || this.wrappedBy(callee, target);
+      return registration ? [{ ...registration, function: original }] : [];
     });
   }
 
-  private ofCall({ call, scope }: CallSite): Registration[] {
-    const name = calledName(call.callee, scope);
-    if (!DECLARERS.has(name) && !TOOL_LISTS.has(name)) return [];
-    return this.evaluator.runsOf(scope).flatMap((environment) => {
-      const value = this.evaluator.callAt(call, environment);
-      if (TOOL_LISTS.has(name)) return this.listedIn(value.callee, value, spanOf(call));
-      const found = this.declaredBy(
-        value.callee.kind === "call" ? this.evaluator.apply(value) : value,
-        spanOf(call),
-        false,
-      );
-      if (found?.function) return this.decorated(found.function).length > 0 && name === "add_tool" ? [] : [found];
-      // Without a function of the workspace, only a tool that is spelled out in full can be measured.
-      const isSpelledOut =
-        found?.options.get("name")?.kind === "text" && /^(Structured)?Tool$|^from_function$/.test(found.declarer);
-      return found && isSpelledOut && found.options.has("description") ? [found] : [];
-    });
+  /** A decorator of the user's own counts where its body gives a function to a framework. */
+  private wrappedBy(decorator: Value, target: FunctionValue): Registration | undefined {
+    const use: CallValue =
+      decorator.kind === "call" ? decorator : { kind: "call", callee: decorator, ...positional(target) };
+    const wrapper = use.callee;
+    if (wrapper.kind !== "function") return undefined;
+    const found = this.calls
+      .inside(use)
+      .flatMap(({ call }) => this.declaredBy(call, target.definition.span, false) ?? []);
+    const exact = found.find((each) => each.function?.definition === target.definition);
+    const loose = found.find(
+      (each) => !each.function || contains(wrapper.definition.span, each.function.definition.offset),
+    );
+    if (exact || !loose) return exact && { ...exact, origins: [] };
+    const args = use.args.filter(({ kind }) => kind === "text");
+    return { ...loose, args, options: use.keywords.entries, unknownOptions: wrapper, origins: [] };
   }
 
-  private listedIn(callee: Value, { args, keywords }: Arguments, span: Span): Registration[] {
+  /** The function whose name, docstring and signature `functools.wraps` gives it, if that is known. */
+  private unwrapped(target: FunctionValue): FunctionValue | undefined {
+    const { decorators, outer } = target.definition;
+    const wraps = decorators.find((decorator) => calledName(decorator, outer) === "wraps");
+    const original =
+      wraps?.kind === "call" && wraps.args[0] ? this.evaluator.evaluate(wraps.args[0], target.environment) : target;
+    return original.kind === "function" ? original : undefined;
+  }
+
+  private ofCall({ site, reached }: Sighting): Registration[] {
+    const span = spanOf(site.call);
+    // What a function of the user's registers whoever calls it is found in that function's own file.
+    return reached.flatMap(({ call, standalone }) =>
+      standalone && this.madeBy(standalone, span).length > 0 ? [] : this.madeBy(call, span),
+    );
+  }
+
+  private madeBy(call: CallValue, span: Span): Registration[] {
+    const name = lastNameOf(call) ?? "";
+    if (TOOL_LISTS.has(name)) return this.listedIn(call, span);
+    if (AGENT_DECLARERS.has(name)) {
+      const { callee, args, keywords } = call;
+      const [agent, ...rest] = callee.kind === "member" ? [callee.object, ...args] : args;
+      const framework = frameworkAt(callee);
+      if (!framework?.agentTools?.declarers.includes(name)) return [];
+      const common = { framework, declarer: name, args: rest, options: keywords.entries, span, origins: call.origins };
+      return agentAsTool(keywords.entries.get("agent") ?? agent, common);
+    }
+    const found = this.declaredBy(call.callee.kind === "call" ? this.evaluator.apply(call) : call, span, false);
+    if (found?.function) return this.decorated(found.function).length > 0 && name === "add_tool" ? [] : [found];
+    // Without a function of the workspace, only a tool that is spelled out in full can be measured.
+    const isSpelledOut =
+      found?.options.get("name")?.kind === "text" && /^(Structured)?Tool$|^from_function$/.test(found.declarer);
+    return found && isSpelledOut && found.options.has("description") ? [found] : [];
+  }
+
+  private listedIn({ callee, args, keywords }: CallValue, span: Span): Registration[] {
     const declarer = lastNameOf(callee) ?? "";
     const candidates = PYTHON_FRAMEWORKS.filter(({ toolLists }) => toolLists && declarer in toolLists);
     // A chat model comes from anywhere, but only LangChain's have this method.
     const framework = candidates.find(({ modules }) => declarer === "bind_tools" || modules.test(pathOf(callee) ?? ""));
-    const list = keywords.entries.get("tools") ?? args[framework?.toolLists?.[declarer] ?? -1];
-    if (!framework || list?.kind !== "list") return [];
-    return list.items
-      .filter((item): item is FunctionValue => item.kind === "function" && this.decorated(item).length === 0)
-      .map((item) => ({ framework, declarer, function: item, args: [], options: new Map<string, Value>(), span }));
+    if (!framework) return [];
+    const itemsOf = (list: Value | undefined): Value[] => (list?.kind === "list" ? list.items : []);
+    const common = { framework, declarer, args: [], options: new Map<string, Value>(), span };
+    const tools = itemsOf(keywords.entries.get("tools") ?? args[framework.toolLists?.[declarer] ?? -1]);
+    const key = framework.agentTools?.list ?? "";
+    return [
+      ...tools.flatMap((item): Registration[] => {
+        if (item.kind === "class") return this.modelAsTool(item, common);
+        return item.kind === "function" && this.decorated(item).length === 0 ? [{ ...common, function: item }] : [];
+      }),
+      ...itemsOf(keywords.entries.get(key))
+        .filter((item) => !AGENT_DECLARERS.has(lastNameOf(item) ?? ""))
+        .flatMap((item) => agentAsTool(item, { ...common, declarer: key, origins: originsOf(item) })),
+    ];
+  }
+
+  private modelAsTool(model: ClassValue, registration: Registration): Registration[] {
+    if (!registration.framework.takesModels || kindOf(model, this.evaluator) !== "model") return [];
+    return [
+      { ...registration, class: model.definition, options: new Map(registration.options).set("args_schema", model) },
+    ];
   }
 
   private ofClass(definition: ClassDefinition): Registration[] {
-    if (!definition.bases.some((base) => /Tool/.test(calledName(base, definition.outer)))) return [];
     const { evaluator } = this;
+    const { decorators, bases, outer, scope, span } = definition;
     const owner = evaluator.classOf(definition);
+    for (const decorator of decorators.filter((each) => calledName(each, outer) === "tool")) {
+      const callee = evaluator.evaluate(decorator, owner.environment);
+      const registration = this.declaredBy({ kind: "call", callee, ...positional() }, span, true);
+      if (registration) return this.modelAsTool(owner, registration);
+    }
+    if (!scope.bindings.has("name") && !bases.some((base) => /Tool/.test(calledName(base, outer)))) return [];
     const options = new Map<string, Value>();
     for (const option of CLASS_OPTIONS) {
       const value = evaluator.attribute(owner, option);
@@ -118,7 +201,7 @@ export class RegistrationFinder {
       if (!framework?.baseClasses?.includes(declarer)) continue;
       const run = evaluator.attribute(owner, "_run") ?? evaluator.attribute(owner, "_arun");
       const target = run?.kind === "function" ? run : undefined;
-      return [{ framework, declarer, function: target, class: definition, args: [], options, span: definition.span }];
+      return [{ framework, declarer, function: target, class: definition, args: [], options, span }];
     }
     return [];
   }
@@ -129,7 +212,12 @@ export class RegistrationFinder {
     const steps = call.callee.kind === "call" ? [call.callee, call] : [call];
     const api = steps[0]!.callee;
     const name = lastNameOf(api) ?? "";
-    const framework = this.frameworkOf(api, name, isDecorator);
+    const framework = this.frameworkOf(
+      api,
+      name,
+      isDecorator,
+      this.evaluator.programOf(call.source ?? this.program.source),
+    );
     if (!framework) return undefined;
     const args = steps.flatMap((step) => step.args);
     const options = new Map(steps.flatMap((step) => [...step.keywords.entries]));
@@ -140,15 +228,17 @@ export class RegistrationFinder {
     return {
       framework,
       declarer: pathOf(api)?.endsWith(".Tool.from_function") && !framework.overMcp ? "Tool" : name,
-      function: target,
+      function: target && this.unwrapped(target),
       args: args.filter((each) => each !== target),
       options,
       unknownOptions: steps.flatMap((step) => step.keywords.rest)[0]?.value,
       span,
+      origins: call.origins,
+      owner: api.kind === "member" ? originsOf(api.object) : [],
     };
   }
 
-  private frameworkOf(api: Value, name: string, isDecorator: boolean): PythonFramework | undefined {
+  private frameworkOf(api: Value, name: string, isDecorator: boolean, program: Program): PythonFramework | undefined {
     const framework = frameworkAt(api);
     if (framework) return framework.declarers.includes(name) ? framework : undefined;
     const candidates = PYTHON_FRAMEWORKS.filter(({ declarers }) => declarers.includes(name));
@@ -158,13 +248,18 @@ export class RegistrationFinder {
     if (api.kind === "member" && /^(tool|tool_plain|add_tool)$/.test(name)) {
       // The source does not show what the server or agent is, so go by what the file imports.
       const withServers = candidates.filter(({ helpTool }) => !helpTool.decorator);
-      return withServers.find(among(importsOf(this.program))) ?? (name === "tool_plain" ? candidates[0] : fallback);
+      return withServers.find(among(importsOf(program))) ?? (name === "tool_plain" ? candidates[0] : fallback);
     }
     const isUnbound = api.kind === "module" && api.importer === undefined;
-    return (
-      (isUnbound ? candidates.find(among(this.program.wildcards)) : undefined) ?? (isDecorator ? fallback : undefined)
-    );
+    return (isUnbound ? candidates.find(among(program.wildcards)) : undefined) ?? (isDecorator ? fallback : undefined);
   }
+}
+
+function agentAsTool(agent: Value | undefined, registration: Registration): Registration[] {
+  const made = agent?.kind === "instance" ? agent.made : agent;
+  const name = made?.kind === "call" ? (made.keywords.entries.get("name") ?? made.args[0]) : undefined;
+  if (made?.kind !== "call" || name?.kind !== "text") return [];
+  return [{ ...registration, agent: new Map(made.keywords.entries).set("name", name) }];
 }
 
 function frameworkAt(value: Value): PythonFramework | undefined {

@@ -2,6 +2,7 @@ import { childAt, childOfType, childrenAt, hasErrorNode, type SyntaxNode } from 
 import {
   bind,
   bindAppended,
+  bindGrown,
   innerScope,
   spanOf,
   type ClassDefinition,
@@ -18,10 +19,11 @@ interface Place {
   scope: Scope;
   function?: FunctionDefinition;
   class?: ClassDefinition;
-  /** In an `except` clause, whose names only stand in for an import that failed. */
+  /** In an `except` clause, whose names and results only stand in for what failed. */
   isFallback?: boolean;
 }
 
+const BRANCHES = /^((if|while)_statement|(elif|else|case)_clause)$/;
 const HOLDS_STATEMENTS = /^(module|block|ERROR|(if|try|with|while|match)_statement|(elif|else|finally|case)_clause)$/;
 
 /** Fills a program with the names, functions and classes of Python statements. */
@@ -56,6 +58,7 @@ export class StatementReader {
       }
       case "return_statement": {
         const value = this.expressions.read(node.children[0] ?? node, scope);
+        if (place.isFallback && place.function?.returns.length) return;
         return void place.function?.returns.push({ value, scope });
       }
       case "for_statement": {
@@ -63,11 +66,14 @@ export class StatementReader {
         if (!target || !items) return;
         const loop = innerScope("loop", scope, this.expressions.read(items, scope));
         this.expressions.bindTarget(target, { kind: "parameter", index: 0, ...spanOf(target) }, loop, node.start);
-        return blocks.forEach((block) => this.read(block, { ...place, scope: loop }));
+        for (const block of blocks) this.read(block, { ...place, scope: loop });
+        return bindGrown(loop, node);
       }
       case "except_clause":
         return node.children.forEach((child) => this.read(child, { ...place, isFallback: true }));
       default: {
+        if (BRANCHES.test(node.type))
+          scope.branches.push(...node.children.filter(({ type }) => type === "block").map(spanOf));
         if (HOLDS_STATEMENTS.test(node.type)) return node.children.forEach((child) => this.read(child, place));
         const expression = this.expressions.read(node, scope);
         if (expression.kind === "call") bindAppended(scope, expression, ["append", "extend"]);
@@ -101,6 +107,8 @@ export class StatementReader {
       value = { kind: "binary", operator, left: this.expressions.read(target, scope), right: value, ...spanOf(node) };
     }
     const name = this.textOf(target);
+    const last = this.program.calls.at(-1);
+    if (last && last.call === value) last.holder = { name: name.replace(/^self\./, ""), span: spanOf(target) };
     if (place.class?.scope === scope) {
       if (/^(enum\.)?auto\(\)$/.test(this.textOf(right))) value = this.automaticValue(name, place.class, node);
       if (annotation) place.class.fields.push({ name, type: this.expressions.read(annotation, scope), value });
@@ -161,7 +169,12 @@ export class StatementReader {
       const span = spanOf(nodes[position]!);
       const index = position - Number(takesSelf);
       const passed: Expression = gathers
-        ? { kind: "unknown", ...span }
+        ? {
+            kind: "gathered",
+            index,
+            besides: gathers === "record" ? parameters.map((each) => each.name) : undefined,
+            ...span,
+          }
         : { kind: "parameter", index, name, type, fallback, ...span };
       bind(
         common.scope,

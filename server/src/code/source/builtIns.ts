@@ -2,10 +2,12 @@ import type { Evaluator } from "./evaluator";
 import { cleanDoc, dedent } from "./indentation";
 import {
   concatenate,
+  MAX_ITEMS,
   pathOf,
   plainText,
   positional,
   recordOf,
+  repeat,
   type CallValue,
   type RecordValue,
   type Text,
@@ -67,11 +69,14 @@ function callFunction(name: string, [first, second]: Value[], evaluator: Evaluat
 }
 
 function callTextMethod(text: Text, name: string, call: CallValue, evaluator: Evaluator): Value | undefined {
-  const [first] = call.args;
+  const [first, second] = call.args;
   const change = TEXT_METHODS.get(name);
   if (change && (!first || (first.kind === "text" && !first.text.trim()))) return { ...text, text: change(text.text) };
   if (name === "concat") return concatenate([text, ...call.args]);
   if (name === "format") return format(text, call);
+  if (name === "toString") return text;
+  if (name === "repeat" && first) return repeat(text, first);
+  if (/^replace(All)?$/.test(name) && first && second) return replace(text, first, second);
   const items = name === "join" && first ? evaluator.itemsOf(first) : undefined;
   return items && join(items, text);
 }
@@ -85,8 +90,20 @@ function format(template: Text, { args, keywords }: CallValue): Text {
     const name = /^\{([^:!}]*)/.exec(part)![1] || String(next++);
     return args[Number(name)] ?? keywords.entries.get(name) ?? { kind: "unknown", written: part };
   });
-  const formatted = concatenate(parts);
-  return { ...formatted, pieces: [], missing: template.missing ?? formatted.missing };
+  return filledIn(template, parts);
+}
+
+/** How a template is filled in by hand. A pattern is the user's code, so it is not run. */
+function replace(template: Text, sought: Value, replacement: Value): Text {
+  if (sought.kind !== "text" || !sought.text) return { ...template, missing: template.missing ?? replacement };
+  const kept = template.text.split(sought.text).map(plainText);
+  return filledIn(template, [join(kept, replacement)]);
+}
+
+function filledIn(template: Text, parts: Value[]): Text {
+  const { text, pieces, missing } = concatenate(parts);
+  const all = [...template.pieces, ...pieces].slice(0, MAX_ITEMS);
+  return { kind: "text", text, pieces: all, isRewritten: true, missing: template.missing ?? missing };
 }
 
 function viewOf({ entries, rest }: RecordValue, view: string): Value | undefined {

@@ -1,8 +1,10 @@
-import type { SourceReader, SourceText } from "../../text/sourceText";
+import type { SourceText } from "../../text/sourceText";
 import { callBuiltIn } from "./builtIns";
+import { callOnFiles, memberOfPath, nameOfOwnFile, type CodeReader } from "./files";
 import { Modules } from "./modules";
 import { operate } from "./operators";
 import {
+  alternativesOf,
   lookUp,
   type CallExpression,
   type ClassDefinition,
@@ -15,14 +17,19 @@ import {
 import {
   concatenate,
   MAX_ITEMS,
+  originAt,
+  originsOf,
+  pathOf,
   plainText,
   positional,
   recordOf,
+  shortestOf,
   TOO_LARGE,
   type Arguments,
   type CallValue,
   type ClassValue,
   type Environment,
+  type FunctionValue,
   type RecordValue,
   type Value,
 } from "./values";
@@ -39,7 +46,10 @@ export class Evaluator {
   private depth = 0;
   private steps = 0;
 
-  constructor(language: Language, reader: SourceReader) {
+  constructor(
+    language: Language,
+    private readonly reader: CodeReader,
+  ) {
     this.modules = new Modules(language, reader, (expression, scope) =>
       this.evaluate(expression, this.environmentOf(scope)),
     );
@@ -93,17 +103,40 @@ export class Evaluator {
     const callee = this.evaluate(site.callee, environment);
     const { items, rest } = this.list(site.args, environment);
     const keywords = this.record(site.keywords, environment);
-    return { kind: "call", callee, args: rest ? [...items, rest] : items, keywords, site };
+    const { source } = environment.scope;
+    return {
+      kind: "call",
+      callee,
+      args: rest ? [...items, rest] : items,
+      keywords,
+      site,
+      source,
+      origins: [originAt(source, site)],
+    };
   }
 
-  /** The result of a built-in, or of a function of the user's with a single `return`. Otherwise the call itself. */
+  /** The body of a function, for these arguments. Without any, its parameters are unknown. */
+  runOf({ definition, environment }: FunctionValue, passed?: Arguments): Environment {
+    return enter(definition.scope, environment, passed);
+  }
+
+  /** What a function returns, if it has one `return`, or several of which some give text. */
+  resultOf(callee: FunctionValue, passed?: Arguments): Value | undefined {
+    const { returns, scope, name } = callee.definition;
+    if (returns.some((each) => each.scope !== scope)) return undefined;
+    const run = this.runOf(callee, passed);
+    const results = returns.map(({ value }) => this.evaluate(value, run));
+    return results.length === 1 ? results[0] : shortestOf(results, { kind: "unknown", written: `${name}(…)` });
+  }
+
+  /** The result of a built-in, or of a function of the user's. Otherwise the call itself. */
   apply(call: CallValue): Value {
-    const { callee, args, keywords } = call;
-    if (callee.kind === "class") return { kind: "instance", of: callee, keywords };
-    if (callee.kind !== "function") return callBuiltIn(call, this) ?? call;
-    const [result, ...others] = callee.definition.returns;
-    if (!result || others.length > 0 || result.scope !== callee.definition.scope) return call;
-    return this.evaluate(result.value, enter(result.scope, callee.environment, { args, keywords }));
+    const { callee } = call;
+    if (callee.kind === "class") return { kind: "instance", of: callee, made: call };
+    if (callee.kind !== "function") return callBuiltIn(call, this) ?? callOnFiles(call, this.reader) ?? call;
+    const result = this.resultOf(callee, call) ?? call;
+    const isPassedOn = result.kind === "call" && result !== call;
+    return isPassedOn ? { ...result, origins: [...originsOf(call), ...originsOf(result)] } : result;
   }
 
   member(object: Value, name: string): Value {
@@ -115,16 +148,22 @@ export class Evaluator {
         return object.entries.get(name) ?? opaque;
       case "class":
         return this.attribute(object, name) ?? opaque;
-      case "instance":
-        return this.attribute(object.of, name) ?? this.inherited(object.of, name) ?? opaque;
+      case "instance": {
+        const own = this.attribute(object.of, name);
+        const callee = (!own || defersToBase(own, name)) && this.libraryBaseOf(object.of);
+        if (!callee) return own ?? opaque;
+        return { kind: "member", object: { kind: "call", ...positional(), ...object.made, callee }, name };
+      }
+      case "text":
+        // A member of a Python enum stands here as its value.
+        return name === "value" ? object : (memberOfPath(object, name) ?? opaque);
       case "function": {
         const { docstring, name: ownName } = object.definition;
         if (name === "__name__") return plainText(ownName);
         return name === "__doc__" && docstring ? this.evaluate(docstring, object.environment) : opaque;
       }
       default:
-        // A member of a Python enum stands here as its value.
-        return name === "value" && (object.kind === "text" || object.kind === "constant") ? object : opaque;
+        return name === "value" && object.kind === "constant" ? object : opaque;
     }
   }
 
@@ -159,6 +198,11 @@ export class Evaluator {
     return [...found];
   }
 
+  /** The nearest base from outside the workspace that may do more than mark a type. */
+  libraryBaseOf(owner: ClassValue): Value | undefined {
+    return this.ancestry(owner).find((base) => base.kind !== "class" && !/^(typing|abc)\b/.test(pathOf(base) ?? ""));
+  }
+
   bodyOf({ definition, environment }: ClassValue): Environment {
     const isShared = environment === this.environmentOf(definition.outer);
     return isShared ? this.environmentOf(definition.scope) : enter(definition.scope, environment);
@@ -185,9 +229,15 @@ export class Evaluator {
       case "template":
         return concatenate(expression.parts.map(evaluate));
       case "name": {
-        const found = lookUp(expression.name, expression.start, environment.scope);
-        if (!found) return this.modules.undeclared(expression.name, source);
-        return this.evaluate(found.value, this.enclosing(found.scope, environment));
+        const { name, start } = expression;
+        const found = lookUp(name, start, environment.scope);
+        if (!found) return nameOfOwnFile(name, source) ?? this.modules.undeclared(name, source);
+        const home = this.enclosing(found.scope, environment);
+        const value = this.evaluate(found.value, home);
+        const others =
+          value.kind === "text" ? alternativesOf(name, start, found).map((each) => this.evaluate(each, home)) : [];
+        const differs = others.some((other) => other.kind !== "constant");
+        return differs ? shortestOf([value, ...others], { kind: "unknown", written: name }) : value;
       }
       case "import":
         return this.modules.open(expression.specifier, source.path);
@@ -202,7 +252,12 @@ export class Evaluator {
       case "record":
         return this.record(expression.entries, environment);
       case "binary":
-        return operate(expression.operator, evaluate(expression.left), evaluate(expression.right));
+        return operate(
+          expression.operator,
+          evaluate(expression.left),
+          evaluate(expression.right),
+          unknownAt(expression, environment.scope),
+        );
       case "function":
         return { kind: "function", definition: expression.definition, environment };
       case "class":
@@ -215,6 +270,12 @@ export class Evaluator {
         if (!passed) return type && instanceOf(this.evaluate(type, parent));
         const value = passed.args[index] ?? passed.keywords.entries.get(name);
         return value ?? (fallback ? this.evaluate(fallback, parent) : { kind: "constant", value: undefined });
+      }
+      case "gathered": {
+        const [{ index, besides }, passed] = [expression, environment.given];
+        if (!passed || !besides) return passed && { kind: "list", items: passed.args.slice(index) };
+        const entries = [...passed.keywords.entries].filter(([name]) => !besides.includes(name));
+        return { ...passed.keywords, entries: new Map(entries) };
       }
       default:
         return undefined;
@@ -258,12 +319,6 @@ export class Evaluator {
     return item || { kind: "index", object, items };
   }
 
-  /** A method that a class has from a library's base class. */
-  private inherited(owner: ClassValue, name: string): Value | undefined {
-    const base = this.ancestry(owner).find(({ kind }) => kind !== "class");
-    return base && { kind: "member", object: base, name };
-  }
-
   private enclosing(scope: Scope, environment: Environment | undefined): Environment {
     while (environment && environment.scope !== scope) environment = environment.parent;
     return environment ?? this.environmentOf(scope);
@@ -272,6 +327,13 @@ export class Evaluator {
 
 function enter(scope: Scope, parent: Environment | undefined, passed?: Arguments): Environment {
   return { scope, parent, given: passed, values: new Map() };
+}
+
+/** An override that calls the method of its base is taken to do what that does. */
+function defersToBase(method: Value, name: string): boolean {
+  if (method.kind !== "function") return false;
+  const written = method.definition.scope.source.slice(method.definition.span);
+  return [...written.matchAll(/\bsuper(?:\([\w, ]*\))?\.(\w+)/g)].some(([, called]) => called === name);
 }
 
 function unknownAt({ start, end }: Expression, { source }: Scope): Value {

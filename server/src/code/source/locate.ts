@@ -11,7 +11,10 @@ export function descriptionLocator(
   origin: Text | undefined,
   source: SourceText,
 ): (index: number) => number | undefined {
-  const pieces = (origin?.pieces ?? []).map(({ literal, source: file }) => ({ literal, isHere: file === source }));
+  const pieces = (origin && !origin.isRewritten ? origin.pieces : []).map(({ literal, source: file }) => ({
+    literal,
+    isHere: file === source,
+  }));
   return (index) => {
     const written = pieces.map(({ literal }) => literal.text).join("");
     const start = Math.max(0, description.indexOf(written.trim()));

@@ -1,7 +1,7 @@
 import type { SourceReader, SourceText, Span } from "../../text/sourceText";
 import type { StringLiteral } from "./stringLiteral";
 
-/** The part of a Python or TypeScript file that can bear on a tool, in one form for both languages. */
+/** The part of a Python or TypeScript file that can bear on a tool or a prompt, in one form for both languages. */
 export interface Program {
   source: SourceText;
   scope: Scope;
@@ -28,6 +28,8 @@ export interface Scope {
   bindings: Map<string, Binding[]>;
   /** What a loop runs over. Each item is its scope's first parameter. */
   iterable?: Expression;
+  /** The parts of it that run only on some condition. */
+  branches: Span[];
 }
 
 export interface Binding {
@@ -54,6 +56,8 @@ export type Expression = Span &
     | { kind: "function"; definition: FunctionDefinition }
     | { kind: "class" | "self"; definition: ClassDefinition }
     | { kind: "parameter"; index: number; name?: string; type?: Expression; fallback?: Expression }
+    /** `*args`, or with the names of the other parameters, `**kwargs`. */
+    | { kind: "gathered"; index: number; besides?: string[] }
     | { kind: "unknown" }
   );
 
@@ -126,12 +130,12 @@ export interface Variable {
 }
 
 export function emptyProgram(source: SourceText): Program {
-  const scope: Scope = { kind: "module", source, bindings: new Map() };
+  const scope: Scope = { kind: "module", source, bindings: new Map(), branches: [] };
   return { source, scope, wildcards: [], calls: [], records: [], functions: [], classes: [] };
 }
 
 export function innerScope(kind: Scope["kind"], parent: Scope, iterable?: Expression): Scope {
-  return { kind, parent, source: parent.source, bindings: new Map(), iterable };
+  return { kind, parent, source: parent.source, bindings: new Map(), branches: [], iterable };
 }
 
 export function bind(scope: Scope, name: string, value: Expression, from: number): void {
@@ -146,6 +150,36 @@ export function bindAppended(scope: Scope, { callee, args, start, end }: CallExp
   const spread = (of: Expression): Expression => ({ kind: "spread", of, start, end });
   const items = [spread(callee.object), ...(callee.name === "extend" ? args.map(spread) : args)];
   bind(scope, callee.object.name, { kind: "list", items, start, end }, end);
+}
+
+/** After a loop, a text or a list that it added to is what it was before, and something more. */
+export function bindGrown(loop: Scope, { start, end }: Span): void {
+  for (const [name, bindings] of loop.bindings) {
+    const { value } = bindings.at(-1)!;
+    const first = value.kind === "binary" ? value.left : value.kind === "list" ? value.items[0] : undefined;
+    const grown = first?.kind === "spread" ? first.of : first;
+    if (grown?.kind !== "name" || grown.name !== name) continue;
+    const [left, right]: [Expression, Expression] = [
+      { kind: "name", name, start, end: start },
+      { kind: "unknown", start, end },
+    ];
+    bind(loop.parent!, name, { kind: "binary", operator: "+", left, right, start, end }, end);
+  }
+}
+
+const MOST_ALTERNATIVES = 8;
+
+/** The earlier values that a name may still have at `at`, since `found` was bound in a branch that need not run. */
+export function alternativesOf(name: string, at: number, found: { value: Expression; scope: Scope }): Expression[] {
+  const bindings = found.scope.bindings.get(name)!;
+  const mayNotRun = ({ from }: Binding): boolean =>
+    found.scope.branches.some((branch) => contains(branch, from - 1) && !contains(branch, at));
+  const alternatives: Expression[] = [];
+  let index = bindings.findLastIndex(({ value }) => value === found.value);
+  while (index > 0 && alternatives.length < MOST_ALTERNATIVES && mayNotRun(bindings[index]!)) {
+    alternatives.push(bindings[--index]!.value);
+  }
+  return alternatives;
 }
 
 /** What `name` means at offset `at` of `scope`, and the scope that says so. */

@@ -1,4 +1,4 @@
-import type { SourceText } from "../../text/sourceText";
+import type { SourceText, Span } from "../../text/sourceText";
 import type { CallExpression, ClassDefinition, Expression, FunctionDefinition, Program, Scope } from "./program";
 import type { StringLiteral } from "./stringLiteral";
 
@@ -17,7 +17,7 @@ export type Value =
   | { kind: "union"; left: Value; right: Value }
   | FunctionValue
   | ClassValue
-  | { kind: "instance"; of: ClassValue; keywords?: RecordValue }
+  | { kind: "instance"; of: ClassValue; made?: CallValue }
   | { kind: "unknown"; written: string };
 
 export interface Text {
@@ -25,6 +25,8 @@ export interface Text {
   text: string;
   /** The literals that it was made from, in order. */
   pieces: { literal: StringLiteral; source: SourceText }[];
+  /** Parts of it were replaced, so its characters no longer follow those of its pieces. */
+  isRewritten?: boolean;
   /** A part that is computed at run time, and so is missing from `text`. */
   missing?: Value;
 }
@@ -53,6 +55,30 @@ export interface CallValue extends Arguments {
   kind: "call";
   callee: Value;
   site?: CallExpression;
+  /** The file of `site`. */
+  source?: SourceText;
+  /** The call as it is written, after those of the user's functions that returned its result. */
+  origins?: Origin[];
+}
+
+/** A call or a definition, named so that two readings of its file agree. */
+export type Origin = `${string}\0${number}-${number}`;
+
+export function originAt({ path }: SourceText, { start, end }: Span): Origin {
+  return `${path}\0${start}-${end}`;
+}
+
+export function fileOf(origin: Origin): string {
+  return origin.slice(0, origin.indexOf("\0"));
+}
+
+/** Where a value was made, the place nearest to its use first. */
+export function originsOf(value: Value | undefined): Origin[] {
+  if (value?.kind === "function" || value?.kind === "class") {
+    return [originAt(value.definition.scope.source, value.definition.span)];
+  }
+  if (value?.kind === "instance") return [...originsOf(value.made), ...originsOf(value.of)];
+  return (value?.kind === "call" && value.origins) || [];
 }
 
 export interface FunctionValue {
@@ -99,8 +125,21 @@ export function concatenate(parts: Value[]): Text {
     whole.text += part.text;
     if (whole.pieces.length < MAX_ITEMS) whole.pieces.push(...part.pieces);
     whole.missing ??= part.missing;
+    if (part.isRewritten) whole.isRewritten = true;
   }
   return whole;
+}
+
+export function repeat(text: Text, count: Value): Text | undefined {
+  if (count.kind !== "constant" || !(Number(count.value) >= 0)) return undefined;
+  const times = Math.min(Number(count.value), MAX_TEXT_LENGTH / (text.text.length || 1));
+  return { ...text, text: text.text.repeat(times), ...(times < Number(count.value) && { missing: TOO_LARGE }) };
+}
+
+/** Where the source chooses between texts at run time, the shortest stands for them all. */
+export function shortestOf(options: Value[], choice: Value): Text | undefined {
+  const texts = options.filter((option) => option.kind === "text").sort((a, b) => a.text.length - b.text.length);
+  return texts[0] && { ...texts[0], missing: choice };
 }
 
 export function asText(value: Value): Text {

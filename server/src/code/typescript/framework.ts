@@ -1,3 +1,4 @@
+import type { AgentForm } from "../agents/form";
 import type { Gaps, Schema } from "../source/gaps";
 import type { Value } from "../source/values";
 import type { InputSchemas } from "./inputSchemas";
@@ -11,13 +12,12 @@ export interface ScriptFramework {
   declarers: string[];
   /** Its classes that a tool may extend. The class's attributes are passed as one object. */
   baseClasses?: string[];
+  agents?: AgentForm;
   overMcp?: boolean;
   /** A tool has no name of its own, and goes by its key in the object that lists it. */
   isNamedByKey?: boolean;
   /** An object with a `name` and an `inputSchema`, in a file that imports the framework, is a tool. */
   listsPlainObjects?: boolean;
-  /** Its declarers may be defined anywhere, the user's own code included. */
-  isConvention?: boolean;
   /** Whether a call of unknown origin can only be its own. */
   recognises?(declarer: string, args: Value[]): boolean;
   describe(declaration: Declaration): Description;

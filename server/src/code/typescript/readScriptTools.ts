@@ -5,7 +5,7 @@ import { Gaps } from "../source/gaps";
 import { descriptionLocator } from "../source/locate";
 import { offsetInSource } from "../source/stringLiteral";
 import type { Text, Value } from "../source/values";
-import type { Tool } from "../tool";
+import { UNKNOWN_FRAMEWORK, type Tool } from "../tool";
 import { InputSchemas } from "./inputSchemas";
 import { TYPESCRIPT } from "./language";
 import { RegistrationFinder, type Registration } from "./registrations";
@@ -13,10 +13,17 @@ import { RegistrationFinder, type Registration } from "./registrations";
 export function readScriptTools(source: SourceText, reader: SourceReader): Tool[] {
   const evaluator = new Evaluator(TYPESCRIPT, reader);
   const registrations = new RegistrationFinder(evaluator.programOf(source), evaluator).findAll();
+  const found = registrations.flatMap((registration) => {
+    const { standalone } = registration;
+    // What a function of the user's registers whoever calls it is found in that function's own file.
+    if (standalone && toolOf({ ...registration, args: standalone }, source, reader, evaluator)) return [];
+    return toolOf(registration, source, reader, evaluator) ?? [];
+  });
+  const known = found.filter(({ framework }) => framework !== UNKNOWN_FRAMEWORK);
+  const [names, offsets] = [new Set(known.map(({ name }) => name)), new Set(known.map(({ offset }) => offset))];
   const byOffset = new Map<number, Map<string, Tool>>();
-  for (const registration of registrations) {
-    const tool = toolOf(registration, source, reader, evaluator);
-    if (!tool) continue;
+  for (const tool of found) {
+    if (tool.framework === UNKNOWN_FRAMEWORK && (names.has(tool.name) || offsets.has(tool.offset))) continue;
     byOffset.set(tool.offset, (byOffset.get(tool.offset) ?? new Map<string, Tool>()).set(tool.name, tool));
   }
   // One call in a loop or a factory makes several tools. Each of them stands where it is named.
@@ -33,7 +40,7 @@ function toolOf(
   reader: SourceReader,
   evaluator: Evaluator,
 ): Tool | undefined {
-  const { framework, declarer, args, span, key } = registration;
+  const { framework, declarer, args, span, key, origins = [], owner = [] } = registration;
   const gaps = new Gaps();
   const described = framework.describe({
     declarer,
@@ -59,6 +66,8 @@ function toolOf(
     nameSpan: (framework.isNamedByKey ? key?.span : spanOfText(written, source)) ?? source.firstLineOf(span),
     descriptor: { name, ...(description && { description: description.text }), parameters: described.parameters },
     unresolved: gaps.phrases,
+    origins,
+    owner,
     locateInDescription: descriptionLocator(description?.text ?? "", description, source),
   };
 }

@@ -1,11 +1,11 @@
 import type { Span } from "../../text/sourceText";
 import type { Evaluator } from "../source/evaluator";
+import { LibraryCalls, type Sighting } from "../source/libraryCalls";
 import {
   calledName,
   importsOf,
   lookUp,
   spanOf,
-  type CallSite,
   type ClassDefinition,
   type Expression,
   type Named,
@@ -13,9 +13,10 @@ import {
   type RecordSite,
   type Scope,
 } from "../source/program";
-import { lastNameOf, pathOf, recordOf, type Value } from "../source/values";
+import { lastNameOf, originsOf, pathOf, recordOf, type Origin, type Value } from "../source/values";
 import type { ScriptFramework } from "./framework";
 import { SCRIPT_FRAMEWORKS } from "./frameworks";
+import { unknownFramework } from "./frameworks/unknown";
 
 /** A place where the source makes a tool. */
 export interface Registration {
@@ -26,6 +27,10 @@ export interface Registration {
   span: Span;
   /** The key that lists it or, failing that, the variable that holds it. */
   key?: Named;
+  /** Where it is made inside a function of the user's, the arguments that it has there with no caller. */
+  standalone?: Value[];
+  origins?: Origin[];
+  owner?: Origin[];
 }
 
 const DECLARERS = new Set(SCRIPT_FRAMEWORKS.flatMap(({ declarers }) => declarers));
@@ -40,14 +45,15 @@ export class RegistrationFinder {
   ) {}
 
   findAll(): Registration[] {
-    const { calls, classes, records } = this.program;
+    const { classes, records } = this.program;
     const imports = importsOf(this.program);
     const lister = SCRIPT_FRAMEWORKS.find(
       (each) => each.listsPlainObjects && imports.some((name) => each.modules.test(name)),
     );
-    const called = calls.flatMap((site) => this.ofCall(site));
+    const sightings = new LibraryCalls(this.evaluator, (name) => DECLARERS.has(name)).in(this.program);
+    const called = sightings.flatMap((sighting) => [...this.ofCall(sighting), ...this.byConvention(sighting)]);
     const passed = new Set(called.flatMap(({ args }) => args));
-    const listed = lister ? records.flatMap((site) => this.ofRecord(site, lister)) : [];
+    const listed = records.flatMap((site) => this.ofRecord(site, lister ?? unknownFramework));
     return [
       ...called,
       ...classes.flatMap((definition) => this.ofClass(definition)),
@@ -55,23 +61,39 @@ export class RegistrationFinder {
     ];
   }
 
-  private ofCall({ call, scope, holder }: CallSite): Registration[] {
-    const written = call.callee.kind === "call" ? "" : calledName(call.callee, scope);
-    if (!DECLARERS.has(written)) return [];
-    return this.evaluator.runsOf(scope).flatMap((environment): Registration[] => {
-      const { callee, args } = this.evaluator.callAt(call, environment);
+  private ofCall({ site, reached }: Sighting): Registration[] {
+    if (site.call.callee.kind === "call") return [];
+    return reached.flatMap(({ call: { callee, args, origins }, standalone }): Registration[] => {
       const [declarer, path] = [lastNameOf(callee) ?? "", pathOf(callee) ?? ""];
-      const framework = SCRIPT_FRAMEWORKS.find((each) =>
-        each.isConvention
-          ? each.declarers.includes(written) && each.recognises?.(written, args)
-          : each.declarers.includes(declarer) &&
-            (each.modules.test(path) || (this.isMethodOfUnknown(callee) && each.recognises?.(declarer, args))),
+      const framework = SCRIPT_FRAMEWORKS.find(
+        (each) =>
+          each.declarers.includes(declarer) &&
+          (each.modules.test(path) || (this.isMethodOfUnknown(callee) && each.recognises?.(declarer, args))),
       );
-      if (!framework) return [];
-      const registration = { framework, declarer, args, span: spanOf(call), key: holder };
-      const keys = framework.isNamedByKey ? this.keysOf(call) : [];
+      // A factory's tool goes by the keys that list it, which are found from the factory's own call.
+      if (!framework || (standalone && framework.isNamedByKey)) return [];
+      const owner = callee.kind === "member" ? originsOf(callee.object) : [];
+      const place = { span: spanOf(site.call), key: site.holder, origins, owner };
+      const registration = { framework, declarer, args, standalone: standalone?.args, ...place };
+      const keys = framework.isNamedByKey ? this.keysOf(site.call) : [];
       return keys.length > 0 ? keys.map((listed) => ({ ...registration, ...listed })) : [registration];
     });
+  }
+
+  /** Any `…Tool(…)` that is given an object with a name and a description, or a function that returns one. */
+  private byConvention({ site, written }: Sighting): Registration[] {
+    const declarer = calledName(site.call.callee, site.scope);
+    if (!/tool$/i.test(declarer)) return [];
+    const options = written.args
+      .map((each) => (each.kind === "function" ? this.evaluator.resultOf(each) : each))
+      .find(
+        (each) =>
+          each?.kind === "record" &&
+          each.entries.has("description") &&
+          (each.entries.get("name") ?? each.entries.get("id"))?.kind === "text",
+      );
+    const place = { span: spanOf(site.call), key: site.holder, origins: written.origins };
+    return options ? [{ framework: unknownFramework, declarer, args: [options], ...place }] : [];
   }
 
   private isMethodOfUnknown(callee: Value): boolean {
@@ -110,7 +132,8 @@ export class RegistrationFinder {
   }
 
   private ofClass(definition: ClassDefinition): Registration[] {
-    if (!definition.bases.some((base) => /Tool/.test(calledName(base, definition.outer)))) return [];
+    const { bases, outer, scope } = definition;
+    if (!scope.bindings.has("description") && !bases.some((base) => /Tool/.test(calledName(base, outer)))) return [];
     const owner = this.evaluator.classOf(definition);
     const base = this.evaluator.ancestry(owner).at(-1);
     const declarer = lastNameOf(base) ?? "";
@@ -123,13 +146,15 @@ export class RegistrationFinder {
       if (value) options.entries.set(name, value);
     }
     return framework && options.entries.has("name")
-      ? [{ framework, declarer, args: [options], span: definition.span }]
+      ? [{ framework, declarer, args: [options], span: definition.span, origins: originsOf(owner) }]
       : [];
   }
 
   private ofRecord({ record, scope }: RecordSite, framework: ScriptFramework): Registration[] {
     const keys = record.entries.map(({ key }) => key?.kind === "string" && key.literal.text);
-    if (!keys.includes("name") || !keys.includes("inputSchema")) return [];
+    const needed = framework === unknownFramework ? ["name", "description"] : ["name"];
+    if (!needed.every((key) => keys.includes(key)) || !keys.some((key) => /^input(S|_s)chema$/.test(key || "")))
+      return [];
     const value = this.evaluator.evaluate(record, this.evaluator.environmentOf(scope));
     // A client or a proxy copies these keys from tools that are declared elsewhere.
     const name = this.evaluator.member(value, "name");

@@ -2,6 +2,7 @@ import { childAt, childOfType, type SyntaxNode } from "../source/parser";
 import {
   bind,
   bindAppended,
+  bindGrown,
   innerScope,
   spanOf,
   type CallExpression,
@@ -22,11 +23,14 @@ interface Place {
   holder?: Named;
   function?: FunctionDefinition;
   class?: ClassDefinition;
+  /** In a `catch` clause, whose result only stands in for what failed. */
+  isFallback?: boolean;
 }
 
 const TRANSPARENT =
   /^((parenthesized|as|satisfies|non_null|await)_expression|type_annotation|generic_type|computed_property_name)$/;
-const NAME = /^(identifier|type_identifier|shorthand_property_identifier)$/;
+const NAME = /^(identifier|type_identifier|shorthand_property_identifier|meta_property|super)$/;
+const BRANCHES = /^((if|while|for)_statement|switch_body)$/;
 const FUNCTION = /^(arrow_function|method_definition|(generator_)?function(_declaration|_expression)?)$/;
 
 /** Fills a program from TypeScript or JavaScript. A block has no scope of its own here: later names hide earlier ones. */
@@ -75,6 +79,10 @@ export class SyntaxReader {
           right: read(childAt(node, "right")),
           ...span,
         };
+      case "ternary_expression": {
+        const [, left = unknown, right = unknown] = node.children.map(read);
+        return { kind: "binary", operator: "?:", left, right, ...span };
+      }
       case "array":
         return { kind: "list", items: node.children.map(read), ...span };
       case "spread_element":
@@ -116,7 +124,10 @@ export class SyntaxReader {
         return this.assignment(node, place);
       case "enum_declaration":
         return bind(scope, this.textOf(first), this.enum(node, place), node.end);
+      case "catch_clause":
+        return node.children.forEach((child) => this.read(child, { ...place, isFallback: true }));
       case "return_statement":
+        if (place.isFallback && place.function?.returns.length) return void this.read({ ...node, type: "" }, place);
         return void place.function?.returns.push({
           value: this.read(first === node ? { ...node, type: "undefined" } : first, place),
           scope,
@@ -126,9 +137,12 @@ export class SyntaxReader {
         if (!target || !items || !body) return;
         const loop = innerScope("loop", scope, this.read(items, place));
         this.bindPattern(target, { kind: "parameter", index: 0, ...spanOf(target) }, loop, node.start);
-        return void this.read(body, { ...place, scope: loop });
+        this.read(body, { ...place, scope: loop });
+        return bindGrown(loop, node);
       }
       default:
+        if (BRANCHES.test(node.type))
+          scope.branches.push(...node.children.filter(({ field }) => field !== "condition").map(spanOf));
         for (const child of node.children) this.read(child, place);
     }
   }
@@ -255,6 +269,7 @@ export class SyntaxReader {
     }
     const body = childAt(node, "body");
     const holder = name ? { name, span: nameSpan } : place.holder;
+    if (holder) this.program.functions.push({ ...definition, name: holder.name });
     const value = body && this.read(body, { scope, holder, function: definition, class: place.class });
     if (value && body.type !== "statement_block") definition.returns.push({ value, scope });
     return expression;

@@ -10,6 +10,12 @@ export const crewAi: PythonFramework = {
   modules: /^crewai(_tools)?\b/,
   declarers: ["tool"],
   baseClasses: ["BaseTool"],
+  agents: {
+    makers: { Agent: [] },
+    prompt: ["role", "backstory", "goal", "config"],
+    placeholders: /\{[A-Za-z_][\w-]*\}/g,
+    adds: "CrewAI's own instructions",
+  },
   helpTool: {
     decorator: { module: "crewai.tools", name: "tool" },
     registration: "Add `tool_help` to your agent's `tools` list.",

@@ -12,6 +12,7 @@ export const fastMcp: PythonFramework = {
   modules: /^fastmcp\b/,
   declarers: ["tool", "add_tool", "from_function", "mcp_tool"],
   toolLists: { FastMCP: undefined },
+  agents: { makers: { FastMCP: ["name", "instructions"] }, prompt: ["instructions"], isServer: true },
   overMcp: true,
   helpTool: { registration: "Register it with `server.tool(tool_help)`." },
 

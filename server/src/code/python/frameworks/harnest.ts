@@ -11,6 +11,8 @@ export const harnest: PythonFramework = {
   name: "Harnest",
   modules: /^harnest\b/,
   declarers: ["tool", "client_tool"],
+  toolLists: { Agent: undefined },
+  agents: { makers: { Agent: ["name", "model", "instruction"] }, prompt: ["instruction"] },
   isUnverified: true,
   helpTool: {
     decorator: { module: "harnest.agent", name: "tool" },

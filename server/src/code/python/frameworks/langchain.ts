@@ -5,12 +5,27 @@ import { given, isConstant, plainText } from "../../source/values";
 import { gathered, isTyped, withDescription, type Field } from "../fields";
 import type { Declaration, Description, PythonFramework } from "../framework";
 
+const BOUND_TOOLS = "any tools that are bound to its model";
+const LONE_MESSAGES = { SystemMessage: BOUND_TOOLS, from_messages: `${BOUND_TOOLS}, and what fills its template` };
+
 export const langChain: PythonFramework = {
   name: "LangChain",
   modules: /^(langchain\w*|langgraph|deepagents)\b/,
   declarers: ["tool", "from_function", "StructuredTool", "Tool"],
   baseClasses: ["BaseTool"],
   toolLists: { ToolNode: 0, bind_tools: 0, create_react_agent: 1, create_agent: 1, create_deep_agent: 1 },
+  takesModels: true,
+  agents: {
+    makers: {
+      create_agent: ["model", "tools"],
+      create_react_agent: ["model", "tools", "prompt"],
+      create_deep_agent: ["model", "tools"],
+      SystemMessage: ["content"],
+      from_messages: ["messages"],
+    },
+    prompt: ["system_prompt", "prompt", "instructions", "content", "messages"],
+    adds: { create_deep_agent: "the prompt and tools of Deep Agents", ...LONE_MESSAGES },
+  },
   helpTool: {
     decorator: { module: "langchain_core.tools", name: "tool" },
     registration: "Add `tool_help` to your agent's `tools` list.",
@@ -34,7 +49,8 @@ function describe(declaration: Declaration): Description {
   const ignoresDocstring = !docstring || (model && isConstant(options.get("parse_docstring"), true));
   const explicit = gaps.text(given(written) ?? (ignoresDocstring ? schemas.docstringOf(model) : undefined));
   const text = explicit?.text ?? parsed?.prose ?? docstring?.text ?? "";
-  const description = declarer === "BaseTool" ? text : (given(written) ? text : dedent(text)).trim();
+  const tidy = isBound && model ? cleanDoc : dedent;
+  const description = declarer === "BaseTool" ? text : (given(written) ? text : tidy(text)).trim();
 
   const common = { name, description, explicit, rejection: isBound ? undefined : parsed?.rejection };
   if (declarer === "Tool" && !model) return { ...common, parameters: ONE_STRING };

@@ -6,6 +6,11 @@ export const mcpSdk: PythonFramework = {
   name: "MCP SDK",
   modules: /^mcp\.(server|types|Tool)\b/,
   declarers: ["tool", "add_tool", "from_function", "Tool"],
+  agents: {
+    makers: { FastMCP: ["name", "instructions"], MCPServer: ["name"], Server: ["name", "version", "instructions"] },
+    prompt: ["instructions"],
+    isServer: true,
+  },
   overMcp: true,
   helpTool: { registration: "Register it with `server.add_tool(tool_help)`." },
 

@@ -9,6 +9,7 @@ export const pydanticAi: PythonFramework = {
   modules: /^pydantic_ai\b/,
   declarers: ["tool", "tool_plain", "Tool", "add_function"],
   toolLists: { Agent: undefined, FunctionToolset: 0 },
+  agents: { makers: { Agent: ["model"] }, prompt: ["system_prompt", "instructions"], takesToolsLater: true },
   isUnverified: true,
   helpTool: { registration: "Register it with `agent.tool_plain(tool_help)`." },
 

@@ -9,6 +9,11 @@ export const smolagents: PythonFramework = {
   modules: /^smolagents\b/,
   declarers: ["tool"],
   baseClasses: ["Tool"],
+  agents: {
+    makers: { CodeAgent: ["tools", "model"], ToolCallingAgent: ["tools", "model"] },
+    prompt: ["instructions"],
+    adds: "the system prompt of smolagents, in which it writes the tools out",
+  },
   isUnverified: true,
   helpTool: {
     decorator: { module: "smolagents", name: "tool" },

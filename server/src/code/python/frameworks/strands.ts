@@ -10,6 +10,7 @@ export const strands: PythonFramework = {
   name: "Strands",
   modules: /^strands\b/,
   declarers: ["tool"],
+  agents: { makers: { Agent: ["model"] }, prompt: ["system_prompt"] },
   helpTool: {
     decorator: { module: "strands", name: "tool" },
     registration: "Add `tool_help` to your agent's `tools` list.",

@@ -1,11 +1,12 @@
 import { cleanDoc } from "../../source/indentation";
 import { inlineDefinitions, withoutTitles } from "../../source/jsonSchema";
+import { UNKNOWN_FRAMEWORK } from "../../tool";
 import { isTyped } from "../fields";
 import type { PythonFramework } from "../framework";
 
 /** For a `tool` decorator that leads to no framework we know: what nearly all of them send. */
 export const unknownFramework: PythonFramework = {
-  name: "Unknown framework",
+  name: UNKNOWN_FRAMEWORK,
   modules: /^$/,
   declarers: ["tool"],
   helpTool: { registration: "Register `tool_help` as you do your other tools." },

@@ -5,6 +5,17 @@ export const aiSdk: ScriptFramework = {
   name: "AI SDK",
   modules: /^(ai|@ai-sdk\/provider-utils)\./,
   declarers: ["tool", "dynamicTool"],
+  agents: {
+    makers: {
+      generateText: [],
+      streamText: [],
+      generateObject: [],
+      streamObject: [],
+      ToolLoopAgent: [],
+      Experimental_Agent: [],
+    },
+    prompt: ["system", "instructions", "messages"],
+  },
   isNamedByKey: true,
 
   describe({ optionsAt, schemas }) {

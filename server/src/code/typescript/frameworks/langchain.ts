@@ -11,11 +11,18 @@ const ONE_STRING: Schema = {
   $schema: DRAFT_7,
 };
 
+const BOUND_TOOLS = "any tools that are bound to its model";
+
 export const langChain: ScriptFramework = {
   name: "LangChain",
   modules: /^(@langchain\/|langchain[./])/,
   declarers: ["tool", "DynamicStructuredTool", "DynamicTool"],
   baseClasses: ["StructuredTool", "Tool"],
+  agents: {
+    makers: { createAgent: [], createReactAgent: [], SystemMessage: ["content"], fromMessages: ["messages"] },
+    prompt: ["systemPrompt", "prompt", "stateModifier", "content", "messages"],
+    adds: { SystemMessage: BOUND_TOOLS, fromMessages: `${BOUND_TOOLS}, and what fills its template` },
+  },
 
   describe({ declarer, optionsAt, schemas }) {
     const options = optionsAt(declarer === "tool" ? 1 : 0);

@@ -5,6 +5,7 @@ export const mcpSdk: ScriptFramework = {
   name: "MCP SDK",
   modules: /^@modelcontextprotocol\//,
   declarers: ["registerTool", "tool"],
+  agents: { makers: { McpServer: [], Server: [] }, prompt: ["instructions"], isServer: true },
   overMcp: true,
   listsPlainObjects: true,
 

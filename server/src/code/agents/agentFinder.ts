@@ -1,0 +1,141 @@
+import { nameOf } from "../../workspace/paths";
+import type { CodeAgent, ToolUse } from "../agent";
+import type { Evaluator } from "../source/evaluator";
+import { LibraryCalls, type Sighting } from "../source/libraryCalls";
+import { calledName, contains, spanOf, type CallSite, type Program } from "../source/program";
+import { given, labelOf, lastNameOf, originsOf, type CallValue, type Origin, type Value } from "../source/values";
+import { formOf, mayMakeAgent, optionsOf } from "./conventions";
+import type { Framework } from "./form";
+import { modelNameIn } from "./modelName";
+import { readPrompt } from "./prompt";
+
+const TOOL_LISTS = ["tools", "handoffs"];
+/** Options of one framework or another that add to every request. */
+const UNCOUNTED =
+  /^(sub_?agents|managed_agents|toolsets|mcp(_?servers|s)?|middleware|skills|output_(type|schema)|response_?format)$/i;
+
+/** Finds the agents and MCP servers that one file makes. */
+export class AgentFinder {
+  private readonly givenAsPrompts: Origin[] = [];
+
+  constructor(
+    private readonly program: Program,
+    private readonly evaluator: Evaluator,
+    private readonly frameworks: Framework[],
+  ) {}
+
+  findAll(): CodeAgent[] {
+    const sightings = new LibraryCalls(this.evaluator, mayMakeAgent(this.frameworks)).in(this.program);
+    const agents = sightings.flatMap((sighting) => this.ofCall(sighting));
+    // A factory's own call stands for nothing once its callers are listed, nor does a message that an agent is given.
+    const absorbed = new Set(agents.flatMap(({ origins }) => origins.slice(1)).concat(this.givenAsPrompts));
+    return agents.filter(({ origins }) => !absorbed.has(origins[0]!));
+  }
+
+  private ofCall({ site, reached }: Sighting): CodeAgent[] {
+    return reached.flatMap(({ call, standalone }) => {
+      const agent = this.agentOf(call, site);
+      const alone = standalone && this.agentOf(standalone, site);
+      // What a factory makes whoever calls it is found in the factory's own file.
+      const known = (each: CodeAgent): number =>
+        (each.prompt?.text.length ?? 0) + each.tools.filter(({ origins }) => origins[0]).length;
+      return agent && (!alone || known(agent) > known(alone)) ? agent : [];
+    });
+  }
+
+  private agentOf(call: CallValue, site: CallSite): CodeAgent | undefined {
+    const form = formOf(call, this.frameworks);
+    if (!form) return undefined;
+    const maker = lastNameOf(call)!;
+    const options = optionsOf(call, form.makers[maker]);
+    const origins = originsOf(call);
+    const texts = [...options, ...this.decoratedTexts(origins)]
+      .filter(([key]) => form.prompt.includes(key))
+      .sort(([a], [b]) => form.prompt.indexOf(a) - form.prompt.indexOf(b));
+    this.givenAsPrompts.push(...texts.flatMap(([, value]) => originsOf(value)));
+    const { prompt, unresolved } = readPrompt(texts, form, this.evaluator);
+    const spread = [call.keywords, ...call.args].flatMap((each) => (each.kind === "record" ? each.rest : []))[0];
+    const name = options.get("name") ?? options.get("role");
+    const isWritten = name?.kind === "text" && !name.missing && name.text.trim();
+    return {
+      name: isWritten || this.nameAround(site),
+      isServer: form.isServer ?? false,
+      source: this.program.source,
+      span: spanOf(site.call.callee),
+      origins,
+      model: modelNameIn(options.get("model") ?? options.get("llm")),
+      isPrompted: prompt !== undefined || unresolved.length > 0,
+      prompt,
+      tools: TOOL_LISTS.flatMap((key) => usesIn(given(options.get(key)))),
+      takesToolsLater: form.takesToolsLater ?? form.isServer ?? false,
+      mounted: form.isServer ? this.mountedOn(origins) : [],
+      unresolved: [
+        ...unresolved.map((phrase) => `in its ${form.isServer ? "instructions" : "prompt"}, ${phrase}`),
+        ...[...options].flatMap(([key, value]) =>
+          UNCOUNTED.test(key) && !form.isServer && isFilled(value) ? `what ${key} adds` : [],
+        ),
+        ...(spread && (prompt || isWritten) ? [`the options in ${labelOf(spread.value)}`] : []),
+      ],
+      added: typeof form.adds === "object" ? form.adds[maker] : form.adds,
+    };
+  }
+
+  /** The functions under `@agent.system_prompt` and the like, each with that method's name. */
+  private decoratedTexts(origins: Origin[]): [string, Value][] {
+    return this.program.functions.flatMap((definition) =>
+      definition.decorators.flatMap((decorator): [string, Value][] => {
+        if (!/prompt|instructions/.test(calledName(decorator, definition.outer))) return [];
+        const environment = this.evaluator.environmentOf(definition.outer);
+        const method = this.evaluator.evaluate(decorator.kind === "call" ? decorator.callee : decorator, environment);
+        return isMethodOf(method, origins) ? [[method.name, { kind: "function", definition, environment }]] : [];
+      }),
+    );
+  }
+
+  private mountedOn(origins: Origin[]): CodeAgent["mounted"] {
+    return this.program.calls.flatMap(({ call, scope }) => {
+      if (call.callee.kind !== "member" || !/^(mount|import_server)$/.test(call.callee.name)) return [];
+      const { callee, args, keywords } = this.evaluator.callAt(call, this.evaluator.environmentOf(scope));
+      const passed = [...args, ...keywords.entries.values()];
+      const prefix = passed.find((each) => each.kind === "text")?.text;
+      const mounted = { origins: passed.flatMap((each) => originsOf(each)), prefix: prefix ? `${prefix}_` : "" };
+      return isMethodOf(callee, origins) ? mounted : [];
+    });
+  }
+
+  /** Its variable, or the class or function that makes it, or its file. */
+  private nameAround({ call, holder }: CallSite): string {
+    const { classes, functions, source } = this.program;
+    const around = [...classes, ...functions].findLast(
+      ({ name, span }) => /^(?!__init__$|constructor$)./.test(name) && contains(span, call.start),
+    );
+    // A request's variable holds the answer, and names nothing.
+    const isResult = !/agent|mcp|server/i.test(calledName(call.callee, this.program.scope));
+    return (isResult ? around?.name : (holder?.name ?? around?.name)) ?? nameOf(source.path).replace(/\.\w+$/, "");
+  }
+}
+
+function isMethodOf(value: Value, origins: Origin[]): value is Extract<Value, { kind: "member" }> {
+  return value.kind === "member" && originsOf(value.object).some((origin) => origins.includes(origin));
+}
+
+function isFilled(value: Value): boolean {
+  return value.kind === "list" ? value.items.length > 0 || !!value.rest : !!given(value);
+}
+
+function nameOfTool(value: Value): string {
+  if (value.kind !== "record") return lastNameOf(value) ?? labelOf(value);
+  const inner = value.entries.get("function");
+  const name = (inner?.kind === "record" ? inner : value).entries.get("name") ?? value.entries.get("type");
+  return name?.kind === "text" ? name.text : "{…}";
+}
+
+function usesIn(list: Value | undefined): ToolUse[] {
+  const useOf = (value: Value): ToolUse => ({ label: nameOfTool(value), origins: originsOf(value) });
+  if (list?.kind === "list") return [...list.items, ...(list.rest ? [list.rest] : [])].map(useOf);
+  if (list?.kind === "record") {
+    const keyed = [...list.entries].map(([key, value]) => ({ label: key, origins: originsOf(value), key }));
+    return [...keyed, ...list.rest.map(({ value }) => useOf(value))];
+  }
+  return list?.kind === "call" && lastNameOf(list) === "ToolNode" ? usesIn(list.args[0]) : list ? [useOf(list)] : [];
+}

@@ -1,0 +1,20 @@
+/** How a framework makes an agent or an MCP server, in either language. */
+export interface AgentForm {
+  /** The last names of its calls that do so, each with the names of its positional arguments. */
+  makers: Record<string, string[]>;
+  /** The options whose texts make up the prompt, in order. `messages` gives its system messages. */
+  prompt: string[];
+  isServer?: boolean;
+  /** Tools are registered on it after it is made, perhaps in other files. That holds for every server. */
+  takesToolsLater?: boolean;
+  /** Matches what it fills in at run time. Global. */
+  placeholders?: RegExp;
+  /** What it sends of its own, as a phrase, for every maker or by maker. */
+  adds?: string | Record<string, string>;
+}
+
+export interface Framework {
+  name: string;
+  modules: RegExp;
+  agents?: AgentForm;
+}
