@@ -84,6 +84,29 @@ describe("check", () => {
     );
   });
 
+  it("gives the same items and findings with a second thread as without", () => {
+    const files = Array.from({ length: 30 }, (_, n) => [
+      [
+        `${n % 2 ? ".claude/skills" : "loose"}/s${n}/SKILL.md`,
+        skillFile(`[Notes](notes.md)\n${"word ".repeat(200 * n)}\n`).replace("review", `s${n}`),
+      ],
+      [`${n % 2 ? ".claude/skills" : "loose"}/s${n}/notes.md`, numberedLines(n + 1)],
+    ]);
+    const folder = scratchFolder(Object.fromEntries(files.flat()) as Record<string, string>);
+    const [both, ...halves] = [".", ".claude", "loose"].map(
+      (path) => JSON.parse(runCli(folder, "check", path, "--format", "json").stdout) as CheckReport,
+    );
+    assert.deepEqual(
+      both!.items,
+      halves.flatMap(({ items }) => items),
+    );
+    assert.deepEqual(
+      both!.findings,
+      halves.flatMap(({ findings }) => findings),
+    );
+    assert.equal(both!.findings.length, 5);
+  });
+
   it("warns of a budget that is left empty", () => {
     const { status, stderr } = runCli(
       scratchFolder({ "context-budget.yaml": "budgets:\n  skill_body:\n  tool: null\n" }),

@@ -1,10 +1,18 @@
 import { countLines } from "./counting";
 import type { Overflow, Tokenizer } from "./tokenizers";
 
+/** A tokenizer's answer for a text and a limit. */
+export interface Counted {
+  limit: number;
+  overflow?: Overflow;
+  /** Where it counted a text that is within the limit. */
+  tokens?: number;
+}
+
 /** A text's lines and tokens. Tokens are counted when first asked for, since most output needs few of them. */
 export class Size {
   private countedTokens?: number;
-  private tested?: { limit: number; overflow?: Overflow };
+  private tested?: Counted;
 
   constructor(
     readonly text: string,
@@ -28,13 +36,14 @@ export class Size {
 
   overflow(limit: number): Overflow | undefined {
     if (this.mostTokens <= limit) return undefined;
-    if (this.tested?.limit !== limit) this.learn(limit, this.tokenizer.overflow(this.text, limit));
+    if (this.tested?.limit !== limit) this.learn({ limit, overflow: this.tokenizer.overflow(this.text, limit) });
     return this.tested!.overflow;
   }
 
-  /** Takes the tokenizer's answer for a limit, wherever it was worked out. */
-  learn(limit: number, overflow: Overflow | undefined): void {
-    this.tested = { limit, overflow };
-    this.countedTokens ??= overflow?.tokens;
+  /** Takes the answer, wherever it was worked out. */
+  learn(counted: Counted): void {
+    this.tested = counted;
+    const tokens = counted.overflow?.tokens ?? counted.tokens;
+    if (tokens !== undefined) this.countedTokens ??= tokens + this.extra;
   }
 }
