@@ -17,7 +17,8 @@ const PERIOD_MS = 30 * 60_000;
 /** API list prices: the configuration's, over the bundled table's. */
 export class Prices {
   private readonly configured: Map<string, ListPrice>;
-  private readonly lastFound = new Map<string, { period: number; price?: ListPrice }>();
+  /** By period and model. */
+  private readonly found = new Map<string, ListPrice | undefined>();
 
   constructor(configured: ConfiguredPrices = {}) {
     this.configured = new Map(
@@ -43,14 +44,13 @@ export class Prices {
   }
 
   private priceOf(model: string, time: number): ListPrice | undefined {
-    const period = Math.floor(time / PERIOD_MS);
-    const last = this.lastFound.get(model);
-    if (last?.period === period) return last.price;
-    const name = model.trim().toLowerCase();
-    const price =
-      this.configured.get(name) ?? this.configured.get(withoutReleaseTags(name)) ?? listPrice(name, new Date(time));
-    this.lastFound.set(model, { period, price });
-    return price;
+    const key = `${Math.floor(time / PERIOD_MS)} ${model}`;
+    if (!this.found.has(key)) {
+      const name = model.trim().toLowerCase();
+      const configured = this.configured.get(name) ?? this.configured.get(withoutReleaseTags(name));
+      this.found.set(key, configured ?? listPrice(name, new Date(time)));
+    }
+    return this.found.get(key);
   }
 }
 

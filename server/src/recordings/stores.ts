@@ -32,7 +32,7 @@ export async function* sessionsIn(
   since = 0,
 ): AsyncGenerator<StoredFile> {
   const folders = await Promise.all(
-    foldersOf(store, home).map((folder) => (store.isByProject ? projectFolders(folder, projects) : [folder])),
+    foldersOf(store, home).map(async (folder) => (store.isByProject ? projectFolders(folder, projects) : [folder])),
   );
   const paths = (await Promise.all(folders.flat().map(pathsUnder))).flat();
   for (const file of await newestFirst(

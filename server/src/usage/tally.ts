@@ -6,6 +6,7 @@ import { Amount } from "./amount";
 import { ItemLedger, type Carriage } from "./items";
 import type { PartKey } from "./prompt";
 import { Remainders } from "./remainders";
+import { SeenCalls } from "./seenCalls";
 import type { ProjectSubject } from "./subjects";
 import { dollarsOf, rateBetween, Tariff } from "./tariff";
 import { Thread, type Charge } from "./thread";
@@ -25,7 +26,7 @@ export class Tally {
   private readonly misses: CacheMiss[] = [];
   private readonly warnings = new Map<string, UsageReport["warnings"][number]>();
   private readonly remainders = new Remainders();
-  private readonly seen = new Set<string>();
+  private readonly seen = new SeenCalls();
   private readonly tariff: Tariff;
   private readonly ledger: ItemLedger;
   private lastSession?: string;
@@ -45,9 +46,8 @@ export class Tally {
     const { calls, sideCalls, runningTotal, isSubagent } = conversation;
     if (runningTotal) this.tariff.learn(runningTotal);
     this.remainders.noteTotal(session.id, conversation);
-    const fresh = new Set([...calls, ...sideCalls].filter((call) => this.isFresh(call)));
+    const fresh = new Set([...calls, ...sideCalls].filter((call) => this.claim(call)));
     for (const call of fresh) {
-      if (call.id) this.seen.add(keyOf(call));
       if (call.usage) this.remainders.noteCounted(session.id, call.model, call.usage);
     }
     for (const call of sideCalls) if (fresh.has(call)) this.addSideCall(call);
@@ -94,10 +94,11 @@ export class Tally {
     };
   }
 
-  private isFresh(call: Call | SideCall): boolean {
+  /** Whether the call is one to count, which it is only the first time. */
+  private claim(call: Call | SideCall): boolean {
     // A fork's copy of a call may have had its usage blanked.
     if ("copiedFrom" in call && call.copiedFrom && !call.usage) return false;
-    return (call.time ?? Infinity) >= this.since && !(call.id && this.seen.has(keyOf(call)));
+    return (call.time ?? Infinity) >= this.since && (!call.id || this.seen.add(call.id, call.usage?.input));
   }
 
   private addCalls(conversation: Conversation, fresh: ReadonlySet<unknown>): Carriage {
@@ -155,11 +156,6 @@ export class Tally {
     part.tokens += tokens;
     part.amount.add(dollars);
   };
-}
-
-/** pi's ids are times, which two sessions may share. */
-function keyOf({ id, usage }: Call | SideCall): string {
-  return `${id} ${usage?.input}`;
 }
 
 /** What the tokens cost above a read. */
