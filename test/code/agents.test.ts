@@ -177,6 +177,17 @@ describe("Agents in code", () => {
     assert.deepEqual(promptsIn({ "a.py": fixed }), ["x: A"]);
   });
 
+  it("says that an agent is changed after it is made", () => {
+    const [agent] = agentsIn({
+      "a.py": 'from agents import Agent\na = Agent(name="a")\na.handoffs.append(b)\nc.tools = []',
+    });
+    assert.deepEqual(agent!.unresolved, ["what is added to its handoffs later"]);
+  });
+
+  it("takes what a failure falls back on for no prompt", () => {
+    assert.equal(script('let p;\ntry { p = "A"; } catch (error) { p = "Failed"; }', "p"), "A");
+  });
+
   it("sees through a subclass", () => {
     const text =
       'from google.adk import Agent\nclass Judge(Agent):\n  def __init__(self):\n    super().__init__(instruction="A")\n  def run(self):\n    super().run()';

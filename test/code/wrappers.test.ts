@@ -155,7 +155,7 @@ const e = { name: "e", description: "Not a tool." };`;
 
     it("reads FastMCP, through a subclass too", () => {
       const text = `import { FastMCP } from "fastmcp";\nimport { z } from "zod";\nclass Mine extends FastMCP {}
-new Mine({}).addTool({ name: "find", description: "Find.", parameters: z.object({ id: z.string() }), execute });`;
+new Mine({}).addTool({ name: "find", description: "Find.", parameters: z.object({ id: z.string(), limit: z.number().default(5) }), execute });`;
       const { framework, overMcp, descriptor } = onlyTool({ "t.ts": text });
       assert.deepEqual(
         [framework, overMcp, descriptor.parameters.required, descriptor.parameters.additionalProperties],

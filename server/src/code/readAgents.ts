@@ -27,9 +27,11 @@ export function mayDeclareAgents(text: string): boolean {
 export function readAgents(source: SourceText, reader: CodeReader): CodeAgent[] {
   const isPython = isPythonPath(source.path);
   const evaluator = new Evaluator(isPython ? PYTHON : TYPESCRIPT, reader);
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- They bring zod, which Python files do not need.
-  const frameworks = isPython
-    ? PYTHON_FRAMEWORKS
-    : (require("./typescript/frameworks") as typeof Script).SCRIPT_FRAMEWORKS;
+  const frameworks = isPython ? PYTHON_FRAMEWORKS : scriptFrameworks();
   return new AgentFinder(evaluator.programOf(source), evaluator, frameworks).findAll();
+}
+
+function scriptFrameworks(): typeof Script.SCRIPT_FRAMEWORKS {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- They bring zod, which Python files do not need.
+  return (require("./typescript/frameworks") as typeof Script).SCRIPT_FRAMEWORKS;
 }

@@ -14,9 +14,12 @@ const TOOL_LISTS = ["tools", "handoffs"];
 const UNCOUNTED =
   /^(sub_?agents|managed_agents|toolsets|mcp(_?servers|s)?|middleware|skills|output_(type|schema)|response_?format)$/i;
 
+const CHANGES = /\b(\w+)\.(tools|handoffs|instructions?)(?: *\+?= *[^=]|\.(?:append|extend|push)\()/g;
+
 /** Finds the agents and MCP servers that one file makes. */
 export class AgentFinder {
   private readonly givenAsPrompts: Origin[] = [];
+  private changes?: RegExpMatchArray[];
 
   constructor(
     private readonly program: Program,
@@ -74,6 +77,7 @@ export class AgentFinder {
         ...[...options].flatMap(([key, value]) =>
           UNCOUNTED.test(key) && !form.isServer && isFilled(value) ? `what ${key} adds` : [],
         ),
+        ...this.changedLater(site).map((key) => `what is added to its ${key} later`),
         ...(spread && (prompt || isWritten) ? [`the options in ${labelOf(spread.value)}`] : []),
       ],
       added: typeof form.adds === "object" ? form.adds[maker] : form.adds,
@@ -90,6 +94,12 @@ export class AgentFinder {
         return isMethodOf(method, origins) ? [[method.name, { kind: "function", definition, environment }]] : [];
       }),
     );
+  }
+
+  /** As in `agent.tools.append(…)`. */
+  private changedLater({ holder }: CallSite): string[] {
+    this.changes ??= [...this.program.source.text.matchAll(CHANGES)];
+    return [...new Set(this.changes.flatMap(([, name, key]) => (name === holder?.name ? key! : [])))];
   }
 
   private mountedOn(origins: Origin[]): CodeAgent["mounted"] {

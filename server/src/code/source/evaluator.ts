@@ -126,7 +126,9 @@ export class Evaluator {
     if (returns.some((each) => each.scope !== scope)) return undefined;
     const run = this.runOf(callee, passed);
     const results = returns.map(({ value }) => this.evaluate(value, run));
-    return results.length === 1 ? results[0] : shortestOf(results, { kind: "unknown", written: `${name}(…)` });
+    return results.length === 1
+      ? results[0]
+      : shortestOf(results, { kind: "unknown", written: name ? `${name}(…)` : "a function" });
   }
 
   /** The result of a built-in, or of a function of the user's. Otherwise the call itself. */

@@ -1,11 +1,11 @@
 import type { Evaluator } from "./evaluator";
-import { calledName, contains, lookUp, type CallSite, type Expression, type Program } from "./program";
-import { originsOf, type CallValue, type Environment } from "./values";
+import { calledName, contains, lookUp, type CallSite, type Definition, type Expression, type Program } from "./program";
+import { lastNameOf, originsOf, type CallValue, type Environment } from "./values";
 
 /** One run of a call in the source, and the calls into a library that it comes to. */
 export interface Sighting {
   site: CallSite;
-  written: CallValue;
+  run: Environment;
   reached: LibraryCall[];
 }
 
@@ -31,7 +31,9 @@ export class LibraryCalls {
   in(program: Program): Sighting[] {
     return program.calls
       .filter((site) => this.isWorthFollowing(site))
-      .flatMap((site) => this.evaluator.runsOf(site.scope).map((run) => this.sight(site, run, program)));
+      .flatMap((site) =>
+        this.evaluator.runsOf(site.scope).map((run) => ({ site, run, reached: this.reachedFrom(site, run, program) })),
+      );
   }
 
   /** The wanted calls in the body of the function that is called. Only those at its top see the arguments. */
@@ -39,29 +41,29 @@ export class LibraryCalls {
     const { callee } = outer;
     if (callee.kind !== "function") return [];
     const { evaluator } = this;
-    const { scope, span } = callee.definition;
-    const sites = this.wantedIn(evaluator.programOf(scope.source)).filter(({ call }) => contains(span, call.start));
     const run = evaluator.runOf(callee, outer);
-    return sites.map((site) => {
+    return this.wantedIn(callee.definition).map((site) => {
       const standalone = evaluator.callAt(site.call, evaluator.environmentOf(site.scope));
-      const call = site.scope === scope ? evaluator.callAt(site.call, run) : standalone;
+      const call = site.scope === run.scope ? evaluator.callAt(site.call, run) : standalone;
       return { call: { ...call, origins: [...originsOf(outer), ...originsOf(call)] }, standalone };
     });
   }
 
-  private sight(site: CallSite, run: Environment, program: Program): Sighting {
+  /** Arguments may lead into many files, so they are worked out only once the callee is known to matter. */
+  private reachedFrom(site: CallSite, run: Environment, program: Program): LibraryCall[] {
     const { evaluator } = this;
-    const written = evaluator.callAt(site.call, run);
-    const { callee, args, keywords } = written;
+    const { callee: written, args, keywords, start } = site.call;
+    const callee = evaluator.evaluate(written, run);
     if (callee.kind === "function") {
-      return { site, written, reached: args.length + keywords.entries.size > 0 ? this.inside(written) : [] };
+      const passesOn = args.length + keywords.length > 0 && this.wantedIn(callee.definition).length > 0;
+      return passesOn ? this.inside(evaluator.callAt(site.call, run)) : [];
     }
-    const around = callsSuper(site) && program.classes.findLast(({ span }) => contains(span, site.call.start));
+    const around = callsSuper(site) && program.classes.findLast(({ span }) => contains(span, start));
     const subclass = around ? evaluator.classOf(around) : callee.kind === "index" ? callee.object : callee;
-    if (subclass.kind !== "class") return { site, written, reached: [{ call: written }] };
-    const base = evaluator.libraryBaseOf(subclass);
-    const origins = around ? originsOf(subclass) : written.origins;
-    return { site, written, reached: base ? [{ call: { ...written, callee: base, origins } }] : [] };
+    const target = subclass.kind === "class" ? evaluator.libraryBaseOf(subclass) : callee;
+    if (!target || !this.isWanted(lastNameOf(target) ?? "")) return [];
+    const call = { ...evaluator.callAt(site.call, run), callee: target };
+    return [{ call: around ? { ...call, origins: originsOf(subclass) } : call }];
   }
 
   private isWorthFollowing(site: CallSite): boolean {
@@ -71,16 +73,16 @@ export class LibraryCalls {
     if (this.isWanted(name) || callsSuper(site) || names.some((each) => MAY_LEAD_ON.test(each))) return true;
     const local = callee.kind === "name" ? lookUp(callee.name, callee.start, scope) : undefined;
     if (local?.value.kind !== "function") return local?.value.kind === "class";
-    const { span } = local.value.definition;
-    return this.wantedIn(this.evaluator.programOf(scope.source)).some(({ call }) => contains(span, call.start));
+    return this.wantedIn(local.value.definition).length > 0;
   }
 
-  private wantedIn(program: Program): CallSite[] {
+  private wantedIn({ scope, span }: Definition): CallSite[] {
+    const program = this.evaluator.programOf(scope.source);
     const sites =
       this.wanted.get(program) ??
-      program.calls.filter(({ call, scope }) => this.isWanted(calledName(call.callee, scope)));
+      program.calls.filter((site) => this.isWanted(calledName(site.call.callee, site.scope)));
     this.wanted.set(program, sites);
-    return sites;
+    return sites.filter(({ call }) => contains(span, call.start));
   }
 }
 

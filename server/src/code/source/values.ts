@@ -174,6 +174,7 @@ export function lastNameOf(value: Value | undefined): string | undefined {
 export function labelOf(value: Value, depth = 0): string {
   if (value.kind === "unknown") return value.written;
   if (value.kind === "module") return value.name;
+  if (value.kind === "text" && value.text.length <= 40) return JSON.stringify(value.text);
   if (value.kind === "function" || value.kind === "class") return value.definition.name || `a ${value.kind}`;
   if (value.kind === "instance") return `${value.of.definition.name}(…)`;
   const inner = innerOf(value);

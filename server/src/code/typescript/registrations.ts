@@ -81,9 +81,10 @@ export class RegistrationFinder {
   }
 
   /** Any `…Tool(…)` that is given an object with a name and a description, or a function that returns one. */
-  private byConvention({ site, written }: Sighting): Registration[] {
+  private byConvention({ site, run }: Sighting): Registration[] {
     const declarer = calledName(site.call.callee, site.scope);
     if (!/tool$/i.test(declarer)) return [];
+    const written = this.evaluator.callAt(site.call, run);
     const options = written.args
       .map((each) => (each.kind === "function" ? this.evaluator.resultOf(each) : each))
       .find(

@@ -23,7 +23,7 @@ interface Place {
   holder?: Named;
   function?: FunctionDefinition;
   class?: ClassDefinition;
-  /** In a `catch` clause, whose result only stands in for what failed. */
+  /** In a `catch` clause, whose assignments and result only stand in for what failed. */
   isFallback?: boolean;
 }
 
@@ -151,6 +151,7 @@ export class SyntaxReader {
     const target = childAt(node, "name") ?? childAt(node, "left");
     const right = childAt(node, "value") ?? childAt(node, "right");
     if (!target) return;
+    if (place.isFallback && right && node.type === "assignment_expression") return void this.read(right, place);
     const name = childAt(target, "property") ?? target;
     const type = childAt(node, "type");
     let value: Expression = right

@@ -1,5 +1,6 @@
+import type { Schema } from "../../source/gaps";
+import { mapChildren } from "../../source/jsonSchema";
 import type { ScriptFramework } from "../framework";
-import { closeObjects } from "../inputSchemas";
 
 export const fastMcp: ScriptFramework = {
   name: "FastMCP",
@@ -19,8 +20,14 @@ export const fastMcp: ScriptFramework = {
       name: options.get("name"),
       description: options.get("description"),
       parameters: schema
-        ? schemas.of(schema, { target: "draft-7", io: "output", adjust: closeObjects })
+        ? schemas.of(schema, { target: "draft-7", io: "input", adjust: closed })
         : { additionalProperties: false, properties: {}, type: "object" },
     };
   },
 };
+
+/** Records are closed too, and nothing inside an array or a union is. */
+function closed(schema: Schema): Schema {
+  const inner = mapChildren(schema, (child, keyword) => (keyword === "properties" ? closed(child) : child));
+  return inner.type === "object" ? { ...inner, additionalProperties: false } : inner;
+}
