@@ -35,6 +35,14 @@ const separatePrices = {
   },
 };
 
+/** And the MCP SDK, which only `capture --mcp` needs. */
+const separateMcpClient = {
+  name: "separate-mcp-client",
+  setup(builder) {
+    builder.onResolve({ filter: /^\.\/mcpClient$/ }, () => ({ path: "./mcpClient.js", external: true }));
+  },
+};
+
 /** V8 reads 200,000 strings several times faster as JSON than as source. */
 const ranksAsJson = {
   name: "ranks-as-json",
@@ -61,9 +69,9 @@ const bundles = await Promise.all([
       usageWorker: "server/src/lsp/usage/worker.ts",
     },
     external: ["vscode"],
-    plugins: [separateEncodings, separatePrices],
+    plugins: [separateEncodings, separatePrices, separateMcpClient],
   }),
-  build({ ...node, entryPoints: { prices: "@pydantic/genai-prices" } }),
+  build({ ...node, entryPoints: { prices: "@pydantic/genai-prices", mcpClient: "server/src/capture/mcpClient.ts" } }),
   build({
     ...node,
     entryPoints: Object.fromEntries(ENCODINGS.map((name) => [name, `gpt-tokenizer/encoding/${name}`])),

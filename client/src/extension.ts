@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { registerBudgetTree } from "./budgetTree";
+import { registerCapture } from "./capture";
 import { isRelevant, marksOf } from "./relevance";
 import { registerRuleLinks } from "./ruleLinks";
 import { Server } from "./server";
@@ -34,6 +35,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerStatusBar(context, started);
   registerBudgetTree(context, started);
   registerSimulator(context, started);
+  registerCapture(context, started);
   registerUsage(context, started);
 }
 

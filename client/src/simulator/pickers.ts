@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { formatNumber } from "../../../shared/src/format";
 import { RECORDING_EXTENSIONS } from "../../../shared/src/replay";
 import type { Recording } from "../../../shared/src/simulatorMessages";
+import { plain } from "../plainText";
 import type { Opening } from "./panelHost";
 import type { SimulatorServer } from "./simulatorServer";
 
@@ -79,9 +80,4 @@ function section<Value>(label: string, items: Item<Value>[]): Item<Value>[] {
 
 async function browse(options: vscode.OpenDialogOptions): Promise<string[] | undefined> {
   return (await vscode.window.showOpenDialog(options))?.map(({ fsPath }) => fsPath);
-}
-
-/** A quick pick would draw $(name) as an icon. */
-function plain(text: string): string {
-  return text.replaceAll("$(", "\\$(");
 }

@@ -2,10 +2,11 @@ import type { Account } from "../inventory/account";
 import type { Workspace } from "../workspace/workspace";
 import { inDescriptions } from "./descriptions";
 import { inInstructions } from "./instructions";
+import { inMcpTools } from "./mcpTools";
 import { inReferenceMatter } from "./referenceMatter";
 import { LEAST_SAVING, type Saving } from "./saving";
 
-const SOURCES = [inReferenceMatter, inInstructions, inDescriptions];
+const SOURCES = [inReferenceMatter, inInstructions, inDescriptions, inMcpTools];
 
 /** The changes that would take most off what the accounts load on every call. Those that take no judgement come first. */
 export function savingsIn(workspace: Workspace, accounts: readonly Account[]): (Saving & { accounts: string[] })[] {

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
 import { causeOf, describeFailure } from "../api/errors";
+import { addCaptureCommand } from "./captureCommand";
 import { addCheckCommand } from "./checkCommand";
 import { addFixCommand } from "./fixCommand";
 import { addLspCommand } from "./lspCommand";
@@ -24,6 +25,7 @@ async function main(): Promise<void> {
   addTuneCommand(program);
   addExportCommand(program);
   addUsageCommand(program);
+  addCaptureCommand(program);
   addLspCommand(program);
   await program.parseAsync();
 }

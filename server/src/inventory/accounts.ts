@@ -1,11 +1,13 @@
 import type { Workspace } from "../workspace/workspace";
 import type { Account, Scope } from "./account";
 import { agentAccounts, unownedToolAccounts } from "./agentAccounts";
+import { captureAccounts } from "./captureAccounts";
 import { pluginAccounts, runtimeAccounts } from "./runtimeAccounts";
 
 const SOURCES: ((workspace: Workspace, scope: Scope) => Account[])[] = [
   runtimeAccounts,
   pluginAccounts,
+  captureAccounts,
   agentAccounts,
   unownedToolAccounts,
 ];

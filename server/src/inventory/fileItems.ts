@@ -1,9 +1,11 @@
 import { isPythonPath, isToolLanguage } from "../code/readTools";
+import { isCapturePath } from "../documents/captureFile";
 import { hasSkillName } from "../documents/skill";
 import { unlessUnreadable } from "../errors";
 import { filesUnder, sealedFoldersUnder } from "../workspace/search";
 import { query, type Workspace } from "../workspace/workspace";
 import { agentAt, isHarnestInstructions } from "./agents";
+import { captureProblemAt } from "./captures";
 import { agentsMadeIn } from "./codeAgents";
 import { codeAt, isTestUnder } from "./codeFiles";
 import { heaviest, instructionsAt, isInstructionsPath, ownItemsOf } from "./instructions";
@@ -31,7 +33,8 @@ export const measuredFilesUnder = query((workspace, folder): string[] => [
     (path) =>
       (isToolLanguage(path) && !isTestUnder(folder, path)) ||
       isDocumentPath(workspace, path) ||
-      isRuntimeSettingsPath(path),
+      isRuntimeSettingsPath(path) ||
+      isCapturePath(path),
   ),
   ...sealedFoldersUnder(workspace, folder),
 ]);
@@ -43,6 +46,7 @@ export function problemMeasuring(workspace: Workspace, path: string): string | u
     // Most source files hold no tool, and a .ts file may be a video.
     return isTooLarge ? "it is over the limit of 1 MiB for code" : isPythonPath(path) ? problem : undefined;
   }
+  if (isCapturePath(path)) return captureProblemAt(workspace, path);
   if (isDocumentPath(workspace, path)) return workspace.problemReading(path);
   return workspace.kindOf(path) === "folder" ? workspace.problemListing(path) : undefined;
 }

@@ -16,6 +16,8 @@ export interface Plugin {
   manifest: string;
   /** Folders, or single files. */
   places: Partial<Record<ShelfKind, string[]>>;
+  /** The manifest's `mcpServers`: entries by name, the path of a file of them, or a list of either. */
+  servers?: unknown;
 }
 
 /** The plugin whose manifest is in a folder, and those that only its marketplace describes. */
@@ -38,7 +40,8 @@ function declaredBy(workspace: Workspace, rules: PluginRules, folder: string): O
       const keepsUsual = named.length === 0 || (kind === "skill" && !sharesRoot);
       return [kind, [...new Set([...(keepsUsual ? [childPath(root, key)] : []), ...named])]] as const;
     });
-    return { name: textIn(values.name) ?? nameOf(root), root, manifest, places: Object.fromEntries(places) };
+    const name = textIn(values.name) ?? nameOf(root);
+    return { name, root, manifest, places: Object.fromEntries(places), servers: values.mcpServers };
   };
 
   const marketplace = rules.marketplace && childPath(folder, rules.marketplace);

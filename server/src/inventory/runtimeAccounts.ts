@@ -8,6 +8,8 @@ import type { Account, Scope } from "./account";
 import { instructionsAt } from "./instructions";
 import { measuredIn, portablePath, sharedSize, type Item } from "./item";
 import { listingsOf, refusalOf, type Listing } from "./listings";
+import { mcpDeliveryOf } from "./mcpItems";
+import { mcpFilesOf } from "./mcpServers";
 import { readerOf, readersOver, type Reader } from "./readers";
 import { caveatOf, runtimesIn, startingFolderOf } from "./runtimeUse";
 import { settingsProblemAt } from "./settingsProblems";
@@ -72,6 +74,7 @@ function readerAccount(workspace: Workspace, reader: Reader, files: readonly str
       measuredVersion: runtime.measured?.version,
     },
     reader,
+    partial: mcpDeliveryOf(workspace, reader).partial,
     standing: standingOf(workspace, reader),
     later: () => laterItems(workspace, reader, files),
     notes: notesOn(workspace, reader),
@@ -100,7 +103,9 @@ function laterItems(workspace: Workspace, reader: Reader, files: readonly string
       size: body.size.tokenizer === tokenizer ? body.size : sharedSize(workspace, body.size.text, tokenizer),
     }));
   return [
-    ...[...instructions, ...linesOf(reader)].filter(({ load }) => load !== "always"),
+    ...[...instructions, ...linesOf(reader), ...mcpDeliveryOf(workspace, reader).items].filter(
+      ({ load }) => load !== "always",
+    ),
     ...[...inner.flatMap(linesOf), ...bodies].map((item): Item => ({ ...item, load: "on_activation" })),
   ];
 }
@@ -123,10 +128,12 @@ function notesOn(workspace: Workspace, reader: Reader): string[] {
   const refused = shelved.filter((each) => refusalOf(workspace, each)).map(({ path }) => shown(path));
   const more = refused.length > MOST_NAMED ? `, and ${formatNumber(refused.length - MOST_NAMED)} more` : "";
   return [
-    ...reader.settingsFiles.flatMap((path) => {
+    ...[...new Set([...reader.settingsFiles, ...mcpFilesOf(workspace, reader)])].flatMap((path) => {
       const problem = settingsProblemAt(workspace, path);
-      return problem ? `${shown(path)} cannot be read (${problem.message}), so the defaults are used.` : [];
+      const outcome = reader.settingsFiles.includes(path) ? "the defaults are used" : "its MCP servers are not counted";
+      return problem ? `${shown(path)} cannot be read (${problem.message}), so ${outcome}.` : [];
     }),
+    ...mcpDeliveryOf(workspace, reader).notes,
     ...startingInstructions(workspace, reader).notes,
     ...shelved.flatMap(({ path, misplaced }) => {
       const problem = !misplaced && workspace.problemReading(path);

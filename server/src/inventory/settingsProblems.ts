@@ -3,15 +3,16 @@ import { parseValues } from "../text/dataFiles";
 import type { Problem } from "../text/yaml";
 import type { Workspace } from "../workspace/workspace";
 
-const ENDINGS = RUNTIMES.flatMap(({ settings, plugins }) => [
+const ENDINGS = RUNTIMES.flatMap(({ settings, plugins, mcp }) => [
   ...(settings?.files ?? []),
+  ...(mcp?.files ?? []),
   plugins?.manifest,
   plugins?.marketplace,
 ])
   .filter((file) => file !== undefined)
   .map((file) => `/${file}`);
 
-/** A runtime's settings file, or a plugin's manifest. */
+/** A runtime's settings file or MCP configuration, or a plugin's manifest. */
 export function isRuntimeSettingsPath(path: string): boolean {
   return ENDINGS.some((ending) => path.endsWith(ending));
 }

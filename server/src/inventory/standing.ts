@@ -6,6 +6,7 @@ import { textAfterCuts } from "./instructionCuts";
 import { itemsOf, loadedBy, loadingOf, type Instructions } from "./instructions";
 import { framingItem, sharedSize, type Item } from "./item";
 import { listingsOf } from "./listings";
+import { mcpDeliveryOf } from "./mcpItems";
 import { perReader, type Reader } from "./readers";
 import { startingPaths } from "./startingPaths";
 
@@ -25,6 +26,7 @@ export const standingOf = perReader((workspace, reader): Item[] => {
   return [
     ...items,
     ...listings.flatMap(({ listed }) => Array.from(listed.values(), ({ item }) => item)),
+    ...mcpDeliveryOf(workspace, reader).items,
     ...framing,
     ...listings.flatMap((listing) => listing.framing),
     ...ownFraming(workspace, reader),

@@ -2,6 +2,7 @@ import { createConnection, ProposedFeatures, type Connection } from "vscode-lang
 import type { FileSystem } from "../api/files";
 import { newWorkspace } from "../api/project";
 import { registerAccounts } from "./accounts";
+import { registerCapture } from "./capture";
 import { registerCodeActions } from "./codeActions/register";
 import { registerCompletion } from "./completion";
 import { registerDiagnostics } from "./diagnostics";
@@ -35,5 +36,6 @@ export function serve(connection: Connection, fileSystem?: FileSystem): void {
   registerNotices(session);
   registerSimulation(session);
   registerUsage(session);
+  registerCapture(session);
   connection.listen();
 }

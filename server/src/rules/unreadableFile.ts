@@ -1,4 +1,6 @@
 import { isToolLanguage } from "../code/readTools";
+import { isCapturePath } from "../documents/captureFile";
+import { captureAt } from "../inventory/captures";
 import { isDocumentPath, problemMeasuring } from "../inventory/fileItems";
 import { isRuntimeSettingsPath, settingsProblemAt } from "../inventory/settingsProblems";
 import { SourceText } from "../text/sourceText";
@@ -8,15 +10,21 @@ export const unreadableFile: Rule = {
   id: "unreadable-file",
   summary: "A file or folder could not be read, so it is not measured.",
   *check({ workspace, path }) {
-    const unparsed = isRuntimeSettingsPath(path) && settingsProblemAt(workspace, path);
+    const isCapture = isCapturePath(path);
+    const unparsed = isCapture
+      ? captureAt(workspace, path)?.problem
+      : isRuntimeSettingsPath(path) && settingsProblemAt(workspace, path);
     if (unparsed) {
-      const message = `This file cannot be read (${unparsed.message}), so the figures assume the runtime's defaults.`;
+      const message = isCapture
+        ? `This capture is not counted: ${unparsed.message}. Capture it again.`
+        : `This file cannot be read (${unparsed.message}), so the figures assume the runtime's defaults.`;
       yield {
         source: workspace.read(path) ?? new SourceText(path, ""),
         span: unparsed.span,
         severity: "warning",
         message,
       };
+      return;
     }
     const problem = problemMeasuring(workspace, path);
     if (!problem) return;

@@ -1,13 +1,16 @@
 import picomatch from "picomatch";
+import { formatNumber } from "../../../shared/src/format";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn, type Card } from "../documents/card";
 import { AS_MARKDOWN } from "../documents/instructions";
 import { tokenizerOfModel } from "../text/tokenizers";
 import { byDepth, globsIn, levelsUnder, nearMiss, stringsIn } from "./kit/instructions";
 import { escapeXml, sum } from "./kit/lines";
+import { matchesName } from "./kit/mcp";
 import { described, markdownFiles, pathName, skillFolders } from "./kit/shelves";
 import { isRefusal } from "./runtime";
 import type { Candidate, Description, Layout, Limit, ListingEntry, Loading, Refusal, Runtime, Site } from "./runtime";
+import type { OfferingServer, SentServer, SentTool } from "./runtime";
 
 const VERSION = "2.1.358";
 const SEEN = `requests of Claude Code ${VERSION}`;
@@ -17,6 +20,8 @@ const MEMORY_FILES = ["CLAUDE.md", "CLAUDE.local.md"];
 /** What its own skills take of the listing whatever happens. */
 const BUILT_IN_CHARS = 6316;
 const STAND_IN_CHARS = 100;
+/** Of the description of an MCP tool that is sent on every call. */
+const LOADED_DESCRIPTION_CHARS = 4096;
 
 const inSkillFolders = skillFolders({ depth: 1, entersSkills: true, entersDotFolders: true });
 
@@ -32,7 +37,7 @@ export const claudeCode: Runtime = {
     },
   },
   marks: [".claude", ".claude-plugin", ".mcp.json", ...MEMORY_FILES],
-  loadsByName: [".claude", ...MEMORY_FILES],
+  loadsByName: [".claude", ".mcp.json", ...MEMORY_FILES],
   claims: [".claude", ...MEMORY_FILES],
   limits: {
     instructions_advice_lines: { value: 200, meaning: "Advised lines in a CLAUDE.md.", source: DOCS },
@@ -75,7 +80,7 @@ export const claudeCode: Runtime = {
     limits: ({ skillListingBudgetFraction, skillListingMaxDescChars, env }) => ({
       listing_window_percent: 100 * Number(skillListingBudgetFraction),
       listing_description_chars: skillListingMaxDescChars,
-      mcp_description_chars: Number(settingAt(env, ["CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH"])),
+      mcp_description_chars: searchesTools(env) ? descriptionChars(env, NaN) : descriptionChars(env),
     }),
   },
   instructions: {
@@ -146,6 +151,34 @@ export const claudeCode: Runtime = {
     marketplace: ".claude-plugin/marketplace.json",
     keys: { skill: "skills", command: "commands", subagent: "agents" },
   },
+  mcp: {
+    files: [".mcp.json"],
+    userFiles: [".claude.json"],
+    key: "mcpServers",
+    isOff: ({ name }, { settings }) => stringsIn(settings.disabledMcpjsonServers).includes(name),
+    send: sendServer,
+    framing: (servers) => [
+      servers.some(({ instructions }) => instructions) && {
+        name: "Heading of the MCP instructions",
+        fixed: { o200k_base: 22, "claude-3": 25, "claude-4.7": 37 },
+      },
+      servers.some(({ resources }) => resources) && {
+        name: "Tools for MCP resources",
+        fixed: { o200k_base: 19, "claude-3": 26, "claude-4.7": 38 },
+      },
+    ],
+    advice: "Leave ENABLE_TOOL_SEARCH and alwaysLoad unset, or list the others under permissions.deny",
+  },
+  framing: ({ settings, model }) =>
+    searchesTools(settings.env) || model !== MODEL
+      ? []
+      : [
+          {
+            name: "Built-in tools that tool search would defer",
+            fixed: { o200k_base: 6925, "claude-3": 7720, "claude-4.7": 10_400 },
+            advice: "Remove ENABLE_TOOL_SEARCH from env in .claude/settings.json",
+          },
+        ],
   notes({ settings, plugin }) {
     const enabled = Object.entries(settings.enabledPlugins ?? {}).flatMap(([name, isOn]) => (isOn ? name : []));
     return enabled.length > 0 && !plugin ? [`These plugins are enabled, and not counted: ${enabled.join(", ")}.`] : [];
@@ -272,4 +305,46 @@ function listingBudget(site: Site): Limit | undefined {
   return (
     share && { ...share, value: set || Math.floor((Math.max(window, site.window) * charsPerToken * share.value) / 100) }
   );
+}
+
+function searchesTools(env: unknown): boolean {
+  return !/^(?:false|0|auto.*)$/i.test(textIn(settingAt(env, ["ENABLE_TOOL_SEARCH"])) ?? "");
+}
+
+function descriptionChars(env: unknown, byDefault = LOADED_DESCRIPTION_CHARS): number {
+  return Number(settingAt(env, ["CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH"])) || byDefault;
+}
+
+function sendServer(server: OfferingServer, site: Site): SentServer {
+  const { settings, plugin } = site;
+  const title = plugin ? `plugin:${plugin}:${server.name}` : server.name;
+  const safe = (name: string): string => name.replace(/[^\w-]/g, "_");
+  const prefix = `mcp__${safe(title)}`;
+  const denied = stringsIn(settingAt(settings, ["permissions", "deny"]));
+  const cuts: string[] = [];
+  const cut = (text: string, what: string, most = Infinity): string => {
+    if (text.length <= most) return text;
+    cuts.push(`${what} at ${formatNumber(most)} characters`);
+    return `${text.slice(0, most)}… [truncated]`;
+  };
+  const tools = server.tools.flatMap((tool): SentTool[] => {
+    const name = `${prefix}__${safe(tool.name)}`;
+    if (denied.some((rule) => rule === prefix || matchesName(name, rule))) return [];
+    const isLoaded = !searchesTools(settings.env) || server.entry.alwaysLoad || tool.meta?.["anthropic/alwaysLoad"];
+    const most = site.limit("mcp_description_chars")?.value;
+    const description = cut(
+      tool.description ?? "",
+      `the description of ${tool.name}`,
+      most && isLoaded ? Math.min(most, descriptionChars(settings.env)) : most,
+    );
+    const json = { name, description, input_schema: tool.parameters };
+    return [{ tool, name, load: isLoaded ? "always" : "deferred", json }];
+  });
+  const instructions = cut(server.instructions ?? "", "the instructions", site.limit("mcp_instructions_chars")?.value);
+  return {
+    instructions: instructions && `## ${title}\n${escapeXml(instructions, /</g)}\n\n`,
+    tools,
+    mention: { text: tools.map(({ name, load }) => (load === "deferred" ? `${name}\n` : "")).join("") },
+    cuts,
+  };
 }

@@ -1,11 +1,14 @@
+import { isObject } from "../../../shared/src/objects";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
 import { firstIndexWhere } from "../text/counting";
 import { dirname, relative } from "../workspace/paths";
 import { byDepth, isFirstOf, nearMiss, stringsIn } from "./kit/instructions";
 import { inJson, scaled, sum } from "./kit/lines";
+import { chosenTools, textsIn, usualLaunch } from "./kit/mcp";
 import { described, LONGEST_NAME, skillFolders } from "./kit/shelves";
 import { isRefusal, type Layout, type ListingEntry, type Runtime, type Site } from "./runtime";
+import type { OfferingServer, SentServer, SentTool } from "./runtime";
 
 const VERSION = "0.177.3";
 const SEEN = `requests of Codex ${VERSION}`;
@@ -16,6 +19,10 @@ const BYTES_PER_TOKEN = 4;
 const FILES = ["AGENTS.override.md", "AGENTS.md"];
 /** Its own four skills: the bytes of their bare lines, and their descriptions. */
 const BUILT_IN = { bytes: 190, descriptionChars: [565, 620, 100, 220], descriptions: { o200k_base: 306 } };
+/** Of a server's instructions, beside its name. */
+const SUMMARY_CHARS = 250;
+/** It drops the other keywords of a tool's schema. */
+const KEPT_KEYWORDS = /^(?:type|description|enum|const|required|items|additionalProperties|(?:any|one|all)Of|\$ref)$/;
 
 export const codex: Runtime = {
   id: "codex",
@@ -108,6 +115,24 @@ export const codex: Runtime = {
     },
   ],
   plugins: { manifest: ".codex-plugin/plugin.json", keys: { skill: "skills" } },
+  mcp: {
+    files: [".codex/config.toml"],
+    userFiles: [".codex/config.toml"],
+    key: "mcp_servers",
+    launch(entry) {
+      const token = textIn(entry.bearer_token_env_var);
+      const headers = {
+        ...textsIn(entry.http_headers ?? entry.headers),
+        ...textsIn(entry.env_http_headers, (name) => `\${${name}}`),
+        ...(token && { Authorization: `Bearer \${${token}}` }),
+      };
+      return usualLaunch({ ...entry, headers });
+    },
+    isOff: ({ entry }) => entry.enabled === false,
+    send: sendServer,
+    framing: (_, site) => [generationOf(site) < 5.6 && { name: "Tools for MCP resources", fixed: { o200k_base: 369 } }],
+    advice: "List them as the server's enabled_tools in .codex/config.toml",
+  },
   framing({ settings, plugin }) {
     const text = plugin ? undefined : textIn(settings.developer_instructions);
     return text ? [{ name: "developer_instructions", text }] : [];
@@ -161,4 +186,44 @@ function layListing(entries: ListingEntry[], lines: string[], site: Site): Layou
     framing: framingAt(most),
     overflow: { size, budget: { ...share, value }, unit: "bytes", outcome },
   };
+}
+
+/** 5.5 for gpt-5.5, and zero for another maker's model. */
+function generationOf({ model = MODEL }: Site): number {
+  return Number(/^gpt-(\d+(?:\.\d+)?)/.exec(model)?.[1] ?? 0);
+}
+
+/** A server is a namespace. Models that can search are sent only its name and a summary. */
+function sendServer({ name, entry, instructions = "", tools: offered }: OfferingServer, site: Site): SentServer {
+  const safe = (text: string): string => text.replace(/\W/g, "_");
+  const namespace = `mcp__${safe(name)}`;
+  const load = generationOf(site) >= 5.5 ? "deferred" : "always";
+  const tools = chosenTools(offered, entry.enabled_tools, entry.disabled_tools).map((tool): SentTool => {
+    const parameters = { properties: {}, ...(plainSchema(tool.parameters) as object) };
+    const json = {
+      type: "function",
+      name: safe(tool.name),
+      description: tool.description ?? "",
+      strict: false,
+      parameters,
+    };
+    return { tool, name: `${namespace}__${json.name}`, load, json };
+  });
+  if (tools.length === 0) return { tools };
+  if (load === "always") {
+    return { tools, instructions: JSON.stringify({ type: "namespace", name: namespace, description: instructions }) };
+  }
+  const summary = instructions.trim().split("\n", 1)[0]!.slice(0, SUMMARY_CHARS);
+  return { tools, mention: { text: `- ${namespace}${summary && `: ${summary}`}\n` } };
+}
+
+function plainSchema(schema: unknown): unknown {
+  if (Array.isArray(schema)) return schema.map(plainSchema);
+  if (!isObject(schema)) return schema;
+  const entries = Object.entries(schema).flatMap(([keyword, value]): [string, unknown][] => {
+    if (!["properties", "$defs", "definitions"].includes(keyword) || !isObject(value))
+      return KEPT_KEYWORDS.test(keyword) ? [[keyword, plainSchema(value)]] : [];
+    return [[keyword, Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, plainSchema(inner)]))]];
+  });
+  return Object.fromEntries(entries);
 }

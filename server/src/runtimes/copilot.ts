@@ -1,5 +1,6 @@
 import { byDepth, globsIn, levelsUnder } from "./kit/instructions";
 import { skillElement, sum } from "./kit/lines";
+import { asFunction } from "./kit/mcp";
 import { described, isHiddenFromModel, markdownFiles, skillFolders } from "./kit/shelves";
 import type { Candidate, Layout, ListingEntry, Refusal, Runtime, Shelf, Site } from "./runtime";
 
@@ -13,7 +14,7 @@ const describe: Shelf["describe"] = (card) => (isHiddenFromModel(card) ? undefin
 export const copilot: Runtime = {
   id: "copilot",
   title: "Copilot in VS Code",
-  marks: COPILOT_MARKS,
+  marks: [...COPILOT_MARKS, ".vscode/mcp.json"],
   loadsByName: ["copilot-instructions.md"],
   limits: {
     listing_chars: {
@@ -70,6 +71,15 @@ export const copilot: Runtime = {
       line: ({ name, description }) => `${name}: ${description}\n`,
     },
   ],
+  mcp: {
+    files: [".vscode/mcp.json"],
+    userFiles: [],
+    key: "servers",
+    send: ({ name, instructions, tools }) => ({
+      instructions,
+      tools: tools.map((tool) => asFunction(`mcp_${name}_${tool.name}`, tool)),
+    }),
+  },
 };
 
 export function misnamedInstructions({ relativePath, name }: Candidate): Refusal | undefined {

@@ -2,6 +2,7 @@ import { textIn, type Card } from "../documents/card";
 import { COPILOT_MARKS, misnamedInstructions, namesPastBudget } from "./copilot";
 import { globsIn, levelsUnder } from "./kit/instructions";
 import { escapeXml, inJson, scaled, skillElement } from "./kit/lines";
+import { asFunction, chosenTools } from "./kit/mcp";
 import { described, isHiddenFromModel, listRefusal, LONGEST_NAME, markdownFiles, skillFolders } from "./kit/shelves";
 import { isRefusal, type Description, type ImportRules, type Refusal, type Runtime } from "./runtime";
 
@@ -23,7 +24,7 @@ export const copilotCli: Runtime = {
   title: "Copilot CLI",
   model: MODEL,
   measured: { version: VERSION, bases: { [MODEL]: { o200k_base: 11_080 }, "gpt-4.1": { o200k_base: 10_465 } } },
-  marks: COPILOT_MARKS,
+  marks: [...COPILOT_MARKS, ".github/mcp.json"],
   loadsByName: ["copilot-instructions.md"],
   limits: {
     listing_chars: {
@@ -106,6 +107,19 @@ export const copilotCli: Runtime = {
       lay: () => ({ framing: { name: "Heading of the subagents", fixed: { o200k_base: 7 } } }),
     },
   ],
+  mcp: {
+    files: [".mcp.json", ".github/mcp.json"],
+    readsOneFile: true,
+    userFiles: [".copilot/mcp-config.json"],
+    key: "mcpServers",
+    mayLackKey: true,
+    send: ({ name, entry, tools }) => ({
+      tools: chosenTools(tools, entry.tools).map((tool) =>
+        asFunction(`${name}-${tool.name}`.replace(/[^\w-]/g, "-").slice(0, LONGEST_NAME), tool),
+      ),
+    }),
+    advice: 'List them as the server\'s "tools" in its MCP configuration',
+  },
 };
 
 function skill(card: Card): Description | Refusal | undefined {

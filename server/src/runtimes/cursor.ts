@@ -1,4 +1,5 @@
 import { byDepth, globsIn, levelsUnder } from "./kit/instructions";
+import { asFunction } from "./kit/mcp";
 import { described, isHiddenFromModel, skillFolders } from "./kit/shelves";
 import type { Runtime } from "./runtime";
 
@@ -55,4 +56,10 @@ export const cursor: Runtime = {
       line: ({ name, description }) => `- ${name}: ${description}\n`,
     },
   ],
+  mcp: {
+    files: [".cursor/mcp.json"],
+    userFiles: [".cursor/mcp.json"],
+    key: "mcpServers",
+    send: ({ name, tools }) => ({ tools: tools.map((tool) => asFunction(`mcp_${name}_${tool.name}`, tool)) }),
+  },
 };

@@ -4,6 +4,7 @@ import { relative } from "../workspace/paths";
 import { folderTree } from "./kit/folderTree";
 import { byDepth, nearMiss, stringsIn } from "./kit/instructions";
 import { skillElement } from "./kit/lines";
+import { chosenTools, mapLaunch, usualLaunch } from "./kit/mcp";
 import { described, skillFolders } from "./kit/shelves";
 import { isRefusal, type ImportRules, type Runtime, type Site } from "./runtime";
 
@@ -11,6 +12,8 @@ const VERSION = "0.72.0";
 const SEEN = `requests of Gemini CLI ${VERSION}`;
 const MODEL = "gemini-3.1-pro-preview";
 const TREE = { most: 200, closed: ["node_modules", ".git", "dist", "__pycache__"] };
+/** A parameter of its own that it adds to every tool. */
+const ADDED_PARAMETER = { o200k_base: 54, "claude-3": 58, "claude-4.7": 82 };
 
 const IMPORTS: ImportRules = {
   pattern: /(?<=^|\s)@([A-Za-z./]\S{0,1024})/g,
@@ -74,6 +77,35 @@ export const geminiCli: Runtime = {
       line: ({ name, description, path }) => skillElement({ name, description, location: path }, "  "),
     },
   ],
+  mcp: {
+    files: [".gemini/settings.json"],
+    userFiles: [".gemini/settings.json"],
+    key: "mcpServers",
+    launch(entry) {
+      const launch = usualLaunch({ ...entry, url: entry.httpUrl ?? entry.url });
+      return launch && mapLaunch(launch, (text) => text.replace(/\$([A-Za-z_]\w*)/g, "${$1}"));
+    },
+    isOff({ name }, { settings }) {
+      const [allowed, excluded] = ["allowed", "excluded"].map((key) => stringsIn(settingAt(settings, ["mcp", key])));
+      return excluded!.includes(name) || (allowed!.length > 0 && !allowed!.includes(name));
+    },
+    send: ({ name: server, entry, instructions, tools }) => ({
+      instructions:
+        instructions &&
+        `The following are instructions provided by the tool server '${server}':\n` +
+          `---[start of server instructions]---\n${instructions}\n---[end of server instructions]---\n`,
+      tools: chosenTools(tools, entry.includeTools, entry.excludeTools).map((tool) => {
+        const name = `mcp_${server}_${tool.name}`.replace(/[^\w.:-]/g, "_").replace(/^(.{30}).{4,}(.{30})$/, "$1...$2");
+        const json = {
+          name,
+          description: tool.description ?? "",
+          parametersJsonSchema: { properties: {}, ...tool.parameters },
+        };
+        return { tool, name, load: "always", json, fixed: ADDED_PARAMETER };
+      }),
+    }),
+    advice: "List them as the server's includeTools in .gemini/settings.json",
+  },
   framing(site) {
     if (settingAt(site.settings, ["context", "includeDirectoryTree"]) === false) return [];
     const own = ignore({ allowRelativePaths: true }).add(site.textOf(`${site.root}/.geminiignore`) ?? "");

@@ -4,12 +4,18 @@ import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
 import { byDepth, isFirstOf, stringsIn } from "./kit/instructions";
 import { inJson, skillElement } from "./kit/lines";
+import { mapLaunch, matchesName, usualLaunch } from "./kit/mcp";
 import { described, markdownFiles, pathName, skillFolders } from "./kit/shelves";
 import { isRefusal, type Description, type Runtime, type Site, type Values } from "./runtime";
+import type { OfferingServer, SentServer, SentTool } from "./runtime";
 
 const MODEL = "claude-sonnet-4-5";
 const FILES = ["AGENTS.md", "CLAUDE.md"];
 const CONFIGURATIONS = ["opencode.json", "opencode.jsonc"];
+const SETTINGS_FILES = {
+  files: ["", ".opencode/"].flatMap((folder) => CONFIGURATIONS.map((name) => folder + name)),
+  userFiles: CONFIGURATIONS.map((name) => `.config/opencode/${name}`),
+};
 const BUILT_IN_AGENTS = ["build", "plan", "general", "explore", "title", "summary", "compaction"];
 /** As long as the sentence that it sends for a subagent with no description. */
 const NO_DESCRIPTION = "No description: it is meant to be called by the user.";
@@ -22,11 +28,7 @@ export const opencode: Runtime = {
   marks: [".opencode", ...CONFIGURATIONS],
   loadsByName: [".opencode"],
   limits: {},
-  settings: {
-    files: ["", ".opencode/"].flatMap((folder) => CONFIGURATIONS.map((name) => folder + name)),
-    userFiles: CONFIGURATIONS.map((name) => `.config/opencode/${name}`),
-    model: ({ model }) => model,
-  },
+  settings: { ...SETTINGS_FILES, model: ({ model }) => model },
   instructions: {
     places: (site) => [...FILES, ...globsOf(site)],
     userPlaces: [".config/opencode/AGENTS.md"],
@@ -75,6 +77,28 @@ export const opencode: Runtime = {
       line: ({ name, description }) => inJson(`- ${name}: ${description}\n`),
     },
   ],
+  mcp: {
+    ...SETTINGS_FILES,
+    key: "mcp",
+    launch(entry) {
+      const [command, ...args] = stringsIn(entry.command);
+      const launch = usualLaunch({ ...entry, command, args, env: entry.environment });
+      return launch && mapLaunch(launch, (text) => text.replace(/\{env:(\w+)\}/g, "${$1}"));
+    },
+    isOff: ({ entry }) => entry.enabled === false,
+    send: sendServer,
+    framing: (servers) => [
+      servers.some(({ resources }) => resources) && {
+        name: "Tools for MCP resources",
+        fixed: { o200k_base: 283, "claude-3": 330, "claude-4.7": 466 },
+      },
+      servers.some(({ instructions }) => instructions) && {
+        name: "Heading of the MCP instructions",
+        text: "<mcp_instructions>\n</mcp_instructions>\n",
+      },
+    ],
+    advice: 'Set the others to false under "tools" in opencode.json',
+  },
   notes({ settings }) {
     const addresses = stringsIn(settings.instructions).filter(isAddress);
     return addresses.length > 0 ? [`Instructions on the web are not counted: ${addresses.join(", ")}.`] : [];
@@ -99,4 +123,18 @@ function isDenied(name: string, { settings }: Site): boolean {
 function subagent(stem: string, { name, description, mode, disable }: Values): Description | undefined {
   if (mode === "primary" || disable === true || BUILT_IN_AGENTS.includes(stem)) return undefined;
   return { name: textIn(name) ?? stem, description: textIn(description) ?? NO_DESCRIPTION };
+}
+
+function sendServer(server: OfferingServer, { settings }: Site): SentServer {
+  const rules = [settings.tools, settings.permission].filter(isObject).flatMap((each) => Object.entries(each));
+  const tools = server.tools.flatMap((tool): SentTool[] => {
+    const name = `${server.name}_${tool.name}`.replace(/[^\w-]/g, "_");
+    const verdict = rules.findLast(([pattern]) => matchesName(name, pattern))?.[1];
+    if (verdict === false || verdict === "deny") return [];
+    const input_schema = { properties: {}, ...tool.parameters, additionalProperties: false };
+    const json = { name, description: tool.description ?? "", input_schema, eager_input_streaming: true };
+    return [{ tool, name, load: "always", json }];
+  });
+  const indented = tools.length > 0 ? server.instructions?.replace(/^/gm, "    ") : undefined;
+  return { tools, instructions: indented && `  <server name="${server.name}">\n${indented}\n  </server>\n` };
 }

@@ -1,4 +1,5 @@
 import type { Load } from "../../../shared/src/items";
+import type { ServerOffer, ServerTool } from "../documents/captureFile";
 import type { Card, Syntax } from "../documents/card";
 import type { ImportSyntax } from "../documents/instructions";
 import type { TokenizerName } from "../text/tokenizers";
@@ -23,6 +24,7 @@ export interface Runtime {
   instructions: InstructionRules;
   listings: ListingRules[];
   plugins?: PluginRules;
+  mcp?: McpRules;
   /** What else it adds to every request because of the project. */
   framing?(site: Site): Framing[];
   /** What it also sends that files cannot tell, a sentence each. */
@@ -254,6 +256,61 @@ export interface PluginRules {
   marketplace?: string;
   /** The manifest's key, which is also the default folder, for each kind. */
   keys: Partial<Record<ShelfKind, string>>;
+}
+
+/** Where a runtime's MCP servers are configured, and what it sends for them. */
+export interface McpRules {
+  /** From the project's root. Later ones beat earlier ones. */
+  files: string[];
+  /** It reads only the first of them that exists. */
+  readsOneFile?: boolean;
+  /** Under the home folder. */
+  userFiles: string[];
+  /** The key that holds the servers, by name. */
+  key: string;
+  /** A file without that key holds the servers themselves. */
+  mayLackKey?: boolean;
+  /** Where an entry is not in the usual form. */
+  launch?(entry: Values): Launch | undefined;
+  isOff?(server: ConfiguredServer, site: Site): boolean;
+  send(server: OfferingServer, site: Site): SentServer;
+  /** Sent once for them all. `servers` is never empty. */
+  framing?(servers: OfferingServer[], site: Site): (Framing | false)[];
+  /** How to have fewer of a server's tools sent on every call. */
+  advice?: string;
+}
+
+export interface ConfiguredServer {
+  name: string;
+  /** As it is written. */
+  entry: Values;
+}
+
+export type OfferingServer = ConfiguredServer & ServerOffer;
+
+/** How a server is started or reached. In any value, `${NAME}` or `${NAME:-default}` stands for a variable. */
+export type Launch =
+  | { command: string[]; env: Record<string, string>; cwd?: string }
+  | { url: string; headers: Record<string, string>; isSse?: boolean };
+
+export interface SentServer {
+  /** With what is sent around them. */
+  instructions?: string;
+  tools: SentTool[];
+  /** What every call holds in place of the tools that are deferred. */
+  mention?: Omit<Framing, "name">;
+  /** What is not sent whole. Each completes "It cuts …". */
+  cuts?: string[];
+}
+
+export interface SentTool {
+  tool: ServerTool;
+  /** As the model knows it. */
+  name: string;
+  load: "always" | "deferred";
+  json: object;
+  /** What the runtime adds to each, in its own words. */
+  fixed?: Tokens;
 }
 
 export function isRefusal(verdict: object | true | undefined): verdict is Refusal {

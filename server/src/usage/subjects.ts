@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import type { UsedItem } from "../../../shared/src/usage";
+import { isCapturePath } from "../inventory/captures";
 import type { Scope } from "../inventory/account";
 import { itemId } from "../inventory/item";
 import { runtimeAccounts } from "../inventory/runtimeAccounts";
@@ -28,7 +29,8 @@ export interface ProjectSubject extends Subject {
 export function subjectsIn(workspace: Workspace, scope: Scope): ProjectSubject[] {
   return runtimeAccounts(workspace, scope).flatMap((account) =>
     [...account.standing, ...account.later()]
-      .filter(({ kind }) => kind !== "framing")
+      // A session's own record tells which MCP servers it had, and what each cost.
+      .filter(({ kind, source }) => kind !== "framing" && !isCapturePath(source.path))
       .map((item) => {
         const {
           kind,

@@ -7,6 +7,7 @@ import { RUNTIMES } from "../runtimes/runtimes";
 import { anyCase } from "../text/readSettings";
 import { TOKENIZER_NAMES } from "../text/tokenizers";
 
+export const CAPTURE_FOLDER = ".context-budget";
 export const CONFIGURATION_NAMES = ["context-budget.yaml", "context-budget.yml"] as const;
 
 export const DEFAULT_BUDGETS = {

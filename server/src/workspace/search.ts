@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import ignore, { type Ignore } from "ignore";
 import { RUNTIME_FOLDERS, RUNTIMES } from "../runtimes/runtimes";
-import { CONFIGURATION_NAMES } from "./configuration";
+import { CAPTURE_FOLDER, CONFIGURATION_NAMES } from "./configuration";
 import type { Entry } from "./disk";
 import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, selfAndAncestors } from "./paths";
 import { WORKTREES } from "./places";
@@ -11,7 +11,7 @@ import { query, type Workspace } from "./workspace";
 export const SKIPPED_FOLDERS = new Set([".git", "node_modules", "__pycache__", "site-packages"]);
 const VIRTUAL_ENVIRONMENT_MARKS = new Set(["pyvenv.cfg", "conda-meta"]);
 const AS_GIT = { allowRelativePaths: true, ignoreCase: false };
-const LOADED_BY_NAME = new Set(RUNTIMES.flatMap((runtime) => runtime.loadsByName));
+const LOADED_BY_NAME = new Set([CAPTURE_FOLDER, ...RUNTIMES.flatMap((runtime) => runtime.loadsByName)]);
 const RUNTIME_FOLDER = `/(?:${[...RUNTIME_FOLDERS, ".olav"].join("|").replaceAll(".", "\\.")})`;
 const ABOVE_RUNTIME_FOLDER = new RegExp(`^(.+?)${RUNTIME_FOLDER}(?:/|$)`);
 const RULES_FOLDER = new RegExp(`^.*?${RUNTIME_FOLDER}/(?:rules|instructions)(?=/|$)`);

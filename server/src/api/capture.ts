@@ -1,0 +1,129 @@
+// Running what the user names, to measure what its source cannot tell.
+import { quantity } from "../../../shared/src/format";
+import type { CaptureResult, ServerChoice } from "../../../shared/src/capture";
+import { describeTotal } from "../../../shared/src/items";
+import type { CaptureHost, CapturePlan } from "../capture/plan";
+import { describeLaunch, planServer, serversNamed } from "../capture/server";
+import { causeOf, InputError } from "../errors";
+import { captureAccountsAt } from "../inventory/captureAccounts";
+import { tokensIn, type Item } from "../inventory/item";
+import { mcpDeliveryOf } from "../inventory/mcpItems";
+import { mcpFilesOf, mcpServersOf, stateOf, type McpServer } from "../inventory/mcpServers";
+import { readerOf, readersOver, type Reader } from "../inventory/readers";
+import { titleOf } from "../inventory/runtimeAccounts";
+import { runtimesIn } from "../inventory/runtimeUse";
+import { isRuntimeSettingsPath, settingsProblemAt } from "../inventory/settingsProblems";
+import { RUNTIMES } from "../runtimes/runtimes";
+import { dirname, relative } from "../workspace/paths";
+import { filesUnder, rootOf } from "../workspace/search";
+import type { Workspace } from "../workspace/workspace";
+
+export { planCommand } from "../capture/command";
+export type { CaptureHost, CapturePlan };
+
+export interface ServerQuestion {
+  name: string;
+  /** Any folder of the project. */
+  folder: string;
+  seconds: number;
+  /** The home folder's servers count too. */
+  user?: boolean;
+}
+
+export function planServerCapture(workspace: Workspace, { name, folder, seconds, user }: ServerQuestion): CapturePlan {
+  const root = rootOf(workspace, folder);
+  const readers = readersAt(workspace, root, user);
+  const problems = [...new Set(readers.flatMap((reader) => mcpFilesOf(workspace, reader)))].flatMap((path) => {
+    const problem = settingsProblemAt(workspace, path);
+    return problem ? `${relative(root, path)} cannot be read (${problem.message}).` : [];
+  });
+  const servers = readers.flatMap((reader) => mcpServersOf(workspace, reader));
+  return planServer(workspace, serversNamed(name, servers, problems), seconds);
+}
+
+/** Each server that the workspace's projects configure, once. */
+export function serverChoices(workspace: Workspace): ServerChoice[] {
+  return workspace.options.roots.flatMap((folder) => {
+    const servers = readersAt(workspace, folder).flatMap((reader) => mcpServersOf(workspace, reader));
+    const named = (name: string): McpServer[] => servers.filter((server) => server.name === name && server.launch);
+    return [...new Set(servers.map(({ name }) => name))].flatMap((name): ServerChoice[] => {
+      const entries = named(name).filter(({ isOff }) => !isOff);
+      const states = entries.map((server) => stateOf(workspace, server).state);
+      const state = states.includes("stale") ? "out of date" : states.includes("current") ? "captured" : "not counted";
+      return entries.slice(0, 1).map(({ launch }) => ({ name, folder, state, launch: describeLaunch(launch!)[0]! }));
+    });
+  });
+}
+
+/** Every runtime, whether or not the project shows it, and the project's plugins. */
+function readersAt(workspace: Workspace, root: string, user = false): Reader[] {
+  const plugins = filesUnder(workspace, root)
+    .filter(isRuntimeSettingsPath)
+    .flatMap((path) => readersOver(workspace, dirname(path)).filter(({ installed }) => installed));
+  return [...RUNTIMES.map((runtime) => readerOf(workspace, runtime, root, user)), ...new Set(plugins)];
+}
+
+/** Runs the plan and saves what it finds. If it fails, an earlier capture stays as it was. */
+export async function runCapture(
+  workspace: Workspace,
+  plan: CapturePlan,
+  host: CaptureHost,
+  user = false,
+): Promise<CaptureResult> {
+  const { path } = plan;
+  const { capture, remarks } = await plan.run(host);
+  save(workspace, path, `${JSON.stringify(capture, null, 2)}\n`);
+  workspace.changedOnDisk([path]);
+  const costs = capture.kind === "mcp" ? serverCosts(workspace, path, user) : commandCosts(workspace, path);
+  return { path, costs, remarks };
+}
+
+function save({ fileSystem: disk }: Workspace, path: string, text: string): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  try {
+    disk.mkdirSync(dirname(path), { recursive: true });
+    disk.writeFileSync(draft, text, { flag: "wx" });
+    disk.renameSync(draft, path);
+  } catch (error) {
+    if (disk.existsSync(draft)) disk.rmSync(draft);
+    throw new InputError(`Cannot write ${path}: ${causeOf(error)}`);
+  }
+}
+
+function commandCosts(workspace: Workspace, path: string): string[] {
+  return captureAccountsAt(workspace, path).map((account) =>
+    describeCost(
+      [account.name, account.model].filter(Boolean).join(" on "),
+      [...account.standing, ...account.later()],
+      account,
+    ),
+  );
+}
+
+function serverCosts(workspace: Workspace, path: string, user: boolean): string[] {
+  const root = dirname(dirname(path));
+  return readersAt(workspace, root, user)
+    .filter(({ installed, runtime }) => installed || user || runtimesIn(workspace, root).includes(runtime))
+    .flatMap((reader) => {
+      const items = mcpDeliveryOf(workspace, reader).byCapture.get(path);
+      return items ? describeCost(titleOf(reader), items, reader) : [];
+    });
+}
+
+function describeCost(
+  reader: string,
+  items: readonly Item[],
+  { tokenizer, partial }: { tokenizer: Reader["tokenizer"]; partial?: boolean },
+): string {
+  const total = (load: Item["load"]): string =>
+    describeTotal({
+      tokens: tokensIn(items.filter((item) => item.load === load)),
+      approximate: tokenizer.approximate,
+      partial,
+    });
+  const tools = quantity(items.filter(({ kind }) => kind === "tool").length, "tool");
+  const later = items.some(({ load }) => load === "deferred")
+    ? `, and up to ${total("deferred").replace("at least ", "")} once a search finds them`
+    : "";
+  return `${reader}: ${tools}, ${total("always")} on every call${later} (${tokenizer.name})`;
+}

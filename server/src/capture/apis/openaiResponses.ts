@@ -1,0 +1,53 @@
+import { settingAt } from "../../../../shared/src/settingsTree";
+import { objectsIn, type Json, type ModelApi } from "./api";
+
+const ITEM_ID = "msg_capture";
+const USAGE = {
+  ...{ input_tokens: 0, output_tokens: 0, total_tokens: 0 },
+  ...{ input_tokens_details: { cached_tokens: 0 }, output_tokens_details: { reasoning_tokens: 0 } },
+};
+
+export const openaiResponses: ModelApi = {
+  title: "OpenAI's Responses",
+  route: /\/responses$/,
+  messagesOf: ({ instructions, input }) => [
+    { role: "system", content: instructions },
+    ...(typeof input === "string" ? [{ role: "user", content: input }] : objectsIn(input)),
+  ],
+  outputSchemaOf: (body) => settingAt(body, ["text", "format", "schema"]),
+  answer: responseOf,
+  stream(body, text) {
+    const [item, inPart] = [{ output_index: 0 }, { output_index: 0, item_id: ITEM_ID, content_index: 0 }];
+    const events = [
+      {
+        type: "response.created",
+        response: { ...responseOf(body, ""), status: "in_progress", output: [], usage: null },
+      },
+      { type: "response.output_item.added", ...item, item: { ...messageOf(""), status: "in_progress", content: [] } },
+      { type: "response.content_part.added", ...inPart, part: partOf("") },
+      { type: "response.output_text.delta", ...inPart, delta: text, logprobs: [] },
+      { type: "response.output_text.done", ...inPart, text, logprobs: [] },
+      { type: "response.content_part.done", ...inPart, part: partOf(text) },
+      { type: "response.output_item.done", ...item, item: messageOf(text) },
+      { type: "response.completed", response: responseOf(body, text) },
+    ];
+    return events.map((event, index) => ({ ...event, sequence_number: index }));
+  },
+};
+
+function responseOf({ model }: Json, text: string): Json {
+  return {
+    ...{ id: "resp_capture", object: "response", created_at: 1, status: "completed", model },
+    ...{ error: null, incomplete_details: null, parallel_tool_calls: true, tool_choice: "auto", tools: [] },
+    output: [messageOf(text)],
+    usage: USAGE,
+  };
+}
+
+function messageOf(text: string): Json {
+  return { id: ITEM_ID, type: "message", role: "assistant", status: "completed", content: [partOf(text)] };
+}
+
+function partOf(text: string): Json {
+  return { type: "output_text", text, annotations: [] };
+}

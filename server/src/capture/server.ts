@@ -1,0 +1,109 @@
+import { closest } from "fastest-levenshtein";
+import { listed, quantity } from "../../../shared/src/format";
+import { CAPTURE_VERSION, type ServerOffer } from "../documents/captureFile";
+import { causeOf, InputError } from "../errors";
+import { sourcesNamedBy } from "../inventory/captures";
+import { launchDigest, maskedLaunch, type McpServer } from "../inventory/mcpServers";
+import type { Launch } from "../runtimes/runtime";
+import { dirname, relative, resolve } from "../workspace/paths";
+import type { Workspace } from "../workspace/workspace";
+import { commandLine, deadline, ensureReplaceable, type CaptureHost, type CapturePlan } from "./plan";
+import { startProgram } from "./program";
+import { Redactor } from "./redact";
+import { expanded } from "./variables";
+
+const LONGEST_CAUSE = 300;
+
+/** `entries` are all that configure one server. The first that is switched on is the one that is started. */
+export function planServer(workspace: Workspace, entries: readonly McpServer[], seconds: number): CapturePlan {
+  const usable = entries.filter(({ launch }) => launch).sort((a, b) => Number(a.isOff) - Number(b.isOff));
+  const { name, reader, file, capturePath: path, launch: written } = usable[0] ?? entries[0]!;
+  const root = dirname(dirname(path));
+  // A capture is committed, so it does not say where the user's home folder is.
+  const shown = (each: string): string => relative(root, each).replace(/^\.\.\/.*?(?=\/\.[^./])/, "~");
+  if (!written) throw new InputError(`The entry of ${name} in ${shown(file)} has no command or url.`);
+  ensureReplaceable(workspace, path, "mcp", "Capture that command again under another name, and delete this file.");
+  const { launch, unset } = expanded(written, reader.root, workspace.options.home);
+  const folder = resolve(reader.root, ("cwd" in launch && launch.cwd) || ".");
+  if (workspace.kindOf(folder) !== "folder") throw new InputError(`Cannot start ${name} in ${folder}: no such folder`);
+  const sources = "url" in launch ? {} : sourcesNamedBy(workspace, root, folder, launch.command);
+  const configurations = Object.fromEntries(usable.map((each) => [shown(each.file), launchDigest(each.launch!)]));
+  return {
+    path,
+    announcement: [
+      `The MCP server ${name}, from ${shown(file)}`,
+      ...describeLaunch(written),
+      ...("url" in launch ? [] : [`In: ${folder}`]),
+      ...(unset.length > 0 ? [`Not set, and left as written: ${unset.join(", ")}`] : []),
+      `It is asked for its instructions and tools, and has ${quantity(seconds, "second")} to answer. No tool is called.`,
+    ],
+    async run(host) {
+      const redactor = new Redactor(workspace, folder);
+      redactor.addWords("url" in launch ? [launch.url] : launch.command);
+      redactor.addValues("url" in launch ? launch.headers : launch.env);
+      const offer = await ask(launch, folder, seconds, host).catch((error: unknown) => {
+        const cause = redactor.clean(describeFault(error)).slice(0, LONGEST_CAUSE);
+        throw new InputError(`Cannot capture the MCP server ${name}: ${cause}`);
+      });
+      return {
+        capture: { version: CAPTURE_VERSION, kind: "mcp", configurations, sources, ...redactor.clean(offer) },
+        remarks: redactor.remarks(),
+      };
+    },
+  };
+}
+
+/** The entries of that name. `problems` are the files that might have had it. */
+export function serversNamed(name: string, servers: readonly McpServer[], problems: readonly string[]): McpServer[] {
+  const found = servers.filter((server) => server.name === name);
+  if (found.length > 0) return found;
+  const names = [...new Set(servers.map((server) => server.name))];
+  const advice =
+    names.length === 0 ? "It configures none." : `Did you mean "${closest(name, names)}"? It has ${listed(names)}.`;
+  throw new InputError([`This project has no MCP server "${name}". ${advice}`, ...problems].join("\n"));
+}
+
+/** As it is written, so that no variable's value is shown. The first line says what is started. */
+export function describeLaunch(written: Launch): string[] {
+  const launch = maskedLaunch(written);
+  const [line, values] =
+    "url" in launch ? [`Calls: ${launch.url}`, launch.headers] : [`Runs: ${commandLine(launch.command)}`, launch.env];
+  const pairs = Object.entries(values).map(([name, value]) => `${name}=${value}`);
+  return [line, ...(pairs.length > 0 ? [`With: ${commandLine(pairs)}`] : [])];
+}
+
+async function ask(launch: Launch, folder: string, seconds: number, host: CaptureHost): Promise<ServerOffer> {
+  const { offerOverHttp, offerOverStdio } = await import("./mcpClient");
+  const [limit, connection] = [deadline(seconds, host.signal), new AbortController()];
+  const fail = (cause: string): never => {
+    throw new Error(cause);
+  };
+  const late = (): Promise<never> => limit.passed.then((how) => fail(`it had not answered, and was ${how}`));
+  try {
+    if ("url" in launch) {
+      if (!/^https?:/i.test(launch.url) || !URL.canParse(launch.url)) fail("its url is not an http or https address");
+      return await Promise.race([offerOverHttp({ ...launch, url: new URL(launch.url) }, connection.signal), late()]);
+    }
+    const program = await startProgram(launch.command, { cwd: folder, env: launch.env, stdin: "pipe" });
+    const { stdin, stdout, stderr } = program.child;
+    stderr!.setEncoding("utf8").on("data", (text: string) => host.print(text));
+    const ended = program.ended.then((how) => fail(`it ${how ?? "ended"} before it answered`));
+    return await Promise.race([offerOverStdio(stdout!, stdin!, connection.signal), ended, late()]).finally(() =>
+      program.stop(),
+    );
+  } finally {
+    connection.abort();
+    limit.release();
+  }
+}
+
+function describeFault(error: unknown): string {
+  const { code, cause, issues } = error as { code?: unknown; cause?: unknown; issues?: { path: unknown[] }[] };
+  if (code === 401 || code === 403) {
+    return `it refuses us (HTTP ${code}). Only the headers in its entry are sent: a runtime's own sign-in is not used`;
+  }
+  if (typeof code === "number" && code >= 300) return `it answers with HTTP ${code}`;
+  if (issues?.[0]) return `its answer is not valid MCP, at "${issues[0].path.join(".")}"`;
+  // `fetch` says only that it failed.
+  return causeOf(cause ?? error).replace(/\s+/g, " ") || "it cannot be reached";
+}

@@ -1,0 +1,46 @@
+import picomatch from "picomatch";
+import { isObject } from "../../../../shared/src/objects";
+import { textIn } from "../../documents/card";
+import type { ServerTool } from "../../documents/captureFile";
+import type { Launch, SentTool, Values } from "../runtime";
+import { stringsIn } from "./instructions";
+
+/** An entry in the form that most runtimes share. Nothing if it names neither a program nor an address. */
+export function usualLaunch({ command, args, env, cwd, url, headers, type }: Values): Launch | undefined {
+  if (typeof command === "string" && command) {
+    const words = [args].flat().flatMap((word) => textIn(word) ?? []);
+    return { command: [command, ...words], env: textsIn(env), cwd: textIn(cwd) };
+  }
+  return typeof url === "string" && url ? { url, headers: textsIn(headers), isSse: type === "sse" } : undefined;
+}
+
+/** A mapping, with each value as text. */
+export function textsIn(mapping: unknown, change = (text: string) => text): Record<string, string> {
+  const entries = Object.entries(isObject(mapping) ? mapping : {});
+  return Object.fromEntries(entries.map(([key, value]) => [key, change(textIn(value) ?? "")]));
+}
+
+/** The launch with `change` made to each of its values. */
+export function mapLaunch(launch: Launch, change: (text: string) => string): Launch {
+  return "url" in launch
+    ? { ...launch, url: change(launch.url), headers: textsIn(launch.headers, change) }
+    : { command: launch.command.map(change), env: textsIn(launch.env, change), cwd: launch.cwd && change(launch.cwd) };
+}
+
+/** Those in `included`, if that is a list, and not in `excluded`. */
+export function chosenTools(tools: readonly ServerTool[], included: unknown, excluded?: unknown): ServerTool[] {
+  const isIn = (list: unknown, name: string): boolean => stringsIn(list).some((each) => matchesName(name, each));
+  return tools.filter(({ name }) => (!Array.isArray(included) || isIn(included, name)) && !isIn(excluded, name));
+}
+
+/** `*` stands for any characters. */
+export function matchesName(name: string, pattern: string): boolean {
+  return pattern !== "" && picomatch.isMatch(name, pattern, { bash: true, dot: true, nonegate: true });
+}
+
+/** As Chat Completions takes a tool. */
+export function asFunction(name: string, tool: ServerTool): SentTool {
+  const { description = "", parameters } = tool;
+  const descriptor = { name, description, parameters: { properties: {}, ...parameters } };
+  return { tool, name, load: "always", json: { type: "function", function: descriptor } };
+}
