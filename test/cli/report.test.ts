@@ -35,6 +35,21 @@ describe("report", () => {
     assert.equal(before - standing(folder), Number(promised));
   });
 
+  it("gives advice on a nested project that check and fix bear out from the same folder", () => {
+    const folder = scratchFolder({
+      ".git/HEAD": "",
+      "shop/context-budget.yaml": "budgets:\n  overhead: { tokens: 500 }\n",
+      "shop/CLAUDE.md": `# Shop\n\nRun the tests.\n\n## API reference\n\n${table}`,
+    });
+    assert.match(runCli(folder, "report", "shop").stdout, /context-budget fix --instructions shop\/CLAUDE\.md/);
+    assert.match(runCli(folder, "check", "shop").stdout, /oversized-overhead/);
+    assert.match(
+      runCli(folder, "fix", "--instructions", "shop/CLAUDE.md").stdout,
+      /\+ shop\/agent-docs\/api-reference/,
+    );
+    assert.doesNotMatch(runCli(folder, "check", "shop").stdout, /oversized-overhead/);
+  });
+
   it("lists every item with --all, and says where only some paths are counted", () => {
     const { stdout } = runCli(root, "report", "--all", "--tokenizer", "o200k_base");
     assert.match(stdout, /Loads on activation: 2,000 tokens, 1\.0% of 200,000[^]*not in the workspace: Read/);

@@ -35,8 +35,15 @@ const CAPABILITIES: ClientCapabilities = {
 };
 
 /** A server in this process, over files in memory. */
-export async function memoryServer(files: Files, options?: ClientOptions): Promise<TestClient & { disk: FileSystem }> {
-  const [toServer, fromServer, disk] = [new PassThrough(), new PassThrough(), memoryDisk(files)];
+export function memoryServer(files: Files, options?: ClientOptions): Promise<TestClient & { disk: FileSystem }> {
+  return serverOver(memoryDisk(files), options);
+}
+
+export async function serverOver(
+  disk: FileSystem,
+  options?: ClientOptions,
+): Promise<TestClient & { disk: FileSystem }> {
+  const [toServer, fromServer] = [new PassThrough(), new PassThrough()];
   serve(createConnection(new StreamMessageReader(toServer), new StreamMessageWriter(fromServer)), disk);
   return Object.assign(await TestClient.connect(fromServer, toServer, options), { disk });
 }

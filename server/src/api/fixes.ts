@@ -50,7 +50,7 @@ export function fixFiles(
   options: FixAllOptions,
   previewed?: Map<string, FileVersions>,
 ): AsyncGenerator<Outcome> {
-  return fixAll(workspace, files, options, async (change) => {
+  return fixAll(workspace, { files, targets }, options, async (change) => {
     if (previewed) layOver(workspace, change, targets, previewed);
     else await saveChange(workspace, change, targets);
   });

@@ -7,7 +7,7 @@ import { checkSettings, describeProblems } from "../text/readSettings";
 import { readCommit } from "../workspace/commit";
 import type { FileSystem } from "../workspace/disk";
 import { canonicalPath, childPath, dirname, isWithin, nameOf, resolve, selfAndAncestors } from "../workspace/paths";
-import { impliedRoot } from "../workspace/search";
+import { impliedRoot, isProjectTop } from "../workspace/search";
 import { configurationIn } from "../workspace/settings";
 import { Workspace, type WorkspaceOptions } from "../workspace/workspace";
 
@@ -64,8 +64,9 @@ export function projectAround(
   });
   const isFolder = (path: string): boolean => workspace.kindOf(path) === "folder";
   const { roots, home } = workspace.options;
-  // A folder outside the working project is measured as it would be from inside.
-  const others = targets.filter((path) => path === home || (isFolder(path) && !isWithin(roots[0]!, path)));
+  // Another project, outside the working one or nested in it, is measured as it would be from inside.
+  const isAnother = (path: string): boolean => !isWithin(roots[0]!, path) || isProjectTop(workspace, path);
+  const others = targets.filter((path) => path === home || (isFolder(path) && path !== roots[0] && isAnother(path)));
   workspace.options = { ...workspace.options, roots: [...roots, ...others.map((path) => rootAround(workspace, path))] };
   const project = projectOf(workspace, targets);
 

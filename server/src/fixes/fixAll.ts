@@ -1,6 +1,7 @@
 import { isToolLanguage } from "../code/readTools";
 import { InputError } from "../errors";
 import { isDocumentPath } from "../inventory/fileItems";
+import { isInstructionsPath } from "../inventory/instructions";
 import { findingsOf, findingsOn } from "../rules/findings";
 import type { Finding } from "../rules/rule";
 import { rootOf } from "../workspace/search";
@@ -13,7 +14,7 @@ import { automaticFixesFor } from "./rules";
 export interface FixAllOptions {
   createToolHelp?: boolean;
   unsafeFixes?: boolean;
-  /** Also move reference matter out of instructions that load on every call and have no finding. */
+  /** Also move reference matter out of instructions that have no finding, if they load on every call or are named. */
   instructions?: boolean;
 }
 
@@ -31,19 +32,21 @@ export interface Outcome {
  */
 export async function* fixAll(
   workspace: Workspace,
-  files: readonly string[],
+  { files, targets }: { files: readonly string[]; targets: readonly string[] },
   options: FixAllOptions,
   apply: (change: Change) => Promise<void>,
 ): AsyncGenerator<Outcome> {
   const tried = new Set<string>();
   /** A help module that is only previewed, or is in an ignored folder, is not found by a search. */
   const rootsWithHelp = new Set<string>();
+  const isToSlim = (path: string): boolean =>
+    targets.includes(path) ? isInstructionsPath(workspace, path) : savingByMove(workspace, path) > 0;
   const nextIn = (path: string): { finding?: Finding; fix: Fix } | undefined =>
     [
       ...findingsToFix(workspace, path).flatMap((finding) =>
         automaticFixesFor(workspace, finding).map((fix) => ({ finding, fix })),
       ),
-      ...(options.instructions && savingByMove(workspace, path) > 0 ? [{ fix: slimFix(workspace, path) }] : []),
+      ...(options.instructions && isToSlim(path) ? [{ fix: slimFix(workspace, path) }] : []),
     ].find(({ fix }) => !tried.has(fix.id));
 
   async function* fixesIn(path: string): AsyncGenerator<Outcome> {

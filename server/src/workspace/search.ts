@@ -30,11 +30,12 @@ export const enclosingRoot = query((workspace, folder): string | undefined => {
 
 /** The project around a folder that nobody declared a root: the nearest with a repository, configuration or runtime. */
 export function impliedRoot(workspace: Workspace, folder: string): string {
-  const marks = [".git", ...CONFIGURATION_NAMES];
-  const marked = [...selfAndAncestors(folder)].find((each) =>
-    marks.some((mark) => workspace.exists(childPath(each, mark))),
-  );
+  const marked = [...selfAndAncestors(folder)].find((each) => isProjectTop(workspace, each));
   return marked ?? ABOVE_RUNTIME_FOLDER.exec(folder)?.[1] ?? folder;
+}
+
+export function isProjectTop(workspace: Workspace, folder: string): boolean {
+  return [".git", ...CONFIGURATION_NAMES].some((mark) => workspace.exists(childPath(folder, mark)));
 }
 
 /** Every file that a search of `start` finds, each once, by its own path where a link also leads to it. */
