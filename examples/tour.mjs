@@ -1,4 +1,4 @@
-// What `npm start` runs: each main command, on the agent and the recording in this folder.
+// What `npm start` runs: each main command, on the projects and the recording in this folder.
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import process from "node:process";
@@ -6,8 +6,9 @@ import { fileURLToPath } from "node:url";
 
 const examples = path.dirname(fileURLToPath(import.meta.url));
 const STEPS = [
-  ["What does the agent pay before the first message?", "report network-support"],
-  ["What is over budget, missing or cut?", "check network-support"],
+  ["What does a Claude Code project pay on every call, and what would save most?", "report bookshop"],
+  ["What is over budget, sent twice or never loaded?", "check bookshop"],
+  ["The same for an agent that is written in code", "check network-support"],
   ["What would a token policy save, cost and lose?", "simulate transcripts --policy support.token-policy.yaml"],
 ];
 
@@ -18,4 +19,4 @@ for (const [question, command] of STEPS) {
   // Status 1 means that something was found, which is the point of the example.
   if (status !== 0 && status !== 1) process.exit(2);
 }
-process.stdout.write("\n# Next, your own agent:\n$ node dist/cli.js check path/to/your/project\n");
+process.stdout.write("\n# Next, your own project:\n$ node dist/cli.js report path/to/your/project\n");

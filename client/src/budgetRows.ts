@@ -180,7 +180,7 @@ function savingRow({ title, tokens, isSure, how, path, line, accounts }: SavingS
   const isFile = !figures.headings.some((heading) => heading.kind === "runtime" && heading.path === path);
   return {
     id: `savings/${path}/${title}`,
-    label: `−${formatNumber(tokens)}  ${title}`,
+    label: `${isSure ? "" : "up to "}−${formatNumber(tokens)}  ${title}`,
     tooltip: lines(
       title,
       `Saves ${isSure ? "" : "up to "}${quantity(tokens, "token")} on every call (${accounts.join(", ")})`,

@@ -16,7 +16,7 @@ async function rowsFor(files: Files, more: Partial<Figures> = {}): Promise<Row[]
   });
 }
 
-const namesOf = (rows: Row[]): string[] => rows.map(({ label }) => label.replace(/^[≥≈−]?[\d,]+ {2}/, "# "));
+const namesOf = (rows: Row[]): string[] => rows.map(({ label }) => label.replace(/^(?:up to )?[≥≈−]?[\d,]+ {2}/, "# "));
 
 describe("the budget view's rows", () => {
   const subagents = Object.fromEntries(
