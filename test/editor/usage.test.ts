@@ -61,5 +61,6 @@ describe("uses and dollars", () => {
       .first()
       .click();
     await lens("never used in 12 sessions").waitFor();
+    await editor.picture("usage");
   });
 });
