@@ -35,6 +35,14 @@ describe("report", () => {
     assert.equal(before - standing(folder), Number(promised));
   });
 
+  it("does not advise loading on demand a section whose heading insists", () => {
+    const prose = numberedLines(80, "Weigh each parcel before it leaves");
+    const other = numberedLines(80, "Ask a person before a refund is paid");
+    const folder = scratchFolder({ "CLAUDE.md": `## Shipping\n\n${prose}\n## 🚨 MANDATORY: refunds\n\n${other}` });
+    const { stdout } = runCli(folder, "report");
+    assert.deepEqual(stdout.match(/Make ".*"/g), ['Make "Shipping"']);
+  });
+
   it("gives advice on a nested project that check and fix bear out from the same folder", () => {
     const folder = scratchFolder({
       ".git/HEAD": "",

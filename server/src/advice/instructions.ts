@@ -1,4 +1,5 @@
 import { unlessUnreadable } from "../errors";
+import { wordsFor } from "../fixes/move/languages";
 import type { Account } from "../inventory/account";
 import { standingDuplicates } from "../inventory/duplicates";
 import type { Item } from "../inventory/item";
@@ -9,6 +10,8 @@ import { placeOf, type Saving } from "./saving";
 
 /** A shorter file or section is likely to be what every task needs. */
 const WORTH_SCOPING = 500;
+/** A heading by which the author says that every task needs the section. */
+const INSISTS = wordsFor("must|never|always|critical|important|mandatory|safety|guardrails?|warnings?|forbidden");
 
 export function inInstructions(workspace: Workspace, { reader, standing }: Account): Saving[] {
   if (!reader) return [];
@@ -35,6 +38,7 @@ function scoping(workspace: Workspace, item: Item): Saving[] {
   const sections = mainSections(workspace, item.source.path);
   const total = sections.reduce((sum, { tokens }) => sum + tokens, 0);
   return sections
+    .filter(({ title }) => !INSISTS.test(title))
     .map(({ title, span, tokens }) => ({
       ...placeOf({ source: item.source, span }),
       title: `Make "${title}" of ${nameOf(item.source.path)} a skill, or a rule for its files`,
