@@ -74,6 +74,7 @@ overrides:
     ["", ".claude/skills/a/SKILL.md", "claude-4.7", 200_000],
     ["", "web/CLAUDE.md", "claude-4.7", 200_000],
     ["", "plugin/skills/a/SKILL.md", "claude-4.7", 200_000],
+    ["", "plugin/.cursor/rules/a.mdc", "o200k_base", 200_000],
     ["model: gpt-4o", "CLAUDE.md", "o200k_base", 128_000],
     ["model: claude-haiku-4-5\ntier: small", "a/SKILL.md", "claude-3", 8000],
     ["model: gpt-4o\ntokenizer: estimate", "CLAUDE.md", "estimate", 128_000],

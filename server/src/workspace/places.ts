@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Runtime } from "../runtimes/runtime";
-import { RUNTIMES, SKILL_FOLDERS } from "../runtimes/runtimes";
-import { childPath, dirname, isFileSystemRoot, isWithin, selfAndAncestors } from "./paths";
+import { RUNTIME_FOLDERS, RUNTIMES, SKILL_FOLDERS } from "../runtimes/runtimes";
+import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, selfAndAncestors } from "./paths";
 import { query, type Workspace } from "./workspace";
 
 /** Claude Code keeps whole copies of the project here. */
@@ -29,7 +29,8 @@ export function isInRuntimeFolder(workspace: Workspace, path: string): boolean {
 const pluginMakersOver: (workspace: Workspace, folder: string) => string[] = query((workspace, folder) => {
   const has = (name: string): boolean => workspace.exists(childPath(folder, name));
   const isTop = isFileSystemRoot(folder) || folder === workspace.options.home || has(".git");
-  const above = isTop ? [] : pluginMakersOver(workspace, dirname(folder));
+  // A repository that is a plugin may also keep rules for the runtimes of those who work on it.
+  const above = isTop || RUNTIME_FOLDERS.includes(nameOf(folder)) ? [] : pluginMakersOver(workspace, dirname(folder));
   return RUNTIMES.filter(({ id, plugins }) => plugins && (above.includes(id) || has(dirname(plugins.manifest)))).map(
     ({ id }) => id,
   );
