@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import type { Tool } from "../../server/src/code/tool";
 // What each library built from `module` below, at the versions in docs/tools.md.
 import recorded from "./pythonDescriptors.json";
 import { loadParsers, namesIn, onlyTool, propertiesOf } from "./support";
 
-const module = (imports: string, decorator: string): string => `from enum import Enum
+const module = (imports: string, decorator: string, moreArgs = ""): string => `from enum import Enum
 from typing import Annotated, Optional
 from pydantic import BaseModel, Field
 ${imports}
@@ -23,7 +22,7 @@ def ship(to_city: Annotated[str, "Destination"], speed: Speed = Speed.SLOW, parc
 
     Leaves the same day.
 
-    Args:
+    Args:${moreArgs}
         speed: How fast,
             at extra cost.
 
@@ -35,9 +34,9 @@ def ship(to_city: Annotated[str, "Destination"], speed: Speed = Speed.SLOW, parc
 describe("Python frameworks", () => {
   before(loadParsers);
 
-  for (const { framework, imports, decorator, descriptor } of recorded) {
-    it(`${framework} ${decorator} is predicted exactly, key order included`, () => {
-      const tool = onlyTool({ "t.py": module(imports, decorator) });
+  for (const { framework, imports, decorator, release, moreArgs, descriptor } of recorded) {
+    it(`${release ?? framework} ${decorator} is predicted exactly, key order included`, () => {
+      const tool = onlyTool({ "t.py": module(imports, decorator, moreArgs), "requirements.txt": release ?? "" });
       assert.deepEqual([tool.framework, tool.unresolved], [framework, []]);
       assert.equal(JSON.stringify(tool.descriptor), JSON.stringify(descriptor));
     });
@@ -64,28 +63,17 @@ describe("Python frameworks", () => {
     }
   });
 
-  it("gives the frameworks that were not compared with their output a partial descriptor", () => {
-    const describe = (imports: string, decorator: string, after = ""): Tool =>
-      onlyTool({ "t.py": module(imports, decorator) + after });
-    const tools = [
-      describe("from google.adk.agents import Agent", "", "Agent(tools=[ship])\n"),
-      describe("from smolagents import tool", "@tool"),
-      describe("from pydantic_ai import Agent\nagent = Agent()", "@agent.tool_plain"),
-    ];
-    assert.deepEqual(
-      tools.map(({ framework, name, descriptor, docstring, unresolved }) => [
-        framework,
-        name,
-        descriptor.description!.includes("Args:"),
-        docstring?.lines,
-        unresolved.length,
-      ]),
-      [
-        ["Google ADK", "ship", true, 10, 1],
-        ["smolagents", "ship", false, 10, 1],
-        ["Pydantic AI", "ship", false, 10, 1],
-      ],
-    );
+  it("gives a partial descriptor for Google ADK, whose releases differ", () => {
+    const text = `${module("from google.adk.agents import Agent", "")}Agent(tools=[ship])\n`;
+    const { framework, descriptor, unresolved } = onlyTool({ "t.py": text });
+    assert.deepEqual([framework, unresolved], ["Google ADK", ["the exact form in which Google ADK sends it"]]);
+    assert.match(descriptor.description!, /Args:/);
+  });
+
+  it("leaves out what a Field says as the default of a Strands parameter", () => {
+    const text = 'from pydantic import Field\nfrom strands import tool\n@tool\ndef a(n: int = Field(5, ge=1)): "A."';
+    const { properties, required } = onlyTool({ "t.py": text }).descriptor.parameters;
+    assert.deepEqual([properties, required], [{ n: { description: "Parameter n", type: "integer" } }, []]);
   });
 
   it("sends CrewAI's tool under an identifier, closed and with every parameter required", () => {

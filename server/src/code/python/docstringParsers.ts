@@ -6,7 +6,7 @@ import { detectStyle, findSections, parameterEntries, type DocstringStyle, type 
 export interface ParsedDocstring {
   prose: string;
   parameters: Map<string, Value>;
-  returns?: string;
+  returns?: { type?: string; text: string };
 }
 
 export const NOTHING_PARSED: ParsedDocstring = { prose: "", parameters: new Map() };
@@ -29,8 +29,20 @@ export function parseLikeGriffe(docstring: Text | undefined, chosenStyle?: strin
   return {
     prose,
     parameters: parametersOf(lines, sections, style, unwrap),
-    returns: returns && cleanDoc(lines.slice(returns.body, returns.end).join("\n")),
+    returns: returns && resultIn(cleanDoc(lines.slice(returns.body, returns.end).join("\n")), style),
   };
+}
+
+/** What stands before the text of a result. */
+const RESULT_TYPE: Record<DocstringStyle, RegExp> = {
+  google: /^([^:\n]+):\s*/,
+  numpy: /^(?:\w+ *: *)?(.+)\n\s*/,
+  sphinx: /^:\w+:\s*/,
+};
+
+function resultIn(body: string, style: DocstringStyle): ParsedDocstring["returns"] {
+  const [heading = "", type] = RESULT_TYPE[style].exec(body) ?? [];
+  return { type, text: body.slice(heading.length) };
 }
 
 /** As the docstring_parser library reads it: by the style that finds the most, and with titles from a fixed list. */

@@ -34,7 +34,7 @@ export function withoutTitles(schema: Schema): Schema {
 export function withoutNulls(schema: Schema): Schema {
   return mapSchemas(schema, (each) => {
     const [only, ...others] = ((each.anyOf ?? []) as Schema[]).filter(({ type }) => type !== "null");
-    return only && others.length === 0 ? { ...only, ...without(each, "anyOf") } : each;
+    return only && others.length === 0 ? { ...without(each, "anyOf"), ...only } : each;
   });
 }
 

@@ -1,7 +1,7 @@
 import { isObject } from "../../../../../shared/src/objects";
 import type { Schema } from "../../source/gaps";
 import { cleanDoc } from "../../source/indentation";
-import { inlineDefinitions, mapSchemas, without } from "../../source/jsonSchema";
+import { inlineDefinitions, mapSchemas, mapValues, without } from "../../source/jsonSchema";
 import { lastNameOf, type Text } from "../../source/values";
 import { parseLikeGriffe, type ParsedDocstring } from "../docstringParsers";
 import { isTyped, withDescription, type Field } from "../fields";
@@ -17,7 +17,7 @@ export const fastMcp: PythonFramework = {
   helpTool: { registration: "Register it with `server.tool(tool_help)`." },
 
   describe({ functionName, docstring, parameters, args, options, schemas, gaps, reaches }) {
-    // With no sign of the release, it is the newest whose real output the prediction is held to.
+    // Where no file lists the package, the whole docstring is counted, and no text is reported as dropped.
     const parses = reaches("fastmcp", "3.2.4") ?? false;
     const parsed = parses ? parse(docstring) : undefined;
     const explicit = gaps.text(options.get("description"));
@@ -26,9 +26,12 @@ export const fastMcp: PythonFramework = {
       .filter((field) => !isInjected(field) && !(Array.isArray(excluded) && excluded.includes(field.name)))
       .map((field) =>
         field.settings.size > Number(field.settings.has("default")) ? field : withDescription(field, field.note),
-      )
-      .map((field) => withDescription(field, field.settings.get("description") ?? parsed?.parameters.get(field.name)));
+      );
     const schema = mapSchemas(schemas.ofFields(fields, { additionalProperties: false }), dropTitles);
+    schema.properties = mapValues(schema.properties as Schema, (property, name) => {
+      const description = (property as Schema).description ?? gaps.text(parsed?.parameters.get(name))?.text;
+      return description ? { ...(property as Schema), description } : property;
+    });
     const inlined = inlineDefinitions(schema, gaps);
     return {
       name: gaps.text(options.get("name") ?? args[0])?.text || functionName,

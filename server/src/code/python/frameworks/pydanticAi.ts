@@ -1,6 +1,7 @@
-import { withoutTitles } from "../../source/jsonSchema";
+import type { Schema } from "../../source/gaps";
+import { mapChildren, mapSchemas, without } from "../../source/jsonSchema";
 import { isConstant } from "../../source/values";
-import { parseLikeGriffe } from "../docstringParsers";
+import { parseLikeGriffe, type ParsedDocstring } from "../docstringParsers";
 import { isTyped, withDescription } from "../fields";
 import type { PythonFramework } from "../framework";
 
@@ -10,7 +11,6 @@ export const pydanticAi: PythonFramework = {
   declarers: ["tool", "tool_plain", "Tool", "add_function"],
   toolLists: { Agent: undefined, FunctionToolset: 0 },
   agents: { makers: { Agent: ["model"] }, prompt: ["system_prompt", "instructions"], takesToolsLater: true },
-  isUnverified: true,
   helpTool: { registration: "Register it with `agent.tool_plain(tool_help)`." },
 
   describe({ functionName, docstring, parameters, options, schemas, gaps }) {
@@ -22,19 +22,30 @@ export const pydanticAi: PythonFramework = {
     } = parseLikeGriffe(docstring, gaps.text(options.get("docstring_format"))?.text);
     const fields = parameters
       .filter((field) => !field.gathers && !isTyped(field, "RunContext"))
-      .map((field) => withDescription(field, entries.get(field.name)));
-    const loneModel = fields.length === 1 ? schemas.fieldsOf(fields[0]!.type) : undefined;
-    const tagged = `<summary>${prose}</summary>\n<returns>\n<description>${returns}</description>\n</returns>`;
+      .map((field) => withDescription(field, field.settings.get("description") ?? entries.get(field.name)));
+    const lone = fields.length === 1 ? fields[0]!.type : undefined;
+    const schema =
+      lone && schemas.fieldsOf(lone)
+        ? schemas.ofModel(lone)
+        : schemas.ofFields(fields, { additionalProperties: false });
     const isStrict = isConstant(options.get("require_parameter_descriptions"), true);
     const bare = isStrict ? fields.find(({ name }) => !entries.has(name)) : undefined;
     return {
       name: gaps.text(options.get("name"))?.text || functionName,
-      description: explicit?.text ?? (returns ? tagged : prose),
+      description: explicit?.text ?? (returns ? tagged(prose, returns) : prose),
       explicit,
-      parameters: withoutTitles(
-        loneModel ? schemas.ofFields(loneModel) : schemas.ofFields(fields, { additionalProperties: false }),
-      ),
+      parameters: mapSchemas(schema, withBareProperties),
       rejection: bare && `it needs a description of "${bare.name}"`,
     };
   },
 };
+
+function tagged(prose: string, { type, text }: NonNullable<ParsedDocstring["returns"]>): string {
+  const typed = type ? `<type>${type}</type>\n` : "";
+  return `<summary>${prose}</summary>\n<returns>\n${typed}<description>${text}</description>\n</returns>`;
+}
+
+/** Models keep their titles. */
+function withBareProperties(schema: Schema): Schema {
+  return mapChildren(schema, (child, keyword) => (keyword === "properties" ? without(child, "title") : child));
+}

@@ -14,7 +14,6 @@ export const smolagents: PythonFramework = {
     prompt: ["instructions"],
     adds: "the system prompt of smolagents, in which it writes the tools out",
   },
-  isUnverified: true,
   helpTool: {
     decorator: { module: "smolagents", name: "tool" },
     registration: "Add `tool_help` to your agent's `tools` list.",
@@ -60,7 +59,7 @@ export const smolagents: PythonFramework = {
 /** Any class, an enum too, is a bare object. */
 function asType(schema: Schema): Schema {
   if (schema.$ref) return { type: "object" };
-  const own = mapChildren(without(schema, "title"), asType);
+  const own = mapChildren(without(schema, "title", "minItems", "maxItems"), asType);
   if (own.additionalProperties === true) delete own.additionalProperties;
   if (own.items && Object.keys(own.items).length === 0) delete own.items;
   if (!Array.isArray(own.anyOf)) return own;

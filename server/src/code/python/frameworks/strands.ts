@@ -3,7 +3,7 @@ import { cleanDoc } from "../../source/indentation";
 import { mapValues, without, withoutNulls } from "../../source/jsonSchema";
 import { given, plainText } from "../../source/values";
 import { parseLikeDocstringParser } from "../docstringParsers";
-import { isTyped, withDescription } from "../fields";
+import { isTyped, withDescription, type Field } from "../fields";
 import type { PythonFramework } from "../framework";
 
 export const strands: PythonFramework = {
@@ -22,6 +22,7 @@ export const strands: PythonFramework = {
     const hidden = ["cls", "agent", gaps.text(options.get("context"))?.text];
     const fields = parameters
       .filter((field) => !field.gathers && !hidden.includes(field.name) && !isTyped(field, "ToolContext"))
+      .map(withoutField)
       .map((field) =>
         withDescription(field, field.note ?? entries.get(field.name) ?? plainText(`Parameter ${field.name}`)),
       );
@@ -38,6 +39,12 @@ export const strands: PythonFramework = {
     };
   },
 };
+
+/** A `Field(…)` is taken for a default that cannot be written, so all that it says is lost. */
+function withoutField(field: Field): Field {
+  const isPlain = [...field.settings.keys()].every((key) => key === "default");
+  return isPlain ? field : { ...field, settings: new Map(), marks: [...field.marks, "NotRequired"] };
+}
 
 const STARTS_ARGUMENTS = /^\s*(?:args|arguments|parameters|params?):/i;
 const ENDS_ARGUMENTS = /^\s*(?:returns?|yields?|raises?|except(?:ions)?|examples?|notes?|see ?also|ref(?:erences)?):/i;
@@ -56,11 +63,9 @@ function withoutArguments(docstring: string): string {
 function tidied(schema: Schema): Schema {
   const properties = mapValues(schema.properties as Schema, (property, name) => {
     const isRequired = (schema.required as string[] | undefined)?.includes(name);
-    return without(
-      isRequired ? (property as Schema) : withoutNulls(property as Schema),
-      "title",
-      "additionalProperties",
-    );
+    const own = isRequired ? (property as Schema) : withoutNulls(property as Schema);
+    const isUntyped = !["type", "$ref", "anyOf", "oneOf", "allOf"].some((keyword) => keyword in own);
+    return { ...without(own, "title", "additionalProperties"), ...(isUntyped && { type: "string" }) };
   });
   return { ...schema, properties, required: schema.required ?? [] };
 }
