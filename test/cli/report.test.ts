@@ -65,6 +65,14 @@ describe("report", () => {
     assert.match(runCli(root, "report", ".claude").stdout, /Note: Only the paths given are counted/);
   });
 
+  it("lists agents before loose tools, and tells those of one name apart", () => {
+    const agent = 'from agents import Agent\nAgent(name="helper", instructions="Help.")';
+    const agents = ["a", "b", "c", "d"].map((name) => [`${name}.py`, agent] as const);
+    const loose = { "t.py": 'from agents import function_tool\n@function_tool\ndef find(): "Find it."' };
+    const { stdout } = runCli(scratchFolder({ ...Object.fromEntries(agents), ...loose }), "report");
+    assert.match(stdout, /(helper \(agent in [a-d]\.py, .*\n.*){4}t\.py \(tools/);
+  });
+
   it("stays within 80 lines however many accounts there are", () => {
     const agents = Array.from({ length: 90 }, (_, n) => [`a${n}/AGENT.md`, "Be brief.\n"] as const);
     const lines = runCli(scratchFolder(Object.fromEntries(agents)), "report").stdout.split("\n");

@@ -1,22 +1,5 @@
 import assert from "node:assert/strict";
-import type { CodeAgent } from "../../server/src/code/agent";
-import { mayDeclareAgents, readAgents } from "../../server/src/code/readAgents";
-import { loadParsers, readerOf, ROOT } from "./support";
-
-/** The agents that the first of `files` makes. */
-function agentsIn(files: Record<string, string>): CodeAgent[] {
-  const reader = readerOf(files);
-  const source = reader.read(`${ROOT}/${Object.keys(files)[0]}`)!;
-  assert.ok(mayDeclareAgents(source.text), "the file would not be parsed");
-  return readAgents(source, reader);
-}
-
-/** Each as "name: prompt", with a + where that is a lower bound. */
-function promptsIn(files: Record<string, string>): string[] {
-  return agentsIn(files).map(
-    ({ name, prompt }) => `${name}: ${prompt?.text ?? "?"}${prompt?.unresolved.length ? "+" : ""}`,
-  );
-}
+import { agentsIn, loadParsers, promptsIn, ROOT } from "./support";
 
 const python = (code: string, prompt: string, others = {}): string =>
   promptsIn({

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import type { CodeAgent } from "../../server/src/code/agent";
+import { mayDeclareAgents, readAgents } from "../../server/src/code/readAgents";
 import { loadParserFor, readTools } from "../../server/src/code/readTools";
 import type { Tool } from "../../server/src/code/tool";
 import { SourceText, type SourceReader } from "../../server/src/text/sourceText";
@@ -34,4 +36,19 @@ export function namesIn(files: Record<string, string>): string[] {
 
 export function propertiesOf({ descriptor }: Tool): Record<string, unknown> {
   return descriptor.parameters.properties as Record<string, unknown>;
+}
+
+/** The agents that the first of `files` makes. */
+export function agentsIn(files: Record<string, string>): CodeAgent[] {
+  const reader = readerOf(files);
+  const source = reader.read(`${ROOT}/${Object.keys(files)[0]}`)!;
+  assert.ok(mayDeclareAgents(source.text), "the file would not be parsed");
+  return readAgents(source, reader);
+}
+
+/** Each as "name: prompt", with a + where that is a lower bound. */
+export function promptsIn(files: Record<string, string>): string[] {
+  return agentsIn(files).map(
+    ({ name, prompt }) => `${name}: ${prompt?.text ?? "?"}${prompt?.unresolved.length ? "+" : ""}`,
+  );
 }

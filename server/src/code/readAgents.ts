@@ -14,6 +14,7 @@ const SIGNS = [
   /(?:Agent|_agent)\w{0,20}\s*[(<[]|Agent\s+as\s|Agent\):/,
 ];
 const PAIRED_SIGNS: [RegExp, RegExp][] = [
+  [/(?:invoke|stream)\w{0,40}\(/, /\bllm|_llm|langchain|langgraph|bind_?[tT]ools/],
   [/\bServer\s*\(/, /modelcontextprotocol|mcp\.server/],
   [/\b(?:instructions?|system(?:_?[pP]rompt)?)\s*[=:,]|["'](?:system|developer)["']/, /\bmodel\b|agent|mcp/i],
 ];

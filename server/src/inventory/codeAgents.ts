@@ -61,7 +61,8 @@ const NONE: AgentInCode[] = [];
 /** The other files whose agents have their prompt in this one. For a file that is not code, its path has to suggest that. */
 export function promptUsersOf(workspace: Workspace, path: string): string[] {
   const mayHoldPrompt =
-    isToolLanguage(path) || (/prompt|instruction|system/i.test(path) && enclosingRoot(workspace, dirname(path)));
+    isToolLanguage(path) ||
+    (/prompt|instruction|system|agents?\.ya?ml$/i.test(path) && enclosingRoot(workspace, dirname(path)));
   return (mayHoldPrompt ? codeNear(workspace, path) : []).filter((file) =>
     agentsMadeIn(workspace, file).some(({ prompt }) => prompt?.source.path === path),
   );

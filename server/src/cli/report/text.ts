@@ -43,9 +43,11 @@ export function textReport(report: ShownReport, all: boolean): string {
 
 function foremost(accounts: AccountSummary[]): AccountSummary[] {
   const byKind = ACCOUNT_KINDS.map((kind) => accounts.filter((account) => account.kind === kind));
-  const isMixed = byKind.filter(({ length }) => length > 0).length > 1;
+  // Files of tools that no agent owns take no room from the agents.
+  const yields = (kind: AccountSummary["kind"]): boolean =>
+    kind !== "runtime" && accounts.some((other) => other.kind !== kind && other.kind !== "tools");
   return byKind
-    .flatMap((alike) => (isMixed && alike[0]?.kind !== "runtime" ? alike.slice(0, MOST_OF_A_KIND) : alike))
+    .flatMap((alike) => (alike[0] && yields(alike[0].kind) ? alike.slice(0, MOST_OF_A_KIND) : alike))
     .slice(0, MOST.accounts);
 }
 
@@ -67,7 +69,9 @@ function overview(report: ShownReport, shown: AccountSummary[], others: number):
           : measured_version
             ? ""
             : ", not measured";
-    const what = kind === "runtime" || kind === "plugin" ? "" : `${kind}, `;
+    const hasNamesake = report.accounts.some((other) => other !== account && other.name === name);
+    const place = hasNamesake && account.path ? ` in ${printable(account.path)}` : "";
+    const what = kind === "runtime" || kind === "plugin" ? "" : `${kind}${place}, `;
     return row(
       standingTotal(account),
       `${colors.bold(printable(name))} ${colors.dim(`(${what}${describeShare(totals.always, window)}${own})`)}`,

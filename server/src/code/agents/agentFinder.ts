@@ -4,7 +4,7 @@ import type { Evaluator } from "../source/evaluator";
 import { LibraryCalls, type Sighting } from "../source/libraryCalls";
 import { calledName, contains, spanOf, type CallSite, type Program } from "../source/program";
 import { given, labelOf, lastNameOf, originsOf, type CallValue, type Origin, type Value } from "../source/values";
-import { formOf, mayMakeAgent, optionsOf } from "./conventions";
+import { mayMakeAgent, readOptions } from "./conventions";
 import type { Framework } from "./form";
 import { modelNameIn } from "./modelName";
 import { readPrompt } from "./prompt";
@@ -12,7 +12,7 @@ import { readPrompt } from "./prompt";
 const TOOL_LISTS = ["tools", "handoffs"];
 /** Options of one framework or another that add to every request. */
 const UNCOUNTED =
-  /^(sub_?agents|managed_agents|toolsets|mcp(_?servers|s)?|middleware|skills|output_(type|schema)|response_?format)$/i;
+  /^(sub_?agents|managed_agents|toolsets|mcp(_?servers|s)?|middleware|skills|schema|(\w+_)?output(_?type|_?schema)?|(response|text)_?format)$/i;
 
 const CHANGES = /\b(\w+)\.(tools|handoffs|instructions?)(?: *\+?= *[^=]|\.(?:append|extend|push)\()/g;
 
@@ -36,7 +36,7 @@ export class AgentFinder {
   }
 
   private ofCall({ site, reached }: Sighting): CodeAgent[] {
-    return reached.flatMap(({ call, standalone }) => {
+    const agents = reached.flatMap(({ call, standalone }) => {
       const agent = this.agentOf(call, site);
       const alone = standalone && this.agentOf(standalone, site);
       // What a factory makes whoever calls it is found in the factory's own file.
@@ -44,18 +44,23 @@ export class AgentFinder {
         (each.prompt?.text.length ?? 0) + each.tools.filter(({ origins }) => origins[0]).length;
       return agent && (!alone || known(agent) > known(alone)) ? agent : [];
     });
+    // A helper that tries one request and falls back on another is one reader.
+    const isRetry = ({ prompt }: CodeAgent, index: number): boolean =>
+      !!prompt && agents.findIndex((each) => each.prompt?.text === prompt.text) < index;
+    return agents.filter((agent, index) => !isRetry(agent, index));
   }
 
   private agentOf(call: CallValue, site: CallSite): CodeAgent | undefined {
-    const form = formOf(call, this.frameworks);
-    if (!form) return undefined;
-    const maker = lastNameOf(call)!;
-    const options = optionsOf(call, form.makers[maker]);
+    const read = readOptions(call, this.frameworks, this.evaluator);
+    if (!read) return undefined;
+    const [{ form, options }, maker] = [read, lastNameOf(call)!];
     const origins = originsOf(call);
     const texts = [...options, ...this.decoratedTexts(origins)]
       .filter(([key]) => form.prompt.includes(key))
       .sort(([a], [b]) => form.prompt.indexOf(a) - form.prompt.indexOf(b));
-    this.givenAsPrompts.push(...texts.flatMap(([, value]) => originsOf(value)));
+    this.givenAsPrompts.push(
+      ...texts.flatMap(([, value]) => (value.kind === "list" ? value.items : value)).flatMap(originsOf),
+    );
     const { prompt, unresolved } = readPrompt(texts, form, this.evaluator);
     const spread = [call.keywords, ...call.args].flatMap((each) => (each.kind === "record" ? each.rest : []))[0];
     const name = options.get("name") ?? options.get("role");

@@ -1,5 +1,7 @@
+import type { Evaluator } from "../source/evaluator";
 import { lastNameOf, pathOf, type CallValue, type Value } from "../source/values";
-import type { AgentForm, Framework } from "./form";
+import { INVOKES, readChain } from "./chains";
+import type { AgentForm, AgentOptions, Framework } from "./form";
 
 const ANY_AGENT = /Agent$/;
 const ANY_REQUEST = /^(create|stream|parse|tool_?runner|a?completion)$/i;
@@ -15,23 +17,25 @@ const request: AgentForm = { makers: {}, prompt: ["system", "instructions", "mes
 
 export function mayMakeAgent(frameworks: Framework[]): (name: string) => boolean {
   const makers = new Set(frameworks.flatMap(({ agents }) => Object.keys(agents?.makers ?? {})));
-  return (name) => makers.has(name) || ANY_AGENT.test(name) || ANY_REQUEST.test(name);
+  return (name) => makers.has(name) || [ANY_AGENT, ANY_REQUEST, INVOKES].some((pattern) => pattern.test(name));
 }
 
-/** The form of the framework that the call belongs to, or else of a convention that it follows. */
-export function formOf(call: CallValue, frameworks: Framework[]): AgentForm | undefined {
+/** By the form of the framework that the call belongs to, or else of a convention that it follows. */
+export function readOptions(call: CallValue, frameworks: Framework[], evaluator: Evaluator): AgentOptions | undefined {
   const [name, path] = [lastNameOf(call) ?? "", pathOf(call)];
-  const known = frameworks.find(
+  const form = frameworks.find(
     ({ modules, agents }) => agents && Object.hasOwn(agents.makers, name) && modules.test(path ?? ""),
-  );
-  if (known) return known.agents;
-  const has = (key: string): boolean => optionsOf(call).has(key);
-  if (ANY_AGENT.test(name)) return unknownAgent.prompt.some(has) ? unknownAgent : undefined;
-  return ANY_REQUEST.test(name) && has("model") ? request : undefined;
+  )?.agents;
+  const options = optionsOf(call, form?.makers[name]);
+  if (form) return { form, options: new Map([...(form.defaultsOf?.(call, evaluator) ?? []), ...options]) };
+  if (ANY_AGENT.test(name) && unknownAgent.prompt.some((key) => options.has(key)))
+    return { form: unknownAgent, options };
+  if (ANY_REQUEST.test(name) && options.has("model")) return { form: request, options };
+  return INVOKES.test(name) ? readChain(call) : undefined;
 }
 
 /** Keyword arguments, the entries of objects that are passed, and positional arguments by the names given. */
-export function optionsOf({ args, keywords }: CallValue, names: string[] = []): Map<string, Value> {
+function optionsOf({ args, keywords }: CallValue, names: string[] = []): Map<string, Value> {
   const positional = args.flatMap((value, index): [string, Value][] =>
     value.kind === "record" ? [...value.entries] : names[index] ? [[names[index], value]] : [],
   );

@@ -1,3 +1,6 @@
+import type { Evaluator } from "../source/evaluator";
+import type { CallValue, Value } from "../source/values";
+
 /** How a framework makes an agent or an MCP server, in either language. */
 export interface AgentForm {
   /** The last names of its calls that do so, each with the names of its positional arguments. */
@@ -11,6 +14,14 @@ export interface AgentForm {
   placeholders?: RegExp;
   /** What it sends of its own, as a phrase, for every maker or by maker. */
   adds?: string | Record<string, string>;
+  /** The options that it takes from elsewhere than the call. Those of the call win. */
+  defaultsOf?(call: CallValue, evaluator: Evaluator): Iterable<[string, Value]>;
+}
+
+/** What one call gives an agent, and how to read it. */
+export interface AgentOptions {
+  form: AgentForm;
+  options: Map<string, Value>;
 }
 
 export interface Framework {

@@ -4,11 +4,11 @@ import type { Evaluator } from "../source/evaluator";
 import { Gaps } from "../source/gaps";
 import { descriptionLocator } from "../source/locate";
 import { offsetInSource } from "../source/stringLiteral";
-import { asText, concatenate, given, lastNameOf, plainText, type Text, type Value } from "../source/values";
+import { asText, concatenate, given, lastNameOf, pathOf, plainText, type Text, type Value } from "../source/values";
 import type { AgentForm } from "./form";
 
 /** Library calls that only wrap a text, or a list of messages. */
-const WRAPS_TEXT = /^(SystemMessage|from_?template|from_?messages)$/i;
+const WRAPS_TEXT = /^(SystemMessage|from_?template|from_?messages|ChatPromptTemplate)$/i;
 const MAX_NESTING = 6;
 
 /** The prompt among an agent's options, and what of it the source does not tell. */
@@ -46,12 +46,13 @@ function textsIn(value: Value | undefined, evaluator: Evaluator, depth: number):
   const name = lastNameOf(value) ?? "";
   if (value.kind !== "call" || !WRAPS_TEXT.test(name)) return [asText(value)];
   const first = value.args[0] ?? value.keywords.entries.get("content") ?? asText(value);
-  return /messages$/i.test(name) ? systemMessagesIn(first).flatMap(inner) : inner(first);
+  return /messages$|^Chat/i.test(name) ? systemMessagesIn(first).flatMap(inner) : inner(first);
 }
 
-/** A message is an object with a role, or a pair that starts with one. */
-function systemMessagesIn(messages: Value): Value[] {
+/** A message is an object with a role, a pair that starts with one, or of a class that is named for its role. */
+export function systemMessagesIn(messages: Value): Value[] {
   return (messages.kind === "list" ? messages.items : []).flatMap((message) => {
+    if (message.kind === "call") return /\bSystemMessage/.test(pathOf(message) ?? "") ? message : [];
     const [role, content] =
       message.kind === "record" ? [message.entries.get("role"), message] : message.kind === "list" ? message.items : [];
     return role?.kind === "text" && /^(system|developer)$/.test(role.text) && content ? content : [];

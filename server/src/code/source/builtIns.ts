@@ -8,6 +8,7 @@ import {
   positional,
   recordOf,
   repeat,
+  type Arguments,
   type CallValue,
   type RecordValue,
   type Text,
@@ -82,7 +83,7 @@ function callTextMethod(text: Text, name: string, call: CallValue, evaluator: Ev
 }
 
 /** Python's `str.format`. */
-function format(template: Text, { args, keywords }: CallValue): Text {
+export function format(template: Text, { args, keywords }: Arguments): Text {
   let next = 0;
   const parts = template.text.split(/(\{\{|\}\}|\{[^{}]*\})/).map((part, index): Value => {
     if (index % 2 === 0) return plainText(part);

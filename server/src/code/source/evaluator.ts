@@ -48,7 +48,7 @@ export class Evaluator {
 
   constructor(
     language: Language,
-    private readonly reader: CodeReader,
+    readonly reader: CodeReader,
   ) {
     this.modules = new Modules(language, reader, (expression, scope) =>
       this.evaluate(expression, this.environmentOf(scope)),
@@ -128,7 +128,7 @@ export class Evaluator {
     const results = returns.map(({ value }) => this.evaluate(value, run));
     return results.length === 1
       ? results[0]
-      : shortestOf(results, { kind: "unknown", written: name ? `${name}(…)` : "a function" });
+      : shortestOf(results, { kind: "unknown", written: `any longer branch${name && ` of ${name}`}` });
   }
 
   /** The result of a built-in, or of a function of the user's. Otherwise the call itself. */

@@ -1,6 +1,7 @@
 // Files that the source reads by a path which it spells out. A path is a text like any other.
 import type { SourceReader, SourceText } from "../../text/sourceText";
 import { dirname, resolve } from "../../workspace/paths";
+import { dataIn } from "./dataFiles";
 import { foldersAbove } from "./modules";
 import { concatenate, plainText, recordOf, type CallValue, type Text, type Value } from "./values";
 
@@ -30,14 +31,16 @@ export function memberOfPath(path: Text, name: string): Value | undefined {
 const JOINS =
   /^(pathlib\.(Pure)?Path|os\.path\.(join|abspath|realpath|normpath)|path\.(join|resolve)|url\.fileURLToPath)$/;
 const READS = /^(fs(\.promises|\/promises)?\.readFile(Sync)?|Deno\.readTextFile(Sync)?)$/;
+const PARSES = /^(json\.loads?|JSON\.parse|(js-)?yaml\.((safe_|full_)?load|parse))$/;
 const OPENS = /^((io|codecs|aiofiles)\.)?open$|^Bun\.file$/;
 
 export function callOnFiles(call: CallValue, reader: CodeReader): Value | undefined {
   const { callee, args } = call;
-  const read = (path: Value | undefined): Value | undefined => textAt(path, call, reader);
+  const read = (path: Value | undefined): Value | undefined => textAt(path, call.source, reader);
   if (callee.kind === "module") {
     const [name, [first, second]] = [plainName(callee.name), args];
     if (name === "os.getcwd" || name === "process.cwd" || name === "pathlib.Path.cwd") return plainText(".");
+    if (PARSES.test(name)) return dataIn(read(pathOpenedBy(first)) ?? first);
     if (first?.kind !== "text") return undefined;
     if (JOINS.test(name)) return joinPath(args);
     if (name === "os.path.dirname" || name === "path.dirname") return memberOfPath(first, "parent");
@@ -51,10 +54,14 @@ export function callOnFiles(call: CallValue, reader: CodeReader): Value | undefi
     if (name === "with_name") return joinPath([object, plainText(".."), ...args]);
     return name === "read_text" ? read(object) : undefined;
   }
-  if (object.kind !== "call" || (name !== "read" && name !== "text")) return undefined;
-  const opener = object.callee;
-  if (opener.kind === "member" && opener.name === "open") return read(opener.object);
-  return opener.kind === "module" && OPENS.test(opener.name) ? read(object.args[0]) : undefined;
+  return name === "read" || name === "text" ? read(pathOpenedBy(object)) : undefined;
+}
+
+function pathOpenedBy(handle: Value | undefined): Value | undefined {
+  if (handle?.kind !== "call") return undefined;
+  const opener = handle.callee;
+  if (opener.kind === "member" && opener.name === "open") return opener.object;
+  return opener.kind === "module" && OPENS.test(opener.name) ? handle.args[0] : undefined;
 }
 
 function plainName(name: string): string {
@@ -62,7 +69,7 @@ function plainName(name: string): string {
 }
 
 /** The working folder is not known, so a relative path is tried from each folder above the file that reads it. */
-function textAt(path: Value | undefined, { source: caller }: CallValue, reader: CodeReader): Value | undefined {
+export function textAt(path: Value | undefined, caller: SourceText | undefined, reader: CodeReader): Value | undefined {
   if (path?.kind !== "text" || path.missing || !caller || /[\0\n]/.test(path.text)) return undefined;
   for (const folder of foldersAbove(caller.path)) {
     const file = resolve(folder, path.text);

@@ -16,7 +16,7 @@ export interface LibraryCall {
 }
 
 /** Only calls with such a name or keyword are followed into other files. */
-const MAY_LEAD_ON = /tool|agent|server|mcp|regist|instruction|prompt/i;
+const MAY_LEAD_ON = /tool|agent|server|mcp|regist|instruction|prompt|invoke/i;
 
 /** Finds calls of a library's functions and classes: direct, through a subclass, or through one function of the user's. */
 export class LibraryCalls {

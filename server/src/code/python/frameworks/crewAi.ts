@@ -1,6 +1,9 @@
+import { dataIn } from "../../source/dataFiles";
+import type { Evaluator } from "../../source/evaluator";
+import { textAt } from "../../source/files";
 import type { Schema } from "../../source/gaps";
 import { inlineDefinitions, mapSchemas, without } from "../../source/jsonSchema";
-import { given } from "../../source/values";
+import { given, plainText, type CallValue, type Value } from "../../source/values";
 import type { PythonFramework } from "../framework";
 
 const LONGEST_NAME = 64;
@@ -12,7 +15,8 @@ export const crewAi: PythonFramework = {
   baseClasses: ["BaseTool"],
   agents: {
     makers: { Agent: [] },
-    prompt: ["role", "backstory", "goal", "config"],
+    prompt: ["role", "backstory", "goal"],
+    defaultsOf: configuredOptions,
     placeholders: /\{[A-Za-z_][\w-]*\}/g,
     adds: "CrewAI's own instructions",
   },
@@ -39,6 +43,21 @@ export const crewAi: PythonFramework = {
     };
   },
 };
+
+/** `@CrewBase` turns `agents_config`, a path with a default, into the data of that file. */
+function configuredOptions({ keywords, source }: CallValue, evaluator: Evaluator): Iterable<[string, Value]> {
+  let config = given(keywords.entries.get("config"));
+  const [table, key] = config?.kind === "index" ? [config.object, config.items[0]] : [];
+  const path = table?.kind === "member" && table.name === "agents_config" ? plainText("config/agents.yaml") : table;
+  const data = key?.kind === "text" && dataIn(textAt(path, source, evaluator.reader));
+  if (data) config = data.kind === "record" ? (data.entries.get(key.text) ?? absent(key.text)) : data;
+  if (config?.kind !== "record") return config ? [["backstory", config]] : [];
+  return config.entries;
+}
+
+function absent(key: string): Value {
+  return { kind: "unknown", written: `${key}, which its YAML file lacks` };
+}
 
 /** "Search Orders" and "searchOrders" are both sent as search_orders. */
 function asIdentifier(name: string): string {
