@@ -7,12 +7,15 @@ import { findTokenPolicies, type TokenPolicyCall } from "../code/tokenPolicies";
 import { InputError } from "../errors";
 import { loadAgentContext } from "../inventory/agentContext";
 import { agentAt, agentPathsUnder } from "../inventory/agents";
+import { captureAccountsAt } from "../inventory/captureAccounts";
+import { isCapturePath } from "../inventory/captures";
 import { canParse, MAX_CODE_CHARS } from "../inventory/codeFiles";
 import type { ConfiguredPrices } from "../prices/configured";
 import type { AgentPrompt } from "../recordings/conversation";
 import type { SourceText } from "../text/sourceText";
 import { contentOnDisk } from "../workspace/disk";
 import { childPath, relative } from "../workspace/paths";
+import { filesUnder } from "../workspace/search";
 import { configurationIn, settingsFor } from "../workspace/settings";
 import type { Workspace } from "../workspace/workspace";
 
@@ -54,6 +57,13 @@ export async function agentChoices(workspace: Workspace): Promise<AgentChoice[]>
       await setImmediate();
       const agent = await workspace.settle(() => agentAt(workspace, path));
       if (agent) agents.push({ name: agent.name, path, root });
+    }
+    for (const path of filesUnder(workspace, root).filter(isCapturePath)) {
+      agents.push(
+        ...captureAccountsAt(workspace, path)
+          .slice(0, 1)
+          .map(({ name }) => ({ name, path, root })),
+      );
     }
   }
   const uses = new Map<string, number>();

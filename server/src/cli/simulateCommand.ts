@@ -28,7 +28,10 @@ export interface ExportFlags {
 }
 
 const RECORDINGS = ["<paths...>", "recordings, or folders of them"] as const;
-const AGENT = ["--agent <folder>", "supply this agent's prompt and tools where a recording lacks them"] as const;
+const AGENT = [
+  "--agent <path>",
+  "supply the prompt and tools of this agent or capture where a recording lacks them",
+] as const;
 
 export function addSimulateCommand(program: Command): void {
   program

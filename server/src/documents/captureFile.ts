@@ -30,6 +30,7 @@ const schemaOf = remembered((zod: typeof z) => {
       configurations: digests,
       instructions: zod.string().optional(),
       resources: zod.boolean().optional(),
+      first_page: zod.int().min(0).optional(),
       tools: zod.array(zod.strictObject({ ...descriptor, meta: zod.record(zod.string(), zod.boolean()).optional() })),
     }),
   ]);
@@ -41,7 +42,7 @@ export type CapturedRequest = CommandCapture["requests"][number];
 export type ServerCapture = Extract<Capture, { kind: "mcp" }>;
 export type ServerTool = ServerCapture["tools"][number];
 /** What a server tells its client. */
-export type ServerOffer = Pick<ServerCapture, "instructions" | "resources" | "tools">;
+export type ServerOffer = Pick<ServerCapture, "instructions" | "resources" | "first_page" | "tools">;
 
 export function isCapturePath(path: string): boolean {
   return path.endsWith(".json") && nameOf(dirname(path)) === CAPTURE_FOLDER;
@@ -53,6 +54,10 @@ export function capturePath(root: string, name: string): string {
     Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&"),
   );
   return childPath(root, `${CAPTURE_FOLDER}/${stem}.json`);
+}
+
+export function captureName(path: string): string {
+  return nameOf(path).replace(/\.json$/, "");
 }
 
 export type ParsedCapture = { capture: Capture; problem?: undefined } | { capture?: undefined; problem: Problem };

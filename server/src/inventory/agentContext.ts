@@ -1,8 +1,10 @@
 import type { Descriptor } from "../code/tool";
+import { captureName } from "../documents/captureFile";
 import { InputError } from "../errors";
 import type { Workspace } from "../workspace/workspace";
 import type { Account } from "./account";
 import { agentAt } from "./agents";
+import { captureAt, captureProblemAt, isCapturePath } from "./captures";
 import { codeAccountsIn } from "./codeAccounts";
 import type { Item } from "./item";
 import { isToolItem } from "./tools";
@@ -14,14 +16,26 @@ export interface AgentContext {
   tools: Descriptor[];
 }
 
-/** `path` is an agent's folder or its file. `shown` is how an error names it. */
+/** `path` is an agent's folder, its file or its capture. `shown` is how an error names it. */
 export async function loadAgentContext(workspace: Workspace, path: string, shown = path): Promise<AgentContext> {
+  if (isCapturePath(path) && workspace.exists(path)) return capturedAgent(workspace, path, shown);
   const context = await workspace.settle(() => findAgent(workspace, path));
   if (context) return context;
   const cause = workspace.exists(path)
     ? "it holds no readable AGENT.md or SKILL.md, no Harnest agent, and no code that makes an agent"
     : "no such file or folder";
   throw new InputError(`No agent in ${shown}: ${cause}`);
+}
+
+/** Its largest request, which is the main agent's. */
+function capturedAgent(workspace: Workspace, path: string, shown: string): AgentContext {
+  const capture = captureAt(workspace, path)?.capture;
+  if (capture?.kind !== "command") {
+    const cause = captureProblemAt(workspace, path) ?? "it is the capture of an MCP server";
+    throw new InputError(`No agent in ${shown}: ${cause}`);
+  }
+  const { system, tools } = capture.requests[0]!;
+  return { name: captureName(path), system, tools: tools.filter(({ deferred }) => !deferred) };
 }
 
 function findAgent(workspace: Workspace, path: string): AgentContext | undefined {

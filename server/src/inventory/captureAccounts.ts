@@ -1,7 +1,6 @@
 import { listed } from "../../../shared/src/format";
-import { isCapturePath, type CapturedRequest } from "../documents/captureFile";
+import { captureName, isCapturePath, type CapturedRequest } from "../documents/captureFile";
 import { tokenizerFor, tokenizerOfModel } from "../text/tokenizers";
-import { nameOf } from "../workspace/paths";
 import { settingsFor } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
 import type { Account, Scope } from "./account";
@@ -27,7 +26,7 @@ export const captureAccountsAt = query((workspace, path): Account[] => {
 function accountOf(workspace: Workspace, path: string, request: CapturedRequest, index: number): Account {
   const { system, tools, provider_tools: unseen = [], output_schema: schema } = request;
   const [source, settings] = [workspace.read(path)!, settingsFor(workspace, path)];
-  const name = nameOf(path).replace(/\.json$/, index > 0 ? ` (${index + 1})` : "");
+  const name = captureName(path) + (index > 0 ? ` (${index + 1})` : "");
   const model = settings.model ?? request.model;
   const tokenizer = settings.chosenTokenizer ?? (model ? tokenizerOfModel(model) : tokenizerFor("o200k_base", true));
   const prompts = [
