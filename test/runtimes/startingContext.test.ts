@@ -1,26 +1,10 @@
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import { newWorkspace, projectOf } from "../../server/src/api/project";
-import { accountsOf } from "../../server/src/inventory/accounts";
-import { tokensIn, type Item } from "../../server/src/inventory/item";
 import { RUNTIMES } from "../../server/src/runtimes/runtimes";
-import { tokenizerFor, tokenizerOfModel, type Tokenizer, type TokenizerName } from "../../server/src/text/tokenizers";
+import { tokenizerFor, tokenizerOfModel, type TokenizerName } from "../../server/src/text/tokenizers";
+import { assertAgrees, predicted } from "./support/agreement";
 import { firstRequest } from "./support/firstRequest";
 import { committedProject } from "./support/launch";
-import { MARKER, MARKER_PLUGIN, MARKER_PROJECTS } from "./support/markerProjects";
-
-/** What the product says that an account of a folder loads on every call. */
-function predicted(project: string, id: string, kind = "runtime"): Item[] {
-  const workspace = newWorkspace(fs, { roots: [project], flags: { runtimes: [id] } });
-  return accountsOf(workspace, projectOf(workspace)).find((account) => account.kind === kind)!.standing;
-}
-
-function assertAgrees(items: Item[], request: string, empty: string, tokenizer: Tokenizer): void {
-  const markersIn = (text: string): string[] => [...new Set(text.match(MARKER))].sort();
-  assert.deepEqual(markersIn(items.map(({ size }) => size.text).join("\n")), markersIn(request));
-  const [ours, real] = [tokensIn(items), tokenizer.count(request) - tokenizer.count(empty)];
-  assert.ok(Math.abs(ours - real) <= Math.max(0.05 * real, 60), `${ours} tokens predicted, and ${real} sent`);
-}
+import { MARKER_PLUGIN, MARKER_PROJECTS } from "./support/markerProjects";
 
 for (const { id, title, model, measured } of RUNTIMES) {
   if (!measured) continue;
@@ -46,7 +30,7 @@ for (const { id, title, model, measured } of RUNTIMES) {
       if (!runtimes.includes(id)) continue;
       it(`is sent what we say of ${name}`, async () => {
         const project = committedProject(files, links);
-        assertAgrees(predicted(project, id), await firstRequest(id, project), empty, tokenizerOfModel(model!));
+        assertAgrees(predicted(project, id).standing, await firstRequest(id, project), empty, tokenizerOfModel(model!));
       });
     }
 
@@ -54,8 +38,8 @@ for (const { id, title, model, measured } of RUNTIMES) {
     it("is sent what we say of a plugin, and only once it is installed", async () => {
       const plugin = committedProject(MARKER_PLUGIN);
       const installed = await firstRequest(id, committedProject({}), { args: ["--plugin-dir", plugin] });
-      assertAgrees(predicted(plugin, id, "plugin"), installed, empty, tokenizerOfModel(model!));
-      assertAgrees(predicted(plugin, id), await firstRequest(id, plugin), empty, tokenizerOfModel(model!));
+      assertAgrees(predicted(plugin, id, "plugin").standing, installed, empty, tokenizerOfModel(model!));
+      assertAgrees(predicted(plugin, id).standing, await firstRequest(id, plugin), empty, tokenizerOfModel(model!));
     });
   });
 }

@@ -8,13 +8,13 @@ import { causeOf, InputError } from "../errors";
 import { captureAccountsAt } from "../inventory/captureAccounts";
 import { tokensIn, type Item } from "../inventory/item";
 import { mcpDeliveryOf } from "../inventory/mcpItems";
-import { mcpFilesOf, mcpServersOf, stateOf, type McpServer } from "../inventory/mcpServers";
+import { mcpProblemsOf, mcpServersOf, stateOf, type McpServer } from "../inventory/mcpServers";
 import { readerOf, readersOver, type Reader } from "../inventory/readers";
 import { titleOf } from "../inventory/runtimeAccounts";
 import { runtimesIn } from "../inventory/runtimeUse";
-import { isRuntimeSettingsPath, settingsProblemAt } from "../inventory/settingsProblems";
+import { isRuntimeSettingsPath } from "../inventory/settingsProblems";
 import { RUNTIMES } from "../runtimes/runtimes";
-import { dirname, relative } from "../workspace/paths";
+import { dirname } from "../workspace/paths";
 import { filesUnder, rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
 
@@ -33,12 +33,9 @@ export interface ServerQuestion {
 export function planServerCapture(workspace: Workspace, { name, folder, seconds, user }: ServerQuestion): CapturePlan {
   const root = rootOf(workspace, folder);
   const readers = readersAt(workspace, root, user);
-  const problems = [...new Set(readers.flatMap((reader) => mcpFilesOf(workspace, reader)))].flatMap((path) => {
-    const problem = settingsProblemAt(workspace, path);
-    return problem ? `${relative(root, path)} cannot be read (${problem.message}).` : [];
-  });
+  const problems = new Set(readers.flatMap((reader) => mcpProblemsOf(workspace, reader)));
   const servers = readers.flatMap((reader) => mcpServersOf(workspace, reader));
-  return planServer(workspace, serversNamed(name, servers, problems), seconds);
+  return planServer(workspace, serversNamed(name, servers, [...problems]), seconds);
 }
 
 /** Each server that the workspace's projects configure, once. */

@@ -42,10 +42,12 @@ async function offerOver(transport: Transport, signal: AbortSignal): Promise<Ser
   try {
     await client.connect(transport, { timeout: NO_TIMEOUT });
     const capabilities = client.getServerCapabilities();
+    const pages = capabilities?.tools ? await everyPage(client) : [];
     return {
       instructions: client.getInstructions() || undefined,
       resources: capabilities?.resources && true,
-      tools: capabilities?.tools ? await everyTool(client) : [],
+      first_page: pages.length > 1 ? pages[0]!.length : undefined,
+      tools: pages.flat(),
     };
   } finally {
     signal.removeEventListener("abort", close);
@@ -54,15 +56,15 @@ async function offerOver(transport: Transport, signal: AbortSignal): Promise<Ser
 }
 
 /** `Client.listTools` would reorder each schema's keys, and fail on an output schema that it cannot compile. */
-async function everyTool(client: Client): Promise<ServerTool[]> {
-  const [tools, seen] = [[] as ServerTool[], new Set<string>()];
+async function everyPage(client: Client): Promise<ServerTool[][]> {
+  const [pages, seen] = [[] as ServerTool[][], new Set<string>()];
   for (let cursor: string | undefined; ;) {
     const params = cursor === undefined ? {} : { cursor };
     const page = await client.request({ method: "tools/list", params }, PaginatedResultSchema, { timeout: NO_TIMEOUT });
     if (!Array.isArray(page.tools)) throw new Error("its answer to tools/list has no list of tools");
-    tools.push(...page.tools.map(toolOf));
+    pages.push(page.tools.map(toolOf));
     cursor = page.nextCursor;
-    if (!cursor) return tools;
+    if (!cursor) return pages;
     if (seen.size === seen.add(cursor).size) throw new Error("its list of tools never ends: it gave one cursor twice");
   }
 }

@@ -7,6 +7,7 @@ import { launchDigest, maskedLaunch, type McpServer } from "../inventory/mcpServ
 import type { Launch } from "../runtimes/runtime";
 import { dirname, relative, resolve } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
+import type * as McpClient from "./mcpClient";
 import { commandLine, deadline, ensureReplaceable, type CaptureHost, type CapturePlan } from "./plan";
 import { startProgram } from "./program";
 import { Redactor } from "./redact";
@@ -60,7 +61,9 @@ export function serversNamed(name: string, servers: readonly McpServer[], proble
   const names = [...new Set(servers.map((server) => server.name))];
   const advice =
     names.length === 0 ? "It configures none." : `Did you mean "${closest(name, names)}"? It has ${listed(names)}.`;
-  throw new InputError([`This project has no MCP server "${name}". ${advice}`, ...problems].join("\n"));
+  throw new InputError(
+    [`This project has no MCP server "${name}". ${advice}`, ...problems.map((each) => `${each}.`)].join("\n"),
+  );
 }
 
 /** As it is written, so that no variable's value is shown. The first line says what is started. */
@@ -73,7 +76,8 @@ export function describeLaunch(written: Launch): string[] {
 }
 
 async function ask(launch: Launch, folder: string, seconds: number, host: CaptureHost): Promise<ServerOffer> {
-  const { offerOverHttp, offerOverStdio } = await import("./mcpClient");
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- The SDK is read only once a server is asked.
+  const { offerOverHttp, offerOverStdio } = require("./mcpClient") as typeof McpClient;
   const [limit, connection] = [deadline(seconds, host.signal), new AbortController()];
   const fail = (cause: string): never => {
     throw new Error(cause);

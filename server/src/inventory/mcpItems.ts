@@ -5,7 +5,7 @@ import { relative } from "../workspace/paths";
 import type { Workspace } from "../workspace/workspace";
 import { capturedItem } from "./captures";
 import { framingItem, measuredIn, type Item } from "./item";
-import { mcpServersOf, stateOf, type McpServer, type ServerState } from "./mcpServers";
+import { mcpProblemsOf, mcpServersOf, stateOf, type McpServer, type ServerState } from "./mcpServers";
 import { perReader } from "./readers";
 
 /** What a reader is sent for its MCP servers. */
@@ -28,6 +28,7 @@ export const mcpDeliveryOf = perReader((workspace, reader): McpDelivery => {
   const sent = captured.map((server) => sentFor(workspace, rules!, server, server.capture));
   const offers = captured.map(({ name, entry, capture }) => ({ ...capture, name, entry }));
   const framing = offers.length > 0 ? (rules!.framing?.(offers, reader) ?? []) : [];
+  const unread = mcpProblemsOf(workspace, reader);
   return {
     items: [
       ...sent.flatMap(({ items }) => items),
@@ -35,11 +36,12 @@ export const mcpDeliveryOf = perReader((workspace, reader): McpDelivery => {
     ],
     byCapture: new Map(captured.map(({ capturePath }, index) => [capturePath, sent[index]!.items])),
     notes: [
+      ...unread.map((problem) => `${problem}, so its MCP servers are not counted.`),
       ...uncapturedNote(servers.filter(({ state, launch }) => state === "missing" && launch)),
       ...servers.flatMap(noteOn),
       ...sent.flatMap(({ notes }) => notes),
     ],
-    partial: captured.length < servers.length,
+    partial: captured.length < servers.length || unread.length > 0,
   };
 });
 

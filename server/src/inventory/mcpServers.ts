@@ -9,8 +9,11 @@ import { rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
 import { captureAt, captureProblemAt, changedSources, digestOf } from "./captures";
 import { perReader, type Reader } from "./readers";
+import { settingsProblemAt } from "./settingsProblems";
 
 const PLUGIN_FILE = ".mcp.json";
+/** Each runtime spells it in a way of its own, and entries get copied from one to another. */
+const SERVERS_KEY = /^(?:mcp[-_]?)?servers$/i;
 
 /** An MCP server, as one reader has it configured. */
 export interface McpServer extends ConfiguredServer {
@@ -31,8 +34,8 @@ export const mcpServersOf = perReader((workspace, reader): McpServer[] => {
   const project = reader.installed ? rootOf(workspace, reader.root) : reader.root;
   const servers = new Map<string, McpServer>();
   for (const [file, entries] of tablesOf(workspace, reader, rules)) {
-    for (const [name, own] of Object.entries(entries)) {
-      if (!isObject(own)) continue;
+    for (const [name, written] of Object.entries(entries)) {
+      const own = isObject(written) ? written : {};
       const launchOf = (values: Values): Launch | undefined => (rules.launch ?? usualLaunch)(values);
       // An entry that says nothing of how to start it only changes the settings of an earlier one.
       const earlier = launchOf(own) ? undefined : servers.get(name);
@@ -48,7 +51,7 @@ export const mcpServersOf = perReader((workspace, reader): McpServer[] => {
 });
 
 /** The files that may configure a reader's servers, whether or not they exist. */
-export function mcpFilesOf(workspace: Workspace, { runtime: { mcp }, root, home, installed }: Reader): string[] {
+function mcpFilesOf(workspace: Workspace, { runtime: { mcp }, root, home, installed }: Reader): string[] {
   if (!mcp) return [];
   if (installed) return [PLUGIN_FILE, ...stringsIn(installed.servers)].map((file) => resolve(root, file));
   const own = mcp.files.map((file) => childPath(root, file)).filter((path) => workspace.exists(path));
@@ -58,12 +61,42 @@ export function mcpFilesOf(workspace: Workspace, { runtime: { mcp }, root, home,
   ];
 }
 
+/** For each of those that exists and tells nothing of its servers, ".mcp.json cannot be read (…)". */
+export function mcpProblemsOf(workspace: Workspace, reader: Reader): string[] {
+  return mcpFilesOf(workspace, reader).flatMap((file) => {
+    const problem = mcpProblemAt(workspace, reader, file);
+    return problem ? `${relative(reader.root, file)} cannot be read (${problem})` : [];
+  });
+}
+
+function mcpProblemAt(workspace: Workspace, reader: Reader, file: string): string | undefined {
+  const unparsed = settingsProblemAt(workspace, file);
+  if (unparsed) return unparsed.message;
+  const [values, key] = [reader.valuesIn(file), keyOf(reader)];
+  if (key in values) return isObject(values[key]) ? undefined : `${key} must hold each server under its name`;
+  const needsKey = file.endsWith("mcp.json") && !reader.installed && !reader.runtime.mcp!.mayLackKey;
+  const other = Object.keys(values).find((each) => SERVERS_KEY.test(each) || (needsKey && isObject(values[each])));
+  return other && `it has "${other}", where ${reader.runtime.title} reads "${key}"`;
+}
+
+function keyOf({ installed, runtime }: Reader): string {
+  return installed ? "mcpServers" : runtime.mcp!.key;
+}
+
+function tableIn(reader: Reader, file: string, { mayLackKey }: McpRules): unknown {
+  const values = reader.valuesIn(file);
+  if (keyOf(reader) in values) return values[keyOf(reader)];
+  return (
+    (reader.installed ?? mayLackKey) && Object.fromEntries(Object.entries(values).filter(([, each]) => isObject(each)))
+  );
+}
+
 function tablesOf(workspace: Workspace, reader: Reader, rules: McpRules): [file: string, entries: Values][] {
   const { installed } = reader;
-  const tables = mcpFilesOf(workspace, reader).map((file): [string, unknown] => {
-    const values = reader.valuesIn(file);
-    return [file, installed ? (values.mcpServers ?? values) : (values[rules.key] ?? (rules.mayLackKey && values))];
-  });
+  const tables = mcpFilesOf(workspace, reader).map((file): [string, unknown] => [
+    file,
+    !mcpProblemAt(workspace, reader, file) && tableIn(reader, file, rules),
+  ]);
   if (installed)
     tables.push(...[installed.servers].flat().map((inline): [string, unknown] => [installed.manifest, inline]));
   return tables.filter((table): table is [string, Values] => isObject(table[1]));

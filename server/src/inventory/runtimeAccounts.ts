@@ -9,7 +9,6 @@ import { instructionsAt } from "./instructions";
 import { measuredIn, portablePath, sharedSize, type Item } from "./item";
 import { listingsOf, refusalOf, type Listing } from "./listings";
 import { mcpDeliveryOf } from "./mcpItems";
-import { mcpFilesOf } from "./mcpServers";
 import { readerOf, readersOver, type Reader } from "./readers";
 import { caveatOf, runtimesIn, startingFolderOf } from "./runtimeUse";
 import { settingsProblemAt } from "./settingsProblems";
@@ -128,10 +127,9 @@ function notesOn(workspace: Workspace, reader: Reader): string[] {
   const refused = shelved.filter((each) => refusalOf(workspace, each)).map(({ path }) => shown(path));
   const more = refused.length > MOST_NAMED ? `, and ${formatNumber(refused.length - MOST_NAMED)} more` : "";
   return [
-    ...[...new Set([...reader.settingsFiles, ...mcpFilesOf(workspace, reader)])].flatMap((path) => {
+    ...reader.settingsFiles.flatMap((path) => {
       const problem = settingsProblemAt(workspace, path);
-      const outcome = reader.settingsFiles.includes(path) ? "the defaults are used" : "its MCP servers are not counted";
-      return problem ? `${shown(path)} cannot be read (${problem.message}), so ${outcome}.` : [];
+      return problem ? `${shown(path)} cannot be read (${problem.message}), so the defaults are used.` : [];
     }),
     ...mcpDeliveryOf(workspace, reader).notes,
     ...startingInstructions(workspace, reader).notes,

@@ -18,7 +18,8 @@ export function registerCapture(session: Session): void {
       try {
         if (!session.trusted) throw new InputError("A capture runs workspace code, so it needs a trusted workspace.");
         await session.configured;
-        return await answer(await import("../api/capture"), params, token);
+        // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few sessions capture anything.
+        return await answer(require("../api/capture") as typeof Capture, params, token);
       } catch (error) {
         throw new ResponseError(LSPErrorCodes.RequestFailed, describeFailure(error));
       }

@@ -157,14 +157,16 @@ export const claudeCode: Runtime = {
     key: "mcpServers",
     isOff: ({ name }, { settings }) => stringsIn(settings.disabledMcpjsonServers).includes(name),
     send: sendServer,
-    framing: (servers) => [
+    framing: (servers, { settings }) => [
       servers.some(({ instructions }) => instructions) && {
         name: "Heading of the MCP instructions",
         fixed: { o200k_base: 22, "claude-3": 25, "claude-4.7": 37 },
       },
       servers.some(({ resources }) => resources) && {
         name: "Tools for MCP resources",
-        fixed: { o200k_base: 19, "claude-3": 26, "claude-4.7": 38 },
+        fixed: searchesTools(settings.env)
+          ? { o200k_base: 19, "claude-3": 26, "claude-4.7": 38 }
+          : { o200k_base: 469, "claude-3": 539, "claude-4.7": 724 },
       },
     ],
     advice: "Leave ENABLE_TOOL_SEARCH and alwaysLoad unset, or list the others under permissions.deny",

@@ -89,12 +89,13 @@ export const geminiCli: Runtime = {
       const [allowed, excluded] = ["allowed", "excluded"].map((key) => stringsIn(settingAt(settings, ["mcp", key])));
       return excluded!.includes(name) || (allowed!.length > 0 && !allowed!.includes(name));
     },
-    send: ({ name: server, entry, instructions, tools }) => ({
+    send: ({ name: server, entry, instructions, tools, first_page: firstPage = tools.length }) => ({
+      cuts: firstPage < tools.length ? [`the list of ${tools.length} tools at its first page, of ${firstPage}`] : [],
       instructions:
         instructions &&
         `The following are instructions provided by the tool server '${server}':\n` +
           `---[start of server instructions]---\n${instructions}\n---[end of server instructions]---\n`,
-      tools: chosenTools(tools, entry.includeTools, entry.excludeTools).map((tool) => {
+      tools: chosenTools(tools.slice(0, firstPage), entry.includeTools, entry.excludeTools).map((tool) => {
         const name = `mcp_${server}_${tool.name}`.replace(/[^\w.:-]/g, "_").replace(/^(.{30}).{4,}(.{30})$/, "$1...$2");
         const json = {
           name,
@@ -104,6 +105,12 @@ export const geminiCli: Runtime = {
         return { tool, name, load: "always", json, fixed: ADDED_PARAMETER };
       }),
     }),
+    framing: (servers) => [
+      servers.some(({ resources }) => resources) && {
+        name: "Tools for MCP resources",
+        fixed: { o200k_base: 223, "claude-3": 253, "claude-4.7": 368 },
+      },
+    ],
     advice: "List them as the server's includeTools in .gemini/settings.json",
   },
   framing(site) {
