@@ -258,6 +258,16 @@ describe("lost values", () => {
     assert.deepEqual(await lost(quote, args, undefined, quote), []);
   });
 
+  it("finds quoted lines in a file that a tool showed with line numbers", async () => {
+    const lines = ["function owner() {", "\treturn lookUp(name);", "", "} // of the port"];
+    const args = { old: lines.join("\n") };
+    for (const mark of ["→", "\t", ": ", " | "]) {
+      const shown = [...lines, words(50)].map((line, at) => `${String(at + 8).padStart(6)}${mark}${line}`).join("\n");
+      assert.deepEqual(await lost(shown, args, { max_tool_result_chars: 50 }), ["act.old"]);
+      assert.deepEqual(await lost(shown, args, { max_tool_result_chars: 150 }), []);
+    }
+  });
+
   it("finds a Windows path inside JSON", async () => {
     assert.deepEqual(await lost(JSON.stringify({ at: "C:\\work\\a.ts" }), { file: "C:\\work\\a.ts" }), [
       "C:\\work\\a.ts",

@@ -3,7 +3,7 @@ import { firstIndexWhere } from "../../text/counting";
 import type { Context } from "../../recordings/context";
 import type { Call, Conversation, Preamble } from "../../recordings/conversation";
 import { systemText } from "../counters/tokens";
-import type { Message } from "../../recordings/message";
+import type { Message, Part } from "../../recordings/message";
 import type { Pace } from "../../pace";
 import type { Ledger } from "../ledger";
 import { Single, type Piece } from "../pieces";
@@ -47,7 +47,10 @@ export class LossIndex {
       const found = (word: string): void => {
         for (const { holders } of spelled.get(word)!) if (holders.at(-1) !== context) holders.push(context);
       };
-      for (const { text } of context.message.parts) finder.search(text, found);
+      for (const part of context.message.parts) {
+        finder.search(part.text, found);
+        finder.search(withoutLineNumbers(part) ?? "", found);
+      }
       if (pace.due()) await pace.pause(share);
     }
     indexes.set(conversation, index);
@@ -105,7 +108,19 @@ function inText(text: string, { spellings }: Sought): boolean {
 }
 
 function inMessage({ parts }: Message, sought: Sought): boolean {
-  return parts.some(({ text }) => inText(text, sought));
+  const spansLines = sought.spellings[0]!.includes("\n");
+  return parts.some(
+    (part) => inText(part.text, sought) || (spansLines && inText(withoutLineNumbers(part) ?? "", sought)),
+  );
+}
+
+/** As Claude Code, `cat -n`, OpenCode and Cline number the lines of a file. */
+const LINE_NUMBER = /\n *\d+(?:→|\t|: | ?\| )/g;
+
+/** An edit quotes a file as it is, and not as a tool showed it. Nothing, if the part has no numbered line. */
+function withoutLineNumbers({ kind, text }: Part): string | undefined {
+  const bare = kind === "result" ? text.replace(LINE_NUMBER, "\n") : text;
+  return bare.length < text.length ? bare : undefined;
 }
 
 const textOfPreamble = remembered(({ system, tools }: Preamble) => `${systemText(system)}\n${JSON.stringify(tools)}`);
