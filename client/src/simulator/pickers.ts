@@ -25,6 +25,8 @@ export async function pickPolicyFile(): Promise<string | undefined> {
   const browseForOne = async (): Promise<string | undefined> =>
     (await browse({ filters: { "Token policy": ["yaml", "yml", "json"] } }))?.[0];
   if (found.length === 0) return browseForOne();
+  // The search gives them in another order each time.
+  found.sort((a, b) => a.path.localeCompare(b.path));
   const items: Item<string>[] = [
     ...found.map((uri) => ({ label: plain(vscode.workspace.asRelativePath(uri)), choose: () => uri.fsPath })),
     { label: "$(folder-opened) Browse…", choose: browseForOne },
