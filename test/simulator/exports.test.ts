@@ -8,7 +8,7 @@ import type { Policy } from "../../server/src/simulator/policy";
 import { inspectCall } from "../../server/src/simulator/replay";
 import { targetNamed } from "../../server/src/simulator/targets";
 import type { Exported } from "../../shared/src/simulatorMessages";
-import { assistant, load, user } from "../support/recordings";
+import { assistant, load, replayed, used, user, words } from "../support/recordings";
 import { scratchFolder } from "../support/scratch";
 
 const HOSTILE = 'a"]`${x}*/\n\\';
@@ -147,6 +147,27 @@ describe("an export", () => {
       /counts tokens differently/,
     );
     assert.doesNotMatch(await warnings({ clear_tool_results: {} }, "anthropic"), /differently/);
+  });
+
+  const figureFor = async (policy: Policy, target: string, recording: unknown): Promise<number> => {
+    const { warnings } = await exportPolicy(policy, targetNamed(target), [load(recording)]);
+    return Number(/about ([\d,]+) for/.exec(warnings.join())![1]!.replaceAll(",", ""));
+  };
+  const assertNear = (figure: number, expected: number): void =>
+    assert.ok(Math.abs(figure / expected - 1) < 0.02, `${figure} against ${expected}`);
+
+  it("gives Harnest the size that its own estimate comes to", async () => {
+    const recording = [user(words(4000)), assistant("ok")];
+    const peak = async (policy: Policy): Promise<number> => (await replayed(recording, policy)).totals.peak_before;
+    const figure = await figureFor({ max_input_tokens: await peak({}) }, "harnest", recording);
+    assertNear(figure, await peak({ counter: "estimate" }));
+  });
+
+  it("takes an unrecorded system prompt for a fixed size, which Harnest counts and LangChain does not", async () => {
+    // A prompt of 20,000 tokens, and messages of 1,000 tokens that each library counts as 1,250.
+    const recording = [1, 2, 3].flatMap((turn) => [user(words(1000)), assistant("", used(20_000 + 1008 * turn))]);
+    assertNear(await figureFor({ max_input_tokens: 60_000 }, "harnest", recording), 70_000);
+    assertNear(await figureFor({ trim: { max_tokens: 60_000 } }, "langchain-js", recording), 50_000);
   });
 
   it("gives Anthropic's fields with the defaults filled in", async () => {

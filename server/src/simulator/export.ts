@@ -8,7 +8,7 @@ import { policyFields } from "./policyFields";
 import type { CountedRequest } from "./request";
 import { Simulation, type ReplayOptions } from "./simulation";
 import { roundedDown } from "./stages/dials";
-import type { Target } from "./targets/target";
+import type { Counting, Target } from "./targets/target";
 
 /** They describe the replay, and ask nothing of a library. */
 const OF_THE_REPLAY: string[] = ["$schema", "counter", "cache"] satisfies (keyof Policy)[];
@@ -75,12 +75,14 @@ async function sizeWarnings(
   const differs = `${title} counts tokens differently from the replay: ${counting.method}.`;
   const { count, usualShare } = counting;
   const requests = count ? await requestsSent(conversations, policy, options) : [];
-  const shareAt = (tokens: number): number | undefined =>
-    count && requests.length > 0 ? leastShare(requests, tokens, count) : usualShare;
+  const neededFor = (tokens: number): number | undefined =>
+    count && requests.length > 0
+      ? leastSize(requests, tokens, { ...counting, count })
+      : usualShare && usualShare * tokens;
   const figures = sizes.flatMap(({ key, tokens }) => {
-    const share = shareAt(tokens);
-    const needed = share === undefined ? [] : [formatNumber(Math.max(1, roundedDown(share * tokens, 3)))];
-    return needed.map((figure) => `about ${figure} for ${key} (${formatNumber(tokens)})`);
+    const needed = neededFor(tokens);
+    if (needed === undefined) return [];
+    return `about ${formatNumber(roundedDown(Math.max(1, needed), 3))} for ${key} (${formatNumber(tokens)})`;
   });
   const measure = count ? " Export with --recording to measure it on yours." : "";
   if (figures.length === 0)
@@ -92,28 +94,45 @@ async function sizeWarnings(
   return [`${differs} To act where the replay does, write ${figures.join(", and ")}. ${basis}`];
 }
 
+interface Sent {
+  request: CountedRequest;
+  /** Those of its tokens that are a system prompt and tools which the recording does not show. */
+  unrecorded: number;
+}
+
 async function requestsSent(
   conversations: readonly Conversation[],
   policy: Policy,
   options: ReplayOptions,
-): Promise<CountedRequest[]> {
-  const requests: CountedRequest[] = [];
+): Promise<Sent[]> {
+  const sent: Sent[] = [];
   for (const conversation of conversations) {
     const simulation = await Simulation.start(conversation, policy, options);
-    await simulation.run(({ report, prepared }) => void (isDispatched(report) && requests.push(prepared.after)));
+    await simulation.run(({ call, report, prepared: { after: request } }) => {
+      const unrecorded = simulation.measured.counter.overhead(call);
+      if (isDispatched(report) && request.count.tokens > unrecorded) sent.push({ request, unrecorded });
+    });
   }
-  return requests;
+  return sent;
 }
 
-/** The least, so that the library acts too soon rather than too late. Cleared requests have the lowest share. */
-function leastShare(
-  requests: readonly CountedRequest[],
+/**
+ * What the library would count of a request of `size` tokens, going by the requests near to it. Only their recorded part
+ * grows. This is the least such figure, since acting too late does more harm than acting too soon.
+ */
+function leastSize(
+  sent: readonly Sent[],
   size: number,
-  count: (request: CountedRequest) => number,
+  { count, countsPreamble }: Counting & Required<Pick<Counting, "count">>,
 ): number {
-  const largest = requests.reduce((most, request) => Math.max(most, request.count.tokens), 0);
-  const near = requests.filter((request) => request.count.tokens >= NEAR * Math.min(size, largest));
+  const largest = sent.reduce((most, { request }) => Math.max(most, request.count.tokens), 0);
+  const near = sent.filter(({ request }) => request.count.tokens >= NEAR * Math.min(size, largest));
   const every = Math.ceil(near.length / MOST_COMPARED);
   const compared = near.filter((_, index) => index % every === 0);
-  return Math.min(...compared.map((request) => count(request) / request.count.tokens));
+  return Math.min(
+    ...compared.map(({ request, unrecorded }) => {
+      const growth = (size - unrecorded) / (request.count.tokens - unrecorded);
+      return growth * count(request) + (countsPreamble ? unrecorded : 0);
+    }),
+  );
 }

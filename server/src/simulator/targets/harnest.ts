@@ -1,7 +1,6 @@
 import { TIER_WINDOWS } from "../../../../shared/src/tiers";
 import { estimateScale } from "../counters/estimate";
 import type { AgentPolicy } from "../policy";
-import { weightOf } from "../request";
 import { pythonLiteral, source, textList } from "./code";
 import type { Target } from "./target";
 
@@ -29,7 +28,11 @@ export const harnest: Target = {
     method: "a quarter of the request's JSON, as `counter: estimate` does",
     sizes: [["max_input_tokens"], ["context_window"]],
     sameAs: ["estimate"],
-    count: (request) => weightOf(request, estimateScale),
+    count: ({ preamble, history }) =>
+      history
+        .messages()
+        .reduce((sum, each) => sum + estimateScale.message(each), estimateScale.preamble(preamble).total),
+    countsPreamble: true,
   },
   remarks: ({ tier }) => [tier && "The tier's window is written as context_window."],
   write(policy, notes) {

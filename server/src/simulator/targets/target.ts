@@ -36,6 +36,8 @@ export interface Counting {
   /** The policy's counters that count as it does. */
   sameAs: CounterChoice[];
   count?: (request: Request) => number;
+  /** Whether it counts the system prompt and the tools, which `count` sees only if they were recorded. */
+  countsPreamble?: true;
   /** Its count as a share of the provider's, on the recording that docs/exports.md names. */
   usualShare?: number;
 }
