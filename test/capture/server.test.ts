@@ -37,7 +37,7 @@ await server.connect(new StdioServerTransport());
 describe("capture --mcp, over stdio", () => {
   it("agrees with the source of a server on the MCP SDK", async () => {
     const folder = withServer(SDK_SERVER);
-    const { capture } = await captureServer(folder, "desk");
+    const { capture, costs } = await captureServer(folder, "desk");
     const { items } = JSON.parse(runCli(folder, "check", "--format", "json", "server.mjs").stdout) as {
       items: { kind: string; descriptor?: object }[];
     };
@@ -47,6 +47,8 @@ describe("capture --mcp, over stdio", () => {
       capture.tools,
     );
     const accounts = await accountsOnDisk(folder);
+    const { always } = accounts.find(({ id }) => id === "claude-code")!.totals;
+    assert.ok(costs[0]!.startsWith(`Claude Code: 2 tools, ${always} tokens on every call`), costs[0]);
     assert.equal(capture.instructions, "Search before you open a ticket.");
     assert.ok(accounts.find(({ kind }) => kind === "server")!.items.some(({ kind }) => kind === "prompt"));
   });

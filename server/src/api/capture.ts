@@ -102,8 +102,10 @@ function serverCosts(workspace: Workspace, path: string, user: boolean): string[
   return readersAt(workspace, root, user)
     .filter(({ installed, runtime }) => installed || user || runtimesIn(workspace, root).includes(runtime))
     .flatMap((reader) => {
-      const items = mcpDeliveryOf(workspace, reader).byCapture.get(path);
-      return items ? describeCost(titleOf(reader), items, reader) : [];
+      const { byCapture, shared } = mcpDeliveryOf(workspace, reader);
+      const items = byCapture.get(path);
+      // A lone server brings also what several would share.
+      return items ? describeCost(titleOf(reader), byCapture.size > 1 ? items : [...items, ...shared], reader) : [];
     });
 }
 

@@ -13,6 +13,8 @@ export interface McpDelivery {
   items: Item[];
   /** Those that each server brings, by its capture's path. */
   byCapture: Map<string, Item[]>;
+  /** Those that are sent once for all its servers. */
+  shared: Item[];
   /** What is cut, out of date or not counted, a sentence each. */
   notes: string[];
   /** A server is in no figure. */
@@ -28,12 +30,11 @@ export const mcpDeliveryOf = perReader((workspace, reader): McpDelivery => {
   const sent = captured.map((server) => sentFor(workspace, rules!, server, server.capture));
   const offers = captured.map(({ name, entry, capture }) => ({ ...capture, name, entry }));
   const framing = offers.length > 0 ? (rules!.framing?.(offers, reader) ?? []) : [];
+  const shared = framing.flatMap((each) => (each ? framingItem(reader.root, reader.tokenizer, each) : []));
   const unread = mcpProblemsOf(workspace, reader);
   return {
-    items: [
-      ...sent.flatMap(({ items }) => items),
-      ...framing.flatMap((each) => (each ? framingItem(reader.root, reader.tokenizer, each) : [])),
-    ],
+    items: [...sent.flatMap(({ items }) => items), ...shared],
+    shared,
     byCapture: new Map(captured.map(({ capturePath }, index) => [capturePath, sent[index]!.items])),
     notes: [
       ...unread.map((problem) => `${problem}, so its MCP servers are not counted.`),
