@@ -14,7 +14,13 @@ export const pi: LogFormat = {
     (record.type === "session" && "id" in record && "cwd" in record) ||
     (record.type === "message" && ROLES.has(asObject(record.message).role) && !("uuid" in record)),
   open: () => new PiReader(),
-  store: { title: "pi", folder: ".pi/agent", variable: "PI_CODING_AGENT_DIR", sessions: ["sessions"], isByProject: true },
+  store: {
+    title: "pi",
+    folder: ".pi/agent",
+    variable: "PI_CODING_AGENT_DIR",
+    sessions: ["sessions"],
+    isByProject: true,
+  },
 };
 
 const BOOKKEEPING = new Set<unknown>([

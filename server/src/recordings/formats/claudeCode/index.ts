@@ -13,7 +13,13 @@ export const claudeCode: LogFormat = {
   name: "claude-code",
   detect: (record) => "uuid" in record && "parentUuid" in record && ("sessionId" in record || "message" in record),
   open: () => new ClaudeCodeReader(),
-  store: { title: "Claude Code", folder: ".claude", variable: "CLAUDE_CONFIG_DIR", sessions: ["projects"], isByProject: true },
+  store: {
+    title: "Claude Code",
+    folder: ".claude",
+    variable: "CLAUDE_CONFIG_DIR",
+    sessions: ["projects"],
+    isByProject: true,
+  },
   otherFiles: /\/(?:agent-[^/]+\.meta\.json|sessions-index\.json|tool-results\/[^/]+)$/,
 };
 

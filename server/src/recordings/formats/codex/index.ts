@@ -17,7 +17,13 @@ export const codex: LogFormat = {
   name: "codex",
   detect: ({ type, payload }) => payload !== undefined && (type === "session_meta" || type === "response_item"),
   open: () => new CodexReader(),
-  store: { title: "Codex", folder: ".codex", variable: "CODEX_HOME", sessions: ["sessions", "archived_sessions"], isByProject: false },
+  store: {
+    title: "Codex",
+    folder: ".codex",
+    variable: "CODEX_HOME",
+    sessions: ["sessions", "archived_sessions"],
+    isByProject: false,
+  },
 };
 
 const BOOKKEEPING = new Set<unknown>(["world_state", "inter_agent_communication_metadata", "ghost_snapshot"]);
