@@ -108,6 +108,7 @@ describe("Python frameworks", () => {
       ["pyproject.toml", 'dependencies = [\n  "fastmcp",\n]\n', true],
       ["pyproject.toml", '[tool.poetry.dependencies]\nfastmcp = "^2.14"\n', false],
       ["uv.lock", '[[package]]\nname = "fastmcp"\nversion = "3.3.0"\n', true],
+      ["poetry.lock", '[[package]]\nname="fastmcp"  \n \nversion = "3.3.0"\n', true],
     ];
     for (const [file, content, isNew] of cases) {
       it(`${file} with ${JSON.stringify(content)} is ${isNew ? "from" : "before"} FastMCP 3.2.4`, () => {

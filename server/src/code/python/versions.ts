@@ -28,7 +28,7 @@ function specifierOf(name: string, source: SourceText, reader: SourceReader): st
   const header = /^# \/\/\/ script\n(?:#.*\n)+/m.exec(source.text)?.[0].replace(/^#/gm, "");
   const own = requirementIn(header ?? "", name);
   if (own !== undefined) return own;
-  const locked = new RegExp(`^name = "${name}"\\nversion = "([^"]+)"`, "im");
+  const locked = new RegExp(`^name *= *"${name}"\\s+version *= *"([^"]+)"`, "im");
   for (const folder of foldersAbove(source.path)) {
     const textOf = (files: string[]): string =>
       files.map((file) => reader.read(childPath(folder, file))?.text).join("\n");
