@@ -4,7 +4,7 @@ const OWN_FILE = /\/(?:skill|agent)\.md$|instructions\.md$|\/context-budget\.ya?
 const MARKDOWN_FILE = /\.mdc?$/i;
 const CODE_FILE = /\.(?:py|[cm]?[jt]sx?)$/i;
 const AGENT_WORD =
-  /(?:\b|_)tools?\s*[(=]|@[\w.]*tool|[a-z]Tool\b|TokenPolicy|MCP\b|McpServer|Agent\(|SystemMessage|llm\.a?invoke\(|(?:PROMPT|INSTR)\w*\s*=|\b(?:instructions?|system(?:_prompt|Prompt)?)\s*[=:]/;
+  /(?:\b|_)tools?\s*[(=]|@[\w.]*tool|[a-z]Tool\b|TokenPolicy|MCP\b|McpServer|Agent\(|SystemMessage|role["']?: ["']system|llm\.a?invoke\(|(?:PROMPT|INSTR)\w*\s*=|\b(?:instructions?|system(?:_prompt|Prompt)?)\s*[=:]/;
 
 /** The runtimes' files and folders, which the manifest lists. */
 export function marksOf({ extension }: vscode.ExtensionContext): string[] {

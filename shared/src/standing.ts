@@ -52,9 +52,10 @@ export function standingTotal({ totals, partial, approximate }: AccountSummary):
 }
 
 /** An account whose one standing cost is its own line in a listing. There may be thousands. */
-export function isPlainSkill({ kind, path, items }: AccountSummary): boolean {
+export function isPlainSkill({ kind, path, items, partial }: AccountSummary): boolean {
   return (
     kind === "agent" &&
+    !(partial && items.length === 0) &&
     items.every((item) => item.load !== "always" || (item.kind === "skill-listing" && item.path === path))
   );
 }

@@ -73,6 +73,11 @@ describe("report", () => {
     assert.match(stdout, /(helper \(agent in [a-d]\.py, .*\n.*){4}t\.py \(tools/);
   });
 
+  it("lists an agent of which the source tells nothing, and not as zero", () => {
+    const folder = scratchFolder({ "a.py": 'from agents import Agent\nAgent(name="a", instructions=fetch())' });
+    assert.match(runCli(folder, "report").stdout, /unknown {2}a \(agent, not told[^]*Not counted: .*fetch.*capture/);
+  });
+
   it("stays within 80 lines however many accounts there are", () => {
     const agents = Array.from({ length: 90 }, (_, n) => [`a${n}/AGENT.md`, "Be brief.\n"] as const);
     const lines = runCli(scratchFolder(Object.fromEntries(agents)), "report").stdout.split("\n");

@@ -171,6 +171,17 @@ describe("Agents in code", () => {
     assert.equal(script('let p;\ntry { p = "A"; } catch (error) { p = "Failed"; }', "p"), "A");
   });
 
+  it("counts a system message that it cannot follow to a model, and any other only once", () => {
+    const text = `def review(draft):
+  return ask([{"role": "system", "content": f"Judge {draft}"}, {"role": "user", "content": "B"}])
+def convert(text):
+  return {"role": "system", "content": text}
+def write():
+  client.chat.completions.create(model="m", messages=[{"role": "system", "content": "Write."}])`;
+    assert.deepEqual(promptsIn({ "a.py": text }), ["review: Judge +", "write: Write."]);
+    assert.deepEqual(promptsIn({ "a.ts": 'const go = () => ask([{ role: "system", content: "A" }]);' }), ["go: A"]);
+  });
+
   it("sees through a subclass", () => {
     const text =
       'from google.adk import Agent\nclass Judge(Agent):\n  def __init__(self):\n    super().__init__(instruction="A")\n  def run(self):\n    super().run()';

@@ -46,10 +46,7 @@ export const ask = () => chain.invoke({ tone: "brief" });`;
   it("takes the fixed text around a variable for a prompt, but not a question or a tool's input", () => {
     assert.deepEqual(promptsIn(node('llm.invoke(f"Judge {state}")')), ["node: Judge +"]);
     const others = agentsIn(node('llm.invoke("Hello")', 'search.invoke(f"news of {state}")'));
-    assert.deepEqual(
-      others.filter(({ isPrompted }) => isPrompted),
-      [],
-    );
+    assert.deepEqual(others, []);
   });
 
   it("follows a helper that falls back on a second request, and names the output schema", () => {

@@ -11,6 +11,7 @@ import { TYPESCRIPT } from "./typescript/language";
 
 const SIGNS = [
   /FastMCP|(?:MCP|Mcp)(?:Server)?\s*[([]|SystemMessage|from_?[mM]essages|\b(?:generate|stream)(?:Text|Object)\b/,
+  /\brole["']?\s*:\s*["'](?:system|developer)["']/,
   /(?:Agent|_agent)\w{0,20}\s*[(<[]|Agent\s+as\s|Agent\):/,
 ];
 const PAIRED_SIGNS: [RegExp, RegExp][] = [

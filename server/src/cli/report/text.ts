@@ -71,11 +71,12 @@ function overview(report: ShownReport, shown: AccountSummary[], others: number):
             : ", not measured";
     const hasNamesake = report.accounts.some((other) => other !== account && other.name === name);
     const place = hasNamesake && account.path ? ` in ${printable(account.path)}` : "";
-    const what = kind === "runtime" || kind === "plugin" ? "" : `${kind}${place}, `;
-    return row(
-      standingTotal(account),
-      `${colors.bold(printable(name))} ${colors.dim(`(${what}${describeShare(totals.always, window)}${own})`)}`,
-    );
+    const total = standingTotal(account);
+    const facts = [
+      kind !== "runtime" && kind !== "plugin" && kind + place,
+      isUnknown(total) ? "not told by its files" : describeShare(totals.always, window),
+    ].filter(Boolean);
+    return row(total, `${colors.bold(printable(name))} ${colors.dim(`(${facts.join(", ")}${own})`)}`);
   });
   if (others > 0) rows.push(colors.dim(`${" ".repeat(18)}and ${quantity(others, "more account")}`));
   if (loose.length > 0) {
@@ -155,7 +156,12 @@ function notes(sentences: readonly string[]): string[] {
 }
 
 function row(total: Total, label: string): string {
-  return `${(hedgeOf(total) + formatNumber(total.tokens)).padStart(16)}  ${label}`.trimEnd();
+  const figure = isUnknown(total) ? "unknown" : hedgeOf(total) + formatNumber(total.tokens);
+  return `${figure.padStart(16)}  ${label}`.trimEnd();
+}
+
+function isUnknown({ tokens, partial }: Total): boolean {
+  return tokens === 0 && !!partial;
 }
 
 /** Anything at all shows as at least a sliver. */

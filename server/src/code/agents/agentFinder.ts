@@ -1,11 +1,13 @@
+import type { Span } from "../../text/sourceText";
 import { nameOf } from "../../workspace/paths";
-import type { CodeAgent, ToolUse } from "../agent";
+import type { CodeAgent, Prompt, ToolUse } from "../agent";
 import type { Evaluator } from "../source/evaluator";
 import { LibraryCalls, type Sighting } from "../source/libraryCalls";
 import { calledName, contains, spanOf, type CallSite, type Program } from "../source/program";
 import { given, labelOf, lastNameOf, originsOf, type CallValue, type Origin, type Value } from "../source/values";
 import { mayMakeAgent, readOptions } from "./conventions";
 import type { Framework } from "./form";
+import { looseMessagesIn } from "./looseMessages";
 import { modelNameIn } from "./modelName";
 import { readPrompt } from "./prompt";
 
@@ -32,7 +34,18 @@ export class AgentFinder {
     const agents = sightings.flatMap((sighting) => this.ofCall(sighting));
     // A factory's own call stands for nothing once its callers are listed, nor does a message that an agent is given.
     const absorbed = new Set(agents.flatMap(({ origins }) => origins.slice(1)).concat(this.givenAsPrompts));
-    return agents.filter(({ origins }) => !absorbed.has(origins[0]!));
+    const made = agents.filter(({ origins }) => !absorbed.has(origins[0]!));
+    const loose = looseMessagesIn(this.program, this.evaluator, agents).map((each) => this.ofMessage(each));
+    return [...made, ...loose].sort((a, b) => a.span.start - b.span.start);
+  }
+
+  private ofMessage({ span, prompt }: { span: Span; prompt: Prompt }): CodeAgent {
+    return {
+      ...{ name: this.nameAround(span), source: this.program.source, span, prompt, isPrompted: true },
+      ...{ isServer: false, origins: [], tools: [], takesToolsLater: false, mounted: [] },
+      unresolved: prompt.unresolved.map((phrase) => `in its prompt, ${phrase}`),
+      added: "whatever else is sent with this message",
+    };
   }
 
   private ofCall({ site, reached }: Sighting): CodeAgent[] {
@@ -45,9 +58,10 @@ export class AgentFinder {
       return agent && (!alone || known(agent) > known(alone)) ? agent : [];
     });
     // A helper that tries one request and falls back on another is one reader.
-    const isRetry = ({ prompt }: CodeAgent, index: number): boolean =>
-      !!prompt && agents.findIndex((each) => each.prompt?.text === prompt.text) < index;
-    return agents.filter((agent, index) => !isRetry(agent, index));
+    const sent = agents.map(({ name, prompt, tools }) =>
+      [name, prompt?.text, ...tools.map(({ label }) => label)].join(),
+    );
+    return agents.filter((_agent, index) => sent.indexOf(sent[index]!) === index);
   }
 
   private agentOf(call: CallValue, site: CallSite): CodeAgent | undefined {
@@ -66,7 +80,7 @@ export class AgentFinder {
     const name = options.get("name") ?? options.get("role");
     const isWritten = name?.kind === "text" && !name.missing && name.text.trim();
     return {
-      name: isWritten || this.nameAround(site),
+      name: isWritten || (holdsAgent(site) && site.holder?.name) || this.nameAround(site.call),
       isServer: form.isServer ?? false,
       source: this.program.source,
       span: spanOf(site.call.callee),
@@ -118,16 +132,19 @@ export class AgentFinder {
     });
   }
 
-  /** Its variable, or the class or function that makes it, or its file. */
-  private nameAround({ call, holder }: CallSite): string {
+  /** The class or function that it stands in, or its file. */
+  private nameAround({ start }: Span): string {
     const { classes, functions, source } = this.program;
     const around = [...classes, ...functions].findLast(
-      ({ name, span }) => /^(?!__init__$|constructor$)./.test(name) && contains(span, call.start),
+      ({ name, span }) => /^(?!__init__$|constructor$)./.test(name) && contains(span, start),
     );
-    // A request's variable holds the answer, and names nothing.
-    const isResult = !/agent|mcp|server/i.test(calledName(call.callee, this.program.scope));
-    return (isResult ? around?.name : (holder?.name ?? around?.name)) ?? nameOf(source.path).replace(/\.\w+$/, "");
+    return around?.name ?? nameOf(source.path).replace(/\.\w+$/, "");
   }
+}
+
+/** A request's variable holds the answer, and names nothing. */
+function holdsAgent({ call, scope }: CallSite): boolean {
+  return /agent|mcp|server/i.test(calledName(call.callee, scope));
 }
 
 function isMethodOf(value: Value, origins: Origin[]): value is Extract<Value, { kind: "member" }> {

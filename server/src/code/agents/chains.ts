@@ -23,6 +23,7 @@ export function readChain(call: CallValue): AgentOptions | undefined {
   const isFrame = input?.kind === "text" && input.missing && MODEL.test(labelOf(receiver));
   const content = [...templates, ...(isFrame ? [input] : input ? systemMessagesIn(input) : [])];
   const tools = named(/^bind_?tools$/i)[0];
+  if (content.length === 0 && !tools) return undefined;
   const model = links.find((link) => modelNameIn(link));
   const options = Object.entries({
     content: { kind: "list", items: content },
@@ -30,8 +31,13 @@ export function readChain(call: CallValue): AgentOptions | undefined {
     with_structured_output: named(/^with_?structured_?output$/i)[0],
     model,
   } satisfies Record<string, Value | undefined>).filter((entry): entry is [string, Value] => !!entry[1]);
-  const adds = tools || model ? undefined : "any tools that are bound to its model";
-  return { form: { makers: {}, prompt: ["content"], adds }, options: new Map(options) };
+  const adds = [
+    !tools && !model && "any tools that are bound to its model",
+    content.length === 0 && "any system message that it is given",
+  ]
+    .filter(Boolean)
+    .join(", and ");
+  return { form: { makers: {}, prompt: ["content"], adds: adds || undefined }, options: new Map(options) };
 }
 
 /** The calls that went into these values, by `|`, `pipe` or a method. The earliest comes first. */

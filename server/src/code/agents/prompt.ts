@@ -9,12 +9,13 @@ import type { AgentForm } from "./form";
 
 /** Library calls that only wrap a text, or a list of messages. */
 const WRAPS_TEXT = /^(SystemMessage|from_?template|from_?messages|ChatPromptTemplate)$/i;
+export const SYSTEM_ROLE = /^(system|developer)$/;
 const MAX_NESTING = 6;
 
 /** The prompt among an agent's options, and what of it the source does not tell. */
 export function readPrompt(
   options: [key: string, value: Value][],
-  { placeholders }: AgentForm,
+  { placeholders }: Pick<AgentForm, "placeholders">,
   evaluator: Evaluator,
 ): { prompt?: Prompt; unresolved: string[] } {
   const parts = options
@@ -55,7 +56,7 @@ export function systemMessagesIn(messages: Value): Value[] {
     if (message.kind === "call") return /\bSystemMessage/.test(pathOf(message) ?? "") ? message : [];
     const [role, content] =
       message.kind === "record" ? [message.entries.get("role"), message] : message.kind === "list" ? message.items : [];
-    return role?.kind === "text" && /^(system|developer)$/.test(role.text) && content ? content : [];
+    return role?.kind === "text" && SYSTEM_ROLE.test(role.text) && content ? content : [];
   });
 }
 

@@ -92,8 +92,15 @@ export class ExpressionReader {
       case "list_splat":
       case "splat_type":
         return { kind: "spread", of: read(first), ...span };
-      case "dictionary":
-        return { kind: "record", entries: node.children.map((child) => this.entry(child, scope)), ...span };
+      case "dictionary": {
+        const record: Expression = {
+          kind: "record",
+          entries: node.children.map((child) => this.entry(child, scope)),
+          ...span,
+        };
+        this.program.records.push({ record, scope });
+        return record;
+      }
       case "list_comprehension":
       case "generator_expression":
         return this.comprehension(node, scope);

@@ -346,5 +346,6 @@ function unknownAt({ start, end }: Expression, { source }: Scope): Value {
 function instanceOf(type: Value): Value | undefined {
   if (type.kind === "class") return { kind: "instance", of: type };
   // A parameter of a built-in type, such as `name: str`, is better named by itself.
-  return type.kind === "module" && !type.importer ? undefined : { kind: "call", callee: type, ...positional() };
+  const isBuiltIn = (type.kind === "module" && !type.importer) || /^(typing\.|list$|dict$)/.test(pathOf(type) ?? "");
+  return isBuiltIn ? undefined : { kind: "call", callee: type, ...positional() };
 }
