@@ -106,7 +106,7 @@ describe("code actions", () => {
   it("previews in the extension's view or else in a diff file, and changes nothing", async () => {
     const editor = await Editor.open({ [SKILL]: TEXT });
     const { connection, disk } = editor.client;
-    connection.onRequest(CHOOSE_FIX, ({ titles }: FixChoices) => titles[0]);
+    connection.onRequest(CHOOSE_FIX, ({ titles }: FixChoices) => titles[0]!);
     let shown = "";
     disk.mkdirSync(os.tmpdir(), { recursive: true });
     connection.onRequest(

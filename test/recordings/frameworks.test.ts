@@ -267,7 +267,7 @@ describe("a command's output in a user message", () => {
     [user("[read_file for 'a'] Result:\nok"), "read_file"],
     [user("<tool_response>ok</tool_response>"), "unknown"],
     [user("Observation: ok"), "unknown"],
-  ] as const) {
+  ] as [Record<string, unknown>, string][]) {
     it(`is a result, not a turn: ${JSON.stringify(output.content)}`, () => {
       const conversation = load([user("Observation: it is broken"), assistant("ls"), output, assistant("A")]);
       assert.deepEqual([conversation.turns, toolsAnswering(conversation)], [1, [tool]]);

@@ -119,7 +119,7 @@ const otlpSpan = (spanId: string, attributes: Json): Json => ({
 });
 
 /** Each is a file's records. */
-export const SAMPLES: Record<string, unknown[]> = {
+export const SAMPLES = {
   "openai-chat": [[user("Why?"), ...exchange("look", RESULT, ARGS), assistant("Down.")]],
   anthropic: [
     {
@@ -258,4 +258,4 @@ export const SAMPLES: Record<string, unknown[]> = {
     piEntry({ role: "toolResult", toolCallId: "t", toolName: "look", content: [{ type: "text", text: RESULT }] }),
     piEntry(assistant("Down.", { input: 950, output: 5 })),
   ],
-};
+} satisfies Record<string, unknown[]>;

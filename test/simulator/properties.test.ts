@@ -44,7 +44,7 @@ const policies: fc.Arbitrary<Policy> = fc.record(
   {
     keep_recent_turns: fc.integer({ min: 1, max: 3 }),
     max_tool_result_chars: fc.integer({ min: 1, max: 80 }),
-    tool_limits: fc.constantFrom({ look: { max_rows: 2 } }, { "*": { max_lines: 1 } }),
+    tool_limits: fc.constantFrom<Policy["tool_limits"]>({ look: { max_rows: 2 } }, { "*": { max_lines: 1 } }),
     summarize: fc.record({
       trigger_tokens: size,
       keep_messages: fc.integer({ min: 1, max: 6 }),

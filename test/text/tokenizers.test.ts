@@ -27,7 +27,7 @@ describe("every tokenizer", () => {
     })
     .map((parts) => parts.join(""));
 
-  for (const tokenizer of TOKENIZER_NAMES.map(tokenizerFor)) {
+  for (const tokenizer of TOKENIZER_NAMES.map((name) => tokenizerFor(name))) {
     it(`tests a limit as it counts: ${tokenizer.name}`, () => {
       const agrees = (text: string): void => {
         const tokens = tokenizer.count(text);

@@ -228,7 +228,7 @@ describe("usage: items", () => {
     const { items } = await usageOf(session(steps), project);
     const rateOf = (kind: string): string => {
       const { dollars, tokens } = items.find((each) => each.kind === kind && each.name === "called")!;
-      return ((dollars! * 1e6) / tokens).toFixed(2);
+      return ((dollars! * 1e6) / tokens!).toFixed(2);
     };
     assert.deepEqual(
       [rateOf("skill-listing"), rateOf("skill-body")],
