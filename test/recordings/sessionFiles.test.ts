@@ -153,7 +153,7 @@ describe("Claude Code's session files", () => {
       ),
       claudeSays(`r${step}`, `a${step}`, toolResult(`t${step}`, "x".repeat(64_000))),
     ]);
-    const cleared = (usage: Record<string, number>): number =>
+    const cleared = (usage: Record<string, unknown>): number =>
       requestsOf(load(claudeSays("r0", null, "go"), ...reads, claudeReplies("z", "r5", "A", usage)))
         .at(-1)!
         .split("cleared").length - 1;
