@@ -15,7 +15,7 @@ const toolsAnswering = ({ calls }: Conversation): string[] =>
 describe("every format", () => {
   for (const { name } of [...LOG_FORMATS, ...LIST_FORMATS]) {
     it(`${name} tells a tool's result from a human's turn, and pairs it with its call`, () => {
-      const conversation = load(...SAMPLES[name]!);
+      const conversation = load(...SAMPLES[name as keyof typeof SAMPLES]);
       const { format, calls, turns, warnings } = conversation;
       assert.deepEqual([format, calls.length, turns, warnings], [name, 2, 1, []]);
       assert.deepEqual([toolsAnswering(conversation), calls[0]!.results.length], [["look"], 1]);
