@@ -1,6 +1,6 @@
 import { unescape } from "node:querystring";
 import type { SourceText, Span } from "../../text/sourceText";
-import { markdownTree } from "./parse";
+import { pathsTree } from "./parse";
 
 /** A place where a Markdown file may name another file. */
 export interface Mention {
@@ -26,7 +26,7 @@ export function mentionsIn(source: SourceText): Mention[] {
     const target = localTarget(path);
     if (target) mentions.push({ target, span: { start, end }, isLink });
   };
-  markdownTree(source).iterate({
+  pathsTree(source).iterate({
     enter(cursor) {
       const { name, from, to } = cursor;
       if (name === "InlineCode") {
@@ -36,9 +36,7 @@ export function mentionsIn(source: SourceText): Mention[] {
         for (const { 0: path, index } of whole && whole[0] !== words[0]?.[0] ? [whole, ...words] : words) {
           add(path, from + index, from + index + path.length, false);
         }
-      } else if (name === "URL") {
-        const link = cursor.node.parent!;
-        if (!LINK_NODES.has(link.name) || isLinkText(source, link.to, to)) return;
+      } else if (name === "URL" && LINK_NODES.has(cursor.node.parent!.name)) {
         add(pathOfDestination(source.text.slice(from, to)), from, to, true);
       }
     },
@@ -62,9 +60,4 @@ function localTarget(path: string): string {
 export function pathOfDestination(destination: string): string {
   const bare = destination.replace(/^<(.*)>$/, "$1").replace(/[#?].*$/, "");
   return unescape(bare.replace(/\\([!-\-/:-@[-`{-~])/g, "$1"));
-}
-
-/** An address in a link's text, as in `[www.example.com](…)`, is a URL node too. */
-function isLinkText(source: SourceText, linkEnd: number, urlEnd: number): boolean {
-  return /^[^"'(]*\]/.test(source.text.slice(urlEnd, linkEnd));
 }

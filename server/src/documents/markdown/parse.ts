@@ -1,9 +1,9 @@
 import type { Tree } from "@lezer/common";
-import { GFM, parser, type LeafBlock, type MarkdownConfig } from "@lezer/markdown";
+import { GFM, parser, Table, type LeafBlock, type MarkdownConfig, type MarkdownParser } from "@lezer/markdown";
 import { formatNumber } from "../../../../shared/src/format";
 import { InputError } from "../../errors";
 import { remembered } from "../../remembered";
-import { oncePerVersion } from "../../text/sourceText";
+import { oncePerVersion, type SourceText } from "../../text/sourceText";
 import { layoutOf } from "../frontmatter";
 
 const DEEPEST_NESTING = 100;
@@ -48,13 +48,33 @@ const BOUNDED: MarkdownConfig = {
   ],
 };
 
-const markdown = parser.configure([GFM, BOUNDED]);
+/** Most paragraphs name no file, and their inline marks are half of a parse. */
+const PATHS_ONLY: MarkdownConfig = {
+  remove: ["Emphasis", "Entity", "HardBreak"],
+  parseInline: [
+    {
+      name: "PathsOnly",
+      before: "Bounded",
+      parse: ({ text, offset, end }, _, position) => (position === offset && !mayHoldPath(text) ? end : -1),
+    },
+  ],
+};
+
+function mayHoldPath(text: string): boolean {
+  return /\][([]/.test(text) || /[./\\]/.test(text.substring(text.indexOf("`"), text.lastIndexOf("`")));
+}
 
 /** The syntax tree of a file's body. Its positions are offsets in the file. Throws `InputError` past a limit. */
-export const markdownTree = oncePerVersion((source): Tree => {
-  const { body } = layoutOf(source);
-  return markdown.parse("\n".padStart(body.start).slice(0, body.start) + source.slice(body));
-});
+export const markdownTree = treeBy(parser.configure([GFM, BOUNDED]));
+/** The same, with only the links and inline code that may name a file. */
+export const pathsTree = treeBy(parser.configure([Table, BOUNDED, PATHS_ONLY]));
+
+function treeBy(markdown: MarkdownParser): (source: SourceText) => Tree {
+  return oncePerVersion((source) => {
+    const { body } = layoutOf(source);
+    return markdown.parse("\n".padStart(body.start).slice(0, body.start) + source.slice(body));
+  });
+}
 
 export function isMarkdownPath(path: string): boolean {
   return /\.(?:md|markdown|mdx|mdc)$/i.test(path);
