@@ -1,24 +1,21 @@
+import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
 const ENCODINGS = ["o200k_base", "cl100k_base"];
+const RANKS = "node_modules/gpt-tokenizer/data";
 const CLAUDE_VOCABULARY = "server/src/text/tokenizers/claude/vocabulary";
 const GRAMMARS = ["", "-python", "-typescript", "-tsx"];
 
 const common = { bundle: true, minify: true, outdir: "dist", metafile: true, logLevel: "warning" };
 const node = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
 
-/** Each encoding is megabytes of source, so it gets a file of its own that is parsed on first use. */
-const separateEncodings = {
-  name: "separate-encodings",
+/** A vocabulary is large, so it stays a file of its own that is parsed on first use. */
+const separateVocabularies = {
+  name: "separate-vocabularies",
   setup(builder) {
-    builder.onResolve({ filter: /^gpt-tokenizer\/encoding\// }, (request) => ({
-      path: `./${path.basename(request.path)}.js`,
-      external: true,
-    }));
     builder.onResolve({ filter: /^\.\/vocabulary\// }, (request) => {
       const file = path.basename(request.path);
       fs.copyFileSync(`${CLAUDE_VOCABULARY}/${file}`, `dist/${file}`);
@@ -43,15 +40,11 @@ const separateMcpClient = {
   },
 };
 
-/** V8 reads 200,000 strings several times faster as JSON than as source. */
-const ranksAsJson = {
-  name: "ranks-as-json",
+/** Zod's messages in sixty other languages would be a seventh of each bundle, which every run parses. */
+const englishOnly = {
+  name: "english-only",
   setup(builder) {
-    builder.onLoad({ filter: /bpeRanks[\\/]\w+\.js$/ }, async (request) => {
-      const file = `${path.parse(request.path).name}.ranks.json`;
-      fs.writeFileSync(`dist/${file}`, JSON.stringify((await import(pathToFileURL(request.path))).default));
-      return { contents: `export default require("./${file}");` };
-    });
+    builder.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" }));
   },
 };
 
@@ -69,15 +62,9 @@ const bundles = await Promise.all([
       usageWorker: "server/src/lsp/usage/worker.ts",
     },
     external: ["vscode"],
-    plugins: [separateEncodings, separatePrices, separateMcpClient],
+    plugins: [separateVocabularies, separatePrices, separateMcpClient, englishOnly],
   }),
   build({ ...node, entryPoints: { prices: "@pydantic/genai-prices", mcpClient: "server/src/capture/mcpClient.ts" } }),
-  build({
-    ...node,
-    entryPoints: Object.fromEntries(ENCODINGS.map((name) => [name, `gpt-tokenizer/encoding/${name}`])),
-    external: ["*.ranks.json"],
-    plugins: [ranksAsJson],
-  }),
   build({
     ...common,
     target: "es2022",
@@ -88,8 +75,19 @@ for (const grammar of GRAMMARS) {
   const file = `tree-sitter${grammar}.wasm`;
   fs.copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/${file}`);
 }
+ENCODINGS.forEach(writeTokens);
 await writeSchemas();
-writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
+writeNotices([RANKS, ...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))]);
+
+/** In the form that `bytePair/ranks.ts` reads. The source has a token a line, in base64, in order of rank. */
+function writeTokens(encoding) {
+  const lines = fs.readFileSync(`${RANKS}/${encoding}.tiktoken`, "utf8").trim().split("\n");
+  const tokens = lines.map((line) => Buffer.from(line.split(" ")[0], "base64"));
+  fs.writeFileSync(
+    `dist/${encoding}.tokens`,
+    Buffer.concat(tokens.flatMap((bytes) => [Buffer.of(bytes.length), bytes])),
+  );
+}
 
 /** The JSON Schemas come from the code that checks the files, so the two cannot differ. */
 async function writeSchemas() {
@@ -103,7 +101,7 @@ async function writeSchemas() {
     stdin: { contents, resolveDir: "server/src" },
     outdir: undefined,
     outfile,
-    plugins: [separateEncodings],
+    plugins: [separateVocabularies],
   });
   const { jsonSchemaOf, configurationSchema, policySchema } = createRequire(import.meta.url)(outfile);
   for (const [name, schema] of Object.entries({

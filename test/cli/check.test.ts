@@ -141,7 +141,7 @@ describe("check", () => {
       encoding: "utf8",
     });
     assert.deepEqual([status, stdout], [2, ""]);
-    assert.match(stderr, /^context-budget: Internal error, and no fault of your files: Cannot find module.*\n$/);
+    assert.match(stderr, /^context-budget: Internal error, and no fault of your files: Cannot read .*o200k.*\n$/);
   });
 
   it("reads an ignored file that is named, and fails on warnings only when told to", () => {

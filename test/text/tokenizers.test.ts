@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
+import * as cl100k_base from "gpt-tokenizer/encoding/cl100k_base";
+import * as o200k_base from "gpt-tokenizer/encoding/o200k_base";
 import { TOKENIZER_NAMES, tokenizerFor, tokenizerOfModel } from "../../server/src/text/tokenizers";
 
 describe("Claude's tokenizers", () => {
@@ -15,6 +17,29 @@ describe("Claude's tokenizers", () => {
   for (const [text, expected] of Object.entries(COUNTS)) {
     it(`count ${JSON.stringify(text)}`, () => {
       assert.deepEqual([tokenizerFor("claude-3").count(text), tokenizerFor("claude-4.7").count(text)], expected);
+    });
+  }
+});
+
+describe("OpenAI's tokenizers", () => {
+  const WORDS = ["word", "Word", "WORD", "getUserById", "'s", "'LL", "1", "12345", "/", "=>", "<|endoftext|>"];
+  const GAPS = [" ", "   ", "\t", "\n", "\r\n", "\u00a0"];
+  const BEYOND_ASCII = ["你好", "😀", "É", "e\u0301", "Привет", "नमस्ते", "ǅ", "\ud83d"];
+  const fragment = fc.oneof(
+    fc.constantFrom(...WORDS, ...GAPS, ...BEYOND_ASCII),
+    fc.string(),
+    fc.tuple(fc.constantFrom("a", "-", " ", "ab", "你"), fc.nat(300)).map(([part, times]) => part.repeat(times)),
+  );
+  const texts = fc.array(fragment, { maxLength: 40, size: "max" }).map((parts) => parts.join(""));
+
+  for (const [name, reference] of [
+    ["o200k_base", o200k_base],
+    ["cl100k_base", cl100k_base],
+  ] as const) {
+    it(`count as gpt-tokenizer does: ${name}`, () => {
+      const agrees = (text: string): void =>
+        assert.equal(tokenizerFor(name).count(text), reference.countTokens(text, { disallowedSpecial: new Set() }));
+      fc.assert(fc.property(texts, agrees), { seed: 7, numRuns: 300 });
     });
   }
 });

@@ -1,5 +1,5 @@
 // The words in which shells and the core speak of files.
-export { packageFile } from "../packageFiles";
+export { packageFile, readPackageFile } from "../packageFiles";
 export { countChars, offsetAfterChars } from "../text/counting";
 export { SourceText, type Span } from "../text/sourceText";
 export type { FileSystem } from "../workspace/disk";

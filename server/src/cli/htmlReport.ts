@@ -1,14 +1,13 @@
 import { createHash } from "node:crypto";
-import fs from "node:fs";
 import { quantity } from "../../../shared/src/format";
 import type { ReplayReport } from "../../../shared/src/replay";
 import { listSettings, type Settings } from "../../../shared/src/settingsTree";
 import { shownReport } from "../../../shared/src/shownReport";
-import { nameOf, packageFile } from "../api/files";
+import { nameOf, readPackageFile } from "../api/files";
 
 /** One self-contained page. It may load nothing, and `shownReport` keeps the recording's text out of it. */
 export function htmlReport(report: ReplayReport, policy: Settings): string {
-  const [script, style] = ["js", "css"].map((type) => fs.readFileSync(packageFile(`dist/report.${type}`), "utf8"));
+  const [script, style] = ["js", "css"].map((type) => readPackageFile(`dist/report.${type}`).toString());
   const security = `default-src 'none'; base-uri 'none'; form-action 'none'; script-src ${hashOf(script!)}; style-src ${hashOf(style!)}`;
   const files = [...new Set(report.transcripts.map(({ path }) => path))];
   const title = escapeHtml(`Replay of ${files.length === 1 ? nameOf(files[0]!) : quantity(files.length, "recording")}`);

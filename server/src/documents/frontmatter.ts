@@ -1,4 +1,3 @@
-import matter from "gray-matter";
 import type { Document } from "yaml";
 import { isObject } from "../../../shared/src/objects";
 import { oncePerVersion, type SourceText, type Span } from "../text/sourceText";
@@ -35,7 +34,6 @@ export interface FrontmatterEntry {
 
 const OPENING_FENCE = /^(\s*?)^---[ \t]*(\w*)[ \t]*$/my;
 const KEY = /^["']?([\p{L}\p{N}_$][\p{L}\p{M}\p{N}_ ./-]{0,200}?)["']?[ \t]*:(?=\s)/gmu;
-const NO_ENGINES = { engines: { yaml: (): object => ({}) } };
 
 export const layoutOf = oncePerVersion(findLayout);
 
@@ -47,9 +45,8 @@ function findLayout({ text }: SourceText): Layout {
   if (!opening || (lead && !/^\n[\w-]+:/.test(text.slice(opening.length)))) return { body: whole };
   const fault = (message: string, span = { start: lead.length, end: opening.length }): Problem => ({ message, span });
 
-  // gray-matter would run `---js`, so it never sees the language.
-  const end = opening.length + matter(`---${text.slice(opening.length)}`, NO_ENGINES).matter.length;
-  if (end >= text.length) {
+  const end = text.indexOf("\n---", opening.length);
+  if (end < 0) {
     return { body: whole, problem: fault('The frontmatter never closes: end it with a line that holds only "---"') };
   }
   const [closing = "", rest = ""] = /^\n---([^\n]*)\n*/.exec(text.slice(end)) ?? [];

@@ -15,6 +15,8 @@ export class Pieces {
   private readonly root: number;
   private readonly bytePrefixes: Set<string>;
   private readonly byteCosts = new Map<number, number>();
+  /** For the last so many units of the word in hand. */
+  private fewest = new Int32Array(0);
 
   constructor({ bytes_fallback, ...groups }: Vocabulary) {
     const pieces = [...Object.values(groups).flat(), ...groups.contractions.map((piece) => `${piece}⟨eow⟩`)];
@@ -26,19 +28,21 @@ export class Pieces {
     for (const piece of pieces) this.add(piece);
   }
 
-  fewestCovering(units: Uint16Array): number {
-    const { length } = units;
-    const fewest = new Int32Array(length + 1);
-    for (let start = length - 1; start >= 0; start--) {
+  /** The fewest pieces that cover those units. */
+  tokensIn(units: Uint16Array, from: number, to: number): number {
+    if (this.fewest.length <= to - from) this.fewest = new Int32Array(2 * (to - from));
+    const { fewest, edges, endsPiece, root } = this;
+    fewest[0] = 0;
+    for (let start = to - 1; start >= from; start--) {
       let best = 0;
-      for (let node = this.root, end = start; end < length;) {
+      for (let node = root, end = start; end < to;) {
         node = this.slotOf(node, units[end++]!);
-        if (this.edges[2 * node + 1] === 0) break;
-        if (this.endsPiece[node] && (best === 0 || fewest[end]! < best)) best = fewest[end]! + 1;
+        if (edges[2 * node + 1] === 0) break;
+        if (endsPiece[node] && (best === 0 || fewest[to - end]! < best)) best = fewest[to - end]! + 1;
       }
-      fewest[start] = best || this.inBytes(units, start, fewest);
+      fewest[to - start] = best || this.inBytes(units, start, to);
     }
-    return fewest[0]!;
+    return fewest[to - from]!;
   }
 
   private add(piece: string): void {
@@ -66,7 +70,7 @@ export class Pieces {
   }
 
   /** The fewest tokens from `start` on, where no piece starts with that character. */
-  private inBytes(units: Uint16Array, start: number, fewest: Int32Array): number {
+  private inBytes(units: Uint16Array, start: number, to: number): number {
     const point = String.fromCharCode(units[start]!, units[start + 1] ?? 0).codePointAt(0)!;
     let cost = this.byteCosts.get(point);
     if (cost === undefined) {
@@ -76,6 +80,6 @@ export class Pieces {
       );
       this.byteCosts.set(point, (cost = bytes.length - (prefix ?? 1) + 1));
     }
-    return cost + fewest[start + (point > 0xffff ? 2 : 1)]!;
+    return cost + this.fewest[to - start - (point > 0xffff ? 2 : 1)]!;
   }
 }
