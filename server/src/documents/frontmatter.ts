@@ -1,5 +1,6 @@
 import type { Document } from "yaml";
 import { isObject } from "../../../shared/src/objects";
+import { plainPairs } from "../text/plainYaml";
 import { oncePerVersion, type SourceText, type Span } from "../text/sourceText";
 import { parseYaml, type Problem } from "../text/yaml";
 
@@ -15,7 +16,7 @@ export interface Layout {
 
 export interface Frontmatter {
   /** Its nodes' ranges are offsets in the file. An entry that does not parse is left empty. */
-  document: Document.Parsed;
+  document: () => Document.Parsed;
   /** An entry that does not parse has the text as typed, so that one slip hides nothing else. */
   values: Record<string, unknown>;
   entries: FrontmatterEntry[];
@@ -69,8 +70,12 @@ function parseFrontmatter(source: SourceText, span: Span = { start: 0, end: 0 })
   // The padding makes each node's range an offset in the file.
   const text = "\n".padStart(span.start).slice(0, span.start) + source.slice(span) + "\n";
   const entries = findEntries(text);
-  const { document, value, problem } = parseYaml(text);
+  const pairs = plainPairs(source.slice(span));
+  if (pairs) return { document: () => parseYaml(text).document, values: pairs, entries };
+
+  const { value, problem, ...parsed } = parseYaml(text);
   if (!problem) {
+    const document = (): Document.Parsed => parsed.document;
     const notMapping = { message: "The frontmatter must be a mapping of keys to values", span };
     return isObject(value)
       ? { document, values: value, entries }
@@ -88,7 +93,7 @@ function parseFrontmatter(source: SourceText, span: Span = { start: 0, end: 0 })
   }
   const mended = parseYaml(masked + text.slice(masked.length));
   return {
-    document: mended.document,
+    document: () => mended.document,
     values: { ...(isObject(mended.value) ? mended.value : {}), ...typed },
     entries,
     problem: problem.span.end > 0 ? problem : { ...problem, span: source.lineSpan(0) },

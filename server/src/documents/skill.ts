@@ -144,7 +144,7 @@ function readMode(frontmatter: Frontmatter): Skill["typedMode"] {
   const value = frontmatter.values.static_context_mode;
   if (value === undefined || value === null) return undefined;
   const text = scalarText(value) || JSON.stringify(value);
-  const span = spanOfNode(nodesAt(frontmatter.document, ["static_context_mode"]).value);
+  const span = spanOfNode(nodesAt(frontmatter.document(), ["static_context_mode"]).value);
   return { text, span, known: CONTEXT_MODES.some((mode) => mode === text.toLowerCase()) };
 }
 
@@ -158,7 +158,8 @@ function readStaticContext({ document, values, entries: keys }: Frontmatter): {
   if (list === undefined || list === null || keys.some(({ key, broken }) => key === "static_context" && broken)) {
     return { entries, problems };
   }
-  const nodeAt = (...path: PropertyKey[]): ReturnType<typeof nodesAt> => nodesAt(document, ["static_context", ...path]);
+  const nodeAt = (...path: PropertyKey[]): ReturnType<typeof nodesAt> =>
+    nodesAt(document(), ["static_context", ...path]);
   if (!Array.isArray(list)) {
     const { key, value } = nodeAt();
     const message = 'static_context must be a list: put each file on its own line, as "- path: ./references/name.md"';

@@ -10,7 +10,7 @@ interface Cell {
   key: string;
   outcome?: { value: unknown } | { error: unknown };
   stale: boolean;
-  reads: Set<Cell>;
+  reads: Cell[];
   readers: Set<Cell>;
   /** Those of `reads` that may have changed. */
   suspects?: Set<Cell>;
@@ -26,10 +26,22 @@ export class Memo<Context> {
   get<Value>(computation: Computation<Context, Value>, key: string): Value {
     const table = this.tableOf(computation);
     let cell = table.get(key);
-    if (!cell) table.set(key, (cell = { computation, key, stale: true, reads: new Set(), readers: new Set() }));
+    if (!cell)
+      table.set(
+        key,
+        (cell = {
+          computation,
+          key,
+          outcome: undefined,
+          suspects: undefined,
+          stale: true,
+          reads: [],
+          readers: new Set(),
+        }),
+      );
     this.refresh(cell);
-    if (this.running) {
-      this.running.reads.add(cell);
+    if (this.running && !cell.readers.has(this.running)) {
+      this.running.reads.push(cell);
       cell.readers.add(this.running);
     }
     if ("error" in cell.outcome!) throw cell.outcome.error;
@@ -56,13 +68,13 @@ export class Memo<Context> {
   }
 
   private refresh(cell: Cell): void {
-    for (const suspect of cell.suspects ?? []) if (!cell.stale) this.refresh(suspect);
+    if (cell.suspects) for (const suspect of cell.suspects) if (!cell.stale) this.refresh(suspect);
     cell.suspects = undefined;
     if (!cell.stale) return;
 
     const formerReads = cell.reads;
     for (const read of formerReads) read.readers.delete(cell);
-    cell.reads = new Set();
+    cell.reads = [];
     const [outer, before] = [this.running, cell.outcome];
     this.running = cell;
     try {

@@ -1,6 +1,9 @@
 const ROW_BITS = 14;
 /** A row holds a word's length, its count of tokens, and its units. */
-const [LENGTH, TOKENS, UNITS, ROW_SIZE] = [0, 1, 2, 24];
+const ROW_SIZE = 24;
+const LENGTH = 0;
+const TOKENS = 1;
+const UNITS = 2;
 
 export interface WordCounter<Units> {
   tokensIn(units: Units, start: number, end: number): number;
