@@ -24,19 +24,18 @@ const separateVocabularies = {
   },
 };
 
-/** So does the table of prices. */
-const separatePrices = {
-  name: "separate-prices",
-  setup(builder) {
-    builder.onResolve({ filter: /^@pydantic\/genai-prices$/ }, () => ({ path: "./prices.js", external: true }));
-  },
+/** Large parts that few runs need, by how they are imported. Each is a bundle of its own, parsed on first use. */
+const SEPARATE = {
+  "@pydantic/genai-prices": "./prices.js",
+  "./mcpClient": "./mcpClient.js",
+  "../lsp/main": "./server.js",
 };
-
-/** And the MCP SDK, which only `capture --mcp` needs. */
-const separateMcpClient = {
-  name: "separate-mcp-client",
+const separateBundles = {
+  name: "separate-bundles",
   setup(builder) {
-    builder.onResolve({ filter: /^\.\/mcpClient$/ }, () => ({ path: "./mcpClient.js", external: true }));
+    builder.onResolve({ filter: /prices$|mcpClient$|main$/ }, ({ path }) =>
+      path in SEPARATE ? { path: SEPARATE[path], external: true } : undefined,
+    );
   },
 };
 
@@ -62,7 +61,7 @@ const bundles = await Promise.all([
       usageWorker: "server/src/lsp/usage/worker.ts",
     },
     external: ["vscode"],
-    plugins: [separateVocabularies, separatePrices, separateMcpClient, englishOnly],
+    plugins: [separateVocabularies, separateBundles, englishOnly],
   }),
   build({ ...node, entryPoints: { prices: "@pydantic/genai-prices", mcpClient: "server/src/capture/mcpClient.ts" } }),
   build({

@@ -27,7 +27,7 @@ const LAYERS = {
   manifest: [...BASE, "rules", "runtimes"],
   api: [...PROJECT, ...REPLAY, "inventory", "rules", "fixes", "advice", "saving", "usage", "capture"],
   lsp: ["api"],
-  cli: ["api", "lsp/server"],
+  cli: ["api", "lsp/main"],
 };
 
 const layers = {

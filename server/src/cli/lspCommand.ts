@@ -9,7 +9,8 @@ export function addLspCommand(program: Command): void {
     .allowUnknownOption()
     .allowExcessArguments()
     .action(async () => {
-      const { serveOverStdio } = await import("../lsp/server");
-      serveOverStdio();
+      // The server takes the first transport that the command line names.
+      process.argv.splice(2, 0, "--stdio");
+      await import("../lsp/main");
     });
 }

@@ -1,4 +1,4 @@
-import { createConnection, ProposedFeatures, type Connection } from "vscode-languageserver/node";
+import type { Connection } from "vscode-languageserver/node";
 import type { FileSystem } from "../api/files";
 import { newWorkspace } from "../api/project";
 import { registerAccounts } from "./accounts";
@@ -16,10 +16,6 @@ import { Session } from "./session";
 import { registerSimulation } from "./simulation/register";
 import { registerStatus } from "./status";
 import { registerUsage } from "./usage/register";
-
-export function serveOverStdio(): void {
-  serve(createConnection(ProposedFeatures.all, process.stdin, process.stdout));
-}
 
 export function serve(connection: Connection, fileSystem?: FileSystem): void {
   const session = new Session(connection, newWorkspace(fileSystem));
