@@ -145,6 +145,7 @@ async function fastestTimes(product: Product, files: readonly string[]): Promise
   for (let round = 0; round < ROUNDS; round++) {
     for (const [index, file] of files.entries()) {
       const timed = async <T>(name: keyof Times, work: () => T): Promise<Awaited<T>> => {
+        crowdOutRecentWords(product);
         const start = performance.now();
         const result = await work();
         fastest[index]![name] = Math.min(fastest[index]![name], performance.now() - start);
@@ -168,6 +169,7 @@ async function tuneBenchmarks(product: Product, file: string): Promise<Benchmark
     let least = Infinity;
     for (let round = 0; round < TUNE_ROUNDS; round++) {
       const conversations = await product.loadConversations(file);
+      crowdOutRecentWords(product);
       const start = performance.now();
       await work(conversations);
       least = Math.min(least, performance.now() - start);
@@ -181,6 +183,15 @@ async function tuneBenchmarks(product: Product, file: string): Promise<Benchmark
     benchmarks.push(compared(`\`tune --for ${target.name}\` against one replay`, [tuning, oneReplay], "ms", 30));
   }
   return benchmarks;
+}
+
+const NONSENSE = Array.from({ length: 60_000 }, (_, word) =>
+  word.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[Number(digit)]!),
+).join(" ");
+
+/** A tokenizer remembers recent words, and a user's recording is new to it. */
+function crowdOutRecentWords(product: Product): void {
+  for (const name of ["o200k_base", "claude-3", "claude-4.7"] as const) product.tokenizerFor(name).count(NONSENSE);
 }
 
 async function replayAll(
