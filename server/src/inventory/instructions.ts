@@ -42,9 +42,14 @@ const NAMED_FILES = [...new Set(RUNTIMES.flatMap(({ loadsByName }) => loadsByNam
 /** Whether a file is, or is nearly, one that some runtime loads. It does not depend on the file being readable. */
 export function isInstructionsPath(workspace: Workspace, path: string): boolean {
   if (!/(?:\.mdc?|\/\.cursorrules)$/i.test(path) || hasSkillName(path)) return false;
-  const root = rootOf(workspace, dirname(path));
-  return RUNTIMES.some((runtime) => loadingOf(workspace, readerOf(workspace, runtime, root), path));
+  return everyReaderAt(workspace, rootOf(workspace, dirname(path))).some((reader) =>
+    loadingOf(workspace, reader, path),
+  );
 }
+
+const everyReaderAt = query((workspace, root): Reader[] =>
+  RUNTIMES.map((runtime) => readerOf(workspace, runtime, root)),
+);
 
 /** One for each runtime in use that loads the file. */
 export const instructionsAt = query((workspace, path): Instructions[] =>

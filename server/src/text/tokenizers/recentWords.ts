@@ -1,4 +1,4 @@
-const ROW_BITS = 14;
+const ROW_BITS = 16;
 /** A row holds a word's length, its count of tokens, and its units. */
 const ROW_SIZE = 24;
 const LENGTH = 0;

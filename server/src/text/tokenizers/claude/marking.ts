@@ -14,7 +14,7 @@ const CONTRACTION = /^(?:[stdm]|ll|re|ve)$/;
 const CAPITALISED = /^[\p{Lu}\u2160-\u216f\u24b6-\u24cf]\P{Lu}*$/u;
 const CAPITALS = /^\p{Lu}{4,}$/u;
 
-/** The code units that the pieces must cover: the text with each word's ends and case marked. */
+/** The code units that the pieces must cover: the text with each word's ends and case marked. Valid until the next call. */
 export function marked(typed: string, { foldsQuotes, marksCapitals }: Spelling): Uint16Array {
   const text = normalised(typed, foldsQuotes);
   const units = new Units(text.length);
@@ -56,13 +56,15 @@ function addWord(units: Units, text: string, start: number, end: number, marksCa
   }
 }
 
+const SCRATCH = new Uint16Array(2 ** 16);
+
 class Units {
   private readonly units: Uint16Array;
   private length = 0;
 
   /** A character takes at most three marks. */
   constructor(characters: number) {
-    this.units = new Uint16Array(4 * characters);
+    this.units = 4 * characters > SCRATCH.length ? new Uint16Array(4 * characters) : SCRATCH;
   }
 
   get all(): Uint16Array {
