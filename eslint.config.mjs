@@ -9,6 +9,7 @@ const PROJECT = [...BASE, "documents", "code", "runtimes", "workspace"];
 
 /** What each folder of server/src may import, besides itself and shared/. docs/architecture.md gives the reasons. */
 const LAYERS = {
+  "packageFiles.ts": ["errors"],
   text: BASE,
   documents: [...BASE, "workspace"],
   code: [...BASE, "workspace"],
