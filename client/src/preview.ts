@@ -8,8 +8,11 @@ const APPLY_PREVIEW = "contextBudget.applyPreview";
 /** A context key, which shows the Apply button in the title bar of the preview's tab. */
 const IS_PREVIEWING = "contextBudget.isPreviewing";
 
-/** Shows the fix that the server previews in the editor's own diff view, one at a time, with a button that applies it. */
-export function registerPreview(context: vscode.ExtensionContext, client: LanguageClient): void {
+/**
+ * Shows the fix that the server previews in the editor's own diff view, one at a time, with a button that applies it.
+ * The command is there before any server is. Call the result with each new client.
+ */
+export function registerPreview(context: vscode.ExtensionContext): (client: LanguageClient) => void {
   const texts = new Map<string, string>();
   let shown: Preview | undefined;
   let count = 0;
@@ -49,10 +52,13 @@ export function registerPreview(context: vscode.ExtensionContext, client: Langua
     vscode.window.tabGroups.onDidChangeTabs(updateButton),
     vscode.window.tabGroups.onDidChangeTabGroups(updateButton),
     vscode.commands.registerCommand(APPLY_PREVIEW, () => apply()),
+  );
+
+  return (client) => {
     client.onRequest(
       CHOOSE_FIX,
       async ({ titles }: FixChoices) => (await vscode.window.showQuickPick(titles, { title: "Preview a fix" })) ?? null,
-    ),
+    );
     client.onRequest(SHOW_PREVIEW, async (preview: Preview) => {
       await closePreview();
       shown = preview;
@@ -64,8 +70,8 @@ export function registerPreview(context: vscode.ExtensionContext, client: Langua
       await updateButton();
       void vscode.window.showInformationMessage(preview.title, "Apply").then((chosen) => chosen && apply(preview));
       return true;
-    }),
-  );
+    });
+  };
 }
 
 function isPreview(tab: vscode.Tab | undefined): boolean {

@@ -9,9 +9,11 @@ export class Server {
   readonly output = vscode.window.createOutputChannel("Context Budget", { log: true });
   private readonly figuresChanged = new vscode.EventEmitter<void>();
   readonly onFiguresChanged = this.figuresChanged.event;
+  private readonly previewFixesOf: (client: LanguageClient) => void;
   private starting?: Promise<LanguageClient>;
 
   constructor(private readonly context: vscode.ExtensionContext) {
+    this.previewFixesOf = registerPreview(context);
     const tellTrust = async (): Promise<void> => (await this.starting)?.sendNotification(TRUST_GRANTED);
     context.subscriptions.push(this.output, this.figuresChanged, vscode.workspace.onDidGrantWorkspaceTrust(tellTrust));
   }
@@ -49,7 +51,7 @@ export class Server {
       },
     );
     client.onNotification(FIGURES_CHANGED, () => this.figuresChanged.fire());
-    registerPreview(this.context, client);
+    this.previewFixesOf(client);
     await client.start();
     return client;
   }

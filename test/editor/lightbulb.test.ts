@@ -24,17 +24,8 @@ describe("the lightbulb", () => {
   const tab = (name: string): Locator => editor.page.getByRole("tab", { name });
   async function menuAt(file: string, line: number): Promise<string[]> {
     await editor.openFile(file, line);
-    const rows = editor.page.locator(".action-widget .monaco-list-row.action");
-    // The editor drops the request if findings arrive meanwhile.
-    await eventually(async () => {
-      await editor.page.keyboard.press("Escape");
-      await editor.page.keyboard.press("ControlOrMeta+.");
-      await rows
-        .filter({ hasText: /^(?:Preview|Cannot)/ })
-        .first()
-        .waitFor({ timeout: 3000 });
-    });
-    const titles = await rows.allInnerTexts();
+    await editor.openLightbulb(/^(?:Preview|Cannot)/);
+    const titles = await editor.page.locator(".action-widget .monaco-list-row.action").allInnerTexts();
     await editor.page.keyboard.press("Escape");
     return titles.filter((title) => /^(?:Move|Make|Cannot|Allow|Preview|Set|Shorten)/.test(title));
   }
@@ -80,7 +71,7 @@ describe("the lightbulb", () => {
       saved(file)
         .split("\n")
         .findIndex((text) => text.includes('"""') && text.startsWith("    ")) + 2;
-    await menuAt(file, line);
+    await editor.openFile(file, line);
     await editor.quickFix(/^Shorten/);
     await editor.page.locator(".view-line", { hasText: /For\sthe\spointers/ }).waitFor();
 

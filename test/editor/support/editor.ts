@@ -25,6 +25,7 @@ import { packageFile } from "../../../server/src/packageFiles";
 import { scratchFolder } from "../../support/scratch";
 import { codeServer } from "./codeServer";
 import { desktop } from "./desktop";
+import { eventually } from "./eventually";
 import { createProfile, type EditorHost, type EditorOptions, type EditorWindow } from "./host";
 
 export async function startEditor(options: EditorOptions): Promise<Editor> {
@@ -76,10 +77,21 @@ export class Editor {
     await this.quickPickRow(label).click();
   }
 
+  /** Opens the lightbulb's menu at the cursor, and gives the entry with that title. */
+  openLightbulb(title: string | RegExp): Promise<Locator> {
+    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    // The editor drops the request if findings arrive meanwhile.
+    return eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("ControlOrMeta+.");
+      await row.waitFor({ timeout: 5000 });
+      return row;
+    });
+  }
+
   /** Chooses an entry of the lightbulb's menu at the cursor. */
   async quickFix(title: string | RegExp): Promise<void> {
-    await this.page.keyboard.press("ControlOrMeta+.");
-    const row = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    const row = await this.openLightbulb(title);
     // The menu ignores clicks until the pointer has moved over it.
     const box = (await row.boundingBox())!;
     await this.page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 5 });
