@@ -25,8 +25,8 @@ describe("a Claude Code project in the editor", () => {
   const row = (text: string | RegExp): Locator => view().getByRole("treeitem").filter({ hasText: text }).first();
   const problem = (text: string | RegExp): Locator =>
     editor.page.locator(".markers-panel .monaco-list-row", { hasText: text }).first();
-  const figureOf = async (name: RegExp): Promise<number> =>
-    Number(/[\d,]+/.exec(await row(name).innerText())![0].replace(",", ""));
+  const figureOf = (name: RegExp): Promise<number> =>
+    eventually(async () => Number(/[\d,]+/.exec(await row(name).innerText())![0].replace(",", "")));
   const standing = (): Promise<number> => figureOf(/Claude Code/);
   async function quickFix(name: string, line: number, title: RegExp): Promise<void> {
     await editor.openFile(name, line);

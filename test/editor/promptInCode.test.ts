@@ -3,6 +3,7 @@ import type { Locator } from "playwright-core";
 import { tokenizerFor } from "../../server/src/text/tokenizers";
 import { scratchFolder } from "../support/scratch";
 import { startEditor, type Editor } from "./support/editor";
+import { eventually } from "./support/eventually";
 
 const PROMPT = `# Role
 You answer questions about parcels for a courier.
@@ -29,14 +30,17 @@ describe("a prompt in code", () => {
   let editor: Editor;
   const tokens = tokenizerFor("o200k_base").count(PROMPT);
   const lens = (text: string): Locator => editor.page.locator(".codelens-decoration", { hasText: text });
-  const hoverAt = async (file: string, line: number, column: number): Promise<string> => {
+  // The editor redraws these at will, and one that it has just replaced reads as empty.
+  const shows = (widget: Locator, text: RegExp): Promise<void> =>
+    eventually(async () => assert.match(await widget.innerText(), text));
+  const hoverAt = async (file: string, line: number, column: number): Promise<Locator> => {
     await editor.openFile(file, line);
     for (let at = 0; at < column; at++) await editor.page.keyboard.press("ArrowRight");
     await editor.runCommand("Show or Focus Hover");
     const hover = editor.page.locator(".monaco-hover:visible", { hasText: "tokens" });
     await hover.waitFor();
     await editor.picture(`prompt-in-code-${file}`);
-    return hover.innerText();
+    return hover;
   };
 
   before(async () => {
@@ -48,14 +52,14 @@ describe("a prompt in code", () => {
 
   it("has a lens for the whole agent, whose hover names what is not counted", async () => {
     await editor.openFile("agent.py");
-    assert.match(await lens("Whole agent").innerText(), /at\sleast\s\d+/);
-    assert.match(await hoverAt("agent.py", 10, 12), /find_order[^]*Not counted: the tool WebSearchTool/);
+    await shows(lens("Whole agent"), /at\sleast\s\d+/);
+    await shows(await hoverAt("agent.py", 10, 12), /find_order[^]*Not counted: the tool WebSearchTool/);
   });
 
   it("has a lens where it is written, and a hover with its sections", async () => {
     await editor.openFile("prompts.py");
-    assert.match(await lens("Prompt of support").innerText(), new RegExp(`\\b${tokens}\\stokens`));
-    assert.match(await hoverAt("prompts.py", 1, 15), /Prompt of support[^]*Refunds\s+\d+/);
+    await shows(lens("Prompt of support"), new RegExp(`\\b${tokens}\\stokens`));
+    await shows(await hoverAt("prompts.py", 1, 15), /Prompt of support[^]*Refunds\s+\d+/);
   });
 
   it("is counted again as it is typed", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { exampleWorkspace, startEditor, type Editor } from "./support/editor";
+import { eventually } from "./support/eventually";
 
 describe("the status bar, the budget tree and the grammars", () => {
   let editor: Editor;
@@ -26,6 +27,6 @@ describe("the status bar, the budget tree and the grammars", () => {
     await editor.page.keyboard.press("ArrowLeft");
     await editor.runCommand("Developer: Inspect Editor Tokens and Scopes");
     const scopes = editor.page.locator(".token-inspect-widget", { hasText: "textmate scopes" });
-    assert.match(await scopes.innerText(), /constant\.language\.mode\.context-budget/);
+    await eventually(async () => assert.match(await scopes.innerText(), /constant\.language\.mode\.context-budget/));
   });
 });
