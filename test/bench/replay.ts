@@ -11,6 +11,7 @@ import type { tune } from "../../server/src/simulator/tuner/tune";
 import type { Conversation } from "../../server/src/recordings/conversation";
 import type { Policy } from "../../server/src/simulator/policy";
 import type { tokenizerFor, TokenizerName } from "../../server/src/text/tokenizers";
+import { WORDS_REMEMBERED } from "../../server/src/text/tokenizers/recentWords";
 import { formatNumber } from "../../shared/src/format";
 import type { ConversationReport } from "../../shared/src/replay";
 import { jsonl } from "../support/samples";
@@ -185,7 +186,8 @@ async function tuneBenchmarks(product: Product, file: string): Promise<Benchmark
   return benchmarks;
 }
 
-const NONSENSE = Array.from({ length: 60_000 }, (_, word) =>
+/** Words land in rows by chance, so four to a row leave under 2% of the rows as they were. */
+const NONSENSE = Array.from({ length: 4 * WORDS_REMEMBERED }, (_, word) =>
   word.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[Number(digit)]!),
 ).join(" ");
 

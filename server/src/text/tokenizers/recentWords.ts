@@ -1,4 +1,5 @@
 const ROW_BITS = 16;
+export const WORDS_REMEMBERED = 2 ** ROW_BITS;
 /** A row holds a word's length, its count of tokens, and its units. */
 const ROW_SIZE = 24;
 const LENGTH = 0;
@@ -11,7 +12,7 @@ export interface WordCounter<Units> {
 
 /** Most words come again soon. A word takes the row that its hash names from the one before, so memory never grows. */
 export class RecentWords<Units extends Uint8Array | Uint16Array> implements WordCounter<Units> {
-  private readonly rows = new Uint16Array(ROW_SIZE << ROW_BITS);
+  private readonly rows = new Uint16Array(ROW_SIZE * WORDS_REMEMBERED);
 
   constructor(private readonly counter: WordCounter<Units>) {}
 
