@@ -33,9 +33,10 @@ const SEPARATE = {
 const separateBundles = {
   name: "separate-bundles",
   setup(builder) {
-    builder.onResolve({ filter: /prices$|mcpClient$|main$/ }, ({ path }) =>
-      path in SEPARATE ? { path: SEPARATE[path], external: true } : undefined,
-    );
+    for (const [imported, bundle] of Object.entries(SEPARATE)) {
+      const filter = new RegExp(`^${imported.replaceAll(".", "\\.")}$`);
+      builder.onResolve({ filter }, () => ({ path: bundle, external: true }));
+    }
   },
 };
 

@@ -73,13 +73,13 @@ function parseFrontmatter(source: SourceText, span: Span = { start: 0, end: 0 })
   const pairs = plainPairs(source.slice(span));
   if (pairs) return { document: () => parseYaml(text).document, values: pairs, entries };
 
-  const { value, problem, ...parsed } = parseYaml(text);
+  const { document, value, problem } = parseYaml(text);
   if (!problem) {
-    const document = (): Document.Parsed => parsed.document;
     const notMapping = { message: "The frontmatter must be a mapping of keys to values", span };
+    const read = { document: () => document, entries };
     return isObject(value)
-      ? { document, values: value, entries }
-      : { document, values: {}, entries, problem: value === null ? undefined : notMapping };
+      ? { ...read, values: value }
+      : { ...read, values: {}, problem: value === null ? undefined : notMapping };
   }
 
   let masked = "";

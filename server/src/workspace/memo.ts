@@ -10,6 +10,7 @@ interface Cell {
   key: string;
   outcome?: { value: unknown } | { error: unknown };
   stale: boolean;
+  /** Each once: a cell is added here when this one joins its `readers`. */
   reads: Cell[];
   readers: Set<Cell>;
   /** Those of `reads` that may have changed. */
@@ -26,19 +27,7 @@ export class Memo<Context> {
   get<Value>(computation: Computation<Context, Value>, key: string): Value {
     const table = this.tableOf(computation);
     let cell = table.get(key);
-    if (!cell)
-      table.set(
-        key,
-        (cell = {
-          computation,
-          key,
-          outcome: undefined,
-          suspects: undefined,
-          stale: true,
-          reads: [],
-          readers: new Set(),
-        }),
-      );
+    if (!cell) table.set(key, (cell = newCell(computation, key)));
     this.refresh(cell);
     if (this.running && !cell.readers.has(this.running)) {
       this.running.reads.push(cell);
@@ -107,6 +96,11 @@ export class Memo<Context> {
     if (!table) this.tables.set(computation, (table = new Map<string, Cell>()));
     return table;
   }
+}
+
+/** Every field is there from the start, so that all cells have one shape and `get` stays quick. */
+function newCell(computation: Cell["computation"], key: string): Cell {
+  return { computation, key, outcome: undefined, suspects: undefined, stale: true, reads: [], readers: new Set() };
 }
 
 function warnReaders(cell: Cell): void {
