@@ -253,6 +253,16 @@ describe("spans", () => {
     assert.equal(load(genAiCall("1", [one], first, { "gen_ai.usage.input_tokens": "90" })).calls[0]!.usage?.input, 90);
   });
 
+  for (const name of ["otel-genai", "openinference", "ai-sdk-spans"] as const) {
+    const withRole = (role: string): Conversation =>
+      load(...(JSON.parse(JSON.stringify(SAMPLES[name]).replace(/\buser(?=\\*")/g, role)) as unknown[]));
+
+    it(`of ${name} name a role that is unknown, and are refused if it may be a tool's`, () => {
+      assert.deepEqual(withRole("critic").warnings, [`A message with the role "critic" is read as the user's.`]);
+      assert.throws(() => withRole("ipython"), /only resembles .* spans: a message has the role "ipython"/);
+    });
+  }
+
   it("are refused if they hold no messages, and counted in a warning if only some do not", () => {
     const bare = span("2", { "gen_ai.operation.name": "chat", "gen_ai.usage.input_tokens": 9 });
     assert.throws(() => load(bare), /no gen_ai.input.messages; have the instrumentation record message content/);

@@ -6,7 +6,6 @@ import { InputError } from "../errors";
 import { isKnownBlock, roleNamed } from "./content";
 import { asText, objectsIn, valueAt, type JsonObject } from "./json/values";
 
-const ABOUT_TOOLS = /tool|function|observation|ipython|environment/i;
 const FOREIGN_CALL_KEYS = ["toolCalls", "toolInvocations", "functionCall", "tool_uses", "tool_results", "toolResults"];
 const BODY_KEYS = ["content", "tool_calls", "function_call", "refusal", "audio"];
 
@@ -31,7 +30,7 @@ export function ensureMostlyKnown(format: string, unknownTypes: ReadonlyMap<stri
 
 function misfitIn(item: JsonObject): string | undefined {
   const role = asText(item.role ?? item.type);
-  if (!roleNamed(item.role)) return role && ABOUT_TOOLS.test(role) ? `has the role ${quoted(role)}` : undefined;
+  if (!roleNamed(item.role)) return role && isAboutTools(role) ? `has the role ${quoted(role)}` : undefined;
   const foreign = FOREIGN_CALL_KEYS.find((key) => objectsIn([item[key]].flat()).length > 0);
   if (foreign) return `keeps tool calls or results under ${quoted(foreign)}`;
   if (!BODY_KEYS.some((key) => key in item)) return 'has no "content"';
@@ -47,7 +46,11 @@ function misfitIn(item: JsonObject): string | undefined {
 /** Providers add types of block often. One that is not about tools is counted as text. */
 function isForeignBlock(block: JsonObject): boolean {
   const type = asText(block.type);
-  return type ? ABOUT_TOOLS.test(type) && !isKnownBlock(type) : typeof block.text !== "string";
+  return type ? isAboutTools(type) && !isKnownBlock(type) : typeof block.text !== "string";
+}
+
+export function isAboutTools(roleOrType = ""): boolean {
+  return /tool|function|observation|ipython|environment/i.test(roleOrType);
 }
 
 export function quoted(name: string): string {

@@ -1,10 +1,12 @@
 import { quantity } from "../../../../shared/src/format";
 import { InputError } from "../../errors";
 import type { ConversationBuilder } from "../builder";
+import { roleNamed } from "../content";
 import { NO_PREAMBLE, type Preamble, type Usage } from "../conversation";
 import type { LogFormat, LogReader } from "../format";
 import { asText, type JsonObject } from "../json/values";
 import type { Dialect } from "../message";
+import { isAboutTools, onlyResembles, quoted } from "../resemblance";
 import type { Warn } from "../usage";
 import { spansIn, type Span } from "./span";
 import { Stitcher, type TracedCall } from "./stitcher";
@@ -107,6 +109,7 @@ class SpanReader implements LogReader {
       usage,
     } = this.convention.read(attributes, (warning) => void this.warnings.add(warning));
     if (input.length === 0) return void this.withoutMessages++;
+    for (const { role } of [...input, ...output]) if (!roleNamed(role)) this.noteUnknownRole(asText(role));
     scope.isCall = true;
     this.calls.push({
       scope,
@@ -120,6 +123,13 @@ class SpanReader implements LogReader {
       input: input.map((message) => this.firstCopy(message)),
       output,
     });
+  }
+
+  /** A span shows that the message was sent, so it cannot be skipped as a stray record is. */
+  private noteUnknownRole(role: string | undefined): void {
+    const has = role ? `the role ${quoted(role)}` : "no role";
+    if (isAboutTools(role)) throw onlyResembles(`${this.convention.name} spans`, `a message has ${has}`);
+    this.warnings.add(`A message with ${has} is read as the user's.`);
   }
 
   private firstCopy<Value>(value: Value): Value {
