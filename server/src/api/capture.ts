@@ -12,7 +12,7 @@ import { mcpProblemsOf, mcpServersOf, stateOf, type McpServer } from "../invento
 import { readerOf, readersOver, type Reader } from "../inventory/readers";
 import { titleOf } from "../inventory/runtimeAccounts";
 import { runtimesIn } from "../inventory/runtimeUse";
-import { isRuntimeSettingsPath } from "../inventory/settingsProblems";
+import { isRuntimeSettingsPath } from "../inventory/settingsFiles";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { dirname } from "../workspace/paths";
 import { filesUnder, rootOf } from "../workspace/search";

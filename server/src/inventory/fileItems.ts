@@ -12,7 +12,7 @@ import { heaviest, instructionsAt, isInstructionsPath, ownItemsOf } from "./inst
 import type { Item } from "./item";
 import { listingItemOf } from "./listings";
 import { promptFileOf, referenceItems } from "./references";
-import { isRuntimeSettingsPath } from "./settingsProblems";
+import { isRuntimeSettingsPath } from "./settingsFiles";
 import { shelvedBody } from "./shelvedFiles";
 import { shelvedAs } from "./shelves";
 import { toolsDeclaredIn } from "./tools";

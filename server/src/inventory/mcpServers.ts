@@ -9,7 +9,7 @@ import { rootOf } from "../workspace/search";
 import type { Workspace } from "../workspace/workspace";
 import { captureAt, captureProblemAt, changedSources, digestOf } from "./captures";
 import { perReader, type Reader } from "./readers";
-import { settingsProblemAt } from "./settingsProblems";
+import { settingsProblemAt } from "./settingsFiles";
 
 const PLUGIN_FILE = ".mcp.json";
 /** Each runtime spells it in a way of its own, and entries get copied from one to another. */

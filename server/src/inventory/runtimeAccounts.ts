@@ -11,7 +11,7 @@ import { listingsOf, refusalOf, type Listing } from "./listings";
 import { mcpDeliveryOf } from "./mcpItems";
 import { readerOf, readersOver, type Reader } from "./readers";
 import { caveatOf, runtimesIn, startingFolderOf } from "./runtimeUse";
-import { settingsProblemAt } from "./settingsProblems";
+import { settingsProblemAt } from "./settingsFiles";
 import { shelvedBody } from "./shelvedFiles";
 import { shelvedFor } from "./shelves";
 import { deliveryOf, standingOf, startingInstructions } from "./standing";

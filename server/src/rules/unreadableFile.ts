@@ -2,7 +2,7 @@ import { isToolLanguage } from "../code/readTools";
 import { isCapturePath } from "../documents/captureFile";
 import { captureAt } from "../inventory/captures";
 import { isDocumentPath, problemMeasuring } from "../inventory/fileItems";
-import { isRuntimeSettingsPath, settingsProblemAt } from "../inventory/settingsProblems";
+import { isRuntimeSettingsPath, settingsProblemAt } from "../inventory/settingsFiles";
 import { SourceText } from "../text/sourceText";
 import type { Report, Rule } from "./rule";
 
