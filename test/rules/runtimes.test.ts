@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { findingsOn } from "../../server/src/rules/findings";
 import type { Workspace } from "../../server/src/workspace/workspace";
-import { check, findingsIn, HOME, itemsIn, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
+import {
+  accountsIn,
+  check,
+  findingsIn,
+  HOME,
+  itemsIn,
+  memoryWorkspace,
+  ROOT,
+  type Files,
+} from "../support/memoryWorkspace";
 import { numberedLines, skillFile } from "../support/samples";
 
 /** Each one's line in Claude Code's listing is 408 characters, and its own skills take 6,316. */
@@ -239,4 +248,52 @@ describe("when instructions load", () => {
       );
     });
   }
+});
+
+describe("a settings file that its runtime would not take", () => {
+  const [CLAUDE, CODEX] = [".claude/settings.json", ".codex/config.toml"];
+
+  for (const [path, text, line, cause] of [
+    [
+      CLAUDE,
+      '{\n"model": "opus",\n"skillListingMaxDescChars": "30"\n}',
+      3,
+      /Chars must be a whole number from 1, or Claude Code ignores/,
+    ],
+    [
+      CLAUDE,
+      '{\n"env": { "b": 1 },\n"skillOverrides": {\n"a": "off",\n"b": false } }',
+      5,
+      /skillOverrides\.b must be one of "on"/,
+    ],
+    [CLAUDE, '{\n"skillListingBudgetFraction": 2 }', 2, /above 0 and at most 1/],
+    [CLAUDE, '{\n// Ours.\n"model": "opus" }', 2, /no comment and no trailing comma, or Claude Code ignores/],
+    [CLAUDE, '{\n"model": "opus",\n}', 3, /no comment and no trailing comma/],
+    [
+      CODEX,
+      '# The model of ours.\nmodel_provider = "a"\nmodel = 1',
+      3,
+      /model must be a string, or Codex does not start/,
+    ],
+    [CODEX, '[features]\nomit_skill_descriptions = "no"', 2, /true or false/],
+    ["opencode.json", '{ // Ours.\n"instructions": "a.md" }', 2, /a list of strings, or opencode does not start/],
+  ] as const) {
+    it(`is marked at the cause: ${cause.source}`, async () => {
+      assert.deepEqual(await check({ [path]: text }), [`warning unreadable-file ${path}:${line}`]);
+      assert.match((await findingsIn({ [path]: text }))[0]!.message, cause);
+    });
+  }
+
+  it("has none of its settings applied, and the other file's still are", async () => {
+    const listedWith = async (local: object): Promise<string[]> => {
+      const [claude] = await accountsIn({
+        ...skills(".claude/skills", 3),
+        [CLAUDE]: JSON.stringify({ skillOverrides: { s10: "off" } }),
+        ".claude/settings.local.json": JSON.stringify({ skillOverrides: { s11: "off" }, ...local }),
+      });
+      return claude!.items.filter(({ kind }) => kind === "skill-listing").map(({ name }) => name);
+    };
+    assert.deepEqual(await listedWith({ unknownToUs: 1 }), ["s12"]);
+    assert.deepEqual(await listedWith({ claudeMdExcludes: "a.md" }), ["s11", "s12"]);
+  });
 });

@@ -4,9 +4,9 @@ import { textIn } from "../documents/card";
 import { stringsIn } from "../runtimes/kit/instructions";
 import type { PluginRules, ShelfKind, Values } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
-import { parseValues } from "../text/dataFiles";
 import { childPath, dirname, nameOf, resolve } from "../workspace/paths";
 import { query, type Workspace } from "../workspace/workspace";
+import { valuesIn } from "./settingsFiles";
 
 export interface Plugin {
   runtimeId: string;
@@ -54,10 +54,4 @@ function declaredBy(workspace: Workspace, rules: PluginRules, folder: string): O
   });
   const manifest = childPath(folder, rules.manifest);
   return hasManifest(folder) ? [pluginOf(manifest, folder, valuesIn(workspace, manifest)), ...described] : described;
-}
-
-/** Empty for a file that is absent or broken. */
-export function valuesIn(workspace: Workspace, path: string): Values {
-  const source = workspace.exists(path) && workspace.read(path);
-  return source ? parseValues(source).values : {};
 }

@@ -7,8 +7,9 @@ import { childPath, dirname, isFileSystemRoot, isWithin } from "../workspace/pat
 import { isIgnoredByGit, rootOf } from "../workspace/search";
 import { settingsIn } from "../workspace/settings";
 import { query, type Workspace } from "../workspace/workspace";
-import { pluginsDeclaredIn, valuesIn, type Plugin } from "./plugins";
+import { pluginsDeclaredIn, type Plugin } from "./plugins";
 import { runtimesIn } from "./runtimeUse";
+import { valuesIn } from "./settingsFiles";
 
 /** A runtime opened in one folder, or with one plugin installed. */
 export interface Reader extends Site {

@@ -4,13 +4,14 @@ import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn, type Card } from "../documents/card";
 import { AS_MARKDOWN } from "../documents/instructions";
 import { tokenizerOfModel } from "../text/tokenizers";
+import { FRACTION, LIST, MAPPING, oneOf, TEXT, TEXTS, wholeFrom } from "./kit/demands";
 import { byDepth, globsIn, levelsUnder, nearMiss, stringsIn } from "./kit/instructions";
 import { escapeXml, sum } from "./kit/lines";
 import { matchesName } from "./kit/mcp";
 import { described, markdownFiles, pathName, skillFolders } from "./kit/shelves";
 import { isRefusal } from "./runtime";
 import type { Candidate, Description, Layout, Limit, ListingEntry, Loading, Refusal, Runtime, Site } from "./runtime";
-import type { OfferingServer, SentServer, SentTool } from "./runtime";
+import type { OfferingServer, SentServer, SentTool, Values } from "./runtime";
 
 const VERSION = "2.1.358";
 const SEEN = `requests of Claude Code ${VERSION}`;
@@ -82,6 +83,22 @@ export const claudeCode: Runtime = {
       listing_description_chars: skillListingMaxDescChars,
       mcp_description_chars: searchesTools(env) ? descriptionChars(env, NaN) : descriptionChars(env),
     }),
+    strict: {
+      isPlainJson: true,
+      demands: {
+        model: TEXT,
+        outputStyle: TEXT,
+        claudeMdExcludes: TEXTS,
+        skillOverrides: MAPPING,
+        "skillOverrides.*": oneOf("on", "name-only", "user-invocable-only", "off"),
+        skillListingBudgetFraction: FRACTION,
+        skillListingMaxDescChars: wholeFrom(1),
+        env: MAPPING,
+        enabledPlugins: MAPPING,
+        "permissions.deny": LIST,
+      },
+      otherwise: "ignores the whole file",
+    },
   },
   instructions: {
     places: ({ settings }) => [
@@ -207,11 +224,14 @@ function loadingOf(file: Candidate): Loading | Refusal | undefined {
   if (ruleLevels === undefined) return nearMiss(file, "CLAUDE.md") ?? nearMiss(file, "CLAUDE.local.md", ".claude");
   if (!name.endsWith(".md"))
     return { cause: "a rule must end in .md", mend: { moveTo: name.replace(/\.\w+$/, ".md") } };
-  const isScoped = globsIn(file.frontmatter().paths).some((glob) => glob !== "**");
   return {
-    ...asMemory(path, isScoped ? "on_activation" : byDepth(file, ruleLevels)),
+    ...asMemory(path, isScoped(file.frontmatter()) ? "on_activation" : byDepth(file, ruleLevels)),
     advice: "Add paths: with the globs that it is about",
   };
+}
+
+function isScoped({ paths }: Values): boolean {
+  return globsIn(paths).some((glob) => glob !== "**");
 }
 
 function asMemory(path: string, load: Loading["load"]): Loading {
@@ -261,7 +281,7 @@ function invocable({ fields, opening }: Card, site: Site, ownName: string, fallb
             .filter(Boolean)
             .join(" - ")
             .replace(/\s*\n\s*/g, " "),
-    load: globsIn(fields.paths).some((glob) => glob !== "**") ? "on_activation" : "always",
+    load: isScoped(fields) ? "on_activation" : "always",
   };
 }
 

@@ -3,6 +3,7 @@ import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
 import { firstIndexWhere } from "../text/counting";
 import { dirname, relative } from "../workspace/paths";
+import { FLAG, TEXT, TEXTS, wholeFrom } from "./kit/demands";
 import { byDepth, isFirstOf, nearMiss, stringsIn } from "./kit/instructions";
 import { inJson, scaled, sum } from "./kit/lines";
 import { chosenTools, textsIn, usualLaunch } from "./kit/mcp";
@@ -60,6 +61,16 @@ export const codex: Runtime = {
     userFiles: [".codex/config.toml"],
     model: ({ model }) => model,
     limits: ({ project_doc_max_bytes }) => ({ instructions_chain_bytes: project_doc_max_bytes }),
+    strict: {
+      demands: {
+        model: TEXT,
+        developer_instructions: TEXT,
+        project_doc_max_bytes: wholeFrom(0),
+        project_doc_fallback_filenames: TEXTS,
+        "features.omit_skill_descriptions": FLAG,
+      },
+      otherwise: "does not start",
+    },
   },
   instructions: {
     places: namesIn,

@@ -1,5 +1,6 @@
 import ignore from "ignore";
 import { settingAt } from "../../../shared/src/settingsTree";
+import { textIn } from "../documents/card";
 import { relative } from "../workspace/paths";
 import { folderTree } from "./kit/folderTree";
 import { byDepth, nearMiss, stringsIn } from "./kit/instructions";
@@ -114,7 +115,7 @@ export const geminiCli: Runtime = {
     advice: "List them as the server's includeTools in .gemini/settings.json",
   },
   framing(site) {
-    if (settingAt(site.settings, ["context", "includeDirectoryTree"]) === false) return [];
+    if (textIn(settingAt(site.settings, ["context", "includeDirectoryTree"])) === "false") return [];
     const own = ignore({ allowRelativePaths: true }).add(site.textOf(`${site.root}/.geminiignore`) ?? "");
     const text = folderTree(site, TREE.most, (entry) => {
       const isFolder = entry.kind === "folder";

@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 import { isObject } from "../../../shared/src/objects";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
+import { MAPPING, TEXT, TEXTS } from "./kit/demands";
 import { byDepth, isFirstOf, stringsIn } from "./kit/instructions";
 import { inJson, skillElement } from "./kit/lines";
 import { mapLaunch, matchesName, usualLaunch } from "./kit/mcp";
@@ -28,7 +29,14 @@ export const opencode: Runtime = {
   marks: [".opencode", ...CONFIGURATIONS],
   loadsByName: [".opencode"],
   limits: {},
-  settings: { ...SETTINGS_FILES, model: ({ model }) => model },
+  settings: {
+    ...SETTINGS_FILES,
+    model: ({ model }) => model,
+    strict: {
+      demands: { model: TEXT, instructions: TEXTS, agent: MAPPING, tools: MAPPING },
+      otherwise: "does not start",
+    },
+  },
   instructions: {
     places: (site) => [...FILES, ...globsOf(site)],
     userPlaces: [".config/opencode/AGENTS.md"],

@@ -71,6 +71,22 @@ export interface OwnSettings {
   userFiles: string[];
   model?(values: Values): unknown;
   limits?(values: Values): Partial<Record<LimitName, unknown>>;
+  strict?: Strictness;
+}
+
+/** What a runtime insists on in a settings file. One breach voids all of it. */
+export interface Strictness {
+  isPlainJson?: boolean;
+  /** Of the settings that we read, by dotted name. A last `*` stands for each key. */
+  demands: Record<string, Demand>;
+  /** Completes "…, or Codex …". */
+  otherwise: string;
+}
+
+export interface Demand {
+  /** Completes "… must be …". */
+  words: string;
+  holds: (value: unknown) => boolean;
 }
 
 /** One project or plugin, as one runtime sees it. */

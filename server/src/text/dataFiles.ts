@@ -1,7 +1,7 @@
-import { parse as parseJsonc, printParseErrorCode, type ParseError } from "jsonc-parser";
+import { parse as parseJsonc, printParseErrorCode, type ParseError, type ParseOptions } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { isObject } from "../../../shared/src/objects";
-import { oncePerVersion, type SourceText } from "./sourceText";
+import { oncePerVersion, type SourceText, type Span } from "./sourceText";
 import { parseYaml, type Problem } from "./yaml";
 
 export interface ParsedValues {
@@ -19,6 +19,23 @@ export const parseValues = oncePerVersion((source): ParsedValues => {
   return { values: {}, problem: { message: "it must hold keys and values", span: source.lineSpan(0) } };
 });
 
+/** Where a JSON file first has what only a lenient reader takes: a comment, or a trailing comma. */
+export function departureFromJson(source: SourceText): Span | undefined {
+  return asJson(source, { disallowComments: true }).problem?.span;
+}
+
+/** Where the last key of `path` is written, found by its word, since the parsers keep no positions. */
+export function spanOfKey({ text }: SourceText, path: readonly string[]): Span {
+  let span = { start: 0, end: 0 };
+  let depth = 0;
+  for (const { 0: word, index } of text.matchAll(/[\w-]+(?=["']?\s*[:=.\]])/g)) {
+    if (word !== path[depth]) continue;
+    span = { start: index, end: index + word.length };
+    depth++;
+  }
+  return span;
+}
+
 interface Parsed {
   value?: unknown;
   problem?: Problem;
@@ -28,9 +45,9 @@ function asYaml({ text }: SourceText): Parsed {
   return parseYaml(text);
 }
 
-function asJson(source: SourceText): Parsed {
+function asJson(source: SourceText, options: ParseOptions = { allowTrailingComma: true }): Parsed {
   const errors: ParseError[] = [];
-  const value: unknown = parseJsonc(source.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const value: unknown = parseJsonc(source.text, errors, { ...options, allowEmptyContent: true });
   const [first] = errors;
   if (!first) return { value };
   const message = printParseErrorCode(first.error)

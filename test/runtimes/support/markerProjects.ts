@@ -164,6 +164,13 @@ export const MARKER_PROJECTS: Record<string, MarkerProject> = {
     links: { ".claude/skills": "../.agents/skills" },
     runtimes: ["claude-code", "codex", "gemini-cli", "opencode"],
   },
+  "a switch in quotes": {
+    files: {
+      ...marked({ "GEMINI.md": "", [`${mark("tree")}/a.md`]: "" }),
+      ".gemini/settings.json": JSON.stringify({ context: { includeDirectoryTree: "false" } }),
+    },
+    runtimes: ["gemini-cli"],
+  },
 };
 
 export const MARKER_PLUGIN: Record<string, string> = {
