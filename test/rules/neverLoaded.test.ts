@@ -70,6 +70,21 @@ describe("truncated-content", () => {
     assert.deepEqual([finding!.rule, finding!.source.slice(finding!.span), others], ["truncated-content", "LOST", []]);
   });
 
+  for (const path of [".claude/skills/a/SKILL.md", ".claude/commands/a.md"]) {
+    it(`sits where a compaction cuts the body of ${path}`, async () => {
+      const cutsIn = async (body: string): Promise<string[]> =>
+        (await findingsIn({ [path]: skillFile(body) }))
+          .filter(({ rule }) => rule === "truncated-content")
+          .map(({ source, span, message }) => `${source.slice(span)}: ${message}`);
+      const kept = `${"a".repeat(99)}\n`.repeat(200);
+      assert.deepEqual(await cutsIn(kept), []);
+      assert.match(
+        (await cutsIn(`${kept}LOST\n`)).join(),
+        /^LOST: .* 20,005 char.* 20,000 of them after a compaction\./,
+      );
+    });
+  }
+
   it("names a word that Gemini CLI replaces with an error", async () => {
     const [finding, ...others] = await findingsIn({ "GEMINI.md": "Install @types/node, and `@types/mocha`.\n" });
     assert.deepEqual(

@@ -1,4 +1,5 @@
 import { formatNumber } from "../../../shared/src/format";
+import { layoutOf } from "../documents/frontmatter";
 import { limitUse, offsetOfLimit } from "../inventory/instructionCuts";
 import { instructionsAt } from "../inventory/instructions";
 import { refusalOf } from "../inventory/listings";
@@ -24,17 +25,21 @@ function* cutSkills({ workspace, path }: CheckedFile): Generator<Report> {
     const { reader, shelf } = shelved;
     const source = shelf.limits && !refusalOf(workspace, shelved) && workspace.read(path);
     if (!source) continue;
-    for (const use of shelf.limits!(reader).flatMap((name) => limitUse(reader, name, [source.text]))) {
+    for (const name of shelf.limits!(reader)) {
+      const start = reader.limit(name)?.ofBody ? layoutOf(source).body.start : 0;
+      const text = source.text.slice(start);
+      const [use] = limitUse(reader, name, [text]);
+      if (!use || use.observed <= use.limit.value) continue;
       const { unit, limit, observed } = use;
-      if (observed <= limit.value) continue;
       yield {
         source,
-        span: restOfLine(source, offsetOfLimit(source.text, use)),
+        span: restOfLine(source, start + offsetOfLimit(text, use)),
         severity: "warning",
         excess: { unit, limit: limit.value, observed },
         message:
           `This ${shelf.kind} has ${amount(observed, unit)}, and ${reader.runtime.title} gives the model only ` +
-          `${formatNumber(limit.value)} of them when it is used. Move detail to a reference.${caveatOf(limit)}`,
+          `${formatNumber(limit.value)} of them ${limit.occasion ?? "when it is used"}. ` +
+          `Move detail to a reference.${caveatOf(limit)}`,
       };
     }
   }

@@ -63,6 +63,13 @@ export const claudeCode: Runtime = {
       meaning: "Characters of description and when_to_use that a skill's entry keeps.",
       source: SEEN,
     },
+    skill_compacted_chars: {
+      value: 20_000,
+      meaning: "Characters of a used skill or command that are sent again after a compaction.",
+      source: SEEN,
+      ofBody: true,
+      occasion: "after a compaction",
+    },
     mcp_description_chars: {
       value: 16_384,
       meaning: "Characters of an MCP tool's description that are sent. Without tool search, 4,096.",
@@ -143,6 +150,7 @@ export const claudeCode: Runtime = {
             const entry = invocable(card, site, card.stem, "Skill");
             return entry && { ...entry, suffix: isShown ? ` (${qualified(alias, site)})` : undefined };
           },
+          limits: () => ["skill_compacted_chars"],
         },
         {
           kind: "command",
@@ -150,6 +158,7 @@ export const claudeCode: Runtime = {
           tolerates: "lax",
           finds: markdownFiles,
           describe: (card, site, place) => invocable(card, site, pathName(place, ":") || card.stem, "Custom command"),
+          limits: () => ["skill_compacted_chars"],
         },
       ],
       line: ({ name, suffix = "", description }) =>

@@ -49,7 +49,7 @@ export type LimitName =
   | `instructions_${"advice_lines" | "advice_chars" | "file_bytes" | "chain_bytes"}`
   | `memory_${"lines" | "bytes"}`
   | `listing_${"window_percent" | "chars" | "description_chars"}`
-  | `skill_${"chars" | "bytes" | "lines"}`
+  | `skill_${"chars" | "bytes" | "lines" | "compacted_chars"}`
   | `mcp_${"description" | "instructions"}_chars`
   | "plugin_skill_bytes"
   | "import_hops";
@@ -60,6 +60,10 @@ export interface Limit {
   source: string;
   /** Known from a report or a copy, not from a request or the vendor's own documentation or code. */
   secondHand?: boolean;
+  /** The frontmatter does not count towards it. */
+  ofBody?: boolean;
+  /** When it cuts, if not as soon as the file is used. */
+  occasion?: string;
 }
 
 export type Values = Record<string, unknown>;
