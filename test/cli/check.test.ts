@@ -104,7 +104,8 @@ describe("check", () => {
       both!.findings,
       halves.flatMap(({ findings }) => findings),
     );
-    assert.equal(both!.findings.length, 5);
+    const found = (id: string): number => both!.findings.filter(({ rule }) => rule === id).length;
+    assert.deepEqual([both!.findings.length, found("truncated-content")], [10, 5]);
   });
 
   it("warns of a budget that is left empty", () => {
