@@ -130,7 +130,7 @@ export function describeTotal(total: Total): string {
 /** "15.0% of 8,000". */
 export function describeShare(tokens: number, window: number): string {
   const percent = (100 * tokens) / window;
-  return `${percent > 0 && percent < 0.1 ? "under 0.1" : percent.toFixed(1)}% of ${formatNumber(window)}`;
+  return `${percent !== 0 && percent < 0.1 ? "under 0.1" : percent.toFixed(1)}% of ${formatNumber(window)}`;
 }
 
 /** What a runtime sends before the project adds anything. Nothing for any other account. */

@@ -13,6 +13,7 @@ const VERSION = "0.72.0";
 const SEEN = `requests of Gemini CLI ${VERSION}`;
 const MODEL = "gemini-3.1-pro-preview";
 const TREE = { most: 200, closed: ["node_modules", ".git", "dist", "__pycache__"] };
+const WITHOUT_TREE = { o200k_base: -68, "claude-3": -78, "claude-4.7": -101 };
 /** A parameter of its own that it adds to every tool. */
 const ADDED_PARAMETER = { o200k_base: 54, "claude-3": 58, "claude-4.7": 82 };
 
@@ -115,7 +116,9 @@ export const geminiCli: Runtime = {
     advice: "List them as the server's includeTools in .gemini/settings.json",
   },
   framing(site) {
-    if (textIn(settingAt(site.settings, ["context", "includeDirectoryTree"])) === "false") return [];
+    if (textIn(settingAt(site.settings, ["context", "includeDirectoryTree"])) === "false") {
+      return [{ name: "The folder tree's heading, which is left out of its base", fixed: WITHOUT_TREE }];
+    }
     const own = ignore({ allowRelativePaths: true }).add(site.textOf(`${site.root}/.geminiignore`) ?? "");
     const text = folderTree(site, TREE.most, (entry) => {
       const isFolder = entry.kind === "folder";
