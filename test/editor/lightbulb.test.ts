@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Locator } from "playwright-core";
 import { oversizedBody, section } from "../support/fixing";
-import { skillFile } from "../support/samples";
+import { oversizedToolModule, skillFile } from "../support/samples";
 import { exampleWorkspace, startEditor, type Editor } from "./support/editor";
 import { eventually } from "./support/eventually";
 
@@ -14,6 +14,8 @@ describe("the lightbulb", () => {
     folder = exampleWorkspace({
       "long/SKILL.md": skillFile(oversizedBody() + section("## Samples", 250)),
       "run/SKILL.md": skillFile(section("## Run", 30, "With $ARGUMENTS.")),
+      "again/SKILL.md": skillFile(oversizedBody()),
+      "again/find.py": oversizedToolModule("find"),
     });
     editor = await startEditor({ folder });
   });
@@ -22,12 +24,22 @@ describe("the lightbulb", () => {
 
   const saved = (file: string): string => fs.readFileSync(path.join(folder, file), "utf8");
   const tab = (name: string): Locator => editor.page.getByRole("tab", { name });
+  const toast = (text: string): Locator => editor.page.locator(".notification-toast", { hasText: text });
   async function menuAt(file: string, line: number): Promise<string[]> {
     await editor.openFile(file, line);
     await editor.openLightbulb(/^(?:Preview|Cannot)/);
     const titles = await editor.page.locator(".action-widget .monaco-list-row.action").allInnerTexts();
     await editor.page.keyboard.press("Escape");
     return titles.filter((title) => /^(?:Move|Make|Cannot|Allow|Preview|Set|Shorten)/.test(title));
+  }
+
+  /** Takes back the fix that was just made in `file`, and adds a word to a line that it had moved. */
+  async function undoAndReword(file: string, line: number): Promise<void> {
+    await editor.openFile(file);
+    await editor.page.keyboard.press("ControlOrMeta+Z");
+    await editor.openFile(file, line);
+    await editor.page.keyboard.press("End");
+    await editor.page.keyboard.type(" now");
   }
 
   it("has a short menu, and applies a preview after a visit to another tab", async () => {
@@ -86,5 +98,32 @@ describe("the lightbulb", () => {
     await editor.openFile(file, line);
     await editor.quickFix(/^Shorten/);
     await eventually(() => assert.equal(saved(help), text));
+  });
+
+  it("serves one current text when a docstring is shortened, undone, reworded and shortened again", async () => {
+    await editor.openFile("again/find.py", 36);
+    await editor.quickFix(/^Shorten/);
+    // The help tool of the test before serves this file too, so no other opens.
+    await editor.page.locator(".view-line", { hasText: "tool_help('find')" }).waitFor();
+    const first = saved("again/tool_help/find.md");
+    await undoAndReword("again/find.py", 36);
+    await editor.quickFix(/^Shorten/);
+    await toast("That is now tool_help/earlier/find.1.md").waitFor();
+    await editor.picture("shortened again");
+    assert.equal(saved("again/tool_help/find.md"), first.replace("detail 30", "detail 30 now"));
+    assert.equal(saved("again/tool_help/earlier/find.1.md"), first);
+  });
+
+  it("names the first file when a section is moved, undone, reworded and moved again", async () => {
+    await editor.openFile("again/SKILL.md", 360);
+    await editor.quickFix(/^Move "Examples"/);
+    await editor.page.locator(".view-line", { hasText: /^Read\s\[references/ }).waitFor();
+    await undoAndReword("again/SKILL.md", 360);
+    await editor.quickFix(/^Move "Examples"/);
+    await toast("references/examples.md is from an earlier move").waitFor();
+    await editor.page.locator(".statusbar-item", { hasText: "314 / 350 lines" }).waitFor();
+    await editor.picture("moved again");
+    assert.doesNotMatch(saved("again/references/examples.md"), / now$/m);
+    assert.match(saved("again/references/review-examples.md"), / now$/m);
   });
 });
