@@ -24,7 +24,6 @@ const project = (): string =>
 describe("capture", () => {
   let editor: Editor;
   let folder: string;
-  const toast = (text: string | RegExp): Locator => editor.page.locator(".notification-toast", { hasText: text });
   const row = (text: string | RegExp): Locator => editor.page.getByRole("treeitem").filter({ hasText: text });
   const dialog = (): Locator => editor.page.locator(".monaco-dialog-box");
   const hasStarted = (): boolean => fs.existsSync(path.join(folder, "started"));
@@ -54,7 +53,7 @@ describe("capture", () => {
       await editor.runCommand(COMMAND);
       await editor.pick("desk");
       await dialog().getByRole("button", { name: "Start" }).click();
-      await toast(/Saved \.context-budget\/desk\.json\. Claude Code: 3 tools/).waitFor();
+      await editor.toast(/Saved \.context-budget\/desk\.json\. Claude Code: 3 tools/).waitFor();
       await row(/^[1-9]\d*\s+Claude Code/).waitFor();
       assert.equal(hasStarted(), true);
       await editor.picture("capture-saved");
@@ -66,7 +65,7 @@ describe("capture", () => {
       await answer("The command", `"${NODE}" support.mjs`);
       await answer("A name", "");
       await dialog().getByRole("button", { name: "Start" }).click();
-      await toast("Saved .context-budget/support.json").waitFor();
+      await editor.toast("Saved .context-budget/support.json").waitFor();
       await row(/^\d+\s+support/)
         .first()
         .waitFor();
@@ -80,7 +79,7 @@ describe("capture", () => {
 
     it("offers nothing to start", async () => {
       await editor.runCommand(COMMAND);
-      await toast("needs a trusted workspace").waitFor();
+      await editor.toast("needs a trusted workspace").waitFor();
       assert.equal(await editor.page.locator(".quick-input-list", { hasText: "desk" }).count(), 0);
     });
   });

@@ -24,7 +24,6 @@ describe("the lightbulb", () => {
 
   const saved = (file: string): string => fs.readFileSync(path.join(folder, file), "utf8");
   const tab = (name: string): Locator => editor.page.getByRole("tab", { name });
-  const toast = (text: string): Locator => editor.page.locator(".notification-toast", { hasText: text });
   async function menuAt(file: string, line: number): Promise<string[]> {
     await editor.openFile(file, line);
     await editor.openLightbulb(/^(?:Preview|Cannot)/);
@@ -108,7 +107,7 @@ describe("the lightbulb", () => {
     const first = saved("again/tool_help/find.md");
     await undoAndReword("again/find.py", 36);
     await editor.quickFix(/^Shorten/);
-    await toast("That is now tool_help/earlier/find.1.md").waitFor();
+    await editor.toast("That is now tool_help/earlier/find.1.md").waitFor();
     await editor.picture("shortened again");
     assert.equal(saved("again/tool_help/find.md"), first.replace("detail 30", "detail 30 now"));
     assert.equal(saved("again/tool_help/earlier/find.1.md"), first);
@@ -120,7 +119,7 @@ describe("the lightbulb", () => {
     await editor.page.locator(".view-line", { hasText: /^Read\s\[references/ }).waitFor();
     await undoAndReword("again/SKILL.md", 360);
     await editor.quickFix(/^Move "Examples"/);
-    await toast("references/examples.md is from an earlier move").waitFor();
+    await editor.toast("references/examples.md is from an earlier move").waitFor();
     await editor.page.locator(".statusbar-item", { hasText: "314 / 350 lines" }).waitFor();
     await editor.picture("moved again");
     assert.doesNotMatch(saved("again/references/examples.md"), / now$/m);

@@ -38,7 +38,7 @@ describe("uses and dollars", () => {
 
   it("says so if no session ran in the folder", async () => {
     await editor.runCommand("Context Budget: Show Uses and Dollars");
-    await editor.page.locator(".notification-toast", { hasText: "No session of Claude Code" }).waitFor();
+    await editor.toast("No session of Claude Code").waitFor();
     assert.equal(await lens("$").count(), 0);
   });
 

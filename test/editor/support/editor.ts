@@ -98,6 +98,10 @@ export class Editor {
     await row.click();
   }
 
+  toast(text: string | RegExp): Locator {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
   /** Saves a picture of the window, if SCREENSHOTS names a folder for it. */
   async picture(name: string): Promise<void> {
     const folder = process.env.SCREENSHOTS;
