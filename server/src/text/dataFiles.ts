@@ -24,7 +24,7 @@ export function departureFromJson(source: SourceText): Span | undefined {
   return asJson(source, { disallowComments: true }).problem?.span;
 }
 
-/** Where the last key of `path` is written, found by its word, since the parsers keep no positions. */
+/** Where the last key of `path` is written, in JSON or TOML. It goes by words, as the TOML parser keeps no positions. */
 export function spanOfKey({ text }: SourceText, path: readonly string[]): Span {
   let span = { start: 0, end: 0 };
   let depth = 0;
