@@ -36,6 +36,8 @@ export function namesStrategies(policy: Policy): boolean {
 }
 
 export async function simulate(source: ConversationSource, setup: Setup, watch: Watch): Promise<ReplayReport> {
+  // Named at once: work that a strategy holds up reports no progress.
+  watch.report({ task: "Replaying" });
   return replayAll(source, setup.policy, await optionsFor(setup, watch));
 }
 
@@ -74,8 +76,9 @@ export async function tunePolicy(
   watch: Watch,
 ): Promise<Tuned> {
   const target = targetNamed(goal.target);
-  const options = await optionsFor(setup, watch);
   const onProgress = (fraction: number): void => watch.report({ task: "Tuning", fraction });
+  onProgress(0);
+  const options = await optionsFor(setup, watch);
   const tuning = await tune(recordings.all, { fit: goal.fit, target, base: setup.policy }, { ...options, onProgress });
   return {
     ...tuning,

@@ -159,6 +159,23 @@ describe("the simulator's requests", () => {
       assert.equal((await replay(scenario(estimate))).summary.calls, 12);
     });
 
+    it("names the work that it holds up, and not the reading that came before", async () => {
+      await client.notify(TRUST_GRANTED, {});
+      let task: string | undefined;
+      client.connection.onNotification(SIMULATOR_PROGRESS, (progress: Progress) => void (task = progress.task));
+      const params = { ...withStrategy("export const count_tokens = () => new Promise(() => {});"), fit: 900 };
+      for (const [method, expected] of [
+        ["contextBudget/simulator/replay", "Replaying"],
+        ["contextBudget/simulator/tune", "Tuning"],
+      ] as const) {
+        const work = new CancellationTokenSource();
+        const held = ask(method, params, work.token);
+        await eventually(() => assert.equal(task, expected), 30_000);
+        work.cancel();
+        await assert.rejects(held, /Cancelled/);
+      }
+    });
+
     it("sees an edit to it, and to what it imports, in either kind of module", async () => {
       await client.notify(TRUST_GRANTED, {});
       const modules = {
