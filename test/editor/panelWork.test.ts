@@ -14,6 +14,15 @@ const TEAM = ["lead", "lead", "helper", "helper"].flatMap((agent) => [
   adkEvent(agent, "model", "ok"),
 ]);
 const HELPER_CALLS = "[id='set-agents/helper/max_model_calls']";
+/** Changes nothing, and keeps any work waiting while a file `hold` is beside it, however fast the machine is. */
+const HELD_STRATEGY = `
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+export async function request_transform(request) {
+  while (fs.existsSync(new URL("hold", import.meta.url))) await sleep(50);
+  return request;
+}
+`;
 
 // Each test goes on from the last, as an author would.
 describe("the author's work in the simulator panel", () => {
@@ -24,6 +33,7 @@ describe("the author's work in the simulator panel", () => {
     await panel.editor.runCommand("Context Budget: Simulate a Token Policy");
     await panel.editor.pick(choice);
   };
+  const writePolicy = (text: string): void => fs.writeFileSync(path.join(folder, "commented.token-policy.yaml"), text);
   const hasTheWork = async (): Promise<void> => {
     await panel.holds(HELPER_CALLS, "7");
     await panel.shows("#pinned", "no agents.helper.max_model_calls");
@@ -37,6 +47,7 @@ describe("the author's work in the simulator panel", () => {
       "logs/c.jsonl": piSession(2),
       "run.jsonl": piSession(8),
       "long.jsonl": piSession(4000),
+      "held.mjs": HELD_STRATEGY,
       "notes.md": "# Notes\n",
       "commented.token-policy.yaml":
         "# Ours.\n\n# Breaks the cache.\nkeep_recent_turns: 4\n\n# Cheap.\nmax_tool_result_chars: 200\n",
@@ -135,17 +146,36 @@ describe("the author's work in the simulator panel", () => {
     await panel.shows("#call .facts", "1 tool result cut or cleared");
   });
 
-  it("keeps the policy and the figures when Tune is cancelled", async () => {
+  it("keeps the policy and the figures when Tune is cancelled, and tunes when asked again", async () => {
+    const hold = path.join(folder, "hold");
     await panel.at("#chooseRecording").click();
-    await panel.editor.pick("long.jsonl");
-    await panel.shows("#call h3", "of 8,000");
-    const figures = await panel.at(".cards").textContent();
-    await panel.at("#fit").fill("100000");
+    await panel.editor.pick("run.jsonl");
+    writePolicy("max_tool_result_chars: 200\nstrategies: ./held.mjs\n");
+    await panel.holds("#set-strategies", "./held.mjs");
+    await panel.agreesWithCommandLine({ max_tool_result_chars: 200 });
+
+    fs.writeFileSync(hold, "");
+    await panel.at("#fit").fill("1500");
     await panel.at("#tune").click();
     await panel.shows("#work", "Tuning");
     await panel.at("#cancel").click();
     await panel.shows("[role=alert]", "Cancelled");
-    assert.deepEqual([await panel.at(".cards").textContent(), await panel.at("#unsaved").count()], [figures, 0]);
+    fs.rmSync(hold);
+    await panel.agreesWithCommandLine({ max_tool_result_chars: 200 });
+    assert.equal(await panel.at("#unsaved").count(), 0);
+
+    await panel.at("#tune").click();
+    await panel.shows("[role=alert]", /Tuned to 1,500 tokens.*keep_recent_turns/);
+    await panel.at("#revert").click();
+    await panel.at("#unsaved").waitFor({ state: "detached" });
+  });
+
+  it("follows a setting on a recording of 8,000 calls", async () => {
+    writePolicy("max_tool_result_chars: 200\n");
+    await panel.holds("#set-strategies", "");
+    await panel.at("#chooseRecording").click();
+    await panel.editor.pick("long.jsonl");
+    await panel.shows("#call h3", "of 8,000");
     await panel.at("#set-max_tool_result_chars").fill("");
     await panel.shows(".headline", "cuts nothing");
   });
