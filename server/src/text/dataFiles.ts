@@ -1,7 +1,7 @@
 import { parse as parseJsonc, printParseErrorCode, type ParseError, type ParseOptions } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { isObject } from "../../../shared/src/objects";
-import { oncePerVersion, type SourceText, type Span } from "./sourceText";
+import type { SourceText, Span } from "./sourceText";
 import { parseYaml, type Problem } from "./yaml";
 
 export interface ParsedValues {
@@ -11,13 +11,13 @@ export interface ParsedValues {
 }
 
 /** Another program's settings or manifest: TOML or YAML by its ending, else JSON, which may have comments. */
-export const parseValues = oncePerVersion((source): ParsedValues => {
+export function parseValues(source: SourceText): ParsedValues {
   const parse = source.path.endsWith(".toml") ? asToml : /\.ya?ml$/.test(source.path) ? asYaml : asJson;
   const { value, problem } = parse(source);
   if (problem) return { values: {}, problem };
   if (isObject(value) || value === undefined || value === null) return { values: value ?? {} };
   return { values: {}, problem: { message: "it must hold keys and values", span: source.lineSpan(0) } };
-});
+}
 
 /** Where a JSON file first has what only a lenient reader takes: a comment, or a trailing comma. */
 export function departureFromJson(source: SourceText): Span | undefined {
