@@ -153,16 +153,17 @@ describe("the author's work in the simulator panel", () => {
     writePolicy("max_tool_result_chars: 200\nstrategies: ./held.mjs\n");
     await panel.holds("#set-strategies", "./held.mjs");
     await panel.agreesWithCommandLine({ max_tool_result_chars: 200 });
+    const figures = await panel.at(".cards").textContent();
 
     fs.writeFileSync(hold, "");
     await panel.at("#fit").fill("1500");
     await panel.at("#tune").click();
     await panel.shows("#work", "Tuning");
+    await panel.editor.picture("tuning");
     await panel.at("#cancel").click();
     await panel.shows("[role=alert]", "Cancelled");
     fs.rmSync(hold);
-    await panel.agreesWithCommandLine({ max_tool_result_chars: 200 });
-    assert.equal(await panel.at("#unsaved").count(), 0);
+    assert.deepEqual([await panel.at(".cards").textContent(), await panel.at("#unsaved").count()], [figures, 0]);
 
     await panel.at("#tune").click();
     await panel.shows("[role=alert]", /Tuned to 1,500 tokens.*keep_recent_turns/);
