@@ -127,9 +127,7 @@ describe("the simulator panel", () => {
     assert.match(await panel.clipboard(), /TokenPolicy\(\s+enforce=True,/);
 
     await panel.at("#save").click();
-    const name = panel.editor.page.locator(".quick-input-box input");
-    await eventually(async () => assert.match(await name.inputValue(), /agent\.token-policy\.yaml$/));
-    await panel.editor.page.getByRole("button", { name: "OK" }).click();
+    await panel.editor.confirmPath(/agent\.token-policy\.yaml$/);
     await panel.shows("#showPolicyFile", "agent.token-policy.yaml");
     assert.equal(onDisk("agent.token-policy.yaml"), "max_model_calls: 1\nenforce: true\ncounter: estimate\n");
   });

@@ -122,12 +122,8 @@ describe("the author's work in the simulator panel", () => {
   it("stays on its conversation when a reload finds a file that sorts first", async () => {
     await panel.at("#chooseRecording").click();
     await panel.editor.pick("Browse for a folder");
-    await panel.editor.page.locator(".quick-input-box input").fill(path.join(folder, "logs") + path.sep);
-    await panel.editor.page
-      .locator(".quick-input-list .monaco-list-row")
-      .filter({ hasText: "logs" })
-      .waitFor({ state: "detached" });
-    await panel.editor.page.getByRole("button", { name: "OK" }).click();
+    await panel.editor.pick("logs");
+    await panel.editor.confirmPath(/logs.$/);
     await panel.at("#conversations").getByRole("button", { name: "c.jsonl" }).click();
     fs.writeFileSync(path.join(folder, "logs/a.jsonl"), piSession(6));
     await panel.at("#reload").click();

@@ -9,15 +9,24 @@ let scratch: string | undefined;
 /** A new folder on disk that holds `files`, for the few tests that run the real program. */
 export function scratchFolder(files: Record<string, string | Uint8Array> = {}): string {
   if (!scratch) {
-    const created = (scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "context-budget-"))));
+    const created = (scratch = fs.realpathSync(numberedFolder(os.tmpdir(), "context-budget-")));
     process.on("exit", () => fs.rmSync(created, { recursive: true, force: true }));
   }
-  const root = fs.mkdtempSync(path.join(scratch, "w"));
+  const root = numberedFolder(scratch, "w");
   for (const [file, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
     fs.writeFileSync(path.join(root, file), content);
   }
   return root;
+}
+
+/** Paths reach the screen, messages and prompts, where a random name would now and then match or count differently. */
+function numberedFolder(parent: string, prefix: string): string {
+  for (let number = 1; ; number++) {
+    const folder = path.join(parent, prefix + String(number).padStart(4, "0"));
+    const isNew = fs.mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
+    if (isNew) return folder;
+  }
 }
 
 export interface CliResult {

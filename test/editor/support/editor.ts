@@ -18,6 +18,7 @@
  *
  * The `unshare` keeps it on loopback. `EditorOptions` in host.ts lists the options.
  */
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import type { FrameLocator, Locator, Page } from "playwright-core";
@@ -62,9 +63,10 @@ export class Editor {
 
   /** Opens a file by its path in the workspace, with the cursor on `line`. */
   async openFile(file: string, line = 1): Promise<void> {
-    const name = file.split("/").at(-1)!;
-    await this.quickOpen(`${file}:${line}`, name);
-    await this.page.locator(`.editor-group-container.active .monaco-editor[data-uri$="${encodeURI(name)}"]`).waitFor();
+    await this.quickOpen(`${file}:${line}`, file.split("/").at(-1)!);
+    // By its path and line, as the file that was showing often has the same name.
+    await this.page.locator(`.monaco-editor.focused[data-uri$="/${encodeURI(file)}"]`).waitFor();
+    await this.page.locator(".statusbar-item", { hasText: `Ln ${line},` }).waitFor();
   }
 
   /** Runs a command by its title in the palette, such as "View: Focus Problems". */
@@ -75,6 +77,13 @@ export class Editor {
   /** Chooses an entry of the open quick pick. */
   async pick(label: string): Promise<void> {
     await this.quickPickRow(label).click();
+  }
+
+  /** Waits until the file dialog holds a path that ends so, and confirms it. Needs `files.simpleDialog.enable`. */
+  async confirmPath(ending: RegExp): Promise<void> {
+    const dialog = this.page.locator(".quick-input-widget");
+    await eventually(async () => assert.match(await dialog.locator(".quick-input-box input").inputValue(), ending));
+    await dialog.getByRole("button", { name: "OK", exact: true }).click();
   }
 
   /** Opens the lightbulb's menu at the cursor, and gives the entry with that title. */
@@ -139,6 +148,7 @@ export class Editor {
   }
 
   private quickPickRow(label: string): Locator {
-    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
+    // The editor reuses rows, so a hidden one from the last list would come back as another entry.
+    return this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: label }).first();
   }
 }
