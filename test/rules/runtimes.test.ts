@@ -266,15 +266,12 @@ describe("a settings file that its runtime would not take", () => {
       5,
       /skillOverrides\.b must be one of "on"/,
     ],
+    [CLAUDE, '{\n"statusLine": { "model": "a" },\n"model": 1 }', 3, /model must be a string, or Claude Code/],
+    [CLAUDE, '{\n"skillOverrides": {\n"kit:review": 0 } }', 3, /skillOverrides\.kit:review must be one of/],
     [CLAUDE, '{\n"skillListingBudgetFraction": 2 }', 2, /above 0 and at most 1/],
     [CLAUDE, '{\n// Ours.\n"model": "opus" }', 2, /no comment and no trailing comma, or Claude Code ignores/],
     [CLAUDE, '{\n"model": "opus",\n}', 3, /no comment and no trailing comma/],
-    [
-      CODEX,
-      '# The model of ours.\nmodel_provider = "a"\nmodel = 1',
-      3,
-      /model must be a string, or Codex does not start/,
-    ],
+    [CODEX, '# model = "a"\nmodel_provider = "a"\nmodel = 1', 3, /model must be a string, or Codex does not start/],
     [CODEX, '[features]\nomit_skill_descriptions = "no"', 2, /true or false/],
     ["opencode.json", '{ // Ours.\n"instructions": "a.md" }', 2, /a list of strings, or opencode does not start/],
   ] as const) {

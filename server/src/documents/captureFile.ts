@@ -1,9 +1,10 @@
 // The files that `capture` writes. docs/capture.md describes the format.
-import { findNodeAtLocation, parseTree, type JSONPath } from "jsonc-parser";
+import type { JSONPath } from "jsonc-parser";
 import * as z from "zod";
 import { remembered } from "../remembered";
 import { parseValues } from "../text/dataFiles";
-import { oncePerVersion, type SourceText, type Span } from "../text/sourceText";
+import { spanAt } from "../text/dataSpans";
+import { oncePerVersion } from "../text/sourceText";
 import type { Problem } from "../text/yaml";
 import { CAPTURE_FOLDER } from "../workspace/configuration";
 import { childPath, dirname, nameOf } from "../workspace/paths";
@@ -84,14 +85,4 @@ function faultOf(issue: z.core.$ZodIssue): string {
   if (issue.code === "invalid_union") return 'must be "command" or "mcp"';
   if (issue.code === "too_small") return "is empty";
   return issue.input === undefined ? "is missing" : `is wrong (${issue.message.replace(/^Invalid \w+: /, "")})`;
-}
-
-const treeOf = oncePerVersion(({ text }) => parseTree(text));
-
-/** Where a value stands or, if it is missing, what should hold it. */
-export function spanAt(source: SourceText, path: JSONPath): Span {
-  const tree = treeOf(source);
-  const node = tree && findNodeAtLocation(tree, path);
-  if (node) return { start: node.offset, end: node.offset + node.length };
-  return path.length > 0 ? spanAt(source, path.slice(0, -1)) : { start: 0, end: 0 };
 }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { listed } from "../../../shared/src/format";
-import { parseCapture, spanAt, type ParsedCapture } from "../documents/captureFile";
+import { parseCapture, type ParsedCapture } from "../documents/captureFile";
+import { spanAt } from "../text/dataSpans";
 import { Size } from "../text/size";
 import type { SourceText } from "../text/sourceText";
 import type { Tokenizer } from "../text/tokenizers";

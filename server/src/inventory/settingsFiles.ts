@@ -2,7 +2,8 @@ import { isObject } from "../../../shared/src/objects";
 import { settingAt } from "../../../shared/src/settingsTree";
 import type { Strictness, Values } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
-import { departureFromJson, parseValues, spanOfKey, type ParsedValues } from "../text/dataFiles";
+import { departureFromJson, parseValues, type ParsedValues } from "../text/dataFiles";
+import { spanAt } from "../text/dataSpans";
 import { oncePerVersion, type SourceText } from "../text/sourceText";
 import type { Problem } from "../text/yaml";
 import type { Workspace } from "../workspace/workspace";
@@ -50,7 +51,7 @@ function breachOf({ isPlainJson, demands }: Strictness, source: SourceText, valu
   if (departure) return { message: "it must have no comment and no trailing comma", span: departure };
   for (const [name, demand] of Object.entries(demands)) {
     const path = pathsOf(name, values).find((each) => !demand.holds(settingAt(values, each)));
-    if (path) return { message: `${path.join(".")} must be ${demand.words}`, span: spanOfKey(source, path) };
+    if (path) return { message: `${path.join(".")} must be ${demand.words}`, span: spanAt(source, path) };
   }
   return undefined;
 }

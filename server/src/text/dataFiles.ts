@@ -24,18 +24,6 @@ export function departureFromJson(source: SourceText): Span | undefined {
   return asJson(source, { disallowComments: true }).problem?.span;
 }
 
-/** Where the last key of `path` is written, in JSON or TOML. It goes by words, as the TOML parser keeps no positions. */
-export function spanOfKey({ text }: SourceText, path: readonly string[]): Span {
-  let span = { start: 0, end: 0 };
-  let depth = 0;
-  for (const { 0: word, index } of text.matchAll(/[\w-]+(?=["']?\s*[:=.\]])/g)) {
-    if (word !== path[depth]) continue;
-    span = { start: index, end: index + word.length };
-    depth++;
-  }
-  return span;
-}
-
 interface Parsed {
   value?: unknown;
   problem?: Problem;
