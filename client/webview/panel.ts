@@ -118,5 +118,16 @@ function parseReport(json: string | undefined): ShownReport | undefined {
 
 const editor = acquireVsCodeApi<never>();
 const page = new Page(editor);
-window.addEventListener("message", (event: MessageEvent<ToPage>) => page.receive(event.data));
+const unread: ToPage[] = [];
+
+/** Waits while a button is held down, as a redraw would replace it and lose the click. */
+function readMessages(): void {
+  if (document.querySelector("button:active, summary:active")) requestAnimationFrame(readMessages);
+  else for (const message of unread.splice(0)) page.receive(message);
+}
+
+window.addEventListener("message", (event: MessageEvent<ToPage>) => {
+  unread.push(event.data);
+  readMessages();
+});
 editor.postMessage({ type: "ready" } satisfies ToHost);

@@ -76,9 +76,17 @@ describe("the simulator panel", () => {
     await panel.at("#unsaved").waitFor({ state: "detached" });
   });
 
-  it("assumes a workspace agent, and keeps everything over a reload of the window", async () => {
+  it("assumes a workspace agent, whose figures leave the typing in a field alone", async () => {
+    await panel.at("#set-keep_recent_turns").selectText();
+    // This leaves the focus where it is.
     await panel.at("#agent").selectOption({ label: "auditor" });
-    await panel.at("#set-keep_recent_turns").fill("2");
+    const policy = { keep_recent_turns: 3, max_tool_result_chars: 200, counter: "estimate" };
+    await panel.agreesWithCommandLine(policy, "--agent", "auditor");
+    await panel.editor.page.keyboard.type("2");
+    assert.equal(await panel.at("#set-keep_recent_turns").inputValue(), "2");
+  });
+
+  it("keeps everything over a reload of the window", async () => {
     await panel.at("#chart").press("End");
     const policy = { keep_recent_turns: 2, max_tool_result_chars: 200, counter: "estimate" };
     await panel.agreesWithCommandLine(policy, "--agent", "auditor");
@@ -172,5 +180,11 @@ describe("the simulator panel", () => {
     await panel.at("main.stale").waitFor();
     await panel.at("#revert").click();
     await panel.agreesWithCommandLine({ keep_recent_turns: 1 }, "--agent", "auditor");
+  });
+
+  it("saves a text that is still being typed, on one unhurried click", async () => {
+    await panel.at("#set-allowed_tools").fill("search");
+    await panel.at("#save").click({ delay: 1000 });
+    await eventually(() => assert.match(onDisk("agent.token-policy.yaml"), /allowed_tools:\W+search/));
   });
 });

@@ -27,17 +27,13 @@ export interface Group {
 /** `within` is the block that stays even when its last setting is cleared. */
 export type Item =
   | { kind: "setting"; field: SettingField; path: string[]; within: string[] }
-  | { kind: "block"; field: SettingField; path: string[]; within: string[]; first: Settings; items: Item[] }
+  /** `sizes` are its keys that hold the size of a request. */
+  | { kind: "block"; field: SettingField; path: string[]; within: string[]; sizes: string[]; items: Item[] }
   /** Settings by tool name. */
   | { kind: "byTool"; path: string[]; within: string[]; tools: { name: string; items: Item[] }[] };
 
 /** The groups for `agent`, or for the top level. An agent that has no policy of its own has none of its groups. */
-export function layOut(
-  fields: SettingField[],
-  policy: Settings,
-  agent: string | undefined,
-  recorded: Recorded,
-): Group[] {
+export function layOut(fields: SettingField[], policy: Settings, agent: string | undefined): Group[] {
   const perAgent = new Set(fields.flatMap(({ path }) => (path[0] === "agents" ? path[2]! : [])));
   const own = fields.filter(({ path }) => path[0] !== "agents");
   return [...new Set(own.map(({ group }) => group))].flatMap((title) => {
@@ -51,7 +47,6 @@ export function layOut(
         members.filter(({ path }) => path[0] === key),
         base,
         policy,
-        recorded,
       ),
     );
     return { title: title ?? "Other settings", isPerAgent, base, keys, items };
@@ -64,29 +59,30 @@ export function agentKeys(policy: Settings, edited: string | undefined, { agents
   return [...new Set([...recorded, ...keysOf(policy.agents), ...(edited === undefined ? [] : [edited])])];
 }
 
+/** What a block holds when it is first switched on. */
+export function firstSettings(sizes: string[], largestCall: number | undefined): Settings {
+  const size = largestCall ? Math.ceil(Number((FIRST_SHARE * largestCall).toPrecision(2))) : FIRST_WITHOUT_RECORDING;
+  return Object.fromEntries(sizes.map((key) => [key, size]));
+}
+
 export function isOn({ onWhenNull }: SettingField, value: unknown): boolean {
   return isObject(value) || (value === null && onWhenNull === true);
 }
 
 /** `fields` are those of one key. */
-function itemsOf(fields: SettingField[], base: string[], policy: Settings, recorded: Recorded): Item[] {
+function itemsOf(fields: SettingField[], base: string[], policy: Settings): Item[] {
   const [head, ...inner] = fields as [SettingField, ...SettingField[]];
   const path = [...base, head.path[0]!];
   const settingsIn = (block: string[], members: SettingField[], within = block): Item[] =>
     members.map((field) => ({ kind: "setting", field, path: [...block, field.path.at(-1)!], within }));
   if (head.switched) {
-    const sizes = inner.filter(({ requestSize }) => requestSize);
-    const first = Object.fromEntries(sizes.map((field) => [field.path.at(-1)!, firstSize(recorded)]));
+    const sizes = inner.filter(({ requestSize }) => requestSize).map((field) => field.path.at(-1)!);
     const items = isOn(head, settingAt(policy, path)) ? settingsIn(path, inner) : [];
-    return [{ kind: "block", field: head, path, within: base, first, items }];
+    return [{ kind: "block", field: head, path, within: base, sizes, items }];
   }
   if (head.path[1] !== "*") return settingsIn(head.path.length > 1 ? path : base, fields, base);
   const tools = keysOf(settingAt(policy, path)).map((name) => ({ name, items: settingsIn([...path, name], fields) }));
   return [{ kind: "byTool", path, within: base, tools }];
-}
-
-function firstSize({ largestCall }: Recorded): number {
-  return largestCall ? Math.ceil(Number((FIRST_SHARE * largestCall).toPrecision(2))) : FIRST_WITHOUT_RECORDING;
 }
 
 function keysOf(value: unknown): string[] {

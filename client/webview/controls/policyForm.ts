@@ -1,33 +1,32 @@
-import { isObject } from "../../../shared/src/objects";
 import { settingAt, type Settings } from "../../../shared/src/settingsTree";
 import type { SettingField } from "../../../shared/src/simulatorMessages";
 import type { Sender } from "../../src/simulator/panelMessages";
 import type { PanelState } from "../../src/simulator/panelState";
 import { button, fill, h, type Child } from "../dom";
 import { controlId, fieldControl, switchControl, type Control } from "./fields";
-import { agentKeys, isOn, layOut, type Group, type Item, type Recorded } from "./formLayout";
+import { firstSettings, isOn, layOut, type Group, type Item, type Recorded } from "./formLayout";
 
-/** A control for every setting of a policy. It is built anew only when it needs other controls. */
+/** A control for every setting of a policy. A replay never has it built anew, as that would disturb the typing. */
 export class PolicyForm {
   readonly element = h("div", { id: "form" });
   private controls: Control[] = [];
   private shape = "";
   private groupsInUse = new Set<string>();
+  private largestCall?: number;
   private readonly toolNames = h("datalist", { id: "recorded-tools" });
 
   constructor(private readonly sender: Sender) {}
 
   show({ policy, editedAgent }: PanelState, fields: SettingField[], recorded: Recorded): void {
-    const groups = layOut(fields, policy, editedAgent, recorded);
-    const agents = agentKeys(policy, editedAgent, recorded);
-    const shape = JSON.stringify([groups, agents, editedAgent]);
+    this.largestCall = recorded.largestCall;
+    const groups = layOut(fields, policy, editedAgent);
+    const shape = JSON.stringify(groups);
     if (shape !== this.shape) {
       this.shape = shape;
       this.controls = [];
       const [own, runtime] = [true, false].map((isOwn) => groups.filter(({ isPerAgent }) => isPerAgent === isOwn));
       fill(
         this.element,
-        fields.length > 0 && agents.length > 0 && this.agentChooser(agents, editedAgent),
         own!.map((group, index) => this.group(group, index === 0)),
         runtime!.length > 0 && h("p", { class: "muted small runtime" }, "For every agent"),
         runtime!.map((group) => this.group(group, false)),
@@ -58,9 +57,11 @@ export class PolicyForm {
           fieldControl(item.field, path, (value) => this.sender.edit({ type: "set", path, value, within })),
         );
       }
-      const { field, first } = item;
-      const turn = (on: boolean): void =>
+      const { field, sizes } = item;
+      const turn = (on: boolean): void => {
+        const first = firstSettings(sizes, this.largestCall);
         this.sender.edit({ type: "switch", path, to: on ? "on" : "off", first, within });
+      };
       const control = switchControl(
         controlId(path),
         h("code", {}, path.at(-1)),
@@ -70,31 +71,6 @@ export class PolicyForm {
       control.element.title = field.description;
       return [this.keep(control), this.items(item.items)];
     });
-  }
-
-  private agentChooser(keys: string[], agent: string | undefined): Child {
-    const chooser: HTMLSelectElement = h(
-      "select",
-      {
-        id: "policy-agent",
-        onchange: () =>
-          this.sender.edit({ type: "choose", choice: "editedAgent", value: keys[chooser.selectedIndex - 1] }),
-      },
-      h("option", {}, "the root agent"),
-      keys.map((key) => h("option", { selected: key === agent }, key === "*" ? "every agent (*)" : key)),
-    );
-    const choice = h("div", { class: "field" }, h("label", { for: "policy-agent" }, "Settings for"), chooser);
-    if (agent === undefined) return choice;
-    const path = ["agents", agent];
-    const turn = (to: "on" | "off" | "null", first?: Settings): void =>
-      this.sender.edit({ type: "switch", path, to, first, within: [] });
-    const hasOwn = (policy: Settings): boolean => isObject(settingAt(policy, path));
-    const isExempt = (policy: Settings): boolean => settingAt(policy, path) === null;
-    return [
-      choice,
-      this.keep(switchControl(controlId(path), "Has a policy of its own", hasOwn, (on) => turn(on ? "on" : "off", {}))),
-      this.keep(switchControl("agent-exempt", "Is exempt from any policy", isExempt, (on) => turn(on ? "null" : "on"))),
-    ];
   }
 
   private byTool({ path, within, tools }: Extract<Item, { kind: "byTool" }>): Child {

@@ -4,6 +4,8 @@ import type { Action, Options, Sender } from "../../src/simulator/panelMessages"
 import { isUnsaved, type PanelState } from "../../src/simulator/panelState";
 import { button, fill, h, type Child } from "../dom";
 import { baseName } from "../views/figures";
+import { AgentChooser } from "./agentChooser";
+import type { Recorded } from "./formLayout";
 import { PolicyForm } from "./policyForm";
 import { TargetControls } from "./targetControls";
 
@@ -11,24 +13,28 @@ import { TargetControls } from "./targetControls";
 export class PolicyPane {
   private readonly heading = h("div");
   private readonly target: TargetControls;
+  private readonly agent: AgentChooser;
   private readonly form: PolicyForm;
   readonly element: HTMLElement;
 
   constructor(private readonly sender: Sender) {
     this.target = new TargetControls(sender);
+    this.agent = new AgentChooser(sender);
     this.form = new PolicyForm(sender);
     const attributes = { id: "policy", "aria-label": "Policy" };
-    this.element = h("aside", attributes, this.heading, this.target.element, this.form.element);
+    this.element = h("aside", attributes, this.heading, this.target.element, this.agent.element, this.form.element);
   }
 
   show(state: PanelState, { fields, targets }: Options, report: ShownReport | undefined): void {
     fill(this.heading, this.source(state), this.pinned(state));
     this.target.show(state, targets);
-    this.form.show(state, fields, {
+    const recorded: Recorded = {
       agents: [...new Set(report?.transcripts.flatMap(({ agents }) => agents.map(({ name }) => name)))],
       tools: report?.summary.composition.flatMap(({ tool }) => tool ?? []) ?? [],
       largestCall: report?.summary.totals.peak_before,
-    });
+    };
+    this.agent.show(state, recorded);
+    this.form.show(state, fields, recorded);
   }
 
   private source(state: PanelState): Child {

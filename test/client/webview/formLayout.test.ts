@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { EMPTY_STATE, edited, isUnsaved, type Edit, type PanelState } from "../../../client/src/simulator/panelState";
-import { agentKeys, layOut, type Item } from "../../../client/webview/controls/formLayout";
+import { agentKeys, firstSettings, layOut, type Item } from "../../../client/webview/controls/formLayout";
 import { checkPolicy, policyFields } from "../../../server/src/api/replay";
 import { STAGES } from "../../../server/src/simulator/stages";
 import type { Settings } from "../../../shared/src/settingsTree";
@@ -13,7 +13,7 @@ function allItems(policy: Settings, agent?: string): Item[] {
     if (item.kind === "setting") return [item];
     return [item, ...(item.kind === "block" ? item.items : item.tools.flatMap(({ items }) => items))];
   };
-  return layOut(policyFields(), policy, agent, RECORDED).flatMap(({ items }) => items.flatMap(flat));
+  return layOut(policyFields(), policy, agent).flatMap(({ items }) => items.flatMap(flat));
 }
 
 /** The state after the control at `name` is given `value`, which for a switch is on or off. */
@@ -22,14 +22,20 @@ function using(state: PanelState, name: string, value: unknown): PanelState {
   const { path, within } = item;
   const edit: Edit =
     item.kind === "block"
-      ? { type: "switch", path, within, first: item.first, to: value ? "on" : "off" }
+      ? {
+          type: "switch",
+          path,
+          within,
+          first: firstSettings(item.sizes, RECORDED.largestCall),
+          to: value ? "on" : "off",
+        }
       : { type: "set", path, within, value };
   return edited(state, edit);
 }
 
 describe("the policy form", () => {
   it("has a control for every key of every stage, under its heading", () => {
-    const groups = layOut(policyFields(), {}, undefined, RECORDED);
+    const groups = layOut(policyFields(), {}, undefined);
     for (const { group, settings, owner } of STAGES) {
       const { keys, isPerAgent } = groups.find(({ title }) => title === group)!;
       assert.ok(Object.keys(settings).every((key) => keys.includes(key)) && isPerAgent === (owner === "agent"), group);
@@ -73,7 +79,7 @@ describe("the policy form", () => {
     const state = { ...stateWith({ agents: { helper: { trim: { max_tokens: 5 } } } }), editedAgent: "helper" };
     const { policy } = using(using(state, "agents.helper.trim", false), "tier", "small");
     assert.deepEqual(policy, { agents: { helper: {} }, tier: "small" });
-    assert.ok(layOut(policyFields(), {}, "helper", RECORDED).every(({ isPerAgent }) => !isPerAgent));
+    assert.ok(layOut(policyFields(), {}, "helper").every(({ isPerAgent }) => !isPerAgent));
     assert.deepEqual(agentKeys({ agents: { writer: null } }, "gone", RECORDED), [
       "*",
       "main",
