@@ -120,9 +120,9 @@ const editor = acquireVsCodeApi<never>();
 const page = new Page(editor);
 const unread: ToPage[] = [];
 
-/** Waits while a button is held down, as a redraw would replace it and lose the click. */
+/** Waits while a button or a row is held down, as a redraw would replace it and lose the click. */
 function readMessages(): void {
-  if (document.querySelector("button:active, summary:active")) requestAnimationFrame(readMessages);
+  if (document.querySelector(":is(button, summary, tr):active")) requestAnimationFrame(readMessages);
   else for (const message of unread.splice(0)) page.receive(message);
 }
 
