@@ -67,11 +67,13 @@ const SETTINGS = {
   "workbench.enableExperiments": false,
 
   // Nothing may cover what a test looks at.
+  "editor.hover.enabled": "onKeyboardModifier",
   "editor.minimap.enabled": false,
   "extensions.ignoreRecommendations": true,
   "git.enabled": false,
   "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
+  "workbench.hover.delay": 3_600_000,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
