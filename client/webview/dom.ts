@@ -34,6 +34,16 @@ export function fill(container: HTMLElement, ...children: Child[]): void {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+/** Gives a test of whether its arguments differ from last time, for a part that a needless redraw would disturb. */
+export function changeDetector(): (...values: unknown[]) => boolean {
+  let last: string | undefined;
+  return (...values) => {
+    const before = last;
+    last = JSON.stringify(values);
+    return last !== before;
+  };
+}
+
 export function button(
   id: string,
   label: string,

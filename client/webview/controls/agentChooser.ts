@@ -2,7 +2,7 @@ import { isObject } from "../../../shared/src/objects";
 import { settingAt, type Settings } from "../../../shared/src/settingsTree";
 import type { Sender } from "../../src/simulator/panelMessages";
 import type { PanelState } from "../../src/simulator/panelState";
-import { fill, h, type Child } from "../dom";
+import { changeDetector, fill, h, type Child } from "../dom";
 import { controlId, switchControl, type Control } from "./fields";
 import { agentKeys, type Recorded } from "./formLayout";
 
@@ -10,15 +10,14 @@ import { agentKeys, type Recorded } from "./formLayout";
 export class AgentChooser {
   readonly element = h("div", { id: "edited-agent" });
   private switches: Control[] = [];
-  private shown = "";
+  private readonly choicesChanged = changeDetector();
 
   constructor(private readonly sender: Sender) {}
 
   show({ policy, editedAgent }: PanelState, recorded: Recorded): void {
     const keys = agentKeys(policy, editedAgent, recorded);
     // Redrawing would close an open list.
-    if (JSON.stringify([keys, editedAgent]) !== this.shown) {
-      this.shown = JSON.stringify([keys, editedAgent]);
+    if (this.choicesChanged(keys, editedAgent)) {
       this.switches = editedAgent === undefined ? [] : this.switchesOf(editedAgent);
       fill(
         this.element,

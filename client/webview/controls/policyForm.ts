@@ -2,7 +2,7 @@ import { settingAt, type Settings } from "../../../shared/src/settingsTree";
 import type { SettingField } from "../../../shared/src/simulatorMessages";
 import type { Sender } from "../../src/simulator/panelMessages";
 import type { PanelState } from "../../src/simulator/panelState";
-import { button, fill, h, type Child } from "../dom";
+import { button, changeDetector, fill, h, type Child } from "../dom";
 import { controlId, fieldControl, switchControl, type Control } from "./fields";
 import { firstSettings, isOn, layOut, type Group, type Item, type Recorded } from "./formLayout";
 
@@ -10,7 +10,7 @@ import { firstSettings, isOn, layOut, type Group, type Item, type Recorded } fro
 export class PolicyForm {
   readonly element = h("div", { id: "form" });
   private controls: Control[] = [];
-  private shape = "";
+  private readonly layoutChanged = changeDetector();
   private groupsInUse = new Set<string>();
   private largestCall?: number;
   private readonly toolNames = h("datalist", { id: "recorded-tools" });
@@ -20,9 +20,7 @@ export class PolicyForm {
   show({ policy, editedAgent }: PanelState, fields: SettingField[], recorded: Recorded): void {
     this.largestCall = recorded.largestCall;
     const groups = layOut(fields, policy, editedAgent);
-    const shape = JSON.stringify(groups);
-    if (shape !== this.shape) {
-      this.shape = shape;
+    if (this.layoutChanged(groups)) {
       this.controls = [];
       const [own, runtime] = [true, false].map((isOwn) => groups.filter(({ isPerAgent }) => isPerAgent === isOwn));
       fill(

@@ -1,7 +1,7 @@
 import type { AgentChoice } from "../../../shared/src/simulatorMessages";
 import type { Sender, Status } from "../../src/simulator/panelMessages";
 import type { PanelState } from "../../src/simulator/panelState";
-import { button, fill, h } from "../dom";
+import { button, changeDetector, fill, h } from "../dom";
 import { baseName } from "../views/figures";
 
 /** What is being replayed, how far the work is, and what went wrong. */
@@ -14,15 +14,14 @@ export class Toolbar {
   private readonly work = h("div", { id: "work", hidden: true }, this.task, this.bar, this.cancel);
   private readonly notices = h("div", { id: "notices", role: "alert" });
   readonly element = h("header", {}, h("div", { class: "bar" }, this.subject, this.work, this.again), this.notices);
-  private shownSubject = "";
-  private shownNotices = "";
+  private readonly subjectChanged = changeDetector();
+  private readonly noticesChanged = changeDetector();
 
   constructor(private readonly sender: Sender) {}
 
   showSubject({ recordings, assumedAgent: agent }: PanelState, agents: AgentChoice[]): void {
     // Redrawing would close an open list of agents.
-    if (JSON.stringify([recordings, agent, agents]) === this.shownSubject) return;
-    this.shownSubject = JSON.stringify([recordings, agent, agents]);
+    if (!this.subjectChanged(recordings, agent, agents)) return;
     const gone = agent && !agents.some(({ path }) => path === agent) ? [{ name: agent, path: agent }] : [];
     const chooser: HTMLSelectElement = h(
       "select",
@@ -60,8 +59,7 @@ export class Toolbar {
     else this.bar.value = progress.fraction;
 
     // An alert is read out whenever it is redrawn.
-    if (JSON.stringify(notices) === this.shownNotices) return;
-    this.shownNotices = JSON.stringify(notices);
+    if (!this.noticesChanged(notices)) return;
     fill(this.notices, ...notices.map(({ severity, text }) => h("p", { class: `notice ${severity}` }, text)));
   }
 }
