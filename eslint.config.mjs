@@ -5,25 +5,26 @@ import typescript from "typescript-eslint";
 
 const BASE = ["errors", "pace", "packageFiles", "remembered", "text"];
 const REPLAY = ["recordings", "prices", "simulator"];
-const PROJECT = [...BASE, "documents", "code", "runtimes", "workspace"];
+const PROJECT = [...BASE, "documents", "code", "runtimes", "files", "project"];
 
 /** What each folder of server/src may import, besides itself and shared/. docs/architecture.md gives the reasons. */
 const LAYERS = {
   "packageFiles.ts": ["errors"],
   text: BASE,
-  documents: [...BASE, "workspace"],
-  code: [...BASE, "workspace"],
-  runtimes: [...BASE, "documents", "workspace"],
-  workspace: [...BASE, "runtimes", "prices"],
+  files: BASE,
+  documents: [...BASE, "files"],
+  code: [...BASE, "files"],
+  runtimes: [...BASE, "documents", "files"],
+  project: [...BASE, "files", "documents", "runtimes", "prices"],
   inventory: PROJECT,
   rules: [...PROJECT, "inventory"],
   fixes: [...PROJECT, "inventory", "rules"],
   advice: [...PROJECT, "inventory", "fixes"],
-  saving: [...BASE, "workspace", "fixes"],
-  recordings: [...BASE, "workspace/paths"],
+  saving: [...BASE, "files", "project", "fixes"],
+  recordings: [...BASE, "files/paths"],
   prices: ["recordings"],
   simulator: [...BASE, "recordings", "prices"],
-  usage: [...BASE, "workspace", "inventory", "recordings", "prices"],
+  usage: [...BASE, "files", "project", "inventory", "recordings", "prices"],
   capture: [...PROJECT, "inventory"],
   manifest: [...BASE, "rules", "runtimes"],
   api: [...PROJECT, ...REPLAY, "inventory", "rules", "fixes", "advice", "saving", "usage", "capture"],

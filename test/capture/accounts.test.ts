@@ -3,9 +3,9 @@ import type { AccountSummary } from "../../shared/src/items";
 import { CAPTURE_SERVERS, PLAN_CAPTURE } from "../../shared/src/capture";
 import { planServerCapture, serverChoices } from "../../server/src/api/capture";
 import { agentChoices } from "../../server/src/api/replayInputs";
-import { loadAgentContext } from "../../server/src/inventory/agentContext";
-import { digestOf } from "../../server/src/inventory/captures";
-import { launchDigest } from "../../server/src/inventory/mcpServers";
+import { loadAgentContext } from "../../server/src/inventory/agents/agentContext";
+import { digestOf } from "../../server/src/inventory/servers/captures";
+import { launchDigest } from "../../server/src/inventory/servers/mcpServers";
 import { memoryServer } from "../support/languageClient";
 import { accountsIn, findingsIn, HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 

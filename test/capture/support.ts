@@ -10,7 +10,7 @@ import { planCommand, planServerCapture, runCapture, type CapturePlan } from "..
 import { newWorkspace } from "../../server/src/api/project";
 import type { Capture } from "../../server/src/documents/captureFile";
 import { packageFile } from "../../server/src/packageFiles";
-import type { Workspace } from "../../server/src/workspace/workspace";
+import type { Workspace } from "../../server/src/project/workspace";
 import { accountsIn } from "../support/memoryWorkspace";
 import { CLI_ENV } from "../support/scratch";
 

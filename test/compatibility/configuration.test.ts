@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { parse, stringify } from "yaml";
 import manifest from "../../package.json";
 import { packageFile } from "../../server/src/packageFiles";
-import { configurationIn, settingsFor } from "../../server/src/workspace/settings";
+import { configurationIn, settingsFor } from "../../server/src/project/settings";
 import { check, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 import { numberedLines, skillFile } from "../support/samples";
 

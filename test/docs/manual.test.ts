@@ -4,8 +4,8 @@ import { formatNumber } from "../../shared/src/format";
 import { packageFile } from "../../server/src/packageFiles";
 import { RULES } from "../../server/src/rules/findings";
 import { RUNTIMES } from "../../server/src/runtimes/runtimes";
-import { DEFAULT_BUDGETS } from "../../server/src/workspace/configuration";
-import { configurationIn } from "../../server/src/workspace/settings";
+import { DEFAULT_BUDGETS } from "../../server/src/project/configuration";
+import { configurationIn } from "../../server/src/project/settings";
 import { check, findingsIn, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 
 const page = (name: string): string => fs.readFileSync(packageFile(`docs/${name}.md`), "utf8").replaceAll("\r\n", "\n");

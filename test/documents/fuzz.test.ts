@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { gaugesOn } from "../../server/src/inventory/gauges";
-import { sectionSizes } from "../../server/src/inventory/sectionSizes";
+import { gaugesOn } from "../../server/src/inventory/measures/gauges";
+import { sectionSizes } from "../../server/src/inventory/instructions/sectionSizes";
 import { tokenizerFor } from "../../server/src/text/tokenizers";
-import { configurationIn } from "../../server/src/workspace/settings";
+import { configurationIn } from "../../server/src/project/settings";
 import { check, findingsIn, itemsIn, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 
 const PIECES = [

@@ -3,7 +3,7 @@ import { isHeldBack, saveChange } from "../../server/src/api/fixes";
 import { changeOf } from "../../server/src/fixes/fix";
 import { fixesFor } from "../../server/src/fixes/rules";
 import type { OwnFix } from "../../server/src/rules/rule";
-import type { Workspace } from "../../server/src/workspace/workspace";
+import type { Workspace } from "../../server/src/project/workspace";
 import { filesOn } from "../support/fixing";
 import { memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { AccountSummary } from "../../shared/src/items";
 import { standingAccounts } from "../../server/src/api/accounts";
 import { projectOf } from "../../server/src/api/project";
-import { loadAgentContext } from "../../server/src/inventory/agentContext";
+import { loadAgentContext } from "../../server/src/inventory/agents/agentContext";
 import { accountsIn, HOME, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 import { skillFile, staticContext, toolModule } from "../support/samples";
 

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import type { AccountSummary } from "../../shared/src/items";
 import { itemsOfProject } from "../../server/src/api/findings";
 import { projectOf } from "../../server/src/api/project";
-import { loadAgentContext } from "../../server/src/inventory/agentContext";
-import { gaugesOn } from "../../server/src/inventory/gauges";
+import { loadAgentContext } from "../../server/src/inventory/agents/agentContext";
+import { gaugesOn } from "../../server/src/inventory/measures/gauges";
 import { tokenizerFor } from "../../server/src/text/tokenizers";
 import { accountsIn, check, itemsIn, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 

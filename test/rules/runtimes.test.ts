@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { findingsOn } from "../../server/src/rules/findings";
-import type { Workspace } from "../../server/src/workspace/workspace";
+import type { Workspace } from "../../server/src/project/workspace";
 import {
   accountsIn,
   check,

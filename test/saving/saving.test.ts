@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import type { FileSystem } from "../../server/src/workspace/disk";
+import type { FileSystem } from "../../server/src/files/disk";
 import { newWorkspace } from "../../server/src/api/project";
-import type { Workspace } from "../../server/src/workspace/workspace";
+import type { Workspace } from "../../server/src/project/workspace";
 import { filesOn, fixFiles, oversizedBody, section, SKILL, watched } from "../support/fixing";
 import { memoryDisk, ROOT, type Files } from "../support/memoryWorkspace";
 import { oversizedToolModule, skillFile, staticContext } from "../support/samples";

@@ -1,9 +1,9 @@
-import { measuredFilesUnder } from "../../server/src/inventory/fileItems";
+import { measuredFilesUnder } from "../../server/src/inventory/measures/fileItems";
 import { fixFiles as fixProject, isHeldBack, type Change } from "../../server/src/api/fixes";
 import type { FixAllOptions } from "../../server/src/fixes/fixAll";
-import type { FileSystem } from "../../server/src/workspace/disk";
-import { relative } from "../../server/src/workspace/paths";
-import { Workspace } from "../../server/src/workspace/workspace";
+import type { FileSystem } from "../../server/src/files/disk";
+import { relative } from "../../server/src/files/paths";
+import { Workspace } from "../../server/src/project/workspace";
 import { memoryWorkspace, ROOT, type Files } from "./memoryWorkspace";
 import { numberedLines } from "./samples";
 

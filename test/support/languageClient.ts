@@ -13,8 +13,8 @@ import {
 } from "vscode-languageserver/node";
 import { uriOf } from "../../server/src/lsp/locations";
 import { serve } from "../../server/src/lsp/server";
-import type { FileSystem } from "../../server/src/workspace/disk";
-import { resolve } from "../../server/src/workspace/paths";
+import type { FileSystem } from "../../server/src/files/disk";
+import { resolve } from "../../server/src/files/paths";
 import { memoryDisk, ROOT, type Files } from "./memoryWorkspace";
 
 export interface ClientOptions {

@@ -1,14 +1,14 @@
 import { createFsFromVolume, Volume } from "memfs";
-import { relative } from "../../server/src/workspace/paths";
+import { relative } from "../../server/src/files/paths";
 import type { AccountSummary, ItemSummary } from "../../shared/src/items";
 import { reportOn } from "../../server/src/api/accounts";
 import { newWorkspace, projectOf } from "../../server/src/api/project";
-import { itemsFrom, measuredFilesUnder } from "../../server/src/inventory/fileItems";
+import { itemsFrom, measuredFilesUnder } from "../../server/src/inventory/measures/fileItems";
 import { summaryOf } from "../../server/src/inventory/item";
 import { findingsOf } from "../../server/src/rules/findings";
 import type { Finding } from "../../server/src/rules/rule";
-import type { FileSystem } from "../../server/src/workspace/disk";
-import { Workspace, type WorkspaceOptions } from "../../server/src/workspace/workspace";
+import type { FileSystem } from "../../server/src/files/disk";
+import { Workspace, type WorkspaceOptions } from "../../server/src/project/workspace";
 
 export const ROOT = "/project";
 export const HOME = "/home/author";

@@ -1,5 +1,5 @@
 import { createFsFromVolume, Volume } from "memfs";
-import type { FileSystem } from "../../server/src/workspace/disk";
+import type { FileSystem } from "../../server/src/files/disk";
 
 const ABSOLUTE = /^(?:[A-Za-z]:|[\\/]{2})/;
 

@@ -1,8 +1,8 @@
 import { quantity } from "../../../shared/src/format";
-import type { Account } from "../inventory/account";
+import type { Account } from "../inventory/accounts/account";
 import { tokensIn, type Item } from "../inventory/item";
-import { listingsOf } from "../inventory/listings";
-import type { Workspace } from "../workspace/workspace";
+import { listingsOf } from "../inventory/listings/listings";
+import type { Workspace } from "../project/workspace";
 import { placeOf, type Saving } from "./saving";
 
 /** Two sentences: what it does, and when to use it. */

@@ -1,11 +1,11 @@
 import { unlessUnreadable } from "../errors";
 import { wordsFor } from "../fixes/move/languages";
-import type { Account } from "../inventory/account";
-import { standingDuplicates } from "../inventory/duplicates";
+import type { Account } from "../inventory/accounts/account";
+import { standingDuplicates } from "../inventory/instructions/duplicates";
 import type { Item } from "../inventory/item";
-import { mainSections } from "../inventory/sectionSizes";
-import { nameOf } from "../workspace/paths";
-import type { Workspace } from "../workspace/workspace";
+import { mainSections } from "../inventory/instructions/sectionSizes";
+import { nameOf } from "../files/paths";
+import type { Workspace } from "../project/workspace";
 import { placeOf, type Saving } from "./saving";
 
 /** A shorter file or section is likely to be what every task needs. */

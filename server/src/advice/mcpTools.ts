@@ -1,8 +1,8 @@
 import { quantity } from "../../../shared/src/format";
-import type { Account } from "../inventory/account";
+import type { Account } from "../inventory/accounts/account";
 import { tokensIn } from "../inventory/item";
-import { mcpServersOf } from "../inventory/mcpServers";
-import type { Workspace } from "../workspace/workspace";
+import { mcpServersOf } from "../inventory/servers/mcpServers";
+import type { Workspace } from "../project/workspace";
 import type { Saving } from "./saving";
 
 /** Fewer are likely all to be in use. */

@@ -1,7 +1,7 @@
 import { savingByMove } from "../fixes/move/slimInstructions";
-import type { Account } from "../inventory/account";
-import { settingsFor } from "../workspace/settings";
-import type { Workspace } from "../workspace/workspace";
+import type { Account } from "../inventory/accounts/account";
+import { settingsFor } from "../project/settings";
+import type { Workspace } from "../project/workspace";
 import { LEAST_SAVING, placeOf, type Saving } from "./saving";
 
 /** What `fix` would move out of the instructions. */

@@ -1,5 +1,5 @@
-import type { Account } from "../inventory/account";
-import type { Workspace } from "../workspace/workspace";
+import type { Account } from "../inventory/accounts/account";
+import type { Workspace } from "../project/workspace";
 import { inDescriptions } from "./descriptions";
 import { inInstructions } from "./instructions";
 import { inMcpTools } from "./mcpTools";

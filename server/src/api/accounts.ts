@@ -1,9 +1,9 @@
 import { ACCOUNT_KINDS, type AccountSummary, type SavingSummary } from "../../../shared/src/items";
 import { savingsIn } from "../advice/savings";
-import { accountSummary, type Account } from "../inventory/account";
-import { accountsOf } from "../inventory/accounts";
-import { problemMeasuring } from "../inventory/fileItems";
-import { query } from "../workspace/workspace";
+import { accountSummary, type Account } from "../inventory/accounts/account";
+import { accountsOf } from "../inventory/accounts/accounts";
+import { problemMeasuring } from "../inventory/measures/fileItems";
+import { query } from "../project/workspace";
 import { projectOf, type Project } from "./project";
 import type { Workspace } from "./files";
 

@@ -2,13 +2,13 @@ import { on } from "node:events";
 import { Worker } from "node:worker_threads";
 import { layoutOf } from "../documents/frontmatter";
 import { unlessUnreadable } from "../errors";
-import { itemsFrom } from "../inventory/fileItems";
-import { bodyOf } from "../inventory/skills";
+import { itemsFrom } from "../inventory/measures/fileItems";
+import { bodyOf } from "../inventory/skills/skills";
 import { packageFile } from "../packageFiles";
 import type { Counted, Size } from "../text/size";
 import type { Tokenizer, TokenizerName } from "../text/tokenizers";
 import type { CountJob, CountSettings } from "../text/tokenizers/countWorker";
-import { settingsFor } from "../workspace/settings";
+import { settingsFor } from "../project/settings";
 import type { Project } from "./project";
 
 /** With fewer, starting a thread costs more than it saves. */

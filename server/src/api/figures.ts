@@ -1,17 +1,17 @@
 // What an editor shows in one file.
 import { isObject } from "../../../shared/src/objects";
 import type { Tool } from "../code/tool";
-import { isPromptInCode } from "../inventory/codeAgents";
-import type { Gauge } from "../inventory/gauges";
-import { promptParts } from "../inventory/promptParts";
-import { mainSections } from "../inventory/sectionSizes";
-import { descriptionTokens, isToolItem, type ToolItem } from "../inventory/tools";
-import type { Workspace } from "../workspace/workspace";
+import { isPromptInCode } from "../inventory/agents/codeAgents";
+import type { Gauge } from "../inventory/measures/gauges";
+import { promptParts } from "../inventory/agents/promptParts";
+import { mainSections } from "../inventory/instructions/sectionSizes";
+import { descriptionTokens, isToolItem, type ToolItem } from "../inventory/agents/tools";
+import type { Workspace } from "../project/workspace";
 
-export { linksIn } from "../inventory/fileLinks";
-export { gaugesOn, type Gauge, type Reading } from "../inventory/gauges";
+export { linksIn } from "../inventory/skills/fileLinks";
+export { gaugesOn, type Gauge, type Reading } from "../inventory/measures/gauges";
 export { tokensIn } from "../inventory/item";
-export { sectionSizes } from "../inventory/sectionSizes";
+export { sectionSizes } from "../inventory/instructions/sectionSizes";
 export { amount } from "../rules/excess";
 
 export type Share = [label: string, tokens: number];

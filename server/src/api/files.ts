@@ -2,6 +2,6 @@
 export { packageFile, readPackageFile } from "../packageFiles";
 export { countChars, offsetAfterChars } from "../text/counting";
 export { SourceText, type Span } from "../text/sourceText";
-export type { FileSystem } from "../workspace/disk";
-export { canonicalPath, childPath, dirname, isWithin, nameOf, relative, resolve } from "../workspace/paths";
-export type { Workspace } from "../workspace/workspace";
+export type { FileSystem } from "../files/disk";
+export { canonicalPath, childPath, dirname, isWithin, nameOf, relative, resolve } from "../files/paths";
+export type { Workspace } from "../project/workspace";

@@ -2,13 +2,13 @@ import { changesBetween } from "../../../shared/src/changes";
 import type { ItemSummary } from "../../../shared/src/items";
 import type { Descriptor } from "../code/tool";
 import { unlessUnreadable } from "../errors";
-import { agentAt } from "../inventory/agents";
-import { isPromptInCode } from "../inventory/codeAgents";
-import { itemsFrom } from "../inventory/fileItems";
-import { instructionsAt } from "../inventory/instructions";
+import { agentAt } from "../inventory/agents/agents";
+import { isPromptInCode } from "../inventory/agents/codeAgents";
+import { itemsFrom } from "../inventory/measures/fileItems";
+import { instructionsAt } from "../inventory/instructions/instructions";
 import { summaryOf, type Item } from "../inventory/item";
-import { shelvedBody } from "../inventory/shelvedFiles";
-import { isToolItem, toolsDeclaredIn } from "../inventory/tools";
+import { shelvedBody } from "../inventory/listings/shelvedFiles";
+import { isToolItem, toolsDeclaredIn } from "../inventory/agents/tools";
 import { findingsFrom, findingsOf, findingsOn, findingsSince, inOrder, RULES } from "../rules/findings";
 import { newOrWorse } from "../rules/forgiving";
 import type { Finding, Place } from "../rules/rule";
@@ -16,7 +16,7 @@ import { standingAccounts } from "./accounts";
 import { countedAhead } from "./countAhead";
 import type { EarlierProject, Project } from "./project";
 
-export { isDocumentPath } from "../inventory/fileItems";
+export { isDocumentPath } from "../inventory/measures/fileItems";
 export { findingsFrom, findingsOf, findingsOn };
 export type { Finding, Place };
 

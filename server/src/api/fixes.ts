@@ -9,8 +9,8 @@ import { InputError } from "../errors";
 import type { Finding } from "../rules/rule";
 import { objectionTo, shortName } from "../saving/checks";
 import { saveChange, type Editor } from "../saving/saveChange";
-import { settingsFor } from "../workspace/settings";
-import type { Workspace } from "../workspace/workspace";
+import { settingsFor } from "../project/settings";
+import type { Workspace } from "../project/workspace";
 
 export { isHeldBack, saveChange, unifiedDiff, versionsOf };
 export type { Change, Cursor, Editor, FileVersions, FixKind, Outcome };

@@ -5,7 +5,7 @@ import { checkSettings, readSettings } from "../text/readSettings";
 import { policySchema, type Policy } from "../simulator/policy";
 import { SourceText } from "../text/sourceText";
 import { parseYaml } from "../text/yaml";
-import { canonicalPath, dirname, isAbsolute, nameOf, relative, resolve } from "../workspace/paths";
+import { canonicalPath, dirname, isAbsolute, nameOf, relative, resolve } from "../files/paths";
 import { rewriteYaml } from "../text/yamlEdit";
 
 export function checkPolicy(settings: Settings, name = "Policy"): Policy {

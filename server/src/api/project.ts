@@ -1,15 +1,16 @@
 import fs from "node:fs";
 import os from "node:os";
 import { InputError } from "../errors";
-import { measuredFilesUnder } from "../inventory/fileItems";
+import { measuredFilesUnder } from "../inventory/measures/fileItems";
 import { configurationSchema } from "../rules/configurationSchema";
 import { checkSettings, describeProblems } from "../text/readSettings";
-import { readCommit } from "../workspace/commit";
-import type { FileSystem } from "../workspace/disk";
-import { canonicalPath, childPath, dirname, isWithin, nameOf, resolve, selfAndAncestors } from "../workspace/paths";
-import { impliedRoot, isProjectTop } from "../workspace/search";
-import { configurationIn } from "../workspace/settings";
-import { Workspace, type WorkspaceOptions } from "../workspace/workspace";
+import { CONFIGURATION_NAMES } from "../project/configuration";
+import { readCommit } from "../files/commit";
+import type { FileSystem } from "../files/disk";
+import { canonicalPath, childPath, dirname, isWithin, nameOf, resolve, selfAndAncestors } from "../files/paths";
+import { impliedRoot, isProjectTop } from "../project/search";
+import { configurationIn } from "../project/settings";
+import { Workspace, type WorkspaceOptions } from "../project/workspace";
 
 /** What a question is about. */
 export interface Project {
@@ -99,7 +100,7 @@ export interface EarlierProject extends Project {
 
 export function projectAt({ workspace, targets }: Project, ref: string): EarlierProject {
   const folder = workspace.kindOf(targets[0]!) === "folder" ? targets[0]! : dirname(targets[0]!);
-  const { disk, renames } = readCommit(workspace.realPath(folder), ref);
+  const { disk, renames } = readCommit(workspace.realPath(folder), ref, CONFIGURATION_NAMES);
   return { ...projectOf(new Workspace(fs, workspace.options, disk), targets), ref, renames };
 }
 

@@ -5,19 +5,19 @@ import type { AgentChoice, PolicyText } from "../../../shared/src/simulatorMessa
 import { isPythonPath } from "../code/readTools";
 import { findTokenPolicies, type TokenPolicyCall } from "../code/tokenPolicies";
 import { InputError } from "../errors";
-import { loadAgentContext } from "../inventory/agentContext";
-import { agentAt, agentPathsUnder } from "../inventory/agents";
-import { captureAccountsAt } from "../inventory/captureAccounts";
-import { isCapturePath } from "../inventory/captures";
-import { canParse, MAX_CODE_CHARS } from "../inventory/codeFiles";
+import { loadAgentContext } from "../inventory/agents/agentContext";
+import { agentAt, agentPathsUnder } from "../inventory/agents/agents";
+import { captureAccountsAt } from "../inventory/accounts/captureAccounts";
+import { isCapturePath } from "../inventory/servers/captures";
+import { canParse, MAX_CODE_CHARS } from "../inventory/agents/codeFiles";
 import type { ConfiguredPrices } from "../prices/configured";
 import type { AgentPrompt } from "../recordings/conversation";
 import type { SourceText } from "../text/sourceText";
-import { contentOnDisk } from "../workspace/disk";
-import { childPath, relative } from "../workspace/paths";
-import { filesUnder } from "../workspace/search";
-import { configurationIn, settingsFor } from "../workspace/settings";
-import type { Workspace } from "../workspace/workspace";
+import { contentOnDisk } from "../files/disk";
+import { childPath, relative } from "../files/paths";
+import { filesUnder } from "../project/search";
+import { configurationIn, settingsFor } from "../project/settings";
+import type { Workspace } from "../project/workspace";
 
 export interface ReplayInputs {
   prompt?: AgentPrompt;

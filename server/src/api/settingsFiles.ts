@@ -5,17 +5,17 @@ import { configurationSchema } from "../rules/configurationSchema";
 import { parseSettings, soundSettings } from "../text/readSettings";
 import type { SourceText } from "../text/sourceText";
 import type { Problem } from "../text/yaml";
-import { CONFIGURATION_NAMES, type Configuration } from "../workspace/configuration";
-import { nameOf } from "../workspace/paths";
-import { configurationAt } from "../workspace/settings";
-import type { Workspace } from "../workspace/workspace";
+import { CONFIGURATION_NAMES, type Configuration } from "../project/configuration";
+import { nameOf } from "../files/paths";
+import { configurationAt } from "../project/settings";
+import type { Workspace } from "../project/workspace";
 import { policySchema } from "./replay";
 
-export { skillAt } from "../inventory/skills";
+export { skillAt } from "../inventory/skills/skills";
 export type { ContextMode } from "../documents/skill";
 export { jsonSchemaOf, schemasAt, soundSettings, type JsonSchema } from "../text/readSettings";
 export { keyPathAt } from "../text/yaml";
-export { configurationIn } from "../workspace/settings";
+export { configurationIn } from "../project/settings";
 export type { Configuration };
 
 export function isPolicyPath(path: string): boolean {

@@ -4,9 +4,9 @@ import { InputError } from "../errors";
 import { foldersOf, STORES, type Home } from "../recordings/stores";
 import type { UsageQuestion } from "../usage/measure";
 import { subjectsIn } from "../usage/subjects";
-import { canonicalPath } from "../workspace/paths";
-import { configurationIn, settingsIn } from "../workspace/settings";
-import type { Workspace } from "../workspace/workspace";
+import { canonicalPath } from "../files/paths";
+import { configurationIn, settingsIn } from "../project/settings";
+import type { Workspace } from "../project/workspace";
 import { projectOf } from "./project";
 
 export { measureUsage, type UsageQuestion } from "../usage/measure";

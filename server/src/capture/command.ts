@@ -1,11 +1,11 @@
 import { listed, quantity } from "../../../shared/src/format";
 import { CAPTURE_VERSION, capturePath, type CapturedRequest } from "../documents/captureFile";
 import { InputError } from "../errors";
-import { sourcesNamedBy } from "../inventory/captures";
+import { sourcesNamedBy } from "../inventory/servers/captures";
 import { maskedWords } from "../text/secrets";
-import { nameOf } from "../workspace/paths";
-import { rootOf } from "../workspace/search";
-import type { Workspace } from "../workspace/workspace";
+import { nameOf } from "../files/paths";
+import { rootOf } from "../project/search";
+import type { Workspace } from "../project/workspace";
 import { standingPartOf, userMessagesOf } from "./apis/api";
 import { commandLine, deadline, ensureReplaceable, type CaptureHost, type CapturePlan } from "./plan";
 import { startProgram } from "./program";

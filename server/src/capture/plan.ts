@@ -1,9 +1,9 @@
 import { quantity } from "../../../shared/src/format";
 import type { Capture } from "../documents/captureFile";
 import { InputError } from "../errors";
-import { captureAt, captureProblemAt } from "../inventory/captures";
-import { dirname, relative } from "../workspace/paths";
-import type { Workspace } from "../workspace/workspace";
+import { captureAt, captureProblemAt } from "../inventory/servers/captures";
+import { dirname, relative } from "../files/paths";
+import type { Workspace } from "../project/workspace";
 
 /** A capture that is ready to start. Making one starts nothing. */
 export interface CapturePlan {

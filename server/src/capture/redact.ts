@@ -1,8 +1,8 @@
 import { parseEnv } from "node:util";
 import { isObject } from "../../../shared/src/objects";
 import { hiddenIn, isSecret, masked, maskedWords } from "../text/secrets";
-import { childPath } from "../workspace/paths";
-import type { Workspace } from "../workspace/workspace";
+import { childPath } from "../files/paths";
+import type { Workspace } from "../project/workspace";
 
 /** A shorter value would be found in ordinary words. */
 const SHORTEST_SECRET = 8;

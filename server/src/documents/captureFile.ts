@@ -6,9 +6,9 @@ import { parseValues } from "../text/dataFiles";
 import { spanAt } from "../text/dataSpans";
 import { oncePerVersion } from "../text/sourceText";
 import type { Problem } from "../text/yaml";
-import { CAPTURE_FOLDER } from "../workspace/configuration";
-import { childPath, dirname, nameOf } from "../workspace/paths";
+import { childPath, dirname, nameOf } from "../files/paths";
 
+export const CAPTURE_FOLDER = ".context-budget";
 export const CAPTURE_VERSION = 1;
 
 const schemaOf = remembered((zod: typeof z) => {

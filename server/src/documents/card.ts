@@ -1,7 +1,7 @@
 import { isObject } from "../../../shared/src/objects";
 import { parseValues } from "../text/dataFiles";
 import { oncePerVersion, type SourceText } from "../text/sourceText";
-import { dirname, nameOf } from "../workspace/paths";
+import { dirname, nameOf } from "../files/paths";
 import { frontmatterOf, layoutOf, type Frontmatter } from "./frontmatter";
 
 /**

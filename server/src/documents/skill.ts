@@ -4,7 +4,7 @@ import { isObject } from "../../../shared/src/objects";
 import { countChars } from "../text/counting";
 import type { SourceText, Span } from "../text/sourceText";
 import { nodesAt, spanOfNode, type Problem } from "../text/yaml";
-import { dirname, nameOf } from "../workspace/paths";
+import { dirname, nameOf } from "../files/paths";
 import { frontmatterOf, layoutOf, type Frontmatter, type Layout } from "./frontmatter";
 
 export const CONTEXT_MODES = ["always", "on_intent", "lazy"] as const satisfies Load[];

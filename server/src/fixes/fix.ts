@@ -1,6 +1,6 @@
 import { InputError } from "../errors";
 import type { Finding } from "../rules/rule";
-import type { Workspace } from "../workspace/workspace";
+import type { Workspace } from "../project/workspace";
 import type { Change, HeldBack } from "./change";
 
 /** What is offered for a finding or a place. Nothing is worked out until `plan`. */

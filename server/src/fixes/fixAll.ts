@@ -1,11 +1,11 @@
 import { isToolLanguage } from "../code/readTools";
 import { InputError } from "../errors";
-import { isDocumentPath } from "../inventory/fileItems";
-import { isInstructionsPath } from "../inventory/instructions";
+import { isDocumentPath } from "../inventory/measures/fileItems";
+import { isInstructionsPath } from "../inventory/instructions/instructions";
 import { findingsOf, findingsOn } from "../rules/findings";
 import type { Finding } from "../rules/rule";
-import { rootOf } from "../workspace/search";
-import type { Workspace } from "../workspace/workspace";
+import { rootOf } from "../project/search";
+import type { Workspace } from "../project/workspace";
 import { isHeldBack, type Change, type HeldBack } from "./change";
 import { changeOf, type Fix, type FixOptions } from "./fix";
 import { savingByMove, slimFix } from "./move/slimInstructions";

@@ -1,11 +1,11 @@
 import { CONTEXT_MODES, type Skill } from "../documents/skill";
-import { isAlwaysLoaded } from "../inventory/instructions";
-import { declaredReferences, linkedReferences } from "../inventory/references";
-import { skillAt } from "../inventory/skills";
+import { isAlwaysLoaded } from "../inventory/instructions/instructions";
+import { declaredReferences, linkedReferences } from "../inventory/skills/references";
+import { skillAt } from "../inventory/skills/skills";
 import { findingsOn } from "../rules/findings";
 import type { Finding } from "../rules/rule";
 import type { SourceText, Span } from "../text/sourceText";
-import type { Workspace } from "../workspace/workspace";
+import type { Workspace } from "../project/workspace";
 import type { Change, HeldBack } from "./change";
 import { FIX_KINDS, type Fix } from "./fix";
 import { onDemandFixes } from "./move/loadOnDemand";

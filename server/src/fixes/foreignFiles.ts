@@ -1,11 +1,11 @@
 import { isObject } from "../../../shared/src/objects";
 import { layoutOf } from "../documents/frontmatter";
-import { skillAt } from "../inventory/skills";
+import { skillAt } from "../inventory/skills/skills";
 import type { SourceText } from "../text/sourceText";
 import { parseYaml } from "../text/yaml";
-import { childPath, dirname, nameOf, selfAndAncestors } from "../workspace/paths";
-import { rootOf } from "../workspace/search";
-import type { Workspace } from "../workspace/workspace";
+import { childPath, dirname, nameOf, selfAndAncestors } from "../files/paths";
+import { rootOf } from "../project/search";
+import type { Workspace } from "../project/workspace";
 import { isHeldBack } from "./change";
 import type { Fix } from "./fix";
 

@@ -2,7 +2,7 @@ import { diffLines } from "diff";
 import { InputError } from "../errors";
 import { insertion, SourceText, type Span, type TextEdit } from "../text/sourceText";
 import { rewriteYaml } from "../text/yamlEdit";
-import { nameOf } from "../workspace/paths";
+import { nameOf } from "../files/paths";
 import type { HeldBack } from "./change";
 
 /** The edits that make the YAML in a span of whole lines hold `wanted`. */

@@ -1,12 +1,12 @@
 import { stringify } from "yaml";
 import { quantity } from "../../../shared/src/format";
 import { isObject } from "../../../shared/src/objects";
-import { declaredReferences, eachFileOnce } from "../inventory/references";
+import { declaredReferences, eachFileOnce } from "../inventory/skills/references";
 import { tokensIn } from "../inventory/item";
 import type { ContextMode, Skill } from "../documents/skill";
 import { insertion, type TextEdit } from "../text/sourceText";
-import { dirname, relative } from "../workspace/paths";
-import type { Workspace } from "../workspace/workspace";
+import { dirname, relative } from "../files/paths";
+import type { Workspace } from "../project/workspace";
 import { isHeldBack, type Change, type HeldBack } from "./change";
 import type { Fix } from "./fix";
 import { settingEdits } from "./settingEdits";

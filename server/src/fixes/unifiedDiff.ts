@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { SourceText } from "../text/sourceText";
-import type { Workspace } from "../workspace/workspace";
+import type { Workspace } from "../project/workspace";
 import { editedSource, type Change, type FileWrite } from "./change";
 
 /** One file as it is saved before a change and after it. A new file has no `before`, and one that moves no `after`. */

@@ -3,9 +3,9 @@ import type { Framing, Tokens } from "../runtimes/runtime";
 import { Size } from "../text/size";
 import { SourceText, type Span } from "../text/sourceText";
 import { tokenizerFor, type Tokenizer, type TokenizerName } from "../text/tokenizers";
-import { relative } from "../workspace/paths";
-import { rootOf } from "../workspace/search";
-import { query, type Workspace } from "../workspace/workspace";
+import { relative } from "../files/paths";
+import { rootOf } from "../project/search";
+import { query, type Workspace } from "../project/workspace";
 
 export type Unit = "lines" | "tokens" | "chars" | "bytes" | "percent";
 

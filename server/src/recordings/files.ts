@@ -5,7 +5,7 @@ import { RECORDING_EXTENSIONS, type SkippedFile } from "../../../shared/src/repl
 import { causeOf } from "../errors";
 import type { Conversation } from "./conversation";
 import type { Control } from "../pace";
-import { canonicalPath } from "../workspace/paths";
+import { canonicalPath } from "../files/paths";
 import { LOG_FORMATS } from "./formats";
 import { Forks } from "./forks";
 import { RecordingError, loadConversations } from "./load";

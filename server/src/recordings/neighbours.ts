@@ -2,7 +2,7 @@ import fs from "node:fs/promises";
 import { isObject } from "../../../shared/src/objects";
 import { InputError, causeOf } from "../errors";
 import { Pace } from "../pace";
-import { canonicalPath } from "../workspace/paths";
+import { canonicalPath } from "../files/paths";
 import { readLines } from "./json/lines";
 import { readRecords } from "./json/readRecords";
 import { parseContainer } from "./json/scan";

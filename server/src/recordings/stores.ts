@@ -1,6 +1,6 @@
 // Where coding agents keep their sessions in the home folder.
 import fs from "node:fs/promises";
-import { canonicalPath, childPath, dirname, nameOf } from "../workspace/paths";
+import { canonicalPath, childPath, dirname, nameOf } from "../files/paths";
 import { mayBeRecording } from "./files";
 import { headOf } from "./find";
 import type { Store } from "./format";

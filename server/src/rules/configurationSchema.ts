@@ -1,4 +1,4 @@
-import { configurationSchemaFor, type ConfigurationSchema } from "../workspace/configuration";
+import { configurationSchemaFor, type ConfigurationSchema } from "../project/configuration";
 import { RULES } from "./findings";
 
 let schema: ConfigurationSchema | undefined;

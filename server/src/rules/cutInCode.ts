@@ -1,8 +1,8 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
-import { agentsMadeIn } from "../inventory/codeAgents";
-import { readersFor } from "../inventory/readers";
-import { caveatOf } from "../inventory/runtimeUse";
-import { toolsDeclaredIn } from "../inventory/tools";
+import { agentsMadeIn } from "../inventory/agents/codeAgents";
+import { readersFor } from "../inventory/readers/readers";
+import { caveatOf } from "../inventory/readers/runtimeUse";
+import { toolsDeclaredIn } from "../inventory/agents/tools";
 import { countChars, offsetAfterChars } from "../text/counting";
 import { amount, restOfLine } from "./excess";
 import type { CheckedFile, Report } from "./rule";

@@ -1,15 +1,20 @@
 import { listOf, quantity } from "../../../shared/src/format";
 import { markdownTree } from "../documents/markdown/parse";
-import { agentDuplicates, duplicatesOfStanding, standingDuplicates, type Duplicate } from "../inventory/duplicates";
-import { instructionsAt } from "../inventory/instructions";
-import { listedAs } from "../inventory/listings";
-import { readersFor, type Reader } from "../inventory/readers";
-import { shelvedBody } from "../inventory/shelvedFiles";
-import { startingInstructions } from "../inventory/standing";
+import {
+  agentDuplicates,
+  duplicatesOfStanding,
+  standingDuplicates,
+  type Duplicate,
+} from "../inventory/instructions/duplicates";
+import { instructionsAt } from "../inventory/instructions/instructions";
+import { listedAs } from "../inventory/listings/listings";
+import { readersFor, type Reader } from "../inventory/readers/readers";
+import { shelvedBody } from "../inventory/listings/shelvedFiles";
+import { startingInstructions } from "../inventory/accounts/standing";
 import type { SourceText } from "../text/sourceText";
-import { relative } from "../workspace/paths";
-import { rootOf } from "../workspace/search";
-import type { Workspace } from "../workspace/workspace";
+import { relative } from "../files/paths";
+import { rootOf } from "../project/search";
+import type { Workspace } from "../project/workspace";
 import type { OwnFix, Report, Rule } from "./rule";
 
 export const duplicateContext: Rule = {

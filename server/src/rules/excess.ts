@@ -3,7 +3,7 @@ import type { Unit } from "../inventory/item";
 import { offsetAfterLines } from "../text/counting";
 import type { Size } from "../text/size";
 import type { SourceText, Span } from "../text/sourceText";
-import type { BudgetName, Budgets } from "../workspace/configuration";
+import type { BudgetName, Budgets } from "../project/configuration";
 import type { Excess } from "./rule";
 
 const UNIT_NOUNS = { lines: "line", tokens: "token", chars: "character", bytes: "byte" };

@@ -1,10 +1,10 @@
-import { promptUsersOf } from "../inventory/codeAgents";
-import { importersOf, namesOf } from "../inventory/instructions";
-import { declarersOf } from "../inventory/references";
-import { registrarsOf } from "../inventory/tools";
+import { promptUsersOf } from "../inventory/agents/codeAgents";
+import { importersOf, namesOf } from "../inventory/instructions/instructions";
+import { declarersOf } from "../inventory/skills/references";
+import { registrarsOf } from "../inventory/agents/tools";
 import { unlessUnreadable } from "../errors";
-import { settingsFor } from "../workspace/settings";
-import { query, type Workspace } from "../workspace/workspace";
+import { settingsFor } from "../project/settings";
+import { query, type Workspace } from "../project/workspace";
 import { contextGrowth } from "./contextGrowth";
 import { duplicateContext } from "./duplicateContext";
 import { invalidFrontmatter } from "./invalidFrontmatter";

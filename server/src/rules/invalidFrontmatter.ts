@@ -1,4 +1,4 @@
-import { skillAt } from "../inventory/skills";
+import { skillAt } from "../inventory/skills/skills";
 import { quoteValue } from "./quoteValue";
 import type { Rule } from "./rule";
 

@@ -1,11 +1,11 @@
 import { isMarkdownPath } from "../documents/markdown/parse";
 import { mentionsIn, possibleLinkTargets } from "../documents/markdown/mentions";
-import { instructionsAt, itemsOf, type ResolvedImport } from "../inventory/instructions";
-import { declaredReferences, mentionedFile, promptFileOf, type Reference } from "../inventory/references";
-import { skillAt } from "../inventory/skills";
+import { instructionsAt, itemsOf, type ResolvedImport } from "../inventory/instructions/instructions";
+import { declaredReferences, mentionedFile, promptFileOf, type Reference } from "../inventory/skills/references";
+import { skillAt } from "../inventory/skills/skills";
 import type { SourceText } from "../text/sourceText";
-import { dirname, resolve } from "../workspace/paths";
-import type { Workspace } from "../workspace/workspace";
+import { dirname, resolve } from "../files/paths";
+import type { Workspace } from "../project/workspace";
 import type { Report, Rule } from "./rule";
 
 export const missingReference: Rule = {

@@ -1,9 +1,9 @@
 import { helpFileOf } from "../code/python/frameworks";
 import type { Tool } from "../code/tool";
-import { toolHelpUnder, toolsDeclaredIn } from "../inventory/tools";
-import { dirname, resolve } from "../workspace/paths";
-import { filesUnder, rootOf } from "../workspace/search";
-import type { Workspace } from "../workspace/workspace";
+import { toolHelpUnder, toolsDeclaredIn } from "../inventory/agents/tools";
+import { dirname, resolve } from "../files/paths";
+import { filesUnder, rootOf } from "../project/search";
+import type { Workspace } from "../project/workspace";
 import type { Report, Rule } from "./rule";
 
 export const missingToolHelp: Rule = {

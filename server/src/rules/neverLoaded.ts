@@ -1,13 +1,13 @@
 import { listOf } from "../../../shared/src/format";
 import { frontmatterOf } from "../documents/frontmatter";
 import { valueSpan } from "../documents/skill";
-import { isInstructionsPath, loadingOf } from "../inventory/instructions";
-import { refusalOf } from "../inventory/listings";
-import { readersFor, type Reader } from "../inventory/readers";
-import { shelvedAs } from "../inventory/shelves";
+import { isInstructionsPath, loadingOf } from "../inventory/instructions/instructions";
+import { refusalOf } from "../inventory/listings/listings";
+import { readersFor, type Reader } from "../inventory/readers/readers";
+import { shelvedAs } from "../inventory/listings/shelves";
 import { isRefusal, type Refusal } from "../runtimes/runtime";
 import type { SourceText } from "../text/sourceText";
-import { dirname, resolve } from "../workspace/paths";
+import { dirname, resolve } from "../files/paths";
 import { quoteValue } from "./quoteValue";
 import type { CheckedFile, OwnFix, Rule } from "./rule";
 

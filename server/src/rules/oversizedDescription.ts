@@ -1,4 +1,4 @@
-import { skillAt } from "../inventory/skills";
+import { skillAt } from "../inventory/skills/skills";
 import { overBudget } from "./excess";
 import type { Excess, Rule } from "./rule";
 

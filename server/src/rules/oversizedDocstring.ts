@@ -1,4 +1,4 @@
-import { toolsDeclaredIn } from "../inventory/tools";
+import { toolsDeclaredIn } from "../inventory/agents/tools";
 import { overBudget } from "./excess";
 import type { Excess, Rule } from "./rule";
 

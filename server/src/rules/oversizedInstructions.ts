@@ -1,7 +1,7 @@
 import { formatNumber } from "../../../shared/src/format";
-import { limitUses, offsetOfLimit, type LimitUse } from "../inventory/instructionCuts";
-import { instructionsAt, type Instructions } from "../inventory/instructions";
-import { caveatOf } from "../inventory/runtimeUse";
+import { limitUses, offsetOfLimit, type LimitUse } from "../inventory/instructions/instructionCuts";
+import { instructionsAt, type Instructions } from "../inventory/instructions/instructions";
+import { caveatOf } from "../inventory/readers/runtimeUse";
 import { amount, restOfLine } from "./excess";
 import type { Report, Rule } from "./rule";
 

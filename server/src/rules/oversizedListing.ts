@@ -1,9 +1,9 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import { frontmatterOf } from "../documents/frontmatter";
 import { valueSpan } from "../documents/skill";
-import { listedAs, type Listed, type Listing } from "../inventory/listings";
-import { caveatOf } from "../inventory/runtimeUse";
-import { skillAt } from "../inventory/skills";
+import { listedAs, type Listed, type Listing } from "../inventory/listings/listings";
+import { caveatOf } from "../inventory/readers/runtimeUse";
+import { skillAt } from "../inventory/skills/skills";
 import { remembered } from "../remembered";
 import { countChars, offsetAfterChars } from "../text/counting";
 import type { SourceText } from "../text/sourceText";

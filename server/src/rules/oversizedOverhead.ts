@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { formatNumber } from "../../../shared/src/format";
 import { describeTotal, hedgeOf, type Total } from "../../../shared/src/items";
-import { isPartial, percentOfWindow, type DeclaredAccount } from "../inventory/account";
-import { accountsDeclaredIn } from "../inventory/agentAccounts";
-import { isDocumentPath } from "../inventory/fileItems";
+import { isPartial, percentOfWindow, type DeclaredAccount } from "../inventory/accounts/account";
+import { accountsDeclaredIn } from "../inventory/accounts/agentAccounts";
+import { isDocumentPath } from "../inventory/measures/fileItems";
 import { tokensIn, type Item } from "../inventory/item";
-import { hasAccount, perReader, readersOver } from "../inventory/readers";
-import { idOf, titleOf } from "../inventory/runtimeAccounts";
-import { standingOf } from "../inventory/standing";
-import type { Budgets } from "../workspace/configuration";
-import { dirname } from "../workspace/paths";
-import { settingsIn } from "../workspace/settings";
+import { hasAccount, perReader, readersOver } from "../inventory/readers/readers";
+import { idOf, titleOf } from "../inventory/accounts/runtimeAccounts";
+import { standingOf } from "../inventory/accounts/standing";
+import type { Budgets } from "../project/configuration";
+import { dirname } from "../files/paths";
+import { settingsIn } from "../project/settings";
 import type { CheckedFile, Excess, Report, Rule } from "./rule";
 
 export const oversizedOverhead: Rule = {

@@ -1,5 +1,5 @@
-import { declaredReferences } from "../inventory/references";
-import { skillAt } from "../inventory/skills";
+import { declaredReferences } from "../inventory/skills/references";
+import { skillAt } from "../inventory/skills/skills";
 import { excessesOf, overBudget } from "./excess";
 import type { Rule } from "./rule";
 

@@ -1,5 +1,5 @@
-import { bodyOf, skillAt } from "../inventory/skills";
-import { AGENT_SKILLS_LINES, DEFAULT_BUDGETS } from "../workspace/configuration";
+import { bodyOf, skillAt } from "../inventory/skills/skills";
+import { AGENT_SKILLS_LINES, DEFAULT_BUDGETS } from "../project/configuration";
 import { excessesOf, overBudget } from "./excess";
 import type { Rule } from "./rule";
 

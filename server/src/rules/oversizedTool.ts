@@ -1,7 +1,7 @@
 import { formatNumber } from "../../../shared/src/format";
-import { readersFor } from "../inventory/readers";
-import { caveatOf } from "../inventory/runtimeUse";
-import { descriptionTokens, toolsDeclaredIn, type ToolItem } from "../inventory/tools";
+import { readersFor } from "../inventory/readers/readers";
+import { caveatOf } from "../inventory/readers/runtimeUse";
+import { descriptionTokens, toolsDeclaredIn, type ToolItem } from "../inventory/agents/tools";
 import { countChars, offsetAfterChars } from "../text/counting";
 import { amount, overBudget, restOfLine } from "./excess";
 import type { CheckedFile, Excess, Report, Rule } from "./rule";

@@ -2,9 +2,9 @@ import type { AccountChange } from "../../../shared/src/changes";
 import type { Severity } from "../../../shared/src/rules";
 import type { Unit } from "../inventory/item";
 import type { SourceText, Span, TextEdit } from "../text/sourceText";
-import type { BudgetName } from "../workspace/configuration";
-import type { Settings } from "../workspace/settings";
-import type { Workspace } from "../workspace/workspace";
+import type { BudgetName } from "../project/configuration";
+import type { Settings } from "../project/settings";
+import type { Workspace } from "../project/workspace";
 
 export interface Rule {
   id: string;

@@ -1,10 +1,10 @@
 import { formatNumber } from "../../../shared/src/format";
 import { layoutOf } from "../documents/frontmatter";
-import { limitUse, offsetOfLimit } from "../inventory/instructionCuts";
-import { instructionsAt } from "../inventory/instructions";
-import { refusalOf } from "../inventory/listings";
-import { caveatOf } from "../inventory/runtimeUse";
-import { shelvedAs } from "../inventory/shelves";
+import { limitUse, offsetOfLimit } from "../inventory/instructions/instructionCuts";
+import { instructionsAt } from "../inventory/instructions/instructions";
+import { refusalOf } from "../inventory/listings/listings";
+import { caveatOf } from "../inventory/readers/runtimeUse";
+import { shelvedAs } from "../inventory/listings/shelves";
 import { isMeantAsImport } from "./missingReference";
 import { cutInCode } from "./cutInCode";
 import { amount, restOfLine } from "./excess";

@@ -1,5 +1,5 @@
 import { quantity } from "../../../shared/src/format";
-import { skillAt } from "../inventory/skills";
+import { skillAt } from "../inventory/skills/skills";
 import { countChars } from "../text/counting";
 import { quoteValue } from "./quoteValue";
 import type { Rule } from "./rule";

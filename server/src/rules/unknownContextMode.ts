@@ -1,5 +1,5 @@
 import { closest } from "fastest-levenshtein";
-import { skillAt } from "../inventory/skills";
+import { skillAt } from "../inventory/skills/skills";
 import { CONTEXT_MODES } from "../documents/skill";
 import type { Rule } from "./rule";
 

@@ -1,8 +1,8 @@
 import { isToolLanguage } from "../code/readTools";
 import { isCapturePath } from "../documents/captureFile";
-import { captureAt } from "../inventory/captures";
-import { isDocumentPath, problemMeasuring } from "../inventory/fileItems";
-import { isRuntimeSettingsPath, settingsProblemAt } from "../inventory/settingsFiles";
+import { captureAt } from "../inventory/servers/captures";
+import { isDocumentPath, problemMeasuring } from "../inventory/measures/fileItems";
+import { isRuntimeSettingsPath, settingsProblemAt } from "../inventory/readers/settingsFiles";
 import { SourceText } from "../text/sourceText";
 import type { Report, Rule } from "./rule";
 

@@ -2,7 +2,7 @@ import { isObject } from "../../../shared/src/objects";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
 import { firstIndexWhere } from "../text/counting";
-import { dirname, relative } from "../workspace/paths";
+import { dirname, relative } from "../files/paths";
 import { FLAG, TEXT, TEXTS, wholeFrom } from "./kit/demands";
 import { byDepth, isFirstOf, nearMiss, stringsIn } from "./kit/instructions";
 import { inJson, scaled, sum } from "./kit/lines";

@@ -1,7 +1,7 @@
 import ignore from "ignore";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
-import { relative } from "../workspace/paths";
+import { relative } from "../files/paths";
 import { folderTree } from "./kit/folderTree";
 import { byDepth, nearMiss, stringsIn } from "./kit/instructions";
 import { skillElement } from "./kit/lines";

@@ -3,7 +3,7 @@ import type { ServerOffer, ServerTool } from "../documents/captureFile";
 import type { Card, Syntax } from "../documents/card";
 import type { ImportSyntax } from "../documents/instructions";
 import type { TokenizerName } from "../text/tokenizers";
-import type { Entry } from "../workspace/disk";
+import type { Entry } from "../files/disk";
 
 /** What one agent runtime sends for a project, and where it cuts. */
 export interface Runtime {

@@ -2,9 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { causeOf, InputError } from "../errors";
 import type { Change } from "../fixes/change";
 import type { SourceText } from "../text/sourceText";
-import { isWithin, relative } from "../workspace/paths";
-import { rootOf } from "../workspace/search";
-import type { Workspace } from "../workspace/workspace";
+import { isWithin, relative } from "../files/paths";
+import { rootOf } from "../project/search";
+import type { Workspace } from "../project/workspace";
 
 /**
  * Why a change must not be saved, if there is a reason that shows before trying.

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { InputError } from "../errors";
-import type { FileSystem } from "../workspace/disk";
-import { childPath, dirname, nameOf } from "../workspace/paths";
+import type { FileSystem } from "../files/disk";
+import { childPath, dirname, nameOf } from "../files/paths";
 
 /**
  * The right to replace or remove one file, held as a folder beside it. Taking a claim removes every other on that

@@ -1,7 +1,7 @@
 import { InputError } from "../errors";
 import { editedSource, type Change } from "../fixes/change";
 import type { SourceText } from "../text/sourceText";
-import type { Workspace } from "../workspace/workspace";
+import type { Workspace } from "../project/workspace";
 import { isAsOnDisk, objectionTo, shortName } from "./checks";
 import { Writer } from "./writer";
 

@@ -3,9 +3,9 @@ import { causeOf, InputError } from "../errors";
 import type { FileWrite } from "../fixes/change";
 import { savedText } from "../fixes/unifiedDiff";
 import { SourceText } from "../text/sourceText";
-import type { FileSystem } from "../workspace/disk";
-import { dirname, selfAndAncestors } from "../workspace/paths";
-import type { Workspace } from "../workspace/workspace";
+import type { FileSystem } from "../files/disk";
+import { dirname, selfAndAncestors } from "../files/paths";
+import type { Workspace } from "../project/workspace";
 import { holds, shortName } from "./checks";
 import { Claim, writeDurably } from "./claim";
 

@@ -3,7 +3,7 @@ import type { Conversation, Listed } from "../recordings/conversation";
 import { asText, valueAt } from "../recordings/json/values";
 import { serverOfTool } from "../recordings/listings";
 import { tokenizerOfModel } from "../text/tokenizers";
-import { canonicalPath, dirname, nameOf } from "../workspace/paths";
+import { canonicalPath, dirname, nameOf } from "../files/paths";
 import { Amount } from "./amount";
 import type { Invocation } from "./invocations";
 import type { ProjectSubject, Subject } from "./subjects";

@@ -7,7 +7,7 @@ import { Prices } from "../prices/prices";
 import { RecordingFiles, type RecordingFile } from "../recordings/files";
 import { NO_RESPONSE } from "../recordings/load";
 import { sessionsIn, STORES, type Home } from "../recordings/stores";
-import { relative } from "../workspace/paths";
+import { relative } from "../files/paths";
 import type { ProjectSubject } from "./subjects";
 import { Tally } from "./tally";
 

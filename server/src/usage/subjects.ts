@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import type { UsedItem } from "../../../shared/src/usage";
-import { isCapturePath } from "../inventory/captures";
-import type { Scope } from "../inventory/account";
+import { isCapturePath } from "../inventory/servers/captures";
+import type { Scope } from "../inventory/accounts/account";
 import { itemId } from "../inventory/item";
-import { runtimeAccounts } from "../inventory/runtimeAccounts";
-import { dirname, isWithin, relative } from "../workspace/paths";
-import type { Workspace } from "../workspace/workspace";
+import { runtimeAccounts } from "../inventory/accounts/runtimeAccounts";
+import { dirname, isWithin, relative } from "../files/paths";
+import type { Workspace } from "../project/workspace";
 
 /** Something whose uses are counted. It is plain data, so that another thread can do the counting. */
 export interface Subject extends Pick<UsedItem, "id" | "kind" | "name" | "path" | "shared"> {

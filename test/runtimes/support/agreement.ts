@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { newWorkspace, projectOf } from "../../../server/src/api/project";
-import type { Account } from "../../../server/src/inventory/account";
-import { accountsOf } from "../../../server/src/inventory/accounts";
+import type { Account } from "../../../server/src/inventory/accounts/account";
+import { accountsOf } from "../../../server/src/inventory/accounts/accounts";
 import { tokensIn, type Item } from "../../../server/src/inventory/item";
 import type { Tokenizer } from "../../../server/src/text/tokenizers";
 import { MARKER } from "./markerProjects";

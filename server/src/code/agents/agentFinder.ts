@@ -1,5 +1,5 @@
 import type { Span } from "../../text/sourceText";
-import { nameOf } from "../../workspace/paths";
+import { nameOf } from "../../files/paths";
 import type { CodeAgent, Prompt, ToolUse } from "../agent";
 import type { Evaluator } from "../source/evaluator";
 import { LibraryCalls, type Sighting } from "../source/libraryCalls";

@@ -1,5 +1,5 @@
 import type { SourceReader, SourceText } from "../../text/sourceText";
-import { childPath } from "../../workspace/paths";
+import { childPath } from "../../files/paths";
 import { foldersAbove } from "../source/modules";
 
 const LOCK_FILES = ["uv.lock", "poetry.lock", "pdm.lock", "pylock.toml"];

@@ -2,7 +2,7 @@
 import { isAlias, isMap, isScalar, isSeq, type Document, type Scalar } from "yaml";
 import type { SourceText } from "../../text/sourceText";
 import { parseYaml, spanOfNode } from "../../text/yaml";
-import { nameOf } from "../../workspace/paths";
+import { nameOf } from "../../files/paths";
 import { recordOf, type Value } from "./values";
 
 const parsed = new WeakMap<SourceText, Value>();

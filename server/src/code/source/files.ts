@@ -1,6 +1,6 @@
 // Files that the source reads by a path which it spells out. A path is a text like any other.
 import type { SourceReader, SourceText } from "../../text/sourceText";
-import { dirname, resolve } from "../../workspace/paths";
+import { dirname, resolve } from "../../files/paths";
 import { dataIn } from "./dataFiles";
 import { foldersAbove } from "./modules";
 import { concatenate, plainText, recordOf, type CallValue, type Text, type Value } from "./values";

@@ -1,5 +1,5 @@
 import type { SourceReader, SourceText } from "../../text/sourceText";
-import { dirname, selfAndAncestors } from "../../workspace/paths";
+import { dirname, selfAndAncestors } from "../../files/paths";
 import type { Expression, Language, Program, Scope } from "./program";
 import type { ModuleValue, Value } from "./values";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { SourceReader } from "../../text/sourceText";
-import { childPath } from "../../workspace/paths";
+import { childPath } from "../../files/paths";
 import type { Evaluator } from "../source/evaluator";
 import type { Gaps, Schema } from "../source/gaps";
 import { mapSchemas, without } from "../source/jsonSchema";

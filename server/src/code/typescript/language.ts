@@ -1,4 +1,4 @@
-import { dirname, resolve } from "../../workspace/paths";
+import { dirname, resolve } from "../../files/paths";
 import { foldersAbove, readFirst } from "../source/modules";
 import { parse } from "../source/parser";
 import { emptyProgram, type Language } from "../source/program";

@@ -1,5 +1,5 @@
 import type { SourceReader, SourceText, Span } from "../../text/sourceText";
-import { nameOf } from "../../workspace/paths";
+import { nameOf } from "../../files/paths";
 import { Evaluator } from "../source/evaluator";
 import { Gaps } from "../source/gaps";
 import { descriptionLocator } from "../source/locate";

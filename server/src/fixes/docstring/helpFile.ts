@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { distance } from "fastest-levenshtein";
 import type { SourceReader } from "../../text/sourceText";
-import { childPath, dirname } from "../../workspace/paths";
+import { childPath, dirname } from "../../files/paths";
 import type { FileWrite } from "../change";
 
 export interface Help {

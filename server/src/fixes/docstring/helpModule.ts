@@ -3,7 +3,7 @@ import { helpToolRecipeOf } from "../../code/python/frameworks";
 import { readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
 import { SourceText } from "../../text/sourceText";
-import { dirname, relative, resolve } from "../../workspace/paths";
+import { dirname, relative, resolve } from "../../files/paths";
 import type { FileWrite, HeldBack } from "../change";
 
 export interface HelpModuleOptions {

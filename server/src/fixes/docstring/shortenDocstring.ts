@@ -4,7 +4,7 @@ import { readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
 import type { SourceReader, TextEdit } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizers";
-import { dirname, relative, resolve } from "../../workspace/paths";
+import { dirname, relative, resolve } from "../../files/paths";
 import type { Change, HeldBack } from "../change";
 import { chooseLines } from "./chooseLines";
 import { helpFileWrites, type Files } from "./helpFile";

@@ -2,7 +2,7 @@ import { linksOf } from "../../documents/markdown/links";
 import { mentionsIn } from "../../documents/markdown/mentions";
 import type { Section } from "../../documents/markdown/sections";
 import type { SourceText, Span, TextEdit } from "../../text/sourceText";
-import { dirname, relative, resolve } from "../../workspace/paths";
+import { dirname, relative, resolve } from "../../files/paths";
 import type { FileWrite } from "../change";
 import { pathsFor } from "./fileNames";
 import { labelOf } from "./labels";

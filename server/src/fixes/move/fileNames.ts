@@ -1,6 +1,6 @@
-import { declarationsUnder } from "../../inventory/references";
-import { childPath } from "../../workspace/paths";
-import { rootOf } from "../../workspace/search";
+import { declarationsUnder } from "../../inventory/skills/references";
+import { childPath } from "../../files/paths";
+import { rootOf } from "../../project/search";
 import { stemOf } from "../../documents/skill";
 import { subjectOf } from "./labels";
 import type { Origin } from "./origin";

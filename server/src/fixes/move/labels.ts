@@ -1,4 +1,4 @@
-import { relative } from "../../workspace/paths";
+import { relative } from "../../files/paths";
 import type { Origin } from "./origin";
 
 const LONGEST_LABEL = 120;

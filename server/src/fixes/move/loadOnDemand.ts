@@ -4,7 +4,7 @@ import { mentionsIn } from "../../documents/markdown/mentions";
 import type { Section } from "../../documents/markdown/sections";
 import type { OnDemand } from "../../runtimes/runtime";
 import { RUNTIMES } from "../../runtimes/runtimes";
-import { childPath, isWithin, relative, resolve } from "../../workspace/paths";
+import { childPath, isWithin, relative, resolve } from "../../files/paths";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import type { Fix } from "../fix";
 import { headingsOf } from "./contents";

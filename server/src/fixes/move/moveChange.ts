@@ -1,8 +1,8 @@
 import { quantity } from "../../../../shared/src/format";
 import { stemOf, type Skill } from "../../documents/skill";
-import { isAlwaysLoaded } from "../../inventory/instructions";
+import { isAlwaysLoaded } from "../../inventory/instructions/instructions";
 import type { Size } from "../../text/size";
-import { dirname, nameOf, relative } from "../../workspace/paths";
+import { dirname, nameOf, relative } from "../../files/paths";
 import type { Change, FileWrite, HeldBack } from "../change";
 import { listLazily, listsNewFiles, tokensSavedByMode } from "../staticContext";
 import { extract } from "./extract";

@@ -1,8 +1,8 @@
 import { blockAt, outlineOf, type Outline } from "../../documents/markdown/sections";
 import { AS_MARKDOWN, importsIn } from "../../documents/instructions";
-import { isInstructionsPath } from "../../inventory/instructions";
-import { declarersOf } from "../../inventory/references";
-import { skillAt } from "../../inventory/skills";
+import { isInstructionsPath } from "../../inventory/instructions/instructions";
+import { declarersOf } from "../../inventory/skills/references";
+import { skillAt } from "../../inventory/skills/skills";
 import { layoutOf } from "../../documents/frontmatter";
 import { linksOf } from "../../documents/markdown/links";
 import { pathOfDestination } from "../../documents/markdown/mentions";
@@ -11,10 +11,10 @@ import { stemOf, type Skill } from "../../documents/skill";
 import { remembered } from "../../remembered";
 import { Size } from "../../text/size";
 import type { SourceText } from "../../text/sourceText";
-import { childPath, dirname, nameOf, relative, resolve } from "../../workspace/paths";
-import { filesUnder, rootOf } from "../../workspace/search";
-import { settingsFor, type Settings } from "../../workspace/settings";
-import { query, type Workspace } from "../../workspace/workspace";
+import { childPath, dirname, nameOf, relative, resolve } from "../../files/paths";
+import { filesUnder, rootOf } from "../../project/search";
+import { settingsFor, type Settings } from "../../project/settings";
+import { query, type Workspace } from "../../project/workspace";
 import { findAnchor } from "./anchors";
 
 /** A file that text can move out of: a skill, a Markdown reference that a skill injects, or instructions. */

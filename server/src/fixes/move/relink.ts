@@ -1,10 +1,10 @@
 import GithubSlugger from "github-slugger";
-import { locate } from "../../inventory/references";
+import { locate } from "../../inventory/skills/references";
 import { linksOf, type Anchor, type Labelled } from "../../documents/markdown/links";
 import { pathOfDestination } from "../../documents/markdown/mentions";
 import { isExamplePath } from "../../rules/missingReference";
 import type { Span, TextEdit } from "../../text/sourceText";
-import { dirname, resolve } from "../../workspace/paths";
+import { dirname, resolve } from "../../files/paths";
 import { findAnchor } from "./anchors";
 import { linkTo } from "./labels";
 import type { Origin } from "./origin";

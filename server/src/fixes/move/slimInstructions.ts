@@ -1,6 +1,6 @@
-import { isAlwaysLoaded } from "../../inventory/instructions";
-import { nameOf } from "../../workspace/paths";
-import { query, type Workspace } from "../../workspace/workspace";
+import { isAlwaysLoaded } from "../../inventory/instructions/instructions";
+import { nameOf } from "../../files/paths";
+import { query, type Workspace } from "../../project/workspace";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import { changeOf, type Fix } from "../fix";
 import { sparingForeignFiles } from "../foreignFiles";

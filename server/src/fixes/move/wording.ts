@@ -1,5 +1,5 @@
 import { plainText } from "../../documents/markdown/links";
-import { dirname, nameOf, relative } from "../../workspace/paths";
+import { dirname, nameOf, relative } from "../../files/paths";
 import { stemOf } from "../../documents/skill";
 import { contentsOf, headingsOf, nounOf } from "./contents";
 import { labelOf, linkTo, subjectOf } from "./labels";

@@ -1,5 +1,5 @@
 import type { Finding } from "../../rules/rule";
-import type { Workspace } from "../../workspace/workspace";
+import type { Workspace } from "../../project/workspace";
 import { allowanceFor } from "../allowSize";
 import type { Fix, RuleFixes } from "../fix";
 import { sparingForeignFiles } from "../foreignFiles";

@@ -1,7 +1,7 @@
-import { toolHelpUnder, toolsDeclaredIn, type ToolItem } from "../../inventory/tools";
-import { nameOf } from "../../workspace/paths";
-import { rootOf } from "../../workspace/search";
-import type { Workspace } from "../../workspace/workspace";
+import { toolHelpUnder, toolsDeclaredIn, type ToolItem } from "../../inventory/agents/tools";
+import { nameOf } from "../../files/paths";
+import { rootOf } from "../../project/search";
+import type { Workspace } from "../../project/workspace";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import { helpModule } from "../docstring/helpModule";
 import { shortenDocstring } from "../docstring/shortenDocstring";

@@ -1,6 +1,6 @@
-import { instructionsAt, isInstructionsPath, itemsOf } from "../../inventory/instructions";
+import { instructionsAt, isInstructionsPath, itemsOf } from "../../inventory/instructions/instructions";
 import type { Excess } from "../../rules/rule";
-import type { Workspace } from "../../workspace/workspace";
+import type { Workspace } from "../../project/workspace";
 import type { RuleFixes } from "../fix";
 import type { Amount } from "../move/candidates";
 import { slimFix } from "../move/slimInstructions";

@@ -1,7 +1,7 @@
-import { isInstructionsPath } from "../../inventory/instructions";
-import { readersFor } from "../../inventory/readers";
-import { idOf } from "../../inventory/runtimeAccounts";
-import { standingOf } from "../../inventory/standing";
+import { isInstructionsPath } from "../../inventory/instructions/instructions";
+import { readersFor } from "../../inventory/readers/readers";
+import { idOf } from "../../inventory/accounts/runtimeAccounts";
+import { standingOf } from "../../inventory/accounts/standing";
 import type { RuleFixes } from "../fix";
 import { savingByMove, slimFix } from "../move/slimInstructions";
 

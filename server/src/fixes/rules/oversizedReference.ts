@@ -1,6 +1,6 @@
-import { skillAt } from "../../inventory/skills";
+import { skillAt } from "../../inventory/skills/skills";
 import type { Finding } from "../../rules/rule";
-import { nameOf } from "../../workspace/paths";
+import { nameOf } from "../../files/paths";
 import type { RuleFixes } from "../fix";
 import { fitFix, unsafeFitFix } from "../move/fitToBudget";
 import { modeFix } from "../staticContext";

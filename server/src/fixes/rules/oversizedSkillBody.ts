@@ -1,5 +1,5 @@
-import { skillAt } from "../../inventory/skills";
-import { AGENT_SKILLS_LINES } from "../../workspace/configuration";
+import { skillAt } from "../../inventory/skills/skills";
+import { AGENT_SKILLS_LINES } from "../../project/configuration";
 import { useAgentSkillsLimit } from "../allowSize";
 import type { RuleFixes } from "../fix";
 import { fitFix, fitToBudget, unsafeFitFix } from "../move/fitToBudget";

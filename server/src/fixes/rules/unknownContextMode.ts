@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import { CONTEXT_MODES, type ContextMode } from "../../documents/skill";
-import { skillAt } from "../../inventory/skills";
+import { skillAt } from "../../inventory/skills/skills";
 import type { RuleFixes } from "../fix";
 import { modeFix } from "../staticContext";
 

@@ -1,4 +1,4 @@
-import type { Entry } from "../../workspace/disk";
+import type { Entry } from "../../files/disk";
 import type { Site } from "../runtime";
 
 interface Branch {

@@ -1,6 +1,6 @@
 import type { SourceReader } from "../../../text/sourceText";
 import { parseYaml } from "../../../text/yaml";
-import { childPath } from "../../../workspace/paths";
+import { childPath } from "../../../files/paths";
 import { foldersAbove } from "../../source/modules";
 import type { PythonFramework } from "../framework";
 import { googleAdk } from "./googleAdk";

@@ -1,5 +1,5 @@
 // A continued or forked rollout may leave its history in the file that it came from, and only say where that ends.
-import { dirname, nameOf } from "../../../workspace/paths";
+import { dirname, nameOf } from "../../../files/paths";
 import { asObject, asPositive, asText, valueAt, type JsonObject } from "../../json/values";
 import type { Neighbours } from "../../neighbours";
 

@@ -1,0 +1,179 @@
+import { isDeepStrictEqual } from "node:util";
+import { SourceText, type SourceReader } from "../text/sourceText";
+import { contentOf, diskOf, type Disk, type Entry, type EntryKind, type FileContent, type FileSystem } from "./disk";
+import { Memo, type Computation } from "./memo";
+import { childPath, dirname, isFileSystemRoot, nameOf, selfAndAncestors } from "./paths";
+
+/** A file's text in an editor. */
+interface Tab {
+  text: string;
+  realPath: string;
+  /** It held what the disk did when it last changed, so there is nothing in it that the user has yet to save. */
+  isSaved: boolean;
+}
+
+/** The user's files as they are now: unsaved text over the disk. Every path is canonical (see paths.ts). */
+export class Files<Options> implements SourceReader {
+  readonly memo: Memo<this> = new Memo(this);
+  /** By the path that opened each, the last edited last. Through links, one file may be in several. */
+  private readonly tabs = new Map<string, Tab>();
+  private readonly loaded = new Set<string>();
+  private readonly loading = new Map<string, Promise<void>>();
+
+  constructor(
+    readonly fileSystem: FileSystem,
+    private currentOptions: Options,
+    private readonly disk: Disk = diskOf(fileSystem),
+  ) {}
+
+  get options(): Options {
+    return this.memo.get(this.inputs.options, "");
+  }
+
+  set options(options: Options) {
+    this.currentOptions = options;
+    this.memo.invalidate(this.inputs.options, "");
+  }
+
+  read(path: string): SourceText | undefined {
+    return this.memo.get(this.inputs.source, path);
+  }
+
+  /** Why `read` gives nothing. */
+  problemReading(path: string): string | undefined {
+    return this.memo.get(this.inputs.content, path).problem;
+  }
+
+  /** A file's text, which is not kept in memory: for a query that passes over many files and wants few of them. */
+  glanceAt(path: string): FileContent {
+    this.memo.get(this.inputs.revision, this.realPath(path));
+    return this.tabContent(path) ?? this.disk.read(path);
+  }
+
+  /** An editor hides a byte order mark from the text that it sends, so this asks the disk too. */
+  hasByteOrderMark(path: string): boolean {
+    return this.memo.get(this.inputs.byteOrderMark, path);
+  }
+
+  kindOf(path: string): EntryKind | undefined {
+    return this.memo.get(this.inputs.kind, path);
+  }
+
+  exists(path: string): boolean {
+    return this.kindOf(path) !== undefined;
+  }
+
+  entriesOf(folder: string): Entry[] {
+    return this.memo.get(this.inputs.entries, folder).entries;
+  }
+
+  /** Why a folder that exists seems empty to `entriesOf`. */
+  problemListing(folder: string): string | undefined {
+    return this.memo.get(this.inputs.entries, folder).problem;
+  }
+
+  /** With links resolved, as far as the path exists. */
+  realPath(path: string): string {
+    return this.memo.get(this.inputs.realPath, path);
+  }
+
+  /** The real paths of the files that an editor has open. */
+  get openPaths(): string[] {
+    return this.memo.get(this.inputs.openPaths, "");
+  }
+
+  /** Sets the text that an editor has for a file, or with `undefined` goes back to the disk. */
+  setBuffer(path: string, text: string | undefined): void {
+    const realPath = this.realPath(path);
+    if (this.tabs.delete(path) === (text === undefined)) this.memo.invalidate(this.inputs.openPaths, "");
+    if (text !== undefined) {
+      const isSaved = this.disk.read(path).text?.replace(/^\uFEFF/, "") === text;
+      this.tabs.set(path, { text, realPath, isSaved });
+    }
+    this.memo.invalidate(this.inputs.revision, realPath);
+    for (const spelling of [path, realPath]) this.memo.invalidate(this.inputs.kind, spelling);
+    if (text === undefined) this.memo.release(path);
+  }
+
+  /** These files or folders were created, changed or deleted on disk. */
+  changedOnDisk(paths: readonly string[]): void {
+    const changed = new Set(paths.flatMap((path) => [path, this.resolveLinks(path)]));
+    const above = new Set([...changed].flatMap((path) => [...selfAndAncestors(path)]));
+    const isBelowChange = (path: string): boolean => {
+      for (let end = path.indexOf("/", 1); end > 0; end = path.indexOf("/", end + 1)) {
+        if (changed.has(path.slice(0, end))) return true;
+      }
+      return false;
+    };
+    this.rereadDisk((path) => above.has(path) || isBelowChange(path));
+  }
+
+  /** Looks at the disk again wherever `suspect` holds. What turns out the same costs nothing further. */
+  rereadDisk(suspect: (path: string) => boolean): void {
+    const { revision, kind, entries, realPath } = this.inputs;
+    for (const input of [revision, kind, entries, realPath]) this.memo.invalidate(input, suspect);
+  }
+
+  /** Whether something that loads asynchronously, such as a parser, is ready. If not, `settle` waits for it. */
+  isLoaded(name: string, load: () => Promise<void>): boolean {
+    if (this.memo.get(this.inputs.loaded, name)) return true;
+    if (!this.loading.has(name)) {
+      const loading = load().then(() => {
+        this.loaded.add(name);
+        this.loading.delete(name);
+        this.memo.invalidate(this.inputs.loaded, name);
+      });
+      this.loading.set(name, loading);
+    }
+    return false;
+  }
+
+  /** The complete answer to a question that may need a parser. `ask` may run again, so it must change nothing. */
+  async settle<Answer>(ask: () => Answer): Promise<Answer> {
+    for (;;) {
+      const answer = ask();
+      if (this.loading.size === 0) return answer;
+      await Promise.all(this.loading.values());
+    }
+  }
+
+  private resolveLinks(path: string): string {
+    const real = this.disk.realPath(path);
+    return real ?? (isFileSystemRoot(path) ? path : childPath(this.resolveLinks(dirname(path)), nameOf(path)));
+  }
+
+  /** A path's own tab, else the last edited tab of the same file. A saved tab does not stand in for a file that is gone. */
+  private tabContent(path: string): FileContent | undefined {
+    if (this.tabs.size === 0) return undefined;
+    const real = this.resolveLinks(path);
+    const tab = this.tabs.get(path) ?? [...this.tabs.values()].findLast(({ realPath }) => realPath === real);
+    return tab && (!tab.isSaved || this.disk.kindOf(path) === "file") ? contentOf(tab.text) : undefined;
+  }
+
+  private readonly inputs = {
+    options: input(() => this.currentOptions),
+    openPaths: input(() => [...new Set([...this.tabs.values()].map(({ realPath }) => realPath))].sort()),
+    loaded: input((name) => this.loaded.has(name)),
+    realPath: input((path) => this.resolveLinks(path)),
+    entries: input((folder) => this.disk.list(folder)),
+    kind: input((path) => this.disk.kindOf(path) ?? (this.tabContent(path) && "file")),
+    /** By real path. It is new whenever the file's text may be. */
+    revision: { compute: (): object => ({}) },
+    content: input((path): FileContent => this.glanceAt(path)),
+    byteOrderMark: input((path): boolean => {
+      const { text } = this.memo.get(this.inputs.content, path);
+      this.memo.get(this.inputs.revision, this.realPath(path));
+      return [text, this.tabs.size > 0 ? this.disk.read(path).text : ""].some((each) => each?.startsWith("\uFEFF"));
+    }),
+    source: {
+      compute: (_: unknown, path: string): SourceText | undefined => {
+        const { text } = this.memo.get(this.inputs.content, path);
+        return text === undefined ? undefined : new SourceText(path, text);
+      },
+    },
+  };
+}
+
+function input<Value>(read: (key: string) => Value): Computation<unknown, Value> {
+  return { compute: (_, key) => read(key), same: isDeepStrictEqual };
+}

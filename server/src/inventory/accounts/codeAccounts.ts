@@ -1,0 +1,70 @@
+import { quantity } from "../../../../shared/src/format";
+import type { CodeAgent } from "../../code/agent";
+import type { Tool } from "../../code/tool";
+import { settingsFor } from "../../project/settings";
+import { query } from "../../project/workspace";
+import type { DeclaredAccount } from "./account";
+import { isHarnestDefinition } from "../agents/agents";
+import { toolsGivenTo, type GivenTools } from "../agents/agentTools";
+import { agentsMadeIn } from "../agents/codeAgents";
+import { portablePath } from "../item";
+import { countedIn } from "../agents/tools";
+
+const MOST_NAMED = 8;
+
+/** The accounts of the agents and MCP servers that a source file makes. Each has the tools that are its own. */
+export const codeAccountsIn = query((workspace, path): (DeclaredAccount & { owned: Tool[] })[] => {
+  const made = agentsMadeIn(workspace, path);
+  if (made.length === 0 || isHarnestDefinition(workspace, path)) return NONE;
+  const uses = new Map<string, number>();
+  return made.flatMap(({ code, model, tokenizer, prompt }) => {
+    const { name, isServer, source, span, unresolved } = code;
+    const given = toolsGivenTo(workspace, code);
+    const uncounted = [...unresolved, ...unfoundTools(code, given)];
+    if (!isServer && !code.isPrompted && given.tools.length + given.unfound.length === 0) return [];
+    // A reader has one tool of each name. Where a tool is both described and registered, the surer reading stands.
+    const byName = new Map(
+      given.tools.toSorted((a, b) => Number(b.partial) - Number(a.partial)).map((tool) => [tool.name, tool]),
+    );
+    const standing = [
+      ...(prompt ? [prompt] : []),
+      ...Array.from(byName.values(), (tool) => countedIn(workspace, tool, tokenizer)),
+    ];
+    const [kind, use] = [isServer ? ("server" as const) : ("agent" as const), (uses.get(name) ?? 0) + 1];
+    uses.set(name, use);
+    if (code.added) uncounted.push(code.added);
+    const account = {
+      id: `${kind}:${portablePath(workspace, path)}#${name}${use > 1 ? `~${use}` : ""}`,
+      ...{ kind, name, path, window: settingsFor(workspace, path).window, model, tokenizer },
+      ...{ standing, later: () => [], partial: uncounted.length > 0, notes: notesOn(code, given, uncounted) },
+    };
+    return {
+      account,
+      source,
+      nameSpan: source.firstLineOf(span),
+      body: prompt,
+      owned: given.tools.map(({ tool }) => tool),
+    };
+  });
+});
+
+const NONE: never[] = [];
+
+function unfoundTools({ isServer }: CodeAgent, { tools, unfound }: GivenTools): string[] {
+  const more = unfound.length > MOST_NAMED ? ` and ${unfound.length - MOST_NAMED} more` : "";
+  return [
+    unfound.length > 0 &&
+      `the ${unfound.length > 1 ? "tools" : "tool"} ${unfound.slice(0, MOST_NAMED).join(", ")}${more}`,
+    isServer && tools.length === 0 && "its tools, of which the source shows none",
+  ].filter((phrase) => phrase !== false);
+}
+
+function notesOn({ isServer }: CodeAgent, { assumed }: GivenTools, uncounted: string[]): string[] {
+  const left = uncounted.length > 0 ? `Not counted: ${uncounted.join("; ")}.` : undefined;
+  if (!isServer) return left ? [`${left} To count it all: context-budget capture -- COMMAND`] : [];
+  return [
+    left,
+    assumed > 0 && `For ${quantity(assumed, "tool")} the source does not show the server, and this one is the nearest.`,
+    "It may add or hide tools as it runs. To list what it serves: context-budget capture --mcp NAME",
+  ].filter((note) => typeof note === "string");
+}

@@ -1,0 +1,154 @@
+import { formatNumber, quantity } from "../../../../shared/src/format";
+import { unlessUnreadable } from "../../errors";
+import { RUNTIMES } from "../../runtimes/runtimes";
+import { childPath, dirname, isWithin, relative } from "../../files/paths";
+import { settingsIn } from "../../project/settings";
+import type { Workspace } from "../../project/workspace";
+import type { Account, Scope } from "./account";
+import { instructionsAt } from "../instructions/instructions";
+import { measuredIn, portablePath, sharedSize, type Item } from "../item";
+import { listingsOf, refusalOf, type Listing } from "../listings/listings";
+import { mcpDeliveryOf } from "../servers/mcpItems";
+import { readerOf, readersOver, type Reader } from "../readers/readers";
+import { caveatOf, runtimesIn, startingFolderOf } from "../readers/runtimeUse";
+import { settingsProblemAt } from "../readers/settingsFiles";
+import { shelvedBody } from "../listings/shelvedFiles";
+import { shelvedFor } from "../listings/shelves";
+import { deliveryOf, standingOf, startingInstructions } from "./standing";
+import { startingPaths } from "../instructions/startingPaths";
+
+const MOST_NAMED = 5;
+
+/** For each runtime that a project uses, what it loads when it is started there. */
+export function runtimeAccounts(workspace: Workspace, scope: Scope): Account[] {
+  const { targets, user } = scope;
+  const { home } = workspace.options;
+  return [...new Set(targets.map((target) => startingFolderOf(workspace, target)))].flatMap((root) => {
+    const files = scope.files.filter((path) => isWithin(root, path));
+    const inUse = new Set([root, ...files.map(dirname)].flatMap((folder) => runtimesIn(workspace, folder)));
+    const named = settingsIn(workspace, root).runtimes ?? [];
+    return RUNTIMES.flatMap((runtime) => {
+      const isUsers = user && home && runtime.marks.some((mark) => workspace.exists(childPath(home, mark)));
+      if (!inUse.has(runtime) && !isUsers) return [];
+      const whole = readerAccount(workspace, readerOf(workspace, runtime, root, user), files);
+      const account = targets.includes(root) ? whole : narrowed(whole, targets, workspace);
+      const isUsedHere = runtimesIn(workspace, root).includes(runtime) || isUsers;
+      const isShown =
+        isUsedHere && (account.standing.length > 0 || whole.notes.length > 0 || account.later().length > 0);
+      return isShown || named.includes(runtime.id) ? [account] : [];
+    });
+  });
+}
+
+/** What installing each plugin adds for its user. */
+export function pluginAccounts(workspace: Workspace, { targets, files }: Scope): Account[] {
+  const folders = new Set([...targets.filter((path) => workspace.kindOf(path) === "folder"), ...files.map(dirname)]);
+  const readers = new Set([...folders].flatMap((folder) => readersOver(workspace, folder)));
+  return [...readers]
+    .filter(({ installed, root }) => installed && targets.some((each) => isWithin(each, root) || isWithin(root, each)))
+    .map((reader) => readerAccount(workspace, reader, []));
+}
+
+export function idOf(workspace: Workspace, { runtime, installed, root }: Reader): string {
+  const path = portablePath(workspace, root);
+  if (installed) return `plugin:${runtime.id}:${path}#${installed.name}`;
+  return path === "." ? runtime.id : `${runtime.id}:${path}`;
+}
+
+export function titleOf({ runtime, plugin }: Reader): string {
+  return plugin ? `${plugin} (${runtime.title} plugin)` : runtime.title;
+}
+
+/** `files` are searched for what loads once the agent works in a folder below the root. */
+function readerAccount(workspace: Workspace, reader: Reader, files: readonly string[]): Account {
+  const { runtime, installed, root, window, model, tokenizer } = reader;
+  const base = !installed && model ? runtime.measured?.bases[model] : undefined;
+  return {
+    ...{ id: idOf(workspace, reader), kind: installed ? "plugin" : "runtime", name: titleOf(reader), path: root },
+    ...{
+      window,
+      model,
+      tokenizer,
+      base: base && measuredIn(base, tokenizer),
+      measuredVersion: runtime.measured?.version,
+    },
+    reader,
+    partial: mcpDeliveryOf(workspace, reader).partial,
+    standing: standingOf(workspace, reader),
+    later: () => laterItems(workspace, reader, files),
+    notes: notesOn(workspace, reader),
+  };
+}
+
+function laterItems(workspace: Workspace, reader: Reader, files: readonly string[]): Item[] {
+  const { runtime, root, tokenizer } = reader;
+  const deeper = files.filter((path) =>
+    unlessUnreadable(() => instructionsAt(workspace, path))?.some((each) => each.reader.runtime === runtime),
+  );
+  const instructions = deliveryOf(workspace, reader, [
+    ...new Set([...startingPaths(workspace, reader), ...deeper]),
+  ]).items;
+  const inner = [...new Set(files.flatMap((path) => readersOver(workspace, dirname(path))))].filter(
+    (each) => each.runtime === runtime && !each.installed && each.root !== root && isWithin(root, each.root),
+  );
+  const linesOf = (each: Reader): Item[] =>
+    listingsOf(workspace, each).flatMap(({ listed }) => Array.from(listed.values(), ({ item }) => item));
+  const bodies = [reader, ...inner]
+    .flatMap((each) => [...shelvedFor(workspace, each).values()])
+    .filter((each) => each.shelf.kind !== "subagent" && !each.misplaced && !refusalOf(workspace, each))
+    .flatMap(({ path }) => shelvedBody(workspace, path) ?? [])
+    .map((body) => ({
+      ...body,
+      size: body.size.tokenizer === tokenizer ? body.size : sharedSize(workspace, body.size.text, tokenizer),
+    }));
+  return [
+    ...[...instructions, ...linesOf(reader), ...mcpDeliveryOf(workspace, reader).items].filter(
+      ({ load }) => load !== "always",
+    ),
+    ...[...inner.flatMap(linesOf), ...bodies].map((item): Item => ({ ...item, load: "on_activation" })),
+  ];
+}
+
+function narrowed(account: Account, targets: readonly string[], workspace: Workspace): Account {
+  const realTargets = targets.map((target) => workspace.realPath(target));
+  const isAsked = ({ source, broughtBy }: Item): boolean =>
+    realTargets.some((target) => isWithin(target, workspace.realPath(broughtBy ?? source.path)));
+  return {
+    ...account,
+    standing: account.standing.filter(isAsked),
+    later: () => account.later().filter(isAsked),
+    notes: [...account.notes, "Only the paths given are counted. The rest of the project may load more."],
+  };
+}
+
+function notesOn(workspace: Workspace, reader: Reader): string[] {
+  const shown = (path: string): string => relative(reader.root, path);
+  const shelved = [...shelvedFor(workspace, reader).values()];
+  const refused = shelved.filter((each) => refusalOf(workspace, each)).map(({ path }) => shown(path));
+  const more = refused.length > MOST_NAMED ? `, and ${formatNumber(refused.length - MOST_NAMED)} more` : "";
+  return [
+    ...reader.settingsFiles.flatMap((path) => {
+      const problem = settingsProblemAt(workspace, path);
+      return problem ? `${shown(path)} cannot be read (${problem.message}), so the defaults are used.` : [];
+    }),
+    ...mcpDeliveryOf(workspace, reader).notes,
+    ...startingInstructions(workspace, reader).notes,
+    ...shelved.flatMap(({ path, misplaced }) => {
+      const problem = !misplaced && workspace.problemReading(path);
+      return problem ? `${shown(path)} is left out: ${problem}.` : [];
+    }),
+    ...(refused.length > 0 ? [`It does not load ${refused.slice(0, MOST_NAMED).join(", ")}${more}.`] : []),
+    ...listingsOf(workspace, reader).flatMap(overflowNote),
+    ...(reader.runtime.notes?.(reader) ?? []),
+  ];
+}
+
+function overflowNote({ overflow, listed }: Listing): string[] {
+  if (!overflow) return [];
+  const { size, budget, unit, outcome } = overflow;
+  const wanted = quantity(size, unit === "bytes" ? "byte" : "character");
+  return [
+    `Listing ${quantity(listed.size, "entry", "entries")} would take ${wanted}, and it allows ` +
+      `${formatNumber(budget.value)}, so ${outcome}.${caveatOf(budget)}`,
+  ];
+}

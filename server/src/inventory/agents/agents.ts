@@ -1,0 +1,163 @@
+import { frontmatterOf } from "../../documents/frontmatter";
+import { valueSpan, type Skill } from "../../documents/skill";
+import { Size } from "../../text/size";
+import type { Span } from "../../text/sourceText";
+import { childPath, dirname, isWithin, nameOf, resolve, selfAndAncestors } from "../../files/paths";
+import { filesUnder, rootOf } from "../../project/search";
+import { settingsFor } from "../../project/settings";
+import { query, type Workspace } from "../../project/workspace";
+import { toolsGivenTo } from "./agentTools";
+import { agentsMadeIn } from "./codeAgents";
+import type { Item } from "../item";
+import { declaredReferences, eachFileOnce, promptFileOf } from "../skills/references";
+import { preloadedSkills, shelvedBody } from "../listings/shelvedFiles";
+import { bodyOf, skillAt, skillPathsUnder } from "../skills/skills";
+import { countedIn, distinct, toolsDeclaredIn, toolsUnder, type ToolItem } from "./tools";
+
+/** A SKILL.md, an AGENT.md, a subagent, or a Harnest agent folder, whose file is its instructions.md. */
+export interface Agent {
+  name: string;
+  path: string;
+  nameSpan: Span;
+  body: Item;
+  /** Those in mode `always`. */
+  references: Item[];
+  tools: ToolItem[];
+  /** The paths of a Harnest agent's skills. */
+  skills: string[];
+  /** Where its code names one. */
+  model?: string;
+  /** What it also loads that the source does not show, a sentence each. */
+  unseen: string[];
+}
+
+export const agentAt = query((workspace, path): Agent | undefined => {
+  const skill = skillAt(workspace, path);
+  if (skill) return skillAgent(workspace, skill);
+  return isHarnestInstructions(workspace, path) ? harnestAgent(workspace, path) : subagent(workspace, path);
+});
+
+export function isHarnestInstructions(workspace: Workspace, path: string): boolean {
+  if (nameOf(path) !== "instructions.md") return false;
+  const has = (name: string): boolean => workspace.exists(childPath(dirname(path), name));
+  return has("agent.py") && (has("config.yaml") || has("agent-card.yaml") || /\/subagents\/[^/]+$/.test(dirname(path)));
+}
+
+/** The agent.py that belongs with an instructions.md, and is counted in that file's account. */
+export function isHarnestDefinition(workspace: Workspace, path: string): boolean {
+  const instructions = childPath(dirname(path), "instructions.md");
+  return (
+    nameOf(path) === "agent.py" && workspace.exists(instructions) && isHarnestInstructions(workspace, instructions)
+  );
+}
+
+export const agentPathsUnder = query((workspace, folder): string[] => [
+  ...skillPathsUnder(workspace, folder),
+  ...filesUnder(workspace, folder).filter((path) => isHarnestInstructions(workspace, path)),
+]);
+
+function skillAgent(workspace: Workspace, skill: Skill): Agent {
+  const { path } = skill.source;
+  const listed = skill.tools?.map((name) => ({ name, tools: toolsNamed(workspace, dirname(path), name) }));
+  const unfound = (listed ?? []).filter(({ tools }) => tools.length === 0).map(({ name }) => name);
+  return {
+    name: skill.name,
+    path,
+    nameSpan: skill.nameSpan,
+    body: promptFileOf(workspace, path)?.item ?? bodyOf(workspace, path)!,
+    references: skill.mode === "always" ? eachFileOnce(workspace, declaredReferences(workspace, path)) : [],
+    tools: listed ? distinct(listed.flatMap(({ tools }) => tools)) : ownTools(workspace, dirname(path)),
+    skills: [],
+    unseen: unfound.length > 0 ? [`These tools are listed but not in the workspace: ${unfound.join(", ")}.`] : [],
+  };
+}
+
+function subagent(workspace: Workspace, path: string): Agent | undefined {
+  const body = shelvedBody(workspace, path);
+  if (body?.kind !== "prompt") return undefined;
+  const { bodies, unfound } = preloadedSkills(workspace, path);
+  return {
+    name: body.name,
+    path,
+    nameSpan: valueSpan(frontmatterOf(body.source), "name") ?? body.source.lineSpan(0),
+    body,
+    references: bodies,
+    tools: [],
+    skills: [],
+    unseen: [
+      "As a subagent it is also sent the runtime's tools, and may be sent the project's instructions.",
+      ...(unfound.length > 0
+        ? [`These skills are to be loaded but are not in the project: ${unfound.join(", ")}.`]
+        : []),
+    ],
+  };
+}
+
+/** Of several tools with one name, the nearest. A path names every tool of that file. */
+function toolsNamed(workspace: Workspace, folder: string, name: string): ToolItem[] {
+  if (/\.(?:py|[cm]?[jt]s)$/i.test(name)) return toolsDeclaredIn(workspace, resolve(folder, name));
+  const root = rootOf(workspace, folder);
+  const named = toolsByName(workspace, root).get(name) ?? [];
+  for (const nearest of selfAndAncestors(folder, root)) {
+    const tool = named.find(({ source }) => isWithin(nearest, source.path));
+    if (tool) return [tool];
+  }
+  return [];
+}
+
+const toolsByName = query((workspace, root): Map<string, ToolItem[]> => {
+  const tools = new Map<string, ToolItem[]>();
+  for (const tool of toolsUnder(workspace, root)) tools.set(tool.name, [...(tools.get(tool.name) ?? []), tool]);
+  return tools;
+});
+
+const ownTools = query((workspace, folder): ToolItem[] => {
+  const tools = toolsUnder(workspace, folder);
+  if (tools.length === 0) return tools;
+  const nested = agentPathsUnder(workspace, folder)
+    .map((path) => dirname(path))
+    .filter((each) => each !== folder);
+  return tools.filter(({ source }) => !nested.some((each) => isWithin(each, source.path)));
+});
+
+function harnestAgent(workspace: Workspace, path: string): Agent | undefined {
+  const source = workspace.read(path);
+  if (!source) return undefined;
+  const [folder, name] = [dirname(path), nameOf(dirname(path))];
+  const inside = (subfolder: string): string[] =>
+    workspace
+      .entriesOf(childPath(folder, subfolder))
+      .flatMap((entry) => (entry.name.startsWith("_") ? [] : entry.path));
+  const made = agentsMadeIn(workspace, childPath(folder, "agent.py")).at(-1);
+  const size = new Size(source.text, made?.tokenizer ?? settingsFor(workspace, path).tokenizer);
+  const given = made && toolsGivenTo(workspace, made.code);
+  const tools = distinct([
+    ...inside("tools").flatMap((file) => toolsDeclaredIn(workspace, file)),
+    ...(given?.tools ?? []),
+  ]);
+  const uncounted = [...(made?.code.unresolved ?? []), ...(given?.unfound.map((label) => `the tool ${label}`) ?? [])];
+  const servers = inside("mcp").filter((file) => file.endsWith(".py"));
+  return {
+    name,
+    path,
+    nameSpan: source.lineSpan(0),
+    model: made?.model,
+    body: made?.prompt ?? {
+      kind: "instructions",
+      name,
+      load: "always",
+      source,
+      span: { start: 0, end: source.text.length },
+      size,
+    },
+    references: [],
+    tools: tools.map((tool) => countedIn(workspace, tool, size.tokenizer)),
+    skills: inside("skills")
+      .map((skill) => childPath(skill, "SKILL.md"))
+      .filter((skill) => workspace.exists(skill)),
+    unseen: [
+      ...servers.map((file) => `The tools of the MCP server in mcp/${nameOf(file)} are not in the source.`),
+      ...(uncounted.length > 0 ? [`Not counted, from agent.py: ${uncounted.join("; ")}.`] : []),
+    ],
+  };
+}

@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import { listed } from "../../../../shared/src/format";
+import { parseCapture, type ParsedCapture } from "../../documents/captureFile";
+import { spanAt } from "../../text/dataSpans";
+import { Size } from "../../text/size";
+import type { SourceText } from "../../text/sourceText";
+import type { Tokenizer } from "../../text/tokenizers";
+import { CAPTURE_FOLDER } from "../../documents/captureFile";
+import { childPath, dirname, isWithin, relative, resolve } from "../../files/paths";
+import type { Workspace } from "../../project/workspace";
+import type { Item } from "../item";
+
+export { isCapturePath } from "../../documents/captureFile";
+
+/** Nothing where there is no such file. */
+export function captureAt(workspace: Workspace, path: string): ParsedCapture | undefined {
+  if (!workspace.exists(path)) return undefined;
+  const source = workspace.read(path);
+  return source
+    ? parseCapture(source)
+    : { problem: { message: workspace.problemReading(path)!, span: { start: 0, end: 0 } } };
+}
+
+/** Why a capture tells nothing, with the line at fault. */
+export function captureProblemAt(workspace: Workspace, path: string): string | undefined {
+  const problem = captureAt(workspace, path)?.problem;
+  const source = problem && workspace.read(path);
+  return source ? `${problem.message}, on line ${source.positionAt(problem.span.start).line + 1}` : problem?.message;
+}
+
+/** Dates would not survive a checkout, so a capture keeps a digest of what it depends on. */
+export function digestOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 12);
+}
+
+/** For each of a command's words that names a text file of the project, its path from `root` and its digest. */
+export function sourcesNamedBy(
+  workspace: Workspace,
+  root: string,
+  folder: string,
+  words: readonly string[],
+): Record<string, string> {
+  const paths = words.map((word) => resolve(folder, word.replace(/^-[\w-]+=/, "")));
+  const sources = paths
+    .filter((path) => isWithin(root, path) && !isWithin(childPath(root, CAPTURE_FOLDER), path))
+    // Settings that differ on each machine, and what is installed or built, would make every other checkout stale.
+    .filter((path) => !/(?:^|\/)(?:\.env[^/]*$|(?:node_modules|\.?venv|dist|build)\/)/.test(relative(root, path)))
+    .flatMap((path) => (workspace.kindOf(path) === "file" && workspace.read(path)) || []);
+  return Object.fromEntries(sources.map(({ path, text }) => [relative(root, path), digestOf(text)]));
+}
+
+/** "agent.py has changed", if any of the files that the capture at `path` was made from has. */
+export function changedSources(
+  workspace: Workspace,
+  path: string,
+  sources: Record<string, string>,
+): string | undefined {
+  const changed = Object.keys(sources).filter((file) => {
+    const source = workspace.read(resolve(dirname(dirname(path)), file));
+    return !source || digestOf(source.text) !== sources[file];
+  });
+  return changed.length > 0 ? `${listed(changed)} ${changed.length > 1 ? "have" : "has"} changed` : undefined;
+}
+
+/** An item whose text stands at `place` in a capture. That is looked up only when it is shown. */
+export function capturedItem(
+  source: SourceText,
+  place: (string | number)[],
+  {
+    text,
+    tokenizer,
+    extra,
+    ...item
+  }: Pick<Item, "kind" | "name" | "load" | "broughtBy"> & { text: string; tokenizer: Tokenizer; extra?: number },
+): Item {
+  return {
+    ...{ ...item, source, size: new Size(text, tokenizer, extra) },
+    ...(item.kind === "tool" && { lines: null }),
+    get span() {
+      return spanAt(source, place);
+    },
+  };
+}

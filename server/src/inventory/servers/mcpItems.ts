@@ -1,0 +1,113 @@
+import { listed } from "../../../../shared/src/format";
+import type { ServerCapture } from "../../documents/captureFile";
+import type { McpRules } from "../../runtimes/runtime";
+import { relative } from "../../files/paths";
+import type { Workspace } from "../../project/workspace";
+import { capturedItem } from "./captures";
+import { framingItem, measuredIn, type Item } from "../item";
+import { mcpProblemsOf, mcpServersOf, stateOf, type McpServer, type ServerState } from "./mcpServers";
+import { perReader } from "../readers/readers";
+
+/** What a reader is sent for its MCP servers. */
+export interface McpDelivery {
+  items: Item[];
+  /** Those that each server brings, by its capture's path. */
+  byCapture: Map<string, Item[]>;
+  /** Those that are sent once for all its servers. */
+  shared: Item[];
+  /** What is cut, out of date or not counted, a sentence each. */
+  notes: string[];
+  /** A server is in no figure. */
+  partial: boolean;
+}
+
+export const mcpDeliveryOf = perReader((workspace, reader): McpDelivery => {
+  const rules = reader.runtime.mcp;
+  const servers = mcpServersOf(workspace, reader)
+    .filter(({ isOff }) => !isOff)
+    .map((server) => ({ ...server, ...stateOf(workspace, server) }));
+  const captured = servers.filter((server) => "capture" in server);
+  const sent = captured.map((server) => sentFor(workspace, rules!, server, server.capture));
+  const offers = captured.map(({ name, entry, capture }) => ({ ...capture, name, entry }));
+  const framing = offers.length > 0 ? (rules!.framing?.(offers, reader) ?? []) : [];
+  const shared = framing.flatMap((each) => (each ? framingItem(reader.root, reader.tokenizer, each) : []));
+  const unread = mcpProblemsOf(workspace, reader);
+  return {
+    items: [...sent.flatMap(({ items }) => items), ...shared],
+    shared,
+    byCapture: new Map(captured.map(({ capturePath }, index) => [capturePath, sent[index]!.items])),
+    notes: [
+      ...unread.map((problem) => `${problem}, so its MCP servers are not counted.`),
+      ...uncapturedNote(servers.filter(({ state, launch }) => state === "missing" && launch)),
+      ...servers.flatMap(noteOn),
+      ...sent.flatMap(({ notes }) => notes),
+    ],
+    partial: captured.length < servers.length || unread.length > 0,
+  };
+});
+
+function sentFor(
+  workspace: Workspace,
+  rules: McpRules,
+  server: McpServer,
+  capture: ServerCapture,
+): Pick<McpDelivery, "items" | "notes"> {
+  const { name, entry, reader, file, capturePath } = server;
+  const { instructions, tools, mention, cuts = [] } = rules.send({ ...capture, name, entry }, reader);
+  const source = workspace.read(capturePath)!;
+  const common = { tokenizer: reader.tokenizer, broughtBy: file };
+  const items = tools.map(({ tool, name, load, json, fixed }) =>
+    capturedItem(source, ["tools", capture.tools.indexOf(tool), "name"], {
+      ...{ kind: "tool", name, load, text: JSON.stringify(json), ...common },
+      extra: fixed && (measuredIn(fixed, reader.tokenizer) ?? fixed.o200k_base),
+    }),
+  );
+  if (instructions) {
+    items.push(
+      capturedItem(source, ["instructions"], { kind: "prompt", name, load: "always", text: instructions, ...common }),
+    );
+  }
+  return {
+    items: [
+      ...items,
+      ...framingItem(reader.root, reader.tokenizer, { ...mention, name: `Listing of the MCP server ${name}` }),
+    ],
+    notes: cuts.length > 0 ? [`Of the MCP server ${name}, it cuts ${listed(cuts)}.`] : [],
+  };
+}
+
+function uncapturedNote(servers: readonly McpServer[]): string[] {
+  if (servers.length < 2)
+    return servers.map((each) => `The MCP server ${each.name} is not counted. Run: ${commandFor(each)}`);
+  const names = servers.map(({ name }) => name).join(", ");
+  const command = commandFor(servers.find(isUsers) ?? servers[0]!, "NAME");
+  return [`These MCP servers are not counted: ${names}. For each, run: ${command}`];
+}
+
+function noteOn(server: McpServer & ServerState): string[] {
+  const { name, launch, reader, file } = server;
+  if (!launch) {
+    return [
+      `The MCP server ${name} is not counted: its entry in ${relative(reader.root, file)} has no command or url.`,
+    ];
+  }
+  switch (server.state) {
+    case "unusable":
+      return [`The MCP server ${name} is not counted: ${server.cause}.`];
+    case "stale":
+      return [`The capture of the MCP server ${name} is out of date: ${server.cause}. Run: ${commandFor(server)}`];
+    case "borrowed":
+      return [`The MCP server ${name} is counted as ${server.cause} starts it, and its entry here differs.`];
+    default:
+      return [];
+  }
+}
+
+function isUsers({ reader, file }: McpServer): boolean {
+  return relative(reader.root, file).startsWith("../");
+}
+
+function commandFor(server: McpServer, name = server.name): string {
+  const word = /^\w[\w./@-]*$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
+  return `context-budget capture ${isUsers(server) ? "--user " : ""}--mcp ${word}`;
+}

@@ -1,0 +1,28 @@
+import { Files } from "../files/files";
+import type { Configuration, ConfigurationSchema } from "./configuration";
+
+export interface WorkspaceOptions {
+  /** The folders that the user works in. */
+  roots: string[];
+  configurationSchema(): ConfigurationSchema;
+  /** The user's home folder, for `~` in an import. */
+  home?: string;
+  /** Beats every configuration file. */
+  flags?: Configuration;
+  /** Stands in for the nearest configuration file. */
+  configurationFile?: string;
+  /** The editor's settings for each root, below the configuration file. Files outside the roots use the key "". */
+  fallbacks?: Record<string, Configuration>;
+}
+
+/** The user's files, and how they are to be measured. */
+export class Workspace extends Files<WorkspaceOptions> {}
+
+/** Declares a function of the workspace and a path, computed again only when something that it read has changed. */
+export function query<Value>(
+  compute: (workspace: Workspace, key: string) => Value,
+  same?: (a: Value, b: Value) => boolean,
+): (workspace: Workspace, key: string) => Value {
+  const computation = { compute, same };
+  return (workspace, key) => workspace.memo.get(computation, key);
+}
