@@ -76,6 +76,20 @@ export default defineConfig(
     },
   },
   { files: ["server/src/**/*.ts"], plugins: { project: { rules: { layers } } }, rules: { "project/layers": "error" } },
+  {
+    files: ["server/src/cli/**/*.ts"],
+    ignores: ["server/src/cli/terminal.ts"],
+    rules: {
+      "no-console": "error",
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "MemberExpression[object.property.name=/^std(out|err)$/][property.name='write']",
+          message: "Print through cli/terminal.ts.",
+        },
+      ],
+    },
+  },
   ...Object.entries(FORBIDDEN).map(([layer, group]) => ({
     files: [`${layer}/**/*.ts`],
     rules: {

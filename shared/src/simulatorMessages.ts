@@ -21,14 +21,10 @@ export interface SimulatorRequests {
   "contextBudget/simulator/targets": { params: object; result: TargetChoice[] };
   /** With recordings, the warnings give the sizes that the target needs as measured on them. */
   "contextBudget/simulator/export": { params: Scenario & { target: string }; result: Exported };
-  /** The text of an export to `harnest`. */
-  "contextBudget/simulator/python": { params: { policy: Settings }; result: string };
   "contextBudget/simulator/replay": { params: Scenario; result: Replayed };
   "contextBudget/simulator/call": { params: Scenario & CallAddress; result: OpenedCall };
   /** Answers with all the text of the call's request as a unified diff, which marks what the reductions changed. */
   "contextBudget/simulator/diff": { params: Scenario & CallAddress; result: string };
-  /** Answers with the call's request before and after, as the recording's format writes it, in YAML. */
-  "contextBudget/simulator/requests": { params: Scenario & CallAddress; result: { before: string; after: string } };
   "contextBudget/simulator/tune": { params: Scenario & { fit: number; target?: string }; result: Settings };
   /** The panel has closed: the loaded conversations may go. */
   "contextBudget/simulator/release": { params: object; result: null };

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { colorsFor } from "../../server/src/cli/terminal";
+import { isPainted } from "../../server/src/cli/terminal";
 import { packageFile } from "../../server/src/packageFiles";
 import { runCli } from "../support/scratch";
 
 const ESCAPE = "\x1B";
 
 describe("colour", () => {
-  const CASES: [place: string, isTTY: boolean, env: NodeJS.ProcessEnv, isPainted: boolean][] = [
+  const CASES: [place: string, isTTY: boolean, env: NodeJS.ProcessEnv, painted: boolean][] = [
     ["a terminal", true, {}, true],
     ["a terminal with NO_COLOR", true, { NO_COLOR: "1" }, false],
     ["a terminal with FORCE_COLOR=0", true, { FORCE_COLOR: "0" }, false],
@@ -16,10 +16,9 @@ describe("colour", () => {
     ["a pipe with FORCE_COLOR=1", false, { FORCE_COLOR: "1" }, true],
     ["a pipe with FORCE_COLOR=0", false, { FORCE_COLOR: "0" }, false],
   ];
-  for (const [place, isTTY, env, isPainted] of CASES) {
-    it(`is ${isPainted ? "on" : "off"} for ${place}`, () => {
-      const text = colorsFor({ isTTY }, { TERM: "xterm-256color", ...env }).red("error");
-      assert.equal(text.includes(ESCAPE), isPainted);
+  for (const [place, isTTY, env, painted] of CASES) {
+    it(`is ${painted ? "on" : "off"} for ${place}`, () => {
+      assert.equal(isPainted({ isTTY }, { TERM: "xterm-256color", ...env }), painted);
     });
   }
 

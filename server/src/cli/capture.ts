@@ -1,8 +1,14 @@
 import { planCommand, planServerCapture, runCapture } from "../api/capture";
 import { InputError } from "../api/errors";
-import type { CaptureFlags } from "./captureCommand";
 import { cwd, openWorkspace, shownPath } from "./project";
-import { colors, complain, printable } from "./terminal";
+import { colors, complain, print, printable, printAside } from "./terminal";
+
+export interface CaptureFlags {
+  name?: string;
+  mcp?: string;
+  user?: boolean;
+  timeout: number;
+}
 
 const INTERRUPTIONS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -17,15 +23,15 @@ export async function capture(command: string[], { name, mcp, user, timeout: sec
     mcp === undefined
       ? planCommand(workspace, { command, folder, name, seconds })
       : planServerCapture(workspace, { name: mcp, folder, seconds, user });
-  process.stderr.write(asLines(plan.announcement));
+  printAside(asLines(plan.announcement));
 
   // The program is in a process group of its own, which Ctrl+C does not reach.
   const interruption = new AbortController();
   for (const signal of INTERRUPTIONS) process.on(signal, () => interruption.abort());
-  const host = { signal: interruption.signal, print: (text: string) => process.stderr.write(text), sharesInput: true };
+  const host = { signal: interruption.signal, print: printAside, sharesInput: true };
   const { path, costs, remarks } = await runCapture(workspace, plan, host, user);
   for (const remark of remarks) complain(remark);
-  process.stdout.write(`Saved ${colors.bold(printable(shownPath(path)))}\n${asLines(costs, "  ")}`);
+  print(`Saved ${colors.bold(printable(shownPath(path)))}\n${asLines(costs, "  ")}`);
 }
 
 function asLines(lines: readonly string[], indent = ""): string {

@@ -1,12 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { CAPTURE_SECONDS } from "../../../shared/src/capture";
-
-export interface CaptureFlags {
-  name?: string;
-  mcp?: string;
-  user?: boolean;
-  timeout: number;
-}
+import type { CaptureFlags } from "./capture";
 
 const DAY_SECONDS = 86_400;
 

@@ -2,12 +2,20 @@ import { quantity } from "../../../shared/src/format";
 import { InputError } from "../api/errors";
 import { checkProject } from "../api/findings";
 import { projectAt } from "../api/project";
-import type { CheckFlags } from "./checkCommand";
+import type { ProjectFlags } from "./projectFlags";
 import { githubFormat } from "./formats/github";
 import { jsonFormat } from "./formats/json";
 import { sarifFormat } from "./formats/sarif";
 import { textFormat } from "./formats/text";
 import { openProject } from "./project";
+import { print, printAside } from "./terminal";
+
+export interface CheckFlags extends ProjectFlags {
+  format: keyof typeof FORMATS;
+  maxWarnings?: number;
+  since?: string;
+  maxGrowth?: number;
+}
 
 const FORMATS = { text: textFormat, json: jsonFormat, sarif: sarifFormat, github: githubFormat };
 
@@ -20,10 +28,10 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
   const project = openProject(paths, flags);
   const since = flags.since === undefined ? undefined : projectAt(project, flags.since);
   const findings = await checkProject(project, { countsAll: format === "json", since, maxGrowth });
-  process.stdout.write(await FORMATS[format](findings, project, flags.since));
+  print(await FORMATS[format](findings, project, flags.since), format);
 
   const warnings = findings.filter(({ severity }) => severity === "warning").length;
   if (warnings > maxWarnings)
-    process.stderr.write(`${quantity(warnings, "warning")}, and --max-warnings allows ${maxWarnings}.\n`);
+    printAside(`${quantity(warnings, "warning")}, and --max-warnings allows ${maxWarnings}.\n`);
   return warnings > maxWarnings || findings.some(({ severity }) => severity === "error") ? 1 : 0;
 }

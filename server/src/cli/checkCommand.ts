@@ -1,14 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { withProjectFlags, type ProjectFlags } from "./projectFlags";
+import { withProjectFlags } from "./projectFlags";
+import type { CheckFlags } from "./check";
 
-const FORMATS = ["text", "json", "sarif", "github"] as const;
-
-export interface CheckFlags extends ProjectFlags {
-  format: (typeof FORMATS)[number];
-  maxWarnings?: number;
-  since?: string;
-  maxGrowth?: number;
-}
+const FORMATS = ["text", "json", "sarif", "github"] satisfies CheckFlags["format"][];
 
 export function addCheckCommand(program: Command): void {
   withProjectFlags(program.command("check").description("find what is over budget, missing or cut"))

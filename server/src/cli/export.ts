@@ -1,7 +1,13 @@
 import { exportTo } from "../api/replay";
-import type { ExportFlags } from "./simulateCommand";
 import { chooseRecordings, readPolicyFile, reportSkipped, setupFor } from "./simulation/inputs";
 import { ProgressLine } from "./simulation/progress";
+import { complain, print } from "./terminal";
+
+export interface ExportFlags {
+  to: string;
+  recording?: string[];
+  agent?: string;
+}
 
 /** Returns the exit status. No export carries strategies, so none runs. */
 export async function exportCommand(policyFile: string, flags: ExportFlags): Promise<number> {
@@ -10,7 +16,7 @@ export async function exportCommand(policyFile: string, flags: ExportFlags): Pro
   const recordings = flags.recording && chooseRecordings(flags.recording, progress);
   const loaded = await recordings?.loadAll().finally(() => progress.clear());
   const { text, warnings } = await exportTo(flags.to, setup, loaded);
-  process.stdout.write(text);
-  for (const warning of warnings) process.stderr.write(`context-budget: ${warning}\n`);
+  print(text, "code");
+  for (const warning of warnings) complain(warning);
   return (recordings && reportSkipped(recordings)) ?? 0;
 }

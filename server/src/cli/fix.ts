@@ -1,40 +1,42 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import { errorsLeft, fixFiles, isHeldBack, titleOf, tokenizerOf, unifiedDiff } from "../api/fixes";
 import type { Change, FileVersions, Outcome } from "../api/fixes";
-import type { FixFlags } from "./fixCommand";
+import type { ProjectFlags } from "./projectFlags";
 import { locationOf } from "./formats/location";
 import { openProject, shownPath, type Project } from "./project";
-import { colors, colorsFor, printable } from "./terminal";
+import { colors, print, printable, printAside } from "./terminal";
+
+export interface FixFlags extends ProjectFlags {
+  diff?: boolean;
+  unsafeFixes?: boolean;
+  instructions?: boolean;
+  createToolHelp?: boolean;
+}
 
 /** Gives the exit status. With `--diff` it is the one that the fixes would give, and stdout has the diff alone. */
 export async function fix(paths: readonly string[], flags: FixFlags): Promise<number> {
   const project = openProject(paths, flags);
-  const messages = flags.diff ? process.stderr : process.stdout;
-  const paint = colorsFor(messages);
+  const tell = flags.diff ? printAside : print;
   const previewed = new Map<string, FileVersions>();
   const outcomes: Outcome[] = [];
   for await (const outcome of fixFiles(project, flags, flags.diff ? previewed : undefined)) {
     outcomes.push(outcome);
-    messages.write(describeOutcome(outcome, flags, paint));
+    tell(describeOutcome(outcome, flags));
   }
   const diff = unifiedDiff([...previewed.values()], shownPath);
-  process.stdout.write(process.stdout.isTTY ? painted(diff) : diff);
+  print(process.stdout.isTTY ? painted(diff) : diff, "diff");
 
   const errors = await errorsLeft(project);
-  messages.write(`${outcomes.length > 0 ? "\n" : ""}${summaryOf(project, outcomes, errors, flags)}\n`);
+  tell(`${outcomes.length > 0 ? "\n" : ""}${summaryOf(project, outcomes, errors, flags)}\n`);
   return errors > 0 ? 1 : 0;
 }
 
-function describeOutcome(
-  { path, finding, purpose, change }: Outcome,
-  { diff }: FixFlags,
-  paint: typeof colors,
-): string {
+function describeOutcome({ path, finding, purpose, change }: Outcome, { diff }: FixFlags): string {
   const place = finding ? locationOf(finding) : { path: shownPath(path), line: 1 };
   const [verdict, lines] = isHeldBack(change)
-    ? [paint.yellow("held back"), [`${purpose}: ${change.heldBack}`]]
-    : [paint.green(diff ? "would fix" : "fixed"), describeChange(change)];
-  const heading = `${paint.bold(`${printable(place.path)}:${place.line}`)}: ${verdict} ${paint.dim(finding?.rule ?? "")}`;
+    ? [colors.yellow("held back"), [`${purpose}: ${change.heldBack}`]]
+    : [colors.green(diff ? "would fix" : "fixed"), describeChange(change)];
+  const heading = `${colors.bold(`${printable(place.path)}:${place.line}`)}: ${verdict} ${colors.dim(finding?.rule ?? "")}`;
   return [heading.trimEnd(), ...lines.map((text) => `  ${printable(text)}`), ""].join("\n");
 }
 
@@ -64,8 +66,9 @@ function summaryOf({ workspace }: Project, outcomes: readonly Outcome[], errors:
 
 const LINE_COLORS: Record<string, (text: string) => string> = { "+": colors.green, "-": colors.red, "@": colors.cyan };
 
-/** For reading. A pipe gets the exact bytes, which a terminal would obey. */
 function painted(diff: string): string {
-  const lines = diff.split(/\r?\n/).map((line) => line.split("\t").map(printable).join("\t"));
-  return lines.map((line) => LINE_COLORS[line.charAt(0)]?.(line) ?? line).join("\n");
+  return diff
+    .split(/\r?\n/)
+    .map((line) => LINE_COLORS[line.charAt(0)]?.(line) ?? line)
+    .join("\n");
 }

@@ -1,12 +1,6 @@
 import type { Command } from "commander";
-import { withProjectFlags, type ProjectFlags } from "./projectFlags";
-
-export interface FixFlags extends ProjectFlags {
-  diff?: boolean;
-  unsafeFixes?: boolean;
-  instructions?: boolean;
-  createToolHelp?: boolean;
-}
+import { withProjectFlags } from "./projectFlags";
+import type { FixFlags } from "./fix";
 
 export function addFixCommand(program: Command): void {
   withProjectFlags(program.command("fix").description("bring files within budget, losing no text"))

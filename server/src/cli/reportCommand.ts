@@ -1,12 +1,7 @@
 import { Option, type Command } from "commander";
-import { withProjectFlags, type ProjectFlags } from "./projectFlags";
-
-export interface ReportFlags extends ProjectFlags {
-  format: "text" | "json" | "markdown";
-  all?: boolean;
-  since?: string;
-  user?: boolean;
-}
+import { withProjectFlags } from "./projectFlags";
+import type { ReportFlags } from "./report/report";
+import { print } from "./terminal";
 
 export function addReportCommand(program: Command): void {
   withProjectFlags(program.command("report").description("show what is sent on every call, and what would save most"))
@@ -18,6 +13,6 @@ export function addReportCommand(program: Command): void {
     )
     .action(async (paths: string[], flags: ReportFlags) => {
       const { report } = await import("./report/report");
-      process.stdout.write(await report(paths, flags));
+      print(await report(paths, flags), flags.format);
     });
 }

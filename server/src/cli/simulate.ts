@@ -2,11 +2,20 @@ import { quantity } from "../../../shared/src/format";
 import type { ReplayReport } from "../../../shared/src/replay";
 import * as api from "../api/replay";
 import { InputError } from "../api/errors";
-import type { SimulateFlags } from "./simulateCommand";
 import { chooseRecordings, readPolicyFile, reportSkipped, setupFor } from "./simulation/inputs";
 import { ProgressLine } from "./simulation/progress";
 import { replayAsText } from "./simulation/replayText";
 import { hostingStrategies } from "./simulation/strategyHost";
+import { print } from "./terminal";
+
+export interface SimulateFlags {
+  policy?: string;
+  tier?: string;
+  agent?: string;
+  format: "text" | "json" | "html";
+  request?: number;
+  conversation?: number;
+}
 
 /** Returns the exit status. */
 export async function simulate(paths: readonly string[], flags: SimulateFlags): Promise<number> {
@@ -15,9 +24,9 @@ export async function simulate(paths: readonly string[], flags: SimulateFlags): 
   const setup = await setupFor(policy, flags);
   const progress = new ProgressLine();
   const recordings = chooseRecordings(paths, progress);
-  return hostingStrategies(policy, async (print) => {
+  return hostingStrategies(policy, async () => {
     const { text, stopped } = await replay(recordings, setup, flags, progress).finally(() => progress.clear());
-    await print(text);
+    print(text, flags.request ? "json" : flags.format);
     return reportSkipped(recordings) ?? Number(stopped);
   });
 }

@@ -1,31 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { TIER_NAMES } from "../../../shared/src/tiers";
 import type * as Replay from "../api/replay";
+import type { SimulateFlags } from "./simulate";
+import type { TuneFlags } from "./tune";
+import type { ExportFlags } from "./export";
 
-const REPORT_FORMATS = ["text", "json", "html"] as const;
-const POLICY_FORMATS = ["yaml", "python"] as const;
-
-export interface SimulateFlags {
-  policy?: string;
-  tier?: string;
-  agent?: string;
-  format: (typeof REPORT_FORMATS)[number];
-  request?: number;
-  conversation?: number;
-}
-
-export interface TuneFlags {
-  fit: number;
-  for?: string;
-  agent?: string;
-  format: (typeof POLICY_FORMATS)[number];
-}
-
-export interface ExportFlags {
-  to: string;
-  recording?: string[];
-  agent?: string;
-}
+const REPORT_FORMATS = ["text", "json", "html"] satisfies SimulateFlags["format"][];
+const POLICY_FORMATS = ["yaml", "python"] satisfies TuneFlags["format"][];
 
 const RECORDINGS = ["<paths...>", "recordings, or folders of them"] as const;
 const AGENT = [

@@ -2,11 +2,18 @@ import { formatNumber, quantity } from "../../../shared/src/format";
 import { describeCounters, headline } from "../../../shared/src/replayWords";
 import { exportTo, policyAsYaml, targetChoice, tunePolicy, type Policy, type Tuned } from "../api/replay";
 import { InputError } from "../api/errors";
-import type { TuneFlags } from "./simulateCommand";
 import { chooseRecordings, reportSkipped, setupFor } from "./simulation/inputs";
 import { conversationName, wrapped } from "./simulation/layout";
 import { ProgressLine } from "./simulation/progress";
 import { describeWarnings } from "./simulation/replayText";
+import { complain, print, printable } from "./terminal";
+
+export interface TuneFlags {
+  fit: number;
+  for?: string;
+  agent?: string;
+  format: "yaml" | "python";
+}
 
 /** Returns the exit status. */
 export async function tuneCommand(paths: readonly string[], flags: TuneFlags): Promise<number> {
@@ -21,13 +28,13 @@ export async function tuneCommand(paths: readonly string[], flags: TuneFlags): P
 
   const status = reportSkipped(recordings);
   if (!tuned.fits) {
-    process.stderr.write(`context-budget: ${describeMisfit(tuned, flags.fit, title)}\n`);
+    complain(describeMisfit(tuned, flags.fit, title));
     return status ?? 1;
   }
   const comment = explain(tuned, flags.fit, title).flatMap((paragraph) => wrapped(paragraph, 98));
   const { policy } = tuned;
   const text = flags.format === "python" ? (await exportTo(target, { policy })).text : policyAsYaml(policy);
-  process.stdout.write(comment.map((line) => `# ${line}\n`).join("") + text);
+  print(comment.map((line) => `# ${printable(line)}\n`).join("") + text, flags.format);
   return status ?? 0;
 }
 

@@ -1,10 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-
-export interface UsageFlags {
-  format: "text" | "json";
-  days?: number;
-  all?: boolean;
-}
+import type { UsageFlags } from "./usage/usage";
+import { print } from "./terminal";
 
 export function addUsageCommand(program: Command): void {
   program
@@ -19,7 +15,7 @@ export function addUsageCommand(program: Command): void {
     .addOption(new Option("--format <format>", "how to print the report").choices(["text", "json"]).default("text"))
     .action(async (paths: string[], flags: UsageFlags) => {
       const { usage } = await import("./usage/usage");
-      process.stdout.write(await usage(paths, flags));
+      print(await usage(paths, flags), flags.format);
     });
 }
 

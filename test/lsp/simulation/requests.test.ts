@@ -2,10 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { CancellationToken, CancellationTokenSource, type CodeLens } from "vscode-languageserver";
-import { parse } from "yaml";
 import { policySchema } from "../../../server/src/simulator/policy";
 import { TRUST_GRANTED } from "../../../shared/src/messages";
-import type { ModelRequest, ReplayReport } from "../../../shared/src/replay";
 import type { Settings } from "../../../shared/src/settingsTree";
 import type { ShownReport } from "../../../shared/src/shownReport";
 import {
@@ -61,12 +59,9 @@ describe("the simulator's requests", () => {
     assert.equal((await replay({ ...scenario(estimate), openedAt: 2 })).summary.calls, 14);
   });
 
-  it("opens a call: what it lost, and its request before and after", async () => {
+  it("says what a call lost", async () => {
     const params = { ...scenario({ ...estimate, keep_recent_turns: 1 }), conversation: 0, call: 5 };
     assert.deepEqual((await ask("contextBudget/simulator/call", params)).lost, ["ledger_3.csv"]);
-    const { before, after } = await ask("contextBudget/simulator/requests", params);
-    const lengths = [before, after].map((text) => (parse(text) as ModelRequest).messages.length);
-    assert.deepEqual(lengths, [9, 1]);
   });
 
   it("marks in a call's request just what was cut, and shows only what the model is sent", async () => {
@@ -89,7 +84,6 @@ describe("the simulator's requests", () => {
     const { text, warnings } = await ask("contextBudget/simulator/export", params);
     assert.match(text, /maxTokens: 2000/);
     assert.match(warnings.join(), /about [\d,]+ for trim.max_tokens \(2,000\). That is measured/);
-    assert.match(await ask("contextBudget/simulator/python", { policy: { enforce: true } }), /enforce=True/);
   });
 
   it("assumes a workspace agent's prompt, with its unsaved text", async () => {

@@ -3,9 +3,16 @@ import type { AccountSummary } from "../../../../shared/src/items";
 import { reportOn, standingAccounts, type Report } from "../../api/accounts";
 import { projectAt } from "../../api/project";
 import { openProject, shownPath } from "../project";
-import type { ReportFlags } from "../reportCommand";
+import type { ProjectFlags } from "../projectFlags";
 import { markdownReport } from "./markdown";
 import { textReport } from "./text";
+
+export interface ReportFlags extends ProjectFlags {
+  format: "text" | "json" | "markdown";
+  all?: boolean;
+  since?: string;
+  user?: boolean;
+}
 
 /** A report with its paths as they are shown. */
 export interface ShownReport extends Report {

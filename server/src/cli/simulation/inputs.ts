@@ -3,7 +3,7 @@ import { dirname } from "../../api/files";
 import { ChosenRecordings, parsePolicy, type Policy, type Setup } from "../../api/replay";
 import { policyTextAt, replayInputs } from "../../api/replayInputs";
 import { absolutePath, openWorkspace, shownPath } from "../project";
-import { printable } from "../terminal";
+import { complain, printable } from "../terminal";
 import type { ProgressLine } from "./progress";
 
 export function readPolicyFile(typed: string): Policy {
@@ -23,6 +23,6 @@ export function chooseRecordings(typedPaths: readonly string[], progress: Progre
 
 /** Names the skipped files on stderr, so that no format hides them. Gives the exit status, if that decides it. */
 export function reportSkipped({ files }: ChosenRecordings): number | undefined {
-  for (const line of files.describeSkipped()) process.stderr.write(`context-budget: ${printable(line)}\n`);
+  for (const line of files.describeSkipped()) complain(printable(line));
   return files.skippedNamedFile ? 2 : undefined;
 }

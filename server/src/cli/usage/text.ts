@@ -129,7 +129,7 @@ class UsageText {
     const [first, ...lines] = table([heading, ...shown], left);
     const rest = rows.length - shown.length;
     return [
-      colors.dim(first),
+      colors.dim(first!),
       ...lines,
       ...(rest > 0 ? [colors.dim(`  and ${formatNumber(rest)} more, with --all`)] : []),
     ];

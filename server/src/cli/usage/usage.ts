@@ -3,8 +3,13 @@ import { measureUsage, sessionFolders, usageQuestion } from "../../api/usage";
 import { absolutePath, cwd, openWorkspace } from "../project";
 import { ProgressLine } from "../simulation/progress";
 import { complain, printable } from "../terminal";
-import type { UsageFlags } from "../usageCommand";
 import { usageText } from "./text";
+
+export interface UsageFlags {
+  format: "text" | "json";
+  days?: number;
+  all?: boolean;
+}
 
 const MOST_NAMED = 10;
 

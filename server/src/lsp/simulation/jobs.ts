@@ -1,4 +1,3 @@
-import { stringify } from "yaml";
 import { formatNumber } from "../../../../shared/src/format";
 import type { Settings } from "../../../../shared/src/settingsTree";
 import { shownReport } from "../../../../shared/src/shownReport";
@@ -36,12 +35,6 @@ export const JOBS = {
 
   async diff(job: Job & CallAddress, watch: Watch): Promise<string> {
     return (await open(job, watch)).diff();
-  },
-
-  async requests(job: Job & CallAddress, watch: Watch): Promise<{ before: string; after: string }> {
-    const { before, after } = await open(job, watch);
-    const options = { aliasDuplicateObjects: false };
-    return { before: stringify(before, options), after: stringify(after, options) };
   },
 
   async tune(job: Job & { fit: number; target?: string }, watch: Watch): Promise<Settings> {

@@ -61,13 +61,9 @@ export function registerSimulation(session: Session): void {
   handle("contextBudget/simulator/readPolicy", api.readPolicy);
   handle("contextBudget/simulator/writePolicy", api.writePolicy);
   handle("contextBudget/simulator/check", ({ policy }) => api.checkPolicy(policy) && null);
-  handle("contextBudget/simulator/python", async ({ policy }) => {
-    return (await api.exportTo("harnest", { policy: api.checkPolicy(policy) })).text;
-  });
   handle("contextBudget/simulator/replay", inThread("replay"));
   handle("contextBudget/simulator/call", inThread("call"));
   handle("contextBudget/simulator/diff", inThread("diff"));
-  handle("contextBudget/simulator/requests", inThread("requests"));
   handle("contextBudget/simulator/tune", inThread("tune"));
   handle("contextBudget/simulator/export", inThread("export"));
   handle("contextBudget/simulator/release", () => thread.stop().then(() => null));
