@@ -3,7 +3,7 @@ import { calcPrice } from "@pydantic/genai-prices";
 import fc from "fast-check";
 import lock from "../../package-lock.json";
 import { inputDollars, outputDollars, Prices } from "../../server/src/prices/prices";
-import { PRICE_TABLE } from "../../server/src/prices/table";
+import { listedWindow, PRICE_TABLE } from "../../server/src/prices/table";
 
 const inputPrice = (model: string, { prices = new Prices(), tokens = 1000, date = "2026-10-01" } = {}): unknown => {
   const rates = prices.ratesOf({ model, time: Date.parse(date) }, tokens);
@@ -59,6 +59,13 @@ describe("prices", () => {
     "models/gemini-2.5-pro": 1.25,
     "gemini-2.0-flash-001": 0.1,
     "litellm_proxy/claude-sonnet-4-20250514": 3,
+    "claude-opus-5-6[1m]": 4,
+    "openai/gpt-6.3-astra": 8,
+    "gemini-3.1-pro-preview-customtools": 2,
+    "deepseek/deepseek-r1-0528": 0.5,
+    "claude-opus-4-6@default": 5,
+    "projects/p/locations/global/publishers/anthropic/models/claude-opus-5-6@default": 4,
+    "arn:aws:bedrock:us-east-1:0:inference-profile/us.anthropic.claude-sonnet-4-5-20250929-v1:0": 3.3,
   })) {
     it(`knows ${model}`, () => assert.equal(inputPrice(model), dollars));
   }
@@ -66,6 +73,11 @@ describe("prices", () => {
   for (const model of ["claude-opus-4-10", "claude-sonnet-4-5-turbo", "gemini-3.6-flash-lite", "gpt-4o-house", ""]) {
     it(`does not price "${model}" as a model with a similar name`, () => assert.equal(inputPrice(model), undefined));
   }
+
+  it("knows the window of a model that is newer than the table", () => {
+    const models = ["claude-opus-5-6", "gpt-6.3-astra", "gemini-3.1-pro-preview-customtools", "claude-opus-5-7"];
+    assert.deepEqual(models.map(listedWindow), [1_000_000, 272_000, 1_048_576, undefined]);
+  });
 
   it("puts the configuration over the table, for every release of the model", () => {
     const prices = new Prices({ "Claude-Sonnet-4-5": { input: 1, output: 2 }, house: { input: 8, output: 40 } });

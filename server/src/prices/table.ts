@@ -1,4 +1,5 @@
 import type * as Library from "@pydantic/genai-prices";
+import recent from "./recent.json";
 
 /** The release of @pydantic/genai-prices that is bundled, and its date. A test holds them to the lock file. */
 export const PRICE_TABLE = { version: "0.1.13", date: "2026-10-15" };
@@ -6,31 +7,52 @@ export const PRICE_TABLE = { version: "0.1.13", date: "2026-10-15" };
 /** Dollars per million tokens, by keys such as `input_mtok`. A price may rise with the size of the prompt. */
 export type ListPrice = Library.ModelPrice;
 
+/** The makers' current models, for those that are newer than the table. `npm run prices` writes them. */
+const RECENT = new Map<string, { window: number; price: ListPrice }>(Object.entries(recent.models));
+
 /** What follows a model's name and leaves its price alone: a date, a channel, a revision, Claude Code's `[1m]`. */
 const RELEASE_TAG = /\[1m\]$|[-@](?:20\d\d-?\d\d-?\d\d|\d\d-(?:20)?\d\d|00\d|latest|preview|v\d+(?::\d+)?)(?![a-z\d])/g;
+/** What a cloud or a proxy puts around a name: Bedrock's ARN, Vertex's resource path and its `@default`. */
+const WRAPPING = /^(?:.*\barn:aws[^/]*|(?:.*\/)?models|litellm_proxy)\/|(?:@default)?(?:\[1m\])?$/g;
+const MAKER = /^(?:anthropic|openai|openai-codex|google|gemini|vertex_ai)[/:]/;
 
 export function withoutReleaseTags(model: string): string {
-  return model.replace(RELEASE_TAG, "");
+  return model.replace(WRAPPING, "").replace(RELEASE_TAG, "");
 }
 
-/** The bundled table's price for `model`, in lower case, as it stood at `time`. */
+/** The bundled price for `model`, in lower case, as it stood at `time`. */
 export function listPrice(model: string, time: Date): ListPrice | undefined {
-  return lookUp(model, time)?.model_price;
+  return lookUp(model, time)?.model_price ?? recentModel(model)?.price;
 }
 
 /** The context window of `model`, in lower case. */
 export function listedWindow(model: string): number | undefined {
-  return lookUp(model, new Date())?.model.context_window;
+  return lookUp(model, new Date())?.model.context_window ?? recentModel(model)?.window;
+}
+
+/** Today's price for a tier of service such as `flex`, if the table has one. */
+export function tierPrice(model: string, tier: string): ListPrice | undefined {
+  return lookUp(model, new Date())?.model.price_variants?.findLast(({ when }) => Object.values(when).includes(tier))
+    ?.prices;
+}
+
+function recentModel(model: string): ReturnType<typeof RECENT.get> {
+  const name = model.replace(WRAPPING, "").replace(MAKER, "");
+  return RECENT.get(name) ?? RECENT.get(withoutReleaseTags(name));
 }
 
 function lookUp(model: string, time: Date): Library.PriceCalculation | undefined {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- A megabyte, read only once a price is wanted.
   const { calcPrice } = require("@pydantic/genai-prices") as typeof Library;
-  for (const { name, providerId } of readingsOf(model.replace(/^(?:models|litellm_proxy)\/|\[1m\]$/g, ""))) {
+  let alias: Library.PriceCalculation | undefined;
+  for (const { name, providerId } of readingsOf(model.replace(WRAPPING, ""))) {
     const found = calcPrice({}, name, { providerId, timestamp: time });
-    if (found && isSameModel(name, found.model)) return found;
+    if (!found || !isSameModel(name, found.model)) continue;
+    // A model's own entry beats one that only answers to its name.
+    if (spelling(found.model.id) === spelling(name)) return found;
+    alias ??= found;
   }
-  return undefined;
+  return alias;
 }
 
 /** A name may be bare, or Bedrock's, or have its provider in front as in LiteLLM, Pydantic AI and OpenRouter. */
@@ -43,7 +65,14 @@ function readingsOf(model: string): { name: string; providerId?: string }[] {
 
 /** The table matches by prefix, so it would give `gemini-3.6-flash-lite` the price of `gemini-3.6-flash`. */
 function isSameModel(name: string, { id, match }: Library.ModelInfo): boolean {
-  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[a-z]+|\d+/g) ?? [];
   const known = new Set(wordsOf(`${id} ${JSON.stringify(match)}`));
   return wordsOf(withoutReleaseTags(name)).every((word) => known.has(word));
+}
+
+function spelling(name: string): string {
+  return wordsOf(withoutReleaseTags(name)).join(" ");
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[a-z]+|\d+/g) ?? [];
 }
