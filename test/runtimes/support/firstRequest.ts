@@ -8,12 +8,19 @@ import { launch } from "./launch";
 const PROMPT_KEYS = ["system", "systemInstruction", "instructions", "tools", "messages", "input", "contents"];
 const PROTOCOL_KEYS = ["type", "role", "id", "cache_control"];
 
-/** All that the model would read in a runtime's first real request. The request is never answered. */
-export async function firstRequest(
-  id: string,
-  project: string,
-  options: { model?: string; args?: string[] } = {},
-): Promise<string> {
+export interface Options {
+  model?: string;
+  args?: string[];
+  home?: string;
+}
+
+/** All that the model would read in a runtime's first real request. */
+export async function firstRequest(id: string, project: string, options: Options = {}): Promise<string> {
+  return promptOf(await firstBody(id, project, options));
+}
+
+/** The request is never answered. */
+export async function firstBody(id: string, project: string, options: Options = {}): Promise<Record<string, unknown>> {
   const server = createServer((request, response) => {
     void text(request).then((body) => {
       const sent = (body.startsWith("{") ? JSON.parse(body) : {}) as Record<string, unknown>;
@@ -26,11 +33,11 @@ export async function firstRequest(
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const running = launch(id, { url, project, model: options.model, prompt: "hi" }, options.args);
+  const running = launch(id, { url, project, model: options.model, prompt: "hi" }, options.args, options);
   try {
     const first = await Promise.race([once(server, "conversation"), running.ended]);
     if (typeof first === "string") throw new Error(`${id} sent no request:\n${first}`);
-    return promptOf(first[0] as Record<string, unknown>);
+    return first[0] as Record<string, unknown>;
   } finally {
     await running.stop();
     server.close().closeAllConnections();

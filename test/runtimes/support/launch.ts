@@ -4,6 +4,8 @@ import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import * as TOML from "smol-toml";
+import type { Settings } from "../../../shared/src/settingsTree";
 import { scratchFolder } from "../../support/scratch";
 import { CACHE, LAUNCHERS, type Start } from "./launchers";
 
@@ -38,12 +40,13 @@ export function committedProject(files: Record<string, string>, links: Record<st
   return project;
 }
 
-/** Starts a runtime with an empty home folder, a dummy key and nothing of our environment. A later run may share that folder. */
-export function launch(id: string, start: Start, moreArgs: string[] = [], earlier?: Running): Running {
+/** Starts a runtime with a dummy key and nothing of our environment, in a scratch home folder: a new one, unless given. */
+export function launch(id: string, start: Start, moreArgs: string[] = [], given?: { home?: string }): Running {
   assert.deepEqual(Object.keys(os.networkInterfaces()), ["lo"], "Start these tests with npm run test:runtimes");
   const launcher = LAUNCHERS[id]!;
-  const { args, env, home: files } = launcher.start(start);
-  const home = earlier?.home ?? scratchFolder(files);
+  const { args, env, home: files = {} } = launcher.start(start);
+  const home = given?.home ?? scratchFolder();
+  for (const [file, values] of Object.entries(files)) addSettings(path.join(home, file), values);
   const child = spawn(path.join(CACHE, "node_modules", launcher.program), [...args, ...moreArgs], {
     cwd: start.project,
     env: { ...env, HOME: home, PATH: `${NODE_FOLDER}:/usr/bin:/bin` },
@@ -61,4 +64,11 @@ export function launch(id: string, start: Start, moreArgs: string[] = [], earlie
       return ended;
     },
   };
+}
+
+function addSettings(file: string, values: Settings): void {
+  const format = file.endsWith(".toml") ? TOML : JSON;
+  const own = fs.existsSync(file) ? (format.parse(fs.readFileSync(file, "utf8")) as Settings) : {};
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, format.stringify({ ...own, ...values }));
 }

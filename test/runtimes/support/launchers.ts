@@ -1,6 +1,7 @@
 import os from "node:os";
 import path from "node:path";
 import { RUNTIMES } from "../../../server/src/runtimes/runtimes";
+import type { Settings } from "../../../shared/src/settingsTree";
 
 export const CACHE = process.env.RUNTIME_CACHE ?? path.join(os.homedir(), ".cache/context-budget/runtimes");
 
@@ -17,8 +18,8 @@ export interface Launcher {
   name: string;
   /** Under `node_modules`. */
   program: string;
-  /** Headless, in a project that it trusts. `home` has the files of an otherwise empty home folder. */
-  start(start: Start): { args: string[]; env: Record<string, string>; home?: Record<string, string> };
+  /** Headless, in a project that it trusts. `home` has the settings that it needs in the home folder. */
+  start(start: Start): { args: string[]; env: Record<string, string>; home?: Record<string, Settings> };
 }
 
 const KEY = "dummy";
@@ -45,13 +46,11 @@ export const LAUNCHERS: Record<string, Launcher> = {
       args: ["exec", ...flag("--model", model), prompt],
       env: { LOCAL_KEY: KEY },
       home: {
-        ".codex/config.toml": [
-          'model_provider = "local"',
-          "[model_providers.local]",
-          ...['name = "local"', `base_url = "${url}/v1"`, 'env_key = "LOCAL_KEY"', 'wire_api = "responses"'],
-          `[projects.${JSON.stringify(project)}]`,
-          'trust_level = "trusted"',
-        ].join("\n"),
+        ".codex/config.toml": {
+          model_provider: "local",
+          model_providers: { local: { name: "local", base_url: `${url}/v1`, env_key: "LOCAL_KEY", wire_api: "responses" } },
+          projects: { [project]: { trust_level: "trusted" } },
+        },
       },
     }),
   },
@@ -62,7 +61,7 @@ export const LAUNCHERS: Record<string, Launcher> = {
     start: ({ url, model = "gemini-3.1-pro-preview", prompt }) => ({
       args: ["--model", model, "--prompt", prompt],
       env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: "true" },
-      home: { ".gemini/settings.json": JSON.stringify({ security: { auth: { selectedType: "gemini-api-key" } } }) },
+      home: { ".gemini/settings.json": { security: { auth: { selectedType: "gemini-api-key" } } } },
     }),
   },
   "copilot-cli": {
@@ -76,7 +75,7 @@ export const LAUNCHERS: Record<string, Launcher> = {
         COPILOT_MODEL: model,
         COPILOT_OFFLINE: "true",
       },
-      home: { ".copilot/config.json": JSON.stringify({ trustedFolders: [project] }) },
+      home: { ".copilot/config.json": { trustedFolders: [project] } },
     }),
   },
   opencode: {
@@ -86,9 +85,9 @@ export const LAUNCHERS: Record<string, Launcher> = {
       args: ["run", "--model", `anthropic/${model}`, prompt],
       env: { ANTHROPIC_API_KEY: KEY, OPENCODE_DISABLE_AUTOUPDATE: "1", OPENCODE_DISABLE_MODELS_FETCH: "1" },
       home: {
-        ".config/opencode/opencode.json": JSON.stringify({
+        ".config/opencode/opencode.json": {
           provider: { anthropic: { options: { baseURL: `${url}/v1` } } },
-        }),
+        },
       },
     }),
   },
@@ -98,7 +97,7 @@ export const LAUNCHERS: Record<string, Launcher> = {
     start: ({ url, model = "claude-sonnet-4-5", prompt }) => ({
       args: ["--approve", "--provider", "anthropic", "--model", model, "--print", prompt],
       env: { ANTHROPIC_API_KEY: KEY, PI_OFFLINE: "1" },
-      home: { ".pi/agent/models.json": JSON.stringify({ providers: { anthropic: { baseUrl: url } } }) },
+      home: { ".pi/agent/models.json": { providers: { anthropic: { baseUrl: url } } } },
     }),
   },
 };
