@@ -1,5 +1,5 @@
 import { unlessUnreadable } from "../errors";
-import { wordsFor } from "../fixes/move/languages";
+import { wordsFor } from "../documents/languages";
 import type { Account } from "../inventory/accounts/account";
 import { standingDuplicates } from "../inventory/instructions/duplicates";
 import type { Item } from "../inventory/item";

@@ -4,10 +4,11 @@ import { InputError } from "../errors";
 import { measuredFilesUnder } from "../inventory/measures/fileItems";
 import { configurationSchema } from "../rules/configurationSchema";
 import { checkSettings, describeProblems } from "../text/readSettings";
+import { listed } from "../../../shared/src/format";
 import { CONFIGURATION_NAMES } from "../project/configuration";
 import { readCommit } from "../files/commit";
 import type { FileSystem } from "../files/disk";
-import { canonicalPath, childPath, dirname, isWithin, nameOf, resolve, selfAndAncestors } from "../files/paths";
+import { canonicalPath, childPath, dirname, isWithin, nameOf, relative, resolve } from "../files/paths";
 import { impliedRoot, isProjectTop } from "../project/search";
 import { configurationIn } from "../project/settings";
 import { Workspace, type WorkspaceOptions } from "../project/workspace";
@@ -96,15 +97,16 @@ export function projectOf(workspace: Workspace, targets = workspace.options.root
 export interface EarlierProject extends Project {
   ref: string;
   renames: Map<string, string>;
+  /** What could not be compared, a sentence each. */
+  notes: string[];
 }
 
 export function projectAt({ workspace, targets }: Project, ref: string): EarlierProject {
   const folder = workspace.kindOf(targets[0]!) === "folder" ? targets[0]! : dirname(targets[0]!);
-  const { disk, renames } = readCommit(workspace.realPath(folder), ref, CONFIGURATION_NAMES);
-  return { ...projectOf(new Workspace(fs, workspace.options, disk), targets), ref, renames };
+  const { disk, renames, uncompared } = readCommit(workspace.realPath(folder), ref, CONFIGURATION_NAMES);
+  const names = listed(uncompared.map((path) => relative(folder, path)));
+  const notes = names ? [`Not compared with ${ref}, since this checkout lacks one of their versions: ${names}.`] : [];
+  return { ...projectOf(new Workspace(fs, workspace.options, disk), targets), ref, renames, notes };
 }
 
-/** The top of the repository that holds a folder, if one does. */
-export function repositoryAround(workspace: Workspace, folder: string): string | undefined {
-  return [...selfAndAncestors(folder)].find((each) => workspace.exists(childPath(each, ".git")));
-}
+export { repositoryOver } from "../project/ignored";

@@ -1,13 +1,12 @@
 import { quantity } from "../../../shared/src/format";
 import { InputError } from "../api/errors";
 import { checkProject } from "../api/findings";
-import { projectAt } from "../api/project";
 import type { ProjectFlags } from "./projectFlags";
 import { githubFormat } from "./formats/github";
 import { jsonFormat } from "./formats/json";
 import { sarifFormat } from "./formats/sarif";
 import { textFormat } from "./formats/text";
-import { openProject } from "./project";
+import { openEarlier, openProject } from "./project";
 import { print, printAside } from "./terminal";
 
 export interface CheckFlags extends ProjectFlags {
@@ -26,7 +25,7 @@ export async function check(paths: readonly string[], flags: CheckFlags): Promis
     throw new InputError("--max-growth needs a commit to compare with: add --since, as in --since origin/main");
   }
   const project = openProject(paths, flags);
-  const since = flags.since === undefined ? undefined : projectAt(project, flags.since);
+  const since = flags.since === undefined ? undefined : openEarlier(project, flags.since);
   const findings = await checkProject(project, { countsAll: format === "json", since, maxGrowth });
   print(await FORMATS[format](findings, project, flags.since), format);
 

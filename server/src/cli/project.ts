@@ -1,5 +1,5 @@
 import { canonicalPath, relative, resolve, type Workspace } from "../api/files";
-import { projectAround, workspaceAround, type Project, type ProjectFlags } from "../api/project";
+import { projectAround, projectAt, workspaceAround, type EarlierProject, type Project, type ProjectFlags } from "../api/project";
 import { complain } from "./terminal";
 
 export type { Project };
@@ -23,4 +23,10 @@ export function openProject(typedPaths: readonly string[], flags: ProjectFlags):
   const { warnings, ...project } = projectAround(cwd(), typedPaths, flags);
   for (const warning of warnings) complain(warning);
   return project;
+}
+
+export function openEarlier(project: Project, ref: string): EarlierProject {
+  const earlier = projectAt(project, ref);
+  for (const note of earlier.notes) complain(note);
+  return earlier;
 }

@@ -1,133 +1,145 @@
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
+import { extname } from "node:path";
 import { causeOf, InputError } from "../errors";
-import { contentOfBytes, diskOf, inNameOrder, MAX_FILE_BYTES, type Disk, type Entry, type EntryKind } from "./disk";
-import { childPath, dirname, isFileSystemRoot, nameOf, resolve, selfAndAncestors } from "./paths";
+import { diskOf, type Disk } from "./disk";
+import { diskBefore, type Stored } from "./diskBefore";
+import { Git } from "./git";
+import { childPath, nameOf, resolve } from "./paths";
 
 /** A repository's files as they were at one commit. */
 export interface Commit {
   disk: Disk;
   /** From a file's path now to its path then. */
   renames: Map<string, string>;
+  /** Files and submodules that have changed, and that this checkout lacks. They are absent on both sides. */
+  uncompared: string[];
 }
 
-/** What Git stored for a path that has changed since. Null where it did not exist. */
-type Stored = { isLink: boolean; object: string } | null;
+interface Differences extends Omit<Commit, "disk"> {
+  stored: Map<string, Stored | null>;
+}
 
-const MOST_LINKS = 40;
+const SUBMODULE = "160000";
+const BLOBS_A_BATCH = 256;
 
 /**
- * Only what has changed since is read from Git, and nothing is written. Ignored files and our own configuration are
- * as they are now, so that both sides are measured alike.
+ * The commit at which this branch left `ref`. Only what has changed since is read from git. Ignored files, and those
+ * with one of `keptNames`, are as they are now, so that both sides are measured alike.
  */
 export function readCommit(folder: string, ref: string, keptNames: readonly string[]): Commit {
-  const top = resolve(folder, gitText(folder, ["rev-parse", "--show-cdup"]) ?? refuseFolder(folder));
-  const commit =
-    gitText(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`]) ?? refuseRef(top, ref);
-  const [stored, renames] = [new Map<string, Stored>(), new Map<string, string>()];
-  const fieldsOf = (...args: string[]): string[] => git(top, args).toString().split("\0").slice(0, -1);
-  for (const path of fieldsOf("ls-files", "-z", "--others", "--exclude-standard")) stored.set(resolve(top, path), null);
-  const fields = fieldsOf("diff-index", "-z", "--find-renames", "--ignore-submodules", commit, "--").reverse();
-  while (fields.length > 0) {
-    const [mode, , object, , status] = fields.pop()!.slice(1).split(" ");
-    const path = childPath(top, fields.pop()!);
-    stored.set(path, status === "A" ? null : { isLink: mode === "120000", object: object! });
-    if (!status!.startsWith("R")) continue;
-    const renamed = childPath(top, fields.pop()!);
-    renames.set(renamed, path);
-    if (!stored.get(renamed)) stored.set(renamed, null);
-  }
+  const git = new Git(topAround(folder));
+  const { stored, ...rest }: Differences = { stored: new Map(), renames: new Map(), uncompared: [] };
+  addDifferences(git, branchPoint(git, ref), { stored, ...rest });
   for (const path of stored.keys()) if (keptNames.includes(nameOf(path))) stored.delete(path);
-  return { disk: diskBefore(stored, (object) => git(top, ["cat-file", "blob", object])), renames };
+  return { disk: diskBefore(stored), ...rest };
 }
 
-function diskBefore(stored: Map<string, Stored>, bytesOf: (object: string) => Buffer): Disk {
-  const now = diskOf(fs);
-  /** For each folder above a change, the names in it that lead to one. */
-  const changedNames = new Map<string, Set<string>>();
-  for (const path of [...stored.keys()].flatMap((each) => [...selfAndAncestors(each)].slice(0, -1))) {
-    changedNames.set(dirname(path), (changedNames.get(dirname(path)) ?? new Set<string>()).add(nameOf(path)));
+function topAround(folder: string): string {
+  try {
+    return resolve(folder, new Git(folder).bytes(["rev-parse", "--show-cdup"]).toString().trim());
+  } catch (error) {
+    const said = causeOf(error).split("\n", 1)[0]!;
+    const cause = /not a git repository/i.test(said) ? `${folder} is not in a git repository` : said;
+    throw new InputError(`There is no commit to compare with: ${cause}. Run it in a clone.`);
   }
-  const isChanged = (path: string): boolean => stored.has(path) || changedNames.has(path);
-
-  const linkTarget = (path: string): string | undefined => {
-    const then = stored.get(path);
-    if (isChanged(path)) return then?.isLink ? bytesOf(then.object).toString() : undefined;
-    return now.kindOf(dirname(path)) === "folder" && fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
-      ? fs.readlinkSync(path)
-      : undefined;
-  };
-  const resolved = new Map<string, string>();
-  const real = (path: string, links = 0): string => {
-    if (isFileSystemRoot(path) || links > MOST_LINKS) return path;
-    if (resolved.has(path)) return resolved.get(path)!;
-    const plain = childPath(real(dirname(path), links), nameOf(path));
-    const target = linkTarget(plain);
-    resolved.set(path, target === undefined ? plain : real(resolve(dirname(plain), target), links + 1));
-    return resolved.get(path)!;
-  };
-  const namesIn = (folder: string): string[] => {
-    const kept = stored.has(folder) ? [] : now.list(folder).entries.map(({ name }) => name);
-    return [...new Set([...kept, ...(changedNames.get(folder) ?? [])])];
-  };
-  /** Git stores no empty folder, so one that holds only new files is new too. */
-  const kindOfReal = (path: string): EntryKind | undefined => {
-    if (stored.get(path)) return "file";
-    if (!isChanged(path)) return stored.has(dirname(path)) ? undefined : now.kindOf(path);
-    return namesIn(path).some((name) => kindOfReal(childPath(path, name))) ? "folder" : undefined;
-  };
-
-  return {
-    kindOf: (path) => kindOfReal(real(path)),
-    realPath: (path) => (kindOfReal(real(path)) ? real(path) : undefined),
-    list(folder) {
-      const entries = namesIn(real(folder)).flatMap((name): Entry[] => {
-        const path = childPath(folder, name);
-        const kind = kindOfReal(real(path));
-        return kind ? [{ name, path, kind, isLink: real(path) !== childPath(real(folder), name) }] : [];
-      });
-      return { entries: inNameOrder(entries), problem: now.list(real(folder)).problem };
-    },
-    read(path) {
-      const then = stored.get(real(path));
-      if (then) return contentOfBytes(bytesOf(then.object));
-      return kindOfReal(real(path)) ? now.read(real(path)) : { problem: "no such file or folder" };
-    },
-  };
 }
 
-function run(folder: string, args: string[]): ReturnType<typeof spawnSync> & { stdout: Buffer; stderr: Buffer } {
-  // With no optional locks, Git leaves its index alone too.
-  const result = spawnSync("git", ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args], {
-    cwd: folder,
-    maxBuffer: 16 * MAX_FILE_BYTES,
-  });
-  if (result.error) throw new InputError(`--since needs git, which could not be run: ${causeOf(result.error)}`);
-  return result;
-}
-
-function git(folder: string, args: string[]): Buffer {
-  const { status, stdout, stderr } = run(folder, args);
-  if (status !== 0) throw new InputError(`git ${args[0]} failed: ${stderr.toString().trim()}`);
-  return stdout;
-}
-
-/** Nothing if Git says no. */
-function gitText(folder: string, args: string[]): string | undefined {
-  const { status, stdout } = run(folder, args);
-  return status === 0 ? stdout.toString().trim() : undefined;
-}
-
-function refuseFolder(folder: string): never {
-  const said = run(folder, ["rev-parse"]).stderr.toString().trim().split("\n", 1)[0]!;
-  const cause = /not a git repository/i.test(said) ? `${folder} is not in a git repository` : `git says "${said}"`;
-  throw new InputError(`--since compares with a commit, and ${cause}. Run it in a clone, or leave --since out.`);
-}
-
-function refuseRef(top: string, ref: string): never {
+/** What `ref` has gained since is not this branch's doing. */
+function branchPoint(git: Git, ref: string): string {
+  const commitOf = (name: string): string | undefined =>
+    git.text("rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`);
+  const commit = commitOf(ref);
+  const base = commit && git.text("merge-base", commit, "HEAD", commitOf("MERGE_HEAD") ?? "HEAD");
+  if (base) return base;
+  const cause = commit ? `this branch shares no commit with "${ref}"` : `this repository has no commit "${ref}"`;
   const advice =
-    gitText(top, ["rev-parse", "--is-shallow-repository"]) === "true"
+    git.text("rev-parse", "--is-shallow-repository") === "true"
       ? "This is a shallow clone: run git fetch --unshallow, or in GitHub Actions set fetch-depth: 0 on the checkout."
       : "Check the name with git branch --all, or run git fetch. A remote branch is written as origin/NAME.";
-  throw new InputError(`--since: this repository has no commit "${ref}". ${advice}`);
+  throw new InputError(`--since: ${cause}. ${advice}`);
+}
+
+function addDifferences(git: Git, commit: string, found: Differences): void {
+  const { stored, renames, uncompared } = found;
+  const blobs = new Blobs(git.withoutFilters());
+  const at = (name: string): string => resolve(git.folder, name);
+  const isHere = (path: string): boolean => fs.lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  const untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard").map(at);
+  for (const path of untracked) stored.set(path, null);
+
+  const deleted: string[] = [];
+  const fields = git.fields("diff-index", "-z", "--find-renames", "--ignore-submodules=dirty", commit, "--").reverse();
+  while (fields.length > 0) {
+    const [mode, , object = "", , status = ""] = fields.pop()!.slice(1).split(" ");
+    const then = at(fields.pop()!);
+    const now = status.startsWith("R") ? at(fields.pop()!) : then;
+    if (status !== "D" && !(mode === SUBMODULE ? fs.existsSync(childPath(now, ".git")) : isHere(now))) {
+      uncompared.push(now);
+    } else if (mode !== SUBMODULE) {
+      stored.set(then, status === "A" ? null : { isLink: mode === "120000", bytes: blobs.add(then, object) });
+      if (status === "D") deleted.push(then);
+      if (now !== then) renames.set(now, then);
+      if (now !== then && !stored.get(now)) stored.set(now, null);
+    }
+  }
+  for (const [now, then] of movedUnstaged(untracked, deleted, stored)) renames.set(now, then);
+
+  for (const entry of git.fields("ls-tree", "-z", "-r", "-d", commit).filter((each) => each.startsWith(SUBMODULE))) {
+    const [, object = "", name = ""] = /(\w+)\t(.*)/s.exec(entry)!;
+    if (!fs.existsSync(childPath(at(name), ".git"))) continue;
+    const inner = new Git(at(name));
+    if (inner.text("cat-file", "-e", object) === undefined) uncompared.push(at(name));
+    else addDifferences(inner, object, found);
+  }
+}
+
+/** Git pairs only what is staged. A new file is a deleted one if it has its name and most of its lines. */
+function movedUnstaged(untracked: string[], deleted: string[], stored: Differences["stored"]): Map<string, string> {
+  const [newNames, oldNames] = [untracked, deleted].map((paths) => new Set(paths.map(nameOf)));
+  const linesOf = (path: string, text = ""): Set<string> =>
+    new Set(text.split("\n").flatMap((line) => (line.trim() ? `${nameOf(path)}\0${line.trim()}` : [])));
+  const holders = new Map<string, string[]>();
+  for (const path of deleted.filter((each) => newNames!.has(nameOf(each)))) {
+    for (const line of linesOf(path, stored.get(path)!.bytes().toString())) {
+      (holders.get(line) ?? holders.set(line, []).get(line)!).push(path);
+    }
+  }
+  const moved = new Map<string, string>();
+  for (const path of untracked.filter((each) => oldNames!.has(nameOf(each)))) {
+    const lines = linesOf(path, diskOf(fs).read(path).text);
+    const shared = new Map<string, number>();
+    for (const line of lines) for (const old of holders.get(line) ?? []) shared.set(old, (shared.get(old) ?? 0) + 1);
+    const [best] = [...shared].sort(([, a], [, b]) => b - a);
+    if (best && best[1] > lines.size / 2) moved.set(path, best[0]);
+  }
+  return moved;
+}
+
+/** Files of one type are asked for together, so they are fetched together: a process for each would take minutes. */
+class Blobs {
+  private readonly unfetched = new Map<string, Set<string>>();
+  private readonly fetched = new Map<string, Buffer>();
+
+  constructor(private readonly git: Git) {}
+
+  add(path: string, object: string): () => Buffer {
+    const alike = this.unfetched.get(extname(path)) ?? new Set();
+    this.unfetched.set(extname(path), alike.add(object));
+    return () => this.fetched.get(object) ?? this.fetch(object, alike);
+  }
+
+  private fetch(wanted: string, alike: Set<string>): Buffer {
+    const batch = new Set([wanted]);
+    for (const object of alike) if (batch.add(object).size === BLOBS_A_BATCH) break;
+    let output = this.git.bytes(["cat-file", "--batch"], `${[...batch].join("\n")}\n`);
+    for (const object of batch) {
+      const start = output.indexOf("\n") + 1;
+      const size = Number(output.toString("latin1", 0, start).split(" ")[2] ?? NaN);
+      if (Number.isNaN(size)) throw new InputError(`git lacks the object ${object}. Run git fetch.`);
+      this.fetched.set(object, output.subarray(start, start + size));
+      alike.delete(object);
+      output = output.subarray(start + size + 1);
+    }
+    return this.fetched.get(wanted)!;
+  }
 }

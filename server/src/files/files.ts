@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { SourceText, type SourceReader } from "../text/sourceText";
-import { contentOf, diskOf, type Disk, type Entry, type EntryKind, type FileContent, type FileSystem } from "./disk";
-import { Memo, type Computation } from "./memo";
-import { childPath, dirname, isFileSystemRoot, nameOf, selfAndAncestors } from "./paths";
+import { contentOf, diskOf, inNameOrder, type Disk, type Entry, type EntryKind, type FileContent, type FileSystem, type FolderContent } from "./disk";
+import { excludeFilesOf, trackedThoughIgnored } from "./git";
+import { Memo, type Computation, type Selection } from "./memo";
+import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, relative, selfAndAncestors } from "./paths";
 
 /** A file's text in an editor. */
 interface Tab {
@@ -10,6 +11,8 @@ interface Tab {
   realPath: string;
   /** It held what the disk did when it last changed, so there is nothing in it that the user has yet to save. */
   isSaved: boolean;
+  /** It was not on disk then. */
+  isNew: boolean;
 }
 
 /** The user's files as they are now: unsaved text over the disk. Every path is canonical (see paths.ts). */
@@ -17,6 +20,8 @@ export class Files<Options> implements SourceReader {
   readonly memo: Memo<this> = new Memo(this);
   /** By the path that opened each, the last edited last. Through links, one file may be in several. */
   private readonly tabs = new Map<string, Tab>();
+  /** During a trial, the text laid over each file by its real path, or nothing for one that is taken away. */
+  private laid = new Map<string, string | undefined>();
   private readonly loaded = new Set<string>();
   private readonly loading = new Map<string, Promise<void>>();
 
@@ -77,6 +82,14 @@ export class Files<Options> implements SourceReader {
     return this.memo.get(this.inputs.realPath, path);
   }
 
+  /** See `excludeFilesOf` and `trackedThoughIgnored`. Each runs git when it is first asked. */
+  repositoryAt(top: string): { excludeFiles(): string[]; tracked(): Set<string> } {
+    return {
+      excludeFiles: () => this.memo.get(this.inputs.excludeFiles, top),
+      tracked: () => this.memo.get(this.inputs.tracked, top),
+    };
+  }
+
   /** The real paths of the files that an editor has open. */
   get openPaths(): string[] {
     return this.memo.get(this.inputs.openPaths, "");
@@ -84,15 +97,26 @@ export class Files<Options> implements SourceReader {
 
   /** Sets the text that an editor has for a file, or with `undefined` goes back to the disk. */
   setBuffer(path: string, text: string | undefined): void {
-    const realPath = this.realPath(path);
+    const [realPath, wasNew] = [this.realPath(path), this.tabs.get(path)?.isNew ?? false];
     if (this.tabs.delete(path) === (text === undefined)) this.memo.invalidate(this.inputs.openPaths, "");
     if (text !== undefined) {
       const isSaved = this.disk.read(path).text?.replace(/^\uFEFF/, "") === text;
-      this.tabs.set(path, { text, realPath, isSaved });
+      this.tabs.set(path, { text, realPath, isSaved, isNew: !isSaved && !this.disk.kindOf(path) });
     }
-    this.memo.invalidate(this.inputs.revision, realPath);
-    for (const spelling of [path, realPath]) this.memo.invalidate(this.inputs.kind, spelling);
+    const comesOrGoes = wasNew !== (this.tabs.get(path)?.isNew ?? false);
+    for (const selection of this.inputsOn(path, comesOrGoes)) this.memo.invalidate(...selection);
     if (text === undefined) this.memo.release(path);
+  }
+
+  /** Answers a question as if each file held that text, or with `undefined` were gone. Not for use inside a query. */
+  supposing<Answer>(versions: readonly { path: string; after?: string }[], ask: () => Answer): Answer {
+    const changed = versions.flatMap(({ path, after }) => this.inputsOn(path, !this.exists(path) || after === undefined));
+    this.laid = new Map(versions.map(({ path, after }) => [this.realPath(path), after]));
+    try {
+      return this.memo.supposing(changed, ask);
+    } finally {
+      this.laid = new Map();
+    }
   }
 
   /** These files or folders were created, changed or deleted on disk. */
@@ -110,8 +134,8 @@ export class Files<Options> implements SourceReader {
 
   /** Looks at the disk again wherever `suspect` holds. What turns out the same costs nothing further. */
   rereadDisk(suspect: (path: string) => boolean): void {
-    const { revision, kind, entries, realPath } = this.inputs;
-    for (const input of [revision, kind, entries, realPath]) this.memo.invalidate(input, suspect);
+    const { revision, kind, entries, realPath, excludeFiles, tracked } = this.inputs;
+    for (const input of [revision, kind, entries, realPath, excludeFiles, tracked]) this.memo.invalidate(input, suspect);
   }
 
   /** Whether something that loads asynchronously, such as a parser, is ready. If not, `settle` waits for it. */
@@ -137,6 +161,43 @@ export class Files<Options> implements SourceReader {
     }
   }
 
+  /** What a change of a file's text touches and, if the file comes or goes, its folders, also as links reach them. */
+  private inputsOn(path: string, comesOrGoes: boolean): Selection<this>[] {
+    const { revision, kind, entries } = this.inputs;
+    const real = this.realPath(path);
+    if (!comesOrGoes) return [[revision, real], [kind, path], [kind, real]];
+    const names = new Set(`${path}/${real}`.split("/"));
+    const mayLeadThere = (other: string): boolean => names.has(nameOf(other));
+    return [[revision, real], [kind, mayLeadThere], [entries, mayLeadThere]];
+  }
+
+  /** The first step from a folder to each file that only a tab or a trial has. */
+  private unsavedNamesIn(folder: string): string[] {
+    const inTabs = [...this.tabs.values()].flatMap(({ isNew, realPath }) => (isNew ? realPath : []));
+    const paths = [...inTabs, ...[...this.laid].flatMap(([path, text]) => (text === undefined ? [] : path))];
+    const real = paths.length > 0 ? this.resolveLinks(folder) : folder;
+    return paths.flatMap((path) => (path !== real && isWithin(real, path) ? relative(real, path).split("/", 1) : []));
+  }
+
+  private kindNow(path: string): EntryKind | undefined {
+    const real = this.laid.size > 0 ? this.resolveLinks(path) : path;
+    if (this.laid.has(real)) return this.laid.get(real) === undefined ? undefined : "file";
+    const saved = this.disk.kindOf(path) ?? (this.tabContent(path) && "file");
+    return saved ?? (this.unsavedNamesIn(path).length > 0 ? "folder" : undefined);
+  }
+
+  private entriesNow(folder: string): FolderContent {
+    const saved = this.disk.list(folder);
+    const unsaved = new Set(this.unsavedNamesIn(folder));
+    if (unsaved.size + this.laid.size === 0) return saved;
+    const real = this.resolveLinks(folder);
+    const kept = saved.entries.filter(({ name, path }) => !this.laid.has(childPath(real, name)) || this.kindNow(path));
+    for (const { name } of kept) unsaved.delete(name);
+    const added = [...unsaved].map((name) => childPath(folder, name));
+    const entries = added.map((path) => ({ name: nameOf(path), path, kind: this.kindNow(path)!, isLink: false }));
+    return { ...saved, entries: inNameOrder([...kept, ...entries]) };
+  }
+
   private resolveLinks(path: string): string {
     const real = this.disk.realPath(path);
     return real ?? (isFileSystemRoot(path) ? path : childPath(this.resolveLinks(dirname(path)), nameOf(path)));
@@ -144,8 +205,9 @@ export class Files<Options> implements SourceReader {
 
   /** A path's own tab, else the last edited tab of the same file. A saved tab does not stand in for a file that is gone. */
   private tabContent(path: string): FileContent | undefined {
-    if (this.tabs.size === 0) return undefined;
+    if (this.tabs.size + this.laid.size === 0) return undefined;
     const real = this.resolveLinks(path);
+    if (this.laid.has(real)) return this.kindNow(path) ? contentOf(this.laid.get(real)!) : { problem: "it is gone" };
     const tab = this.tabs.get(path) ?? [...this.tabs.values()].findLast(({ realPath }) => realPath === real);
     return tab && (!tab.isSaved || this.disk.kindOf(path) === "file") ? contentOf(tab.text) : undefined;
   }
@@ -155,8 +217,10 @@ export class Files<Options> implements SourceReader {
     openPaths: input(() => [...new Set([...this.tabs.values()].map(({ realPath }) => realPath))].sort()),
     loaded: input((name) => this.loaded.has(name)),
     realPath: input((path) => this.resolveLinks(path)),
-    entries: input((folder) => this.disk.list(folder)),
-    kind: input((path) => this.disk.kindOf(path) ?? (this.tabContent(path) && "file")),
+    entries: input((folder) => this.entriesNow(folder)),
+    kind: input((path) => this.kindNow(path)),
+    excludeFiles: input(excludeFilesOf),
+    tracked: input(trackedThoughIgnored),
     /** By real path. It is new whenever the file's text may be. */
     revision: { compute: (): object => ({}) },
     content: input((path): FileContent => this.glanceAt(path)),

@@ -5,10 +5,22 @@ export interface Computation<Context, Value> {
   same?(a: Value, b: Value): boolean;
 }
 
+/** Of a computation's results, that of one key, or of every key that passes a test. */
+export type Selection<Context> = [Computation<Context, unknown>, string | ((key: string) => boolean)];
+
+type Outcome = { value: unknown } | { error: unknown };
+
+interface Trial {
+  stale: Set<Cell>;
+  /** Those, and all that read them. */
+  suspects: Set<Cell>;
+  outcomes: Map<object, Map<string, Outcome>>;
+}
+
 interface Cell {
   computation: Computation<unknown, unknown>;
   key: string;
-  outcome?: { value: unknown } | { error: unknown };
+  outcome?: Outcome;
   stale: boolean;
   /** Each once: a cell is added here when this one joins its `readers`. */
   reads: Cell[];
@@ -21,10 +33,12 @@ interface Cell {
 export class Memo<Context> {
   private readonly tables = new Map<object, Map<string, Cell>>();
   private running?: Cell;
+  private trial?: Trial;
 
   constructor(private readonly context: Context) {}
 
   get<Value>(computation: Computation<Context, Value>, key: string): Value {
+    if (this.trial) return valueOf(this.tried(this.trial, computation, key)) as Value;
     const table = this.tableOf(computation);
     let cell = table.get(key);
     if (!cell) table.set(key, (cell = newCell(computation, key)));
@@ -33,16 +47,29 @@ export class Memo<Context> {
       this.running.reads.push(cell);
       cell.readers.add(this.running);
     }
-    if ("error" in cell.outcome!) throw cell.outcome.error;
-    return cell.outcome!.value as Value;
+    return valueOf(cell.outcome!) as Value;
   }
 
-  /** Marks results that depend on the outside world: one key, or every key that passes a test. */
-  invalidate(computation: Computation<Context, unknown>, which: string | ((key: string) => boolean)): void {
-    const table = this.tableOf(computation);
-    const cells = typeof which === "string" ? [table.get(which)] : [...table.values()].filter(({ key }) => which(key));
-    for (const cell of cells) {
-      if (!cell) continue;
+  /**
+   * Answers a question as if the `changed` results had been invalidated, and keeps nothing of it. It starts from what is
+   * remembered, so it costs what that edit would.
+   */
+  supposing<Answer>(changed: readonly Selection<Context>[], ask: () => Answer): Answer {
+    if (this.running ?? this.trial) throw new Error("A trial cannot start inside a query or another trial");
+    const stale = new Set(changed.flatMap((each) => this.cellsOf(...each)));
+    const suspects = new Set(stale);
+    for (const cell of suspects) for (const reader of cell.readers) suspects.add(reader);
+    this.trial = { stale, suspects, outcomes: new Map() };
+    try {
+      return ask();
+    } finally {
+      this.trial = undefined;
+    }
+  }
+
+  /** Marks results that depend on the outside world. */
+  invalidate(...selection: Selection<Context>): void {
+    for (const cell of this.cellsOf(...selection)) {
       cell.stale = true;
       warnReaders(cell);
     }
@@ -66,18 +93,40 @@ export class Memo<Context> {
     cell.reads = [];
     const [outer, before] = [this.running, cell.outcome];
     this.running = cell;
-    try {
-      const value = cell.computation.compute(this.context, cell.key);
-      const unchanged =
-        before && "value" in before && (before.value === value || cell.computation.same?.(before.value, value));
-      if (!unchanged) cell.outcome = { value };
-    } catch (error) {
-      cell.outcome = { error };
-    }
+    cell.outcome = this.computed(cell.computation, cell.key, before);
     this.running = outer;
     cell.stale = false;
     if (cell.outcome !== before) for (const reader of cell.readers) reader.stale = true;
     for (const read of formerReads) this.forgetIfUnread(read);
+  }
+
+  private tried(trial: Trial, computation: Cell["computation"], key: string): Outcome {
+    const cell = this.tableOf(computation).get(key);
+    const isCurrent = cell !== undefined && !cell.stale && !cell.suspects && !trial.stale.has(cell);
+    if (isCurrent && !trial.suspects.has(cell)) return cell.outcome!;
+    const outcomes = trial.outcomes.get(computation) ?? new Map<string, Outcome>();
+    trial.outcomes.set(computation, outcomes);
+    if (!outcomes.has(key)) {
+      const stands = isCurrent && cell.reads.every((read) => this.tried(trial, read.computation, read.key) === read.outcome);
+      outcomes.set(key, stands ? cell.outcome! : this.computed(computation, key, cell?.outcome));
+    }
+    return outcomes.get(key)!;
+  }
+
+  /** `before` itself, where the result is the same. */
+  private computed(computation: Cell["computation"], key: string, before?: Outcome): Outcome {
+    try {
+      const value = computation.compute(this.context, key);
+      const isSame = before && "value" in before && (before.value === value || computation.same?.(before.value, value));
+      return isSame ? before : { value };
+    } catch (error) {
+      return { error };
+    }
+  }
+
+  private cellsOf(...[computation, which]: Selection<Context>): Cell[] {
+    const table = this.tableOf(computation);
+    return typeof which === "string" ? [table.get(which) ?? []].flat() : [...table.values()].filter(({ key }) => which(key));
   }
 
   /** Otherwise every half-typed path would be remembered for ever. */
@@ -101,6 +150,11 @@ export class Memo<Context> {
 /** Every field is there from the start, so that all cells have one shape and `get` stays quick. */
 function newCell(computation: Cell["computation"], key: string): Cell {
   return { computation, key, outcome: undefined, suspects: undefined, stale: true, reads: [], readers: new Set() };
+}
+
+function valueOf(outcome: Outcome): unknown {
+  if ("error" in outcome) throw outcome.error;
+  return outcome.value;
 }
 
 function warnReaders(cell: Cell): void {

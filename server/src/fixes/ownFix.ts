@@ -23,7 +23,7 @@ function changeFrom(workspace: Workspace, source: SourceText, fix: OwnFix): Chan
   return {
     source,
     edits: [...edits, ...(moveTo ? linksAfterMove(workspace, source, moveTo) : [])],
-    writes: isKeptElsewhere ? [{ path: keptIn.path, text: keptIn.text }] : [],
+    writes: isKeptElsewhere ? [{ path: workspace.realPath(keptIn.path), text: keptIn.text }] : [],
     moveTo,
     dropsBom,
     title,

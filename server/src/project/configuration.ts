@@ -4,6 +4,7 @@ import { TIER_NAMES } from "../../../shared/src/tiers";
 import { configuredPrices } from "../prices/configured";
 import type { LimitName } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
+import { isTame, TOO_WILD } from "../text/globs";
 import { anyCase } from "../text/readSettings";
 import { TOKENIZER_NAMES } from "../text/tokenizers";
 
@@ -58,7 +59,7 @@ export function configurationSchemaFor(ruleIds: readonly string[]) {
   ).describe("Size limits. A value equal to its limit is within budget, and null lifts a limit.");
 
   const rules = keyed(ruleIds, () => anyCase([...SEVERITIES, "off"])).describe("Each rule's severity, or off.");
-  const patterns = z.array(z.string().min(1));
+  const patterns = z.array(z.string().min(1).refine(isTame, TOO_WILD));
   const RUNTIME_IDS = RUNTIMES.map(({ id }) => id);
 
   const runtimeLimits = keyed(RUNTIME_IDS, (id) => {

@@ -1,18 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
-import ignore, { type Ignore } from "ignore";
-import { RUNTIME_FOLDERS, RUNTIMES } from "../runtimes/runtimes";
-import { CAPTURE_FOLDER } from "../documents/captureFile";
+import { RUNTIME_FOLDERS } from "../runtimes/runtimes";
 import { CONFIGURATION_NAMES } from "./configuration";
 import type { Entry } from "../files/disk";
 import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, selfAndAncestors } from "../files/paths";
+import { isSearchable, LOADED_BY_NAME } from "./ignored";
 import { WORKTREES } from "./places";
 import { configurationIn } from "./settings";
 import { query, type Workspace } from "./workspace";
 
 export const SKIPPED_FOLDERS = new Set([".git", "node_modules", "__pycache__", "site-packages"]);
 const VIRTUAL_ENVIRONMENT_MARKS = new Set(["pyvenv.cfg", "conda-meta"]);
-const AS_GIT = { allowRelativePaths: true, ignoreCase: false };
-const LOADED_BY_NAME = new Set([CAPTURE_FOLDER, ...RUNTIMES.flatMap((runtime) => runtime.loadsByName)]);
 const RUNTIME_FOLDER = `/(?:${[...RUNTIME_FOLDERS, ".olav"].join("|").replaceAll(".", "\\.")})`;
 const ABOVE_RUNTIME_FOLDER = new RegExp(`^(.+?)${RUNTIME_FOLDER}(?:/|$)`);
 const RULES_FOLDER = new RegExp(`^.*?${RUNTIME_FOLDER}/(?:rules|instructions)(?=/|$)`);
@@ -84,41 +81,11 @@ const searchedEntries = query((workspace, folder): Entry[] => {
   if (entries.some(({ name }) => VIRTUAL_ENVIRONMENT_MARKS.has(name))) return [];
   // A loose file in the home folder must not start a search of everything that the user has.
   const isShallow = folder === workspace.options.home && !workspace.options.roots.includes(folder);
-  const ignoreFiles = ignoreFilesOver(workspace, folder);
-  const configuration = configurationIn(workspace, folder);
+  const [configuration, isKept] = [configurationIn(workspace, folder), isSearchable(workspace, folder)];
   return entries.filter(
     (entry) =>
       !(entry.kind === "folder" && (isShallow || SKIPPED_FOLDERS.has(entry.name) || entry.path.endsWith(WORKTREES))) &&
       !configuration?.excludes(entry) &&
-      (LOADED_BY_NAME.has(entry.name) || !isIgnored(ignoreFiles, entry)),
+      isKept(entry),
   );
 }, isDeepStrictEqual);
-
-interface IgnoreFile {
-  folder: string;
-  patterns: Ignore;
-}
-
-/** The nearest first. Inside an ignored folder, which the search enters only when told to, those above lapse. */
-const ignoreFilesOver = query((workspace, folder): IgnoreFile[] => {
-  const isTop = isFileSystemRoot(folder) || workspace.exists(childPath(folder, ".git"));
-  const above = isTop ? [] : ignoreFilesOver(workspace, dirname(folder));
-  const inherited = isIgnored(above, { path: folder, kind: "folder" }) ? [] : above;
-  const path = childPath(folder, ".gitignore");
-  const own = workspace.exists(path) && workspace.read(path);
-  return own ? [{ folder, patterns: ignore(AS_GIT).add(own.text) }, ...inherited] : inherited;
-});
-
-export function isIgnoredByGit(workspace: Workspace, entry: Entry): boolean {
-  return isIgnored(ignoreFilesOver(workspace, dirname(entry.path)), entry);
-}
-
-function isIgnored(ignoreFiles: readonly IgnoreFile[], { path, kind }: Pick<Entry, "path" | "kind">): boolean {
-  for (const { folder, patterns } of ignoreFiles) {
-    const { ignored, unignored } = patterns.test(
-      path.slice(childPath(folder, "").length) + (kind === "folder" ? "/" : ""),
-    );
-    if (ignored || unignored) return ignored;
-  }
-  return false;
-}

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import picomatch from "picomatch";
 import type { Document } from "yaml";
 import type { Severity } from "../../../shared/src/rules";
 import { TIER_WINDOWS } from "../../../shared/src/tiers";
 import { listedWindow } from "../prices/table";
+import { globMatcher } from "../text/globs";
 import { describeProblems, parseSettings, soundSettings } from "../text/readSettings";
 import { nodesAt, parseYaml, spanOfNode, type Problem } from "../text/yaml";
 import { tokenizerFor, tokenizerOfModel, type Tokenizer } from "../text/tokenizers";
@@ -91,6 +91,9 @@ export const configurationAt = query((workspace, path): ConfigurationFile => {
   };
 });
 
+const LINKED_PROBLEM =
+  "This links to a file that is not a valid configuration. To see why, give that file's own path to --config";
+
 function readConfiguration(
   workspace: Workspace,
   path: string,
@@ -101,9 +104,12 @@ function readConfiguration(
     return { configuration: {}, error: message, problems: [{ message, span: { start: 0, end: 0 } }], warnings: [] };
   }
   const schema = workspace.options.configurationSchema();
-  const { value, problems = [] } = parseSettings(source, schema);
+  const { value, problems: found = [] } = parseSettings(source, schema);
   const yaml = parseYaml(source.text);
   const configuration = value ?? soundSettings(yaml.problem ? {} : yaml.value, schema).value;
+  // A link in a cloned repository may lead to any file of the user's, and an error may end up in a public log.
+  const isLink = workspace.entriesOf(dirname(path)).some((entry) => entry.path === path && entry.isLink);
+  const problems = isLink ? found.slice(0, 1).map(({ span }) => ({ span, message: LINKED_PROBLEM })) : found;
   const error = value ? undefined : describeProblems(source, problems, path);
   return { configuration, error, problems, warnings: emptyBudgets(yaml.document, configuration) };
 }
@@ -136,8 +142,7 @@ function matcher(configurationPath: string, globs: readonly string[]): (path: st
   if (globs.length === 0) return () => false;
   const wanted = globs.filter((glob) => !isException(glob));
   const ignore = globs.filter(isException).flatMap((glob) => patternsOf(glob.slice(1)));
-  const matches = picomatch(wanted.length > 0 ? wanted.flatMap(patternsOf) : "**", {
-    dot: true,
+  const matches = globMatcher(wanted.length > 0 ? wanted.flatMap(patternsOf) : "**", {
     windows: false,
     ignore,
   });

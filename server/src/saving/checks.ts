@@ -2,7 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { causeOf, InputError } from "../errors";
 import type { Change } from "../fixes/change";
 import type { SourceText } from "../text/sourceText";
-import { isWithin, relative } from "../files/paths";
+import { extname } from "node:path";
+import { isPrivate } from "../project/ignored";
+import { dirname, isWithin, relative, resolve, selfAndAncestors } from "../files/paths";
 import { rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
 
@@ -14,15 +16,41 @@ export function objectionTo(workspace: Workspace, change: Change, asked: readonl
   const { roots } = workspace.options;
   const loose = asked.filter((path) => !roots.some((root) => isWithin(root, path)));
   const allowed = [...roots, ...loose.map((path) => rootOf(workspace, path))].map((root) => workspace.realPath(root));
-  const paths = [change.source, ...change.writes].map(({ path }) => path).concat(change.moveTo ?? []);
-  const outside = paths.find((path) => !allowed.some((root) => isWithin(root, workspace.realPath(path))));
-  if (outside) {
-    return `A fix writes only inside the workspace, and ${workspace.realPath(outside)} is outside it.`;
+  const { source, writes, moveTo } = change;
+  const targets = writes.map(({ path }) => path).concat(moveTo ?? []);
+  for (const path of [source.path, ...targets]) {
+    const real = workspace.realPath(path);
+    const root = allowed.find((each) => isWithin(each, real));
+    if (!root) return `A fix writes only inside the workspace, and ${real} is outside it.`;
+    if (/(?:^|\/)\.git(?:\/|$)/i.test(relative(root, real)) || leadsElsewhere(workspace, source.path, path)) {
+      return `${shortName(workspace, path)} leads to ${relative(root, real)}, which a fix must not write.`;
+    }
+  }
+  const isSourcePrivate = isPrivate(workspace, source.path);
+  // Text that a committed file already holds is no secret.
+  const gainsText = (path: string): boolean => !writes.some((each) => each.path === path && each.text === workspace.read(path)?.text);
+  const unlike = targets.find((path) => isPrivate(workspace, path) !== isSourcePrivate && (!isSourcePrivate || gainsText(path)));
+  if (unlike) {
+    const [from, to] = [shortName(workspace, source.path), shortName(workspace, unlike)];
+    return isSourcePrivate
+      ? `Git ignores ${from} and not ${to}, so private text could be committed. Have git ignore ${to} too.`
+      : `Git ignores ${to} and not ${from}, so the text would leave the repository. Have git track ${to} too.`;
   }
   if (isMisread(workspace, change.source)) {
     return `${shortName(workspace, change.source.path)} is not valid UTF-8, so a fix would damage it. Convert it first.`;
   }
   return undefined;
+}
+
+/**
+ * The source may be a link to a file of its kind, as CLAUDE.md often is, since the author edits it through that link
+ * too. The way from there to any other file must have no link.
+ */
+function leadsElsewhere(workspace: Workspace, source: string, path: string): boolean {
+  const real = workspace.realPath(path);
+  if (path === source) return extname(real) !== extname(path) && !/\.mdc?$/i.test(real);
+  const shared = [...selfAndAncestors(dirname(source))].find((folder) => isWithin(folder, path));
+  return real !== path && (!shared || real !== resolve(workspace.realPath(shared), relative(shared, path)));
 }
 
 /** Whether the disk still holds the text that was read. */

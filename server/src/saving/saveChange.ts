@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { InputError } from "../errors";
 import { editedSource, type Change } from "../fixes/change";
 import type { SourceText } from "../text/sourceText";
@@ -30,6 +31,9 @@ export async function saveChange(
   const writer = new Writer(workspace, source);
   const reread = (): void =>
     workspace.changedOnDisk([moveTo ?? [], source.path, ...writes.map(({ path }) => path)].flat());
+  const finish = (): void => writer.finish();
+  // The server may be ended while it waits for the editor.
+  process.once("exit", finish);
   try {
     for (const write of writes) writer.write(write);
     reread();
@@ -41,7 +45,8 @@ export async function saveChange(
     const aftermath = writer.takeBack();
     throw error instanceof InputError ? new InputError(`${error.message}. ${aftermath}`) : error;
   } finally {
-    writer.finish();
+    process.off("exit", finish);
+    finish();
     reread();
   }
 }
@@ -49,8 +54,16 @@ export async function saveChange(
 /** With no answer from the editor, the text may already be gone from the source. */
 class Unconfirmed extends InputError {}
 
+const PATIENCE_SECONDS = 30;
+
+/** Other fixes wait their turn behind this one. */
+async function silence(): Promise<never> {
+  await setTimeout(1000 * PATIENCE_SECONDS, undefined, { ref: false });
+  throw new Error(`no answer in ${PATIENCE_SECONDS} seconds`);
+}
+
 async function editIn(editor: Editor, change: Change, name: string): Promise<void> {
-  const { applied, failureReason } = await editor.edit(change).catch((error: Error) => {
+  const { applied, failureReason } = await Promise.race([editor.edit(change), silence()]).catch((error: Error) => {
     throw new Unconfirmed(`The editor did not confirm the edit to ${name}: ${error.message}. The new files are kept.`);
   });
   if (!applied)

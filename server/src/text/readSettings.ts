@@ -121,7 +121,7 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodType): Explanation[] {
     }));
   }
   const found =
-    typeof issue.input === "object" || issue.input === undefined ? "" : ` is ${JSON.stringify(issue.input)}`;
+    typeof issue.input === "object" || issue.input === undefined || !where ? "" : ` is ${JSON.stringify(issue.input)}`;
   const cause =
     (issue.code === "invalid_type" && typeof issue.input === "string" && HOW_TO_WRITE[issue.expected]) ||
     issue.message.replace(/^Invalid (?:input|option): /, "").replace(/^./, (first) => first.toLowerCase());

@@ -29,7 +29,7 @@ export interface SourceReader {
 
 /** One version of a file. Everything is measured on `text`, so a BOM or CRLF changes no figure. */
 export class SourceText {
-  /** With no BOM, and LF for CRLF, or for CR in a file that has no LF. */
+  /** With no BOM, and LF for CRLF or a lone CR. */
   readonly text: string;
   private cachedLineStarts?: number[];
   private cachedRawLineStarts?: number[];
@@ -39,7 +39,7 @@ export class SourceText {
     readonly path: string,
     readonly raw: string,
   ) {
-    this.text = raw.slice(this.bomLength).replaceAll(this.eol === "\r" ? "\r" : "\r\n", "\n");
+    this.text = raw.slice(this.bomLength).replace(/\r\n?/g, "\n");
   }
 
   /** The first line's ending, which new text follows. */
@@ -99,7 +99,7 @@ export class SourceText {
 
   private rawOffset(offset: number): number {
     const { line, character } = this.positionAt(offset);
-    this.cachedRawLineStarts ??= findLineStarts(this.raw, this.bomLength, this.eol.at(-1));
+    this.cachedRawLineStarts ??= [this.bomLength, ...Array.from(this.raw.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
     return this.cachedRawLineStarts[line]! + character;
   }
 
@@ -108,7 +108,7 @@ export class SourceText {
   }
 
   private get lineStarts(): number[] {
-    return (this.cachedLineStarts ??= findLineStarts(this.text, 0));
+    return (this.cachedLineStarts ??= findLineStarts(this.text));
   }
 }
 
@@ -117,8 +117,8 @@ export function oncePerVersion<Value>(derive: (source: SourceText) => Value): (s
   return remembered(derive);
 }
 
-function findLineStarts(text: string, first: number, ending = "\n"): number[] {
-  const starts = [first];
-  for (let at = text.indexOf(ending); at >= 0; at = text.indexOf(ending, at + 1)) starts.push(at + 1);
+function findLineStarts(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
   return starts;
 }

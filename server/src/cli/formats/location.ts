@@ -1,6 +1,6 @@
 import { relative } from "../../api/files";
 import type { Place } from "../../api/findings";
-import { repositoryAround } from "../../api/project";
+import { repositoryOver } from "../../api/project";
 import { cwd, shownPath, type Project } from "../project";
 
 export interface Location {
@@ -25,6 +25,6 @@ export function locationOf({ source, span }: Place, show = shownPath): Location 
 
 /** GitHub finds a file by its path from the repository's root, wherever the command ran. */
 export function pathInRepository({ workspace }: Project): (path: string) => string {
-  const top = repositoryAround(workspace, cwd()) ?? cwd();
+  const top = repositoryOver(workspace, cwd()) ?? cwd();
   return (path) => relative(top, path) || ".";
 }

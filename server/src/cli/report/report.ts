@@ -1,8 +1,7 @@
 import { changesBetween, type AccountChange } from "../../../../shared/src/changes";
 import type { AccountSummary } from "../../../../shared/src/items";
 import { reportOn, standingAccounts, type Report } from "../../api/accounts";
-import { projectAt } from "../../api/project";
-import { openProject, shownPath } from "../project";
+import { openEarlier, openProject, shownPath } from "../project";
 import type { ProjectFlags } from "../projectFlags";
 import { markdownReport } from "./markdown";
 import { textReport } from "./text";
@@ -23,7 +22,7 @@ export interface ShownReport extends Report {
 export async function report(paths: readonly string[], flags: ReportFlags): Promise<string> {
   const { format, all = false, user = false, since: ref } = flags;
   const project = openProject(paths, flags);
-  const earlier = ref === undefined ? undefined : await standingAccounts(projectAt(project, ref), user);
+  const earlier = ref === undefined ? undefined : await standingAccounts(openEarlier(project, ref), user);
   const found = await reportOn(project, { user, standingOnly: format !== "json" && !all });
   const accounts = found.accounts.map(withShownPaths);
   const shown: ShownReport = {

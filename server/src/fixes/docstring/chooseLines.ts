@@ -8,36 +8,47 @@ import {
   type Section,
 } from "../../code/python/docstringSections";
 import { isBlank } from "../../code/source/indentation";
+import { orderIn } from "../../documents/orders";
+import { guardLines, SENTENCE_END } from "./guards";
 
 /** The index of a line to keep, or the text of a new one. */
 export type KeptLine = number | string;
 
 const STYLES: DocstringStyle[] = ["google", "numpy", "sphinx"];
-const SENTENCE_END = /(?<!\be\.g|\bi\.e)[.!?。！？]["')\]]*\s*$/;
 
 /** The lines of the short docstring, or why there can be none, as the end of a sentence about the docstring. */
 export function chooseLines(lines: string[], pointer: string, maxLines: number): KeptLine[] | string {
   const parameters = findParameters(lines);
   if (parameters?.start === 0) return "has no summary to keep. Start it with a sentence that says what the tool does.";
   const header = parameters ? ["", ...indexes({ start: parameters.start, end: parameters.body })] : [];
-  const room = maxLines - header.length - 2;
-  const [first] = parameters?.entries ?? [];
+  const entries = parameters?.entries ?? [];
+  const isInEntry = (line: number): boolean => entries.some(({ start, end }) => start <= line && line < end);
+  const guards = guardLines(lines).filter((line) => !isInEntry(line) && lines[line]!.trim() !== pointer);
+  // Of a parameter, "must" describes its value, as in a table.
+  const guarded = entries.map((entry) => (orderIn(lines.slice(entry.start, entry.end).join(" "), "table") ? indexes(entry) : []));
+  const room = maxLines - header.length - 2 - guards.length - guarded.flat().length;
+  const [first] = guarded[0]?.length ? [] : entries;
   const roomForSummary = room - (first ? Math.min(briefOf(lines, first).length, Math.max(room - 1, 1)) : 0);
-  if (roomForSummary < 1)
-    return `cannot hold its summary, the pointer and a parameter in ${quantity(maxLines, "line")}.`;
-
   const paragraph = { start: 0, end: summaryEnd(lines, pointer, parameters?.start) };
-  const summary =
-    paragraph.end <= roomForSummary ? indexes(paragraph) : briefOf(lines, paragraph).slice(0, roomForSummary);
-  return [...summary, "", pointer, ...header, ...fitEntries(lines, parameters?.entries ?? [], room - summary.length)];
+  const unguarded = (some: number[]): number[] => some.filter((line) => !guards.includes(line));
+  const whole = unguarded(indexes(paragraph));
+  if (roomForSummary < Math.min(1, whole.length)) {
+    const held = guards.length + guarded.flat().length;
+    const what = held > 0 ? `${quantity(held, "line")} of rules and warnings, which have to stay,` : "the pointer";
+    return `cannot hold its summary, ${what} and a parameter in ${quantity(maxLines, "line")}.`;
+  }
+
+  const summary = whole.length <= roomForSummary ? whole : unguarded(briefOf(lines, paragraph)).slice(0, roomForSummary);
+  const prose = [...summary, ...guards].sort((a, b) => a - b);
+  return [...prose, "", pointer, ...header, ...fitEntries(lines, entries, guarded, room - summary.length)];
 }
 
-/** Each parameter's first sentence comes before the rest of any. The first parameter is always there. */
-function fitEntries(lines: string[], entries: LineRange[], room: number): number[] {
-  const kept = entries.map((): number[] => []);
+/** Each parameter's first sentence comes before the rest of any. The first is always there, and so is what `guarded` has. */
+function fitEntries(lines: string[], entries: LineRange[], guarded: number[][], room: number): number[] {
+  const kept = [...guarded];
   const grow = (index: number, wanted: number[]): void => {
     const more = wanted.length - kept[index]!.length;
-    if (more > room) return;
+    if (more > room || more < 0) return;
     room -= more;
     kept[index] = wanted;
   };

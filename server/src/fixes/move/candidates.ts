@@ -5,7 +5,7 @@ import { linksOf } from "../../documents/markdown/links";
 import { countLines } from "../../text/counting";
 import type { Origin } from "./origin";
 import { cutOf, isBrief, isLeadIn, shapeOf, type Cut, type Shape } from "./cuts";
-import { orderIn } from "./orders";
+import { orderIn } from "../../documents/orders";
 import { isReferenceMatter, reasonsToStay } from "./referenceMatter";
 import { ROLE_WEIGHTS, roleOf } from "./roles";
 
@@ -127,7 +127,7 @@ function weightOf({ source, blocks, owners }: Outline, index: number): number {
   if (block.hidesHeading) return ROLE_WEIGHTS.opening;
   if (block.kind === "code") return 0.8 * weight ** 0.65;
   if (block.kind === "table") return 0.8 * weight ** 0.8;
-  return orderIn(source, block) ? Math.max(weight, ROLE_WEIGHTS.rules) : weight;
+  return orderIn(source.slice(block), block.kind) ? Math.max(weight, ROLE_WEIGHTS.rules) : weight;
 }
 
 /** Blocks that point to other Markdown files. Moving one leaves those files two reads away. */

@@ -4,11 +4,12 @@ import type { Block } from "../../documents/markdown/blocks";
 import { plainText } from "../../documents/markdown/links";
 import { labelOf, subjectOf } from "./labels";
 import type { Origin } from "./origin";
-import { sectionsIn, shapeOf, type Cut } from "./cuts";
+import { sectionsIn, shapeOf, spanOfCut, type Cut } from "./cuts";
 import { roleOf } from "./roles";
 
 const MOST_HEADINGS = 10;
 const MOST_LABELS = 5;
+const MOST_ENTRIES = 3;
 
 /** What a cut holds, to follow "It": "covers Setup and Teardown", "holds the Python code". */
 export function contentsOf(origin: Origin, cut: Cut): string {
@@ -59,9 +60,19 @@ function inventoryOf(origin: Origin, cut: Cut): string {
   const exhibits = exhibitsOf(origin, cut);
   if (exhibits) return exhibits + (kinds.includes("list") || kinds.includes("text") ? ", with notes" : "");
   if (roleOf(section) === "example") return kinds.join() === "code" ? "the example in full" : "the examples in full";
-  if (kinds.join() === "list") return "the full list";
   if (kinds.join() === "code") return "the text that goes here";
+  const topics = entriesOf(origin, cut);
+  if (topics.length > 0) return `notes on ${listOf(topics, MOST_ENTRIES)}`;
   return `the ${from === section.first ? "full text" : "rest"} of ${section.isTop ? "these instructions" : "this section"}`;
+}
+
+/** The names in code that a cut speaks of or, where it has none, the first words of its list's items. */
+function entriesOf(origin: Origin, cut: Cut): string[] {
+  const text = origin.source.slice(spanOfCut(origin.outline, cut));
+  const found = [/^[-*+] \**(`[^`\n]{1,40}`)/gm, /(`[^`\s]{1,40}`)/g, /^[-*+] ((?:[\p{L}\p{N}-]{1,20} ?){1,3})(?![\p{L}\p{N}])/gmu]
+    .map((pattern) => Array.from(text.matchAll(pattern), ([, words]) => words!))
+    .find(({ length }) => length > 0);
+  return topicsFrom(origin, found ?? []);
 }
 
 /** "the Python code and a table of Error, Cause and Fix". Empty where there is no code or table. */

@@ -3,10 +3,10 @@ import { ownEnd, type Section } from "../../documents/markdown/sections";
 import { remembered } from "../../remembered";
 import { countLines } from "../../text/counting";
 import { shapeOf, type Cut } from "./cuts";
-import { wordsFor } from "./languages";
-import { isPlainEnglish, orderIn, proseOf, startsWithVerb } from "./orders";
+import { wordsFor } from "../../documents/languages";
+import { isPlainEnglish, orderIn, proseOf, startsWithVerb } from "../../documents/orders";
 import type { Origin } from "./origin";
-import { roleOf, RULES, STEP } from "./roles";
+import { roleOf, RULES, STEP, WHERE_THINGS_ARE } from "./roles";
 
 /** Of a text's characters. Code and tables are looked up, where prose may have to be obeyed. */
 const MOSTLY = 0.6;
@@ -27,8 +27,7 @@ const REFERENCE = wordsFor(
 );
 /** What describes a project, and can be read when a task gets there. */
 const DESCRIPTION = wordsFor(
-  "architecture|(?:project|repo|repository|directory|folder|file|code|codebase|source|package) (?:structure|layout|map|tree)|" +
-    "(?:key|core|main) (?:files|directories|components|modules|classes)|environment variables|parameters|endpoints|schemas?|" +
+  `architecture|${WHERE_THINGS_ARE}|environment variables|parameters|endpoints|schemas?|` +
     "available \\w+|recent (?:changes|updates)|version history",
 );
 /** In instructions these are how the agent is to work, whatever their form. */
@@ -63,24 +62,25 @@ export const reasonsToStay = remembered((origin: Origin): Map<Section, string> =
   for (const section of origin.outline.sections) {
     const own = origin.outline.blocks.slice(section.first, ownEnd(section));
     const isInReference = origin.kind !== "instructions" && isNamedReference(origin, section);
-    const ordering = own.filter((block) => orderIn(origin.source, block, isInReference) !== undefined);
+    const orderOf = (block: Block): string | undefined => orderIn(origin.source.slice(block), block.kind, isInReference);
+    const ordering = own.filter(orderOf);
     const leadsOn = !section.isTop && ordering.some((block) => LEADS_ON.test(origin.source.slice(block)));
     const isCommanded = commanding.has(section.parent) && roleOf(section) !== "example";
     if (leadsOn || isCommanded) commanding.add(section);
     const reason =
       reasonInHeading(origin, section) ??
-      (ordering[0] && `says "${orderIn(origin.source, ordering[0], isInReference)!}"`) ??
+      (ordering[0] && `says "${orderOf(ordering[0])!}"`) ??
       (isCommanded ? "follows an order" : reasonInText(origin, section, own));
     if (reason) stays.set(section, reason);
   }
   return stays;
 });
 
-function reasonInHeading({ source, outline, kind, name }: Origin, section: Section): string | undefined {
+function reasonInHeading({ source, kind, name }: Origin, section: Section): string | undefined {
   const role = roleOf(section);
   if (section.isTop || role === "opening") return "is the opening";
   const isUnderRules = lineage(section).some(({ title }) => RULES.test(title));
-  if (role === "rules" || isUnderRules || orderIn(source, outline.blocks[section.first - 1]!)) return "holds rules";
+  if (role === "rules" || isUnderRules || orderIn(source.slice(section.heading))) return "holds rules";
   if (role === "example") return undefined;
   if (role === "workflow" || lineage(section).some(({ title }) => STEP.test(title))) return "is the workflow";
   if (role === "troubleshooting")

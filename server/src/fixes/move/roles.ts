@@ -1,7 +1,7 @@
 import type { Section } from "../../documents/markdown/sections";
 import { remembered } from "../../remembered";
-import { wordsFor } from "./languages";
-import { startsWithVerb } from "./orders";
+import { wordsFor } from "../../documents/languages";
+import { startsWithVerb } from "../../documents/orders";
 
 /** What a section is for. It decides how readily the section moves, and when the model is told to read it. */
 export type Role =
@@ -25,6 +25,9 @@ export function isNeededEveryTime(role: Role): boolean {
 }
 
 export const STEP = /^\P{L}*(?:step|phase|stage)\s+\w{0,2}\d/iu;
+export const WHERE_THINGS_ARE =
+  "(?:project|repo|repository|directory|folder|file|code|codebase|source|package) (?:structure|layout|map|tree)|" +
+  "(?:key|core|main) (?:files|directories|components|modules|classes)";
 export const RULES = wordsFor(
   "rules?|constraints|guardrails?|safety|must|never|always|critical|important|mandatory|stop|laws?|contract|" +
     "principles|guidelines|requirements|boundaries|red flags|checklists?|do not|don'ts?|excuses|rationali[sz]ations|approvals?|warnings?|forbidden|^\\W*before",

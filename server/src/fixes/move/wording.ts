@@ -1,11 +1,12 @@
 import { plainText } from "../../documents/markdown/links";
 import { dirname, nameOf, relative } from "../../files/paths";
 import { stemOf } from "../../documents/skill";
+import { wordsFor } from "../../documents/languages";
 import { contentsOf, headingsOf, nounOf } from "./contents";
 import { labelOf, linkTo, subjectOf } from "./labels";
 import type { Origin } from "./origin";
 import { isLeadIn, sectionsIn, shapeOf, type Cut } from "./cuts";
-import { isNeededEveryTime, ROLE_WEIGHTS, roleOf, type Role } from "./roles";
+import { isNeededEveryTime, ROLE_WEIGHTS, WHERE_THINGS_ARE, roleOf, type Role } from "./roles";
 
 const OCCASIONS: Record<Role, (subject: string) => string> = {
   example: () => "when you need an example to work from",
@@ -17,6 +18,8 @@ const OCCASIONS: Record<Role, (subject: string) => string> = {
   rules: () => "before you start, and keep to it",
   opening: () => "before you start",
 };
+
+const LAYOUT = wordsFor(WHERE_THINGS_ARE);
 
 /** The line left behind: where the text is, when to read it and what it holds. */
 export function pointerTo(origin: Origin, cut: Cut, path: string, isListed: boolean): string {
@@ -44,6 +47,7 @@ function occasionOf(origin: Origin, cut: Cut): string {
   const [role, isRun] = [roleOfCut(origin, cut), shapeOf(origin.outline, cut) === "run"];
   if (section.isTop && origin.kind === "reference") return "when you need more than is here";
   if (role === "opening" && from > section.first) return "before you go on";
+  if (!isRun && !isNeededEveryTime(role) && LAYOUT.test(section.title)) return "when you need to find where something is";
   const name = subjectOf(labelOf(origin, section.title));
   const readsAsName = name !== "" && name.length <= 50 && !/["?]/.test(name);
   return OCCASIONS[role](isRun ? "one of its topics" : readsAsName ? `"${name}"` : "this topic");

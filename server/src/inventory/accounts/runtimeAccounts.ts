@@ -112,7 +112,7 @@ function laterItems(workspace: Workspace, reader: Reader, files: readonly string
 function narrowed(account: Account, targets: readonly string[], workspace: Workspace): Account {
   const realTargets = targets.map((target) => workspace.realPath(target));
   const isAsked = ({ source, broughtBy }: Item): boolean =>
-    realTargets.some((target) => isWithin(target, workspace.realPath(broughtBy ?? source.path)));
+    realTargets.some((target) => [source.path, broughtBy].some((path) => path && isWithin(target, workspace.realPath(path))));
   return {
     ...account,
     standing: account.standing.filter(isAsked),

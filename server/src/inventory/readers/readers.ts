@@ -4,7 +4,8 @@ import type { Limit, LimitName, Runtime, Site, Values } from "../../runtimes/run
 import { RUNTIME_FOLDERS, RUNTIMES } from "../../runtimes/runtimes";
 import { tokenizerFor, tokenizerOfModel, type Tokenizer } from "../../text/tokenizers";
 import { childPath, dirname, isFileSystemRoot, isWithin } from "../../files/paths";
-import { isIgnoredByGit, rootOf } from "../../project/search";
+import { matchesIgnoreRules } from "../../project/ignored";
+import { rootOf } from "../../project/search";
 import { settingsIn } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
 import { pluginsDeclaredIn, type Plugin } from "./plugins";
@@ -89,7 +90,7 @@ const readerAt = query((workspace, key): Reader => {
     valuesIn: (path) => valuesIn(workspace, path),
     textOf: (path) => (workspace.exists(path) ? workspace.read(path)?.text : undefined),
     entriesOf: (path) => workspace.entriesOf(path),
-    isIgnoredByGit: (entry) => isIgnoredByGit(workspace, entry),
+    isIgnoredByGit: (entry) => matchesIgnoreRules(workspace, entry),
   };
 });
 

@@ -44,7 +44,7 @@ export class ConnectedEditor implements Editor {
   /** A change's edits to its source alone, for the version that the editor has now. */
   private workspaceEditOf({ source, edits }: Change, open: TextDocument | undefined): WorkspaceEdit {
     const uri = open?.uri ?? this.session.uriOf(source.path);
-    // An editor drops the BOM of a file that it opens, and unlike us it ends a line at a lone CR.
+    // An editor drops the BOM of a file that it opens.
     const dropped = !open && source.raw.startsWith("\uFEFF") ? 1 : 0;
     const lines = TextDocument.create(uri, "", 0, source.raw.slice(dropped));
     const textEdits = edits
