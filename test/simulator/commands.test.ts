@@ -98,7 +98,7 @@ describe("the verdict", () => {
     const messages = [1, 2, 3, 4, 5, 6].flatMap((turn) => [user(`${turn}${words(500)}`), assistant("ok")]);
     const root = scratchFolder({
       "t.json": JSON.stringify({ model: "gpt-4o", messages }),
-      "p.yaml": "keep_recent_turns: 2",
+      "p.yaml": "keep_recent_turns: 2\ncache: { read: 0.1 }",
     });
     const { stdout } = runCli(root, "simulate", "t.json", "--policy", "p.yaml");
     assert.match(stdout, /^Input falls \d+%, but cost rises \d+%\. At list prices it falls \d+%, from \$/);

@@ -16,7 +16,10 @@ export type CallFacts = Pick<Call, "context" | "response"> &
 export class ConversationBuilder {
   /** For the calls that are added from now on. */
   preamble: Preamble = NO_PREAMBLE;
-  readonly session: Pick<Conversation, "sideCalls" | "runningTotal" | "isFork" | "isSubagent" | "startsMidway"> = {
+  readonly session: Pick<
+    Conversation,
+    "version" | "sideCalls" | "runningTotal" | "isFork" | "isSubagent" | "startsMidway"
+  > = {
     sideCalls: [],
     isFork: false,
     isSubagent: false,
@@ -155,6 +158,10 @@ export class ConversationBuilder {
       for (const toolCall of call.toolCalls)
         for (const result of this.resultsOf.get(toolCall) ?? []) results.add(result);
       call.results = [...results];
+      const { id, model, time, usage } = call;
+      usage?.otherPasses?.splice(0).forEach((pass, index) => {
+        session.sideCalls.push({ ...pass, id: id && `${id} ${index}`, model: pass.model ?? model, time });
+      });
     }
     const compactions = [...this.compactions].filter((call) => call <= calls.length);
     session.startsMidway ||= opensWithStrayResult(calls[0]);

@@ -9,6 +9,8 @@ export interface Conversation {
   /** Its place in its file, from 1. */
   number: number;
   format: string;
+  /** Of the runtime that wrote it, the last if there were several. */
+  version?: string;
   dialect: Dialect;
   /** The first call's. */
   preamble: Preamble;
@@ -106,6 +108,11 @@ export interface Usage {
   outputIsLowerBound?: boolean;
   /** What the runtime itself says that it cost. */
   dollars?: number;
+  /** What changes the price: a tier of service such as `fast`, `priority`, `flex` or `batch`, and a region. */
+  tier?: string;
+  region?: string;
+  /** What else the same response was billed for. The builder makes side calls of them. */
+  otherPasses?: SideCall[];
 }
 
 /** What the workspace says an agent sends, for recordings that leave it out. */

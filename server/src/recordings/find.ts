@@ -19,7 +19,7 @@ export async function looksLikeRecording(file: string): Promise<boolean> {
 }
 
 /** The first 64 KiB of a regular file, or nothing if it cannot be read. */
-export async function headOf(file: string): Promise<string> {
+async function headOf(file: string): Promise<string> {
   let head = Buffer.alloc(0);
   try {
     if (!(await fs.stat(file)).isFile()) return "";

@@ -2,9 +2,9 @@
 import fs from "node:fs/promises";
 import { canonicalPath, childPath, dirname, nameOf } from "../files/paths";
 import { mayBeRecording } from "./files";
-import { headOf } from "./find";
 import type { Store } from "./format";
 import { LOG_FORMATS } from "./formats";
+import { readLines } from "./json/lines";
 import { pathsUnder } from "./neighbours";
 
 export interface Home {
@@ -38,7 +38,7 @@ export async function* sessionsIn(
   for (const file of await newestFirst(
     paths.filter((path) => /\.jsonl\b/.test(nameOf(path)) && mayBeRecording(path)),
   )) {
-    if (file.modified >= since && ranIn(file.path, await headOf(file.path), projects)) yield file;
+    if (file.modified >= since && ranIn(file.path, projects)) yield file;
   }
 }
 
@@ -69,12 +69,25 @@ async function projectFolders(store: string, projects: readonly string[]): Promi
 }
 
 /** Dashes make `app/x` and `app-x` alike, so the recorded working directory decides where there is one. */
-function ranIn(file: string, head: string, projects: readonly string[]): boolean {
-  const recorded = /"cwd"\s*:\s*"((?:[^"\\]|\\.)*)"/.exec(head)?.[1];
+function ranIn(file: string, projects: readonly string[]): boolean {
+  const recorded = recordedFolder(file);
   const folder = dirname(file.replace(/\/subagents\/.*/, ""));
   if (recorded === undefined) return projects.map(dashed).includes(dashed(nameOf(folder)));
-  const comparable = (path: string): string => `${path}/`.replace(/[\\/]+/g, "/").toLowerCase();
+  const ignoresCase = process.platform !== "linux" || !recorded.startsWith("/");
+  const comparable = (path: string): string => `${ignoresCase ? path.toLowerCase() : path}/`.replace(/[\\/]+/g, "/");
   return projects.some((project) => comparable(recorded).startsWith(comparable(project)));
+}
+
+function recordedFolder(file: string): string | undefined {
+  try {
+    for (const { text } of readLines(file)) {
+      const folder = /"cwd"\s*:\s*("(?:[^"\\]|\\.)*")/.exec(text)?.[1];
+      if (folder) return JSON.parse(folder) as string;
+    }
+  } catch {
+    // What is wrong with the file is said when it is loaded.
+  }
+  return undefined;
 }
 
 function dashed(name: string): string {

@@ -1,11 +1,19 @@
-import type { Usage } from "./conversation";
-import { asObject, valueAt } from "./json/values";
+import * as z from "zod";
+import type { Call, Usage } from "./conversation";
+import { asObject, asText, objectsIn, valueAt, type JsonObject } from "./json/values";
 
 export type Warn = (warning: string) => void;
 
-type Figures = Partial<
-  Record<"input" | "cacheRead" | "cacheWrite" | "cacheWriteHour" | "output" | "reasoning", unknown>
->;
+const count = z.int().min(0);
+const figuresSchema = z.object({
+  input: count,
+  cacheRead: count.nullish(),
+  cacheWrite: count.nullish(),
+  cacheWriteHour: count.nullish(),
+  output: count.nullish(),
+  reasoning: count.nullish(),
+});
+type Figures = Partial<Record<keyof z.input<typeof figuresSchema>, unknown>>;
 
 /** For providers whose input figure leaves the cache out. Missing, invalid and all-zero usage are all unknown. */
 export function usageBesideCache(figures: Figures, warn: Warn): Usage | undefined {
@@ -22,40 +30,67 @@ export function usageWithCache(figures: Figures, warn: Warn): Usage | undefined 
   return usageBesideCache(figures, warn);
 }
 
-/** The `usage` of a Chat Completions, Responses or Anthropic response, told apart by its keys. */
+/** What a provider's response says of its call. OpenAI gives the tier beside the usage. */
+export function billOf(
+  { id, usage: reported, service_tier: tier }: JsonObject,
+  warn: Warn,
+): Pick<Call, "id" | "usage"> {
+  const usage = providerUsage(reported, warn);
+  if (usage && asText(tier)) usage.tier = asText(tier);
+  return { id: usage && asText(id), usage };
+}
+
+/**
+ * The `usage` of a Chat Completions, Responses or Anthropic response, told apart by its keys. One of Anthropic's that
+ * compacted or ran a server tool took several passes. The last is the call, since its prompt is the size of the context.
+ */
 export function providerUsage(value: unknown, warn: Warn): Usage | undefined {
-  const usage = asObject(value);
-  const details = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
-  const outputDetails = asObject(usage.completion_tokens_details ?? usage.output_tokens_details);
+  const whole = asObject(value);
+  const passes = objectsIn(whole.iterations);
+  if (passes.length < 2 && passes.every(({ type }) => type === "message")) return usageOfPass(whole, whole, warn);
+  const last = passes.findLast(({ type }) => type === "message") ?? passes.at(-1)!;
+  const otherPasses = passes.flatMap((pass) => {
+    const usage = pass !== last && usageOfPass(pass, pass.model ? { ...whole, speed: null } : whole, warn);
+    const purpose = pass.type === "message" ? "server tool" : asText(pass.type)?.replace(/_message$/, "");
+    return usage ? { model: asText(pass.model), purpose: purpose ?? "unknown", usage } : [];
+  });
+  const usage = usageOfPass(last, whole, warn);
+  return usage && { ...usage, otherPasses };
+}
+
+function usageOfPass(pass: JsonObject, whole: JsonObject, warn: Warn): Usage | undefined {
+  const details = asObject(pass.prompt_tokens_details ?? pass.input_tokens_details);
+  const outputDetails = asObject(pass.completion_tokens_details ?? pass.output_tokens_details);
   const figures = {
-    input: usage.prompt_tokens ?? usage.promptTokens ?? usage.input_tokens,
-    cacheRead: details.cached_tokens ?? usage.cache_read_input_tokens,
-    cacheWrite: details.cache_write_tokens ?? usage.cache_creation_input_tokens,
-    cacheWriteHour: valueAt(usage, "cache_creation", "ephemeral_1h_input_tokens"),
-    output: usage.completion_tokens ?? usage.completionTokens ?? usage.output_tokens,
+    input: pass.prompt_tokens ?? pass.promptTokens ?? pass.input_tokens,
+    cacheRead: details.cached_tokens ?? pass.cache_read_input_tokens,
+    cacheWrite: details.cache_write_tokens ?? pass.cache_creation_input_tokens,
+    cacheWriteHour: valueAt(pass, "cache_creation", "ephemeral_1h_input_tokens"),
+    output: pass.completion_tokens ?? pass.completionTokens ?? pass.output_tokens,
     reasoning: outputDetails.reasoning_tokens ?? outputDetails.thinking_tokens,
   };
-  const anthropic = usage.prompt_tokens == null && details.cached_tokens == null;
-  return anthropic ? usageBesideCache(figures, warn) : usageWithCache(figures, warn);
+  const anthropic = pass.prompt_tokens == null && details.cached_tokens == null;
+  const usage = anthropic ? usageBesideCache(figures, warn) : usageWithCache(figures, warn);
+  if (!usage) return undefined;
+  // Anthropic's own priority tier is paid by commitment, and has no list price.
+  if (whole.speed === "fast") usage.tier = "fast";
+  else if (whole.service_tier === "batch") usage.tier = "batch";
+  if (whole.inference_geo === "us") usage.region = "us";
+  return usage;
 }
 
 function validated(reported: Figures, warn: Warn): Usage | undefined {
-  const { input, cacheRead, cacheWrite, cacheWriteHour, output, reasoning } = reported;
-  const figures = [input, cacheRead, cacheWrite, output, reasoning];
-  const isCount = (figure: unknown): figure is number => Number.isSafeInteger(figure) && (figure as number) >= 0;
-  if (figures.every((figure) => figure == null || figure === 0)) return undefined;
-  if (!isCount(input) || figures.some((figure) => figure != null && !isCount(figure))) {
-    warn("Some calls have usage that is incomplete or not in whole numbers, which was taken as unknown.");
-    return undefined;
-  }
-  const given = (figure: unknown): number | undefined => (isCount(figure) ? figure : undefined);
+  if (Object.values(reported).every((figure) => figure == null || figure === 0)) return undefined;
+  const { data } = figuresSchema.safeParse(reported);
+  if (!data)
+    return void warn("Some calls have usage that is incomplete or not in whole numbers, which was taken as unknown.");
   return {
-    input,
-    cacheRead: given(cacheRead),
-    cacheWrite: given(cacheWrite),
-    cacheWriteHour: Math.min(given(cacheWriteHour) ?? 0, given(cacheWrite) ?? 0) || undefined,
-    output: given(output),
-    reasoning: given(reasoning),
+    input: data.input,
+    cacheRead: data.cacheRead ?? undefined,
+    cacheWrite: data.cacheWrite ?? undefined,
+    cacheWriteHour: Math.min(data.cacheWriteHour ?? 0, data.cacheWrite ?? 0) || undefined,
+    output: data.output ?? undefined,
+    reasoning: data.reasoning ?? undefined,
   };
 }
 

@@ -1,12 +1,14 @@
-import { inputDollars, type Prices } from "../prices/prices";
+import { billedName, inputDollars, Prices } from "../prices/prices";
 import { usesAnthropic, type Call, type Conversation, type Usage } from "../recordings/conversation";
 import { remembered } from "../remembered";
 import type { Measured } from "./measured";
 import type { PreparedCall } from "./pipeline";
-import { DEFAULT_CACHE_READ, type Policy } from "./policy";
+import type { Policy } from "./policy";
 import { PromptCache, type CacheView } from "./promptCache";
 
-const ANTHROPIC_CACHE_WRITE = 1.25;
+/** For a model with no price. */
+const USUAL = { read: 0.1, anthropicWrite: 1.25 };
+const LIST_PRICES = new Prices();
 
 export interface Cost {
   /** In uncached-token equivalents. */
@@ -23,16 +25,15 @@ export class CostMeter {
   /** The models that have no price. */
   readonly unpriced = new Set<string>();
   /** Whether the dollars cover every call. */
-  isPriced: boolean;
+  isPriced = true;
   private readonly caches: Record<"before" | "after", PromptCache>;
 
   constructor(
     private readonly measured: Measured,
     private readonly relative: Policy["cache"],
-    private readonly prices?: Prices,
+    private readonly prices = LIST_PRICES,
     private readonly defaultModel?: string,
   ) {
-    this.isPriced = prices !== undefined;
     this.caches = { before: new PromptCache(measured.counter), after: new PromptCache(measured.counter) };
   }
 
@@ -48,16 +49,21 @@ export class CostMeter {
   }
 
   private charge(cost: Cost, call: Call, usage: Usage): void {
-    const { input, cacheRead = 0, cacheWrite = 0 } = usage;
-    const read = this.relative?.read ?? DEFAULT_CACHE_READ;
-    const write = this.relative?.write ?? (usesAnthropic(this.measured.conversation, call) ? ANTHROPIC_CACHE_WRITE : 1);
-    cost.tokens += input - cacheRead - cacheWrite + read * cacheRead + write * cacheWrite;
-    if (!this.prices) return;
     const model = call.model ?? this.defaultModel;
-    const rates = this.prices.ratesOf({ model, time: call.time }, input);
+    const rates = this.prices.ratesOf({ model, time: call.time, usage: call.usage }, usage.input);
+    const relativeOf = (rate?: number): number | undefined => (rates?.input ? rate! / rates.input : undefined);
+    const { read, write } = this.relative ?? {};
+    const usualWrite = usesAnthropic(this.measured.conversation, call) ? USUAL.anthropicWrite : 1;
+    cost.tokens += inputDollars(usage, {
+      input: 1,
+      cacheRead: read ?? relativeOf(rates?.cacheRead) ?? USUAL.read,
+      cacheWrite: write ?? relativeOf(rates?.cacheWrite) ?? usualWrite,
+      cacheWriteHour: write ?? relativeOf(rates?.cacheWriteHour) ?? usualWrite,
+      output: 0,
+    });
     if (rates) cost.dollars += inputDollars(usage, rates);
     else this.isPriced = false;
-    if (!rates && model) this.unpriced.add(model);
+    if (!rates && model) this.unpriced.add(billedName(model, call.usage));
   }
 }
 

@@ -6,7 +6,6 @@ import { flag, hinted, limit, withDefault } from "./settings";
 import { stageSettings } from "./stages";
 
 export const DEFAULT_GUARD = { maxPercent: 90, maxRunTokens: 0 };
-export const DEFAULT_CACHE_READ = 0.1;
 
 const budgets = {
   max_input_tokens: limit("Budget for one call's input, after reductions."),
@@ -71,8 +70,12 @@ const guard = hinted(
 
 const cache = z
   .strictObject({
-    read: withDefault(z.number().min(0), "Price of a cached token.", DEFAULT_CACHE_READ),
-    write: z.number().min(0).optional().describe("Price of a new token. Default: 1.25 for Anthropic models, else 1."),
+    read: z.number().min(0).optional().describe("Price of a cached token. Default: the model's, else 0.1."),
+    write: z
+      .number()
+      .min(0)
+      .optional()
+      .describe("Price of a new token. Default: the model's, else 1.25 for Anthropic's and 1 for others."),
   })
   .nullable()
   .optional()

@@ -20,7 +20,7 @@ export interface ReplayOptions extends Control {
   strategies?: Strategies;
   /** The configured one. Its tokenizer counts a recording without usage, and its price holds for a call that names none. */
   model?: string;
-  /** Without them, no dollars are worked out. */
+  /** Default: the bundled ones. */
   prices?: Prices;
 }
 

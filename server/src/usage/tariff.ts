@@ -1,5 +1,5 @@
 import { UNNAMED_MODEL } from "../../../shared/src/usage";
-import { inputDollars, outputDollars, type Prices, type Rates } from "../prices/prices";
+import { billedName, inputDollars, outputDollars, type Prices, type Rates } from "../prices/prices";
 import { withoutReleaseTags } from "../prices/table";
 import type { RunningTotal, SideCall, Usage } from "../recordings/conversation";
 
@@ -29,7 +29,7 @@ export class Tariff {
     const listed = this.prices.ratesOf(call, prompt);
     if (listed) return listed;
     const own = impliedBy(usage) ?? this.implied.get(modelKey(model));
-    (own ? this.pricedBySessions : this.unpriced).add(model);
+    (own ? this.pricedBySessions : this.unpriced).add(billedName(model, usage));
     return own ?? NO_RATES;
   }
 }

@@ -6,7 +6,7 @@ import type { ListFormat } from "../format";
 import { LinearThread, modelOf, preambleOf } from "../lists";
 import { ensureChatMessages } from "../resemblance";
 import { withTextResult } from "../textResults";
-import { providerUsage } from "../usage";
+import { billOf } from "../usage";
 
 const OWN_BLOCKS = new Set<unknown>(["tool_use", "tool_result", "thinking", "redacted_thinking", "server_tool_use"]);
 
@@ -38,10 +38,7 @@ export const anthropic: ListFormat = {
       const raw = { role: item.role, content: item.content };
       const message = builder.message(raw, withTextResult(anthropicDialect.describe(raw), item, latest));
       if (message.role === "assistant") latest = item;
-      thread.add(message, {
-        model: asText(item.model) ?? modelOf(list),
-        usage: providerUsage(item.usage, builder.warn),
-      });
+      thread.add(message, { model: asText(item.model) ?? modelOf(list), ...billOf(item, builder.warn) });
     }
     if (list.response.error && answer.length === 0) thread.addFailure(modelOf(list));
     return builder;

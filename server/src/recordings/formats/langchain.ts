@@ -8,7 +8,7 @@ import { answerTo, describeContent, resultParts, roleNamed, toolCall } from "../
 import type { ListFormat } from "../format";
 import { LinearThread, modelOf, preambleOf } from "../lists";
 import { chatToolCalls } from "./openaiChat";
-import { providerUsage, usageWithCache, type Warn } from "../usage";
+import { billOf, usageWithCache, type Warn } from "../usage";
 
 /** LangChain messages in any of their three spellings, and so LangGraph states. They are read as data only. */
 export const langchain: ListFormat = {
@@ -30,6 +30,7 @@ export const langchain: ListFormat = {
       if (summary) builder.noteCompaction();
       const metadata = asObject(fields.response_metadata);
       const facts = {
+        id: asText(metadata.id) ?? asText(fields.id),
         agent: asText(fields.name),
         model: asText(metadata.model_name) ?? asText(metadata.model) ?? modelOf(list),
         usage: usageOf(fields, builder.warn),
@@ -93,9 +94,12 @@ function usageOf(fields: JsonObject, warn: Warn): Usage | undefined {
     reasoning: valueAt(usage, "output_token_details", "reasoning"),
   };
   const metadata = asObject(fields.response_metadata);
-  return (
-    usageWithCache(figures, warn) ?? providerUsage(metadata.token_usage ?? metadata.tokenUsage ?? metadata.usage, warn)
-  );
+  const usageOfProvider = (onFault: Warn): Usage | undefined =>
+    billOf({ ...metadata, usage: metadata.token_usage ?? metadata.tokenUsage ?? metadata.usage }, onFault).usage;
+  const own = usageWithCache(figures, warn);
+  // LangChain's own figures lack what changes the price.
+  const { tier, region, otherPasses } = (own && usageOfProvider(() => undefined)) ?? {};
+  return own && !otherPasses ? { ...own, tier, region } : usageOfProvider(warn);
 }
 
 const LEAST_CACHED_SHARE = 0.8;

@@ -7,7 +7,7 @@ import type { ListFormat } from "../format";
 import { LinearThread, modelOf, preambleOf } from "../lists";
 import { ensureChatMessages } from "../resemblance";
 import { withTextResult } from "../textResults";
-import { providerUsage } from "../usage";
+import { billOf } from "../usage";
 
 /** Chat Completions messages, as tau-bench, SWE-agent, mini-swe-agent, OpenHands and fine-tuning files also save them. */
 export const openaiChat: ListFormat = {
@@ -36,7 +36,7 @@ export const openaiChat: ListFormat = {
         agent: asText(item.agent) ?? asText(item.name),
         model: asText(response.model) ?? modelOf(list),
         window: asPositive(list.holder.context_window),
-        usage: providerUsage(response.usage, builder.warn),
+        ...billOf(response, builder.warn),
       });
       if (message.role === "assistant") latest = item;
     }

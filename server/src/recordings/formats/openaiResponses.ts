@@ -6,7 +6,7 @@ import { ConversationBuilder } from "../builder";
 import { answerTo, contentParts, resultParts, roleNamed, toolCall } from "../content";
 import type { ListFormat } from "../format";
 import { modelOf, preambleOf } from "../lists";
-import { providerUsage } from "../usage";
+import { billOf } from "../usage";
 
 const OWN_PARTS = new Set<unknown>(["input_text", "output_text", "input_image", "input_file"]);
 
@@ -36,7 +36,7 @@ export const openaiResponses: ListFormat = {
       if (message.role === "assistant") {
         open ??= builder.addCall({ context, response: [], model: modelOf(list) });
         open.response.push(message);
-        open.usage ??= providerUsage(output.includes(item) ? list.response.usage : item.usage, builder.warn);
+        if (!open.usage) Object.assign(open, billOf(output.includes(item) ? list.response : item, builder.warn));
       } else if (kindOf(item) === "compaction") {
         // The item stands for all that came before it, but for instructions and what the user said.
         const kept = context?.messages().filter(({ role, startsTurn }) => role === "system" || startsTurn);

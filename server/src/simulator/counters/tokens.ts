@@ -71,6 +71,9 @@ class TokenCounts {
   /** A result that was cut starts as its origin does, so only its end is tokenised. */
   private count({ kind, text, origin }: Part): TokenCache {
     const encoding = this.tokenizer.name;
+    if (kind === "call" && encoding.startsWith("claude")) {
+      return { encoding, total: this.tokenizer.count(unescaped(text)), checkpoints: NO_CHECKPOINTS };
+    }
     if (kind !== "result" || text.length <= CHECKPOINT_EVERY) {
       return { encoding, total: this.tokenizer.count(text), checkpoints: NO_CHECKPOINTS };
     }
@@ -91,6 +94,13 @@ class TokenCounts {
     }
     return { encoding, total: tokens, checkpoints };
   }
+}
+
+const ESCAPED: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
+
+/** Claude writes and reads a call's string arguments as they are, where a recording has them as JSON. */
+function unescaped(json: string): string {
+  return json.replace(/\\(["\\ntr])/g, (_, letter: string) => ESCAPED[letter] ?? letter);
 }
 
 const countsOf = remembered((tokenizer: Tokenizer) => new TokenCounts(tokenizer));

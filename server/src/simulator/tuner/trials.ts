@@ -43,12 +43,7 @@ export class Trials {
     let hopeless = false;
     for (const conversation of this.conversations) {
       const { costBefore, costAfter } = soFar;
-      const simulation = await Simulation.start(
-        conversation,
-        unstopped,
-        { ...this.options, prices: undefined },
-        this.pace,
-      );
+      const simulation = await Simulation.start(conversation, unstopped, this.options, this.pace);
       await simulation.run(({ call: { agent }, report }) => {
         soFar.peaks.set(agent, Math.max(soFar.peaks.get(agent) ?? 0, report.input_after.tokens));
         soFar.costBefore = costBefore + simulation.cost.before.tokens;

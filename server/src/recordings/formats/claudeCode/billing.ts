@@ -1,25 +1,7 @@
 // What Claude Code records of its usage beside the figures of each response.
 import type { RunningTotal, SideCall, Usage } from "../../conversation";
-import { asObject, asPositive, asText, asTime, objectsIn, valueAt, type JsonObject } from "../../json/values";
+import { asObject, asPositive, asText, asTime, valueAt, type JsonObject } from "../../json/values";
 import { providerUsage, usageBesideCache, type Warn } from "../../usage";
-
-/**
- * A response that ran a server tool, such as the advisor, took several passes, and its usage adds them up.
- * The last pass is the call, since its prompt is the size of the context. The others were billed too.
- */
-export function passesOf(message: JsonObject, warn: Warn): { usage?: Usage; others: SideCall[] } {
-  const passes = objectsIn(valueAt(message, "usage", "iterations"));
-  const last = passes.length > 1 ? passes.findLast(({ type }) => type === "message") : undefined;
-  const others = passes.flatMap((pass, index): SideCall[] => {
-    const usage = last && pass !== last && providerUsage(pass, warn);
-    if (!usage) return [];
-    const purpose =
-      pass.type === "message" ? "server tool" : (asText(pass.type)?.replace(/_message$/, "") ?? "unknown");
-    const id = asText(message.id);
-    return [{ id: id && `${id} ${index}`, model: asText(pass.model ?? message.model), purpose, usage }];
-  });
-  return { usage: providerUsage(last ?? message.usage, warn), others };
-}
 
 /** From a `cost-state` record. Its dollars are a guess where it met a model that it has no price for. */
 export function runningTotalOf(state: JsonObject, warn: Warn): RunningTotal {

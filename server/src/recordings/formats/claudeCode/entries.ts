@@ -1,9 +1,10 @@
+import { isObject } from "../../../../../shared/src/objects";
 import type { ConversationBuilder } from "../../builder";
-import type { SideCall, Usage } from "../../conversation";
+import type { Usage } from "../../conversation";
 import { asList, asObject, asText, asTime, objectsIn, valueAt, type JsonObject } from "../../json/values";
 import { textOf, type Message } from "../../message";
+import { providerUsage } from "../../usage";
 import { approximatedMessage, listedIn, renderedMessage } from "./attachments";
-import { passesOf } from "./billing";
 
 const BOOKKEEPING = new Set<unknown>(
   `summary progress file-history-snapshot queue-operation ai-title custom-title last-prompt agent-name permission-mode
@@ -36,6 +37,11 @@ export interface Entry {
 /** A response and the results of its tool calls. Parallel calls are siblings in the tree, yet all reach the model. */
 export interface Exchange {
   id?: string;
+  /** Of its first line. */
+  uuid?: string;
+  requestId?: string;
+  /** How many prompts came before it. */
+  prompts: number;
   model?: string;
   time?: number;
   /** The type of the subagent that made it, in a subagent's own file. */
@@ -44,7 +50,6 @@ export interface Exchange {
   request?: unknown;
   copiedFrom?: string;
   usage?: Usage;
-  otherPasses: SideCall[];
   lines: Message[];
   results: Message[];
 }
@@ -54,6 +59,10 @@ export class Entries {
   readonly all: Entry[] = [];
   readonly byUuid = new Map<unknown, Entry>();
   readonly subagentByTask = new Map<unknown, string>();
+  /** Message ids that a gateway gave to several responses. */
+  readonly sharedIds = new Set<unknown>();
+  /** Subagents that have a file of their own. */
+  readonly recordedElsewhere = new Set<unknown>();
   /** This version records what each attachment became, so one without that record became nothing. */
   rendersAttachments = false;
   private readonly exchanges = new Map<string, Exchange>();
@@ -63,6 +72,9 @@ export class Entries {
   private readonly unnamed = new Map<Entry | undefined, Entry>();
   /** A slash command, which is a turn only if the model answers it. */
   private command?: Entry;
+  private prompts = 0;
+  /** By subagent: the uuid of its last record in a `progress` record. */
+  private readonly lastReported = new Map<unknown, string>();
 
   constructor(private readonly builder: ConversationBuilder) {}
 
@@ -84,7 +96,17 @@ export class Entries {
     this.all.push(entry);
     if (!uuid) return void this.unnamed.set(last, entry);
     this.byUuid.set(uuid, entry);
-    if (record.type !== "progress") this.lastOnSide.set(sidechain, entry);
+    if (record.type === "progress") this.readProgress(uuid, asObject(record.data));
+    else this.lastOnSide.set(sidechain, entry);
+  }
+
+  /** Some versions report a subagent's tool calls and their results in the parent's file, unlinked. */
+  private readProgress(outer: string, { type, agentId, message }: JsonObject): void {
+    if (type !== "agent_progress" || !isObject(message) || this.recordedElsewhere.has(agentId)) return;
+    const uuid = `reported ${asText(message.uuid) ?? outer}`;
+    if (this.byUuid.has(uuid)) return;
+    this.add({ ...message, uuid, parentUuid: this.lastReported.get(agentId), isSidechain: true });
+    this.lastReported.set(agentId, uuid);
   }
 
   parentOf(entry: Entry): Entry | undefined {
@@ -99,14 +121,21 @@ export class Entries {
     const message = asObject(record.message);
     if (message.model === "<synthetic>") return;
     const id = asText(message.id);
-    const exchange: Exchange = (id && this.exchanges.get(id)) || {
+    const usage = providerUsage(message.usage, this.builder.warn);
+    const requestId = asText(record.requestId);
+    const known = id === undefined ? undefined : this.exchanges.get(id);
+    const isAnother = known && this.isOver(known, requestId, usage);
+    if (isAnother) this.sharedIds.add(id);
+    const exchange: Exchange = (!isAnother && known) || {
       id,
+      uuid: entry.uuid,
+      requestId,
+      prompts: this.prompts,
       model: asText(message.model),
       time: asTime(record.timestamp),
       agent: entry.sidechain ? asText(record.attributionAgent) : undefined,
       request: record.requestRef,
       copiedFrom: originOf(record),
-      otherPasses: [],
       lines: [],
       results: [],
     };
@@ -114,11 +143,9 @@ export class Entries {
     entry.exchange = exchange;
     const line = this.builder.message({ role: "assistant", content: blocksAsSent(message.content, record.version) });
     exchange.lines.push(line);
-    const { usage, others } = passesOf(message, this.builder.warn);
-    if (usage && (others.length > 0 || (usage.output ?? 0) >= (exchange.usage?.output ?? 0))) {
+    if (usage && (usage.otherPasses || (usage.output ?? 0) >= (exchange.usage?.output ?? 0))) {
       usage.outputIsLowerBound = !message.stop_reason;
       exchange.usage = usage;
-      exchange.otherPasses = others;
     }
     for (const call of line.parts.filter((part) => part.kind === "call")) {
       this.exchangeAwaiting.set(call.id, exchange);
@@ -127,6 +154,14 @@ export class Entries {
     }
     if (this.command && !entry.sidechain) this.command.human = true;
     this.builder.session.isFork ||= exchange.copiedFrom !== undefined;
+  }
+
+  /** A result may stand between the lines of one response, but those lines share a request and its prompt's size. */
+  private isOver(exchange: Exchange, requestId: string | undefined, usage: Usage | undefined): boolean {
+    const wasPrompted = exchange.prompts < this.prompts;
+    if (!wasPrompted && exchange.results.length === 0) return false;
+    if (requestId && exchange.requestId) return requestId !== exchange.requestId;
+    return usage && exchange.usage ? usage.input !== exchange.usage.input : wasPrompted;
   }
 
   private readUser(entry: Entry, record: JsonObject): void {
@@ -140,6 +175,7 @@ export class Entries {
     const text = textOf({ parts: typed });
     const command = /^\s*<command-/.test(text);
     entry.human = typed.length > 0 && !command && !NOT_TYPED.test(text);
+    if (entry.human) this.prompts++;
     if (!entry.sidechain) this.command = command ? entry : undefined;
   }
 

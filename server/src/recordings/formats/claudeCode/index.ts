@@ -1,7 +1,7 @@
 import { ConversationBuilder } from "../../builder";
 import type { LogFormat, LogReader } from "../../format";
-import type { JsonObject } from "../../json/values";
-import { pathsUnder, type Neighbours } from "../../neighbours";
+import { asText, type JsonObject } from "../../json/values";
+import type { Neighbours } from "../../neighbours";
 import { anthropicDialect } from "../anthropic";
 import { OwnCalls, runningTotalOf } from "./billing";
 import { Entries } from "./entries";
@@ -30,12 +30,15 @@ class ClaudeCodeReader implements LogReader {
   private readonly ownCalls = new OwnCalls(this.builder.warn);
 
   add(record: JsonObject): void {
+    this.builder.session.version = asText(record.version) ?? this.builder.session.version;
     if (record.type === "cost-state") this.builder.session.runningTotal = runningTotalOf(record, this.builder.warn);
     else if (!this.requests.add(record)) this.entries.add(record);
   }
 
   async readCompanions(file: string, neighbours: Neighbours): Promise<void> {
-    for (const path of await pathsUnder(`${file.replace(/\.jsonl$/i, "")}/subagents/model-calls`)) {
+    for (const path of await neighbours.under(`${file.replace(/\.jsonl$/i, "")}/subagents`)) {
+      const agent = /\/agent-([^/]+)\.jsonl$/.exec(path)?.[1];
+      if (agent) this.entries.recordedElsewhere.add(agent);
       if (path.endsWith(".record")) await neighbours.read(path, (record) => this.ownCalls.add(record));
     }
   }

@@ -76,7 +76,8 @@ export class Threads {
   }
 
   private addCall(exchange: Exchange, from: Place): Place {
-    const { id, model, time, usage, copiedFrom, request, results, agent = from.agent } = exchange;
+    const { model, time, usage, copiedFrom, request, results, agent = from.agent } = exchange;
+    const id = this.entries.sharedIds.has(exchange.id) ? `${exchange.id} ${time ?? exchange.uuid}` : exchange.id;
     const response = responseOf(exchange);
     const preamble = this.requests.preambleOf(request);
     const context = request ? this.requests.contextOf(request, from.context) : this.inferContext(exchange, from);
@@ -93,7 +94,6 @@ export class Threads {
       context,
       response: [response],
     });
-    for (const pass of exchange.otherPasses) this.builder.session.sideCalls.push({ ...pass, time });
     const end = { agent, thread, last, context: this.builder.appendAll(context, [response, ...results]) };
     this.ends.set(exchange, end);
     return end;

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { ConversationBuilder } from "../../builder";
 import { contentParts } from "../../content";
 import type { Context } from "../../context";
@@ -9,7 +10,7 @@ import type { Neighbours } from "../../neighbours";
 import { usageWithCache } from "../../usage";
 import { responsesDialect } from "../openaiResponses";
 import { earlierPages, startOf } from "./history";
-import { Items } from "./items";
+import { agentMessageOf, Items } from "./items";
 import { cutAsSent, limitOfPolicy, type OutputLimit } from "./outputs";
 
 /** A Codex rollout. Its items are the history; its events tell which of them a human wrote, and what each call used. */
@@ -26,14 +27,19 @@ export const codex: LogFormat = {
   },
 };
 
-const BOOKKEEPING = new Set<unknown>(["world_state", "inter_agent_communication_metadata", "ghost_snapshot"]);
+const BOOKKEEPING = new Set<unknown>(
+  "world_state inter_agent_communication_metadata ghost_snapshot security_risk_score".split(" "),
+);
 
 class CodexReader implements LogReader {
   private readonly builder = new ConversationBuilder("codex", responsesDialect);
   private readonly items = new Items(this.builder);
   private header?: JsonObject;
-  /** The thread that it was first forked from, else its own. */
+  /** The thread that it was first forked or spawned from, else its own. */
   private family?: string;
+  /** A hash of the last prompt, which tells apart the subagents of one parent. */
+  private task = "";
+  private tier?: string;
   private context?: Context;
   private time?: number;
   private agent?: string;
@@ -63,6 +69,8 @@ class CodexReader implements LogReader {
     else if (type === "session_meta") this.readHeader(fields);
     else if (type === "turn_context") this.readSettings(fields);
     else if (type === "compacted") this.compact(fields);
+    else if (type === "inter_agent_communication") this.addItem(agentMessageOf(fields), {});
+    else if (type === "dynamic_tools_updated") this.items.setDynamicTools(fields.tools);
     else if (!BOOKKEEPING.has(type)) this.builder.noteUnknown(type);
   }
 
@@ -93,6 +101,8 @@ class CodexReader implements LogReader {
     const most = asPositive(metadata.fallback_token_limit_override);
     const limit = most ? { unit: "tokens" as const, most } : this.outputLimit;
     if (limit && message.role === "tool") cutAsSent(message, limit);
+    if (item.role === "user" && this.items.looksHuman(message))
+      this.task = createHash("sha1").update(textOf(message)).digest("base64").slice(0, 12);
     if (message.role !== "assistant") return void this.waiting.push(message);
     // Parallel calls may be written as call, output, call, output. Only usage tells where the response ends.
     const onlyOutputs = this.waiting.every(({ role }) => role === "tool");
@@ -108,6 +118,7 @@ class CodexReader implements LogReader {
     this.window =
       asPositive(event.model_context_window ?? valueAt(event, "info", "model_context_window")) ?? this.window;
     if (event.type === "token_count") this.addTokenCount(asObject(event.info));
+    else if (event.type === "thread_settings_applied") this.readSettings(asObject(event.thread_settings));
     else if (event.type === "user_message") this.noteSaid(event.type, asText(event.message) ?? "");
     else if (event.type === "item_completed" && valueAt(event, "item", "type") === "UserMessage") {
       this.noteSaid(event.type, textOf({ parts: contentParts(valueAt(event, "item", "content"), []) }));
@@ -135,7 +146,7 @@ class CodexReader implements LogReader {
     if (total === undefined || total === this.lastTotal) return;
     this.lastTotal = total;
     // A fork's copy of a call may lack the response's id, but it has the same running total.
-    const id = this.family && `${this.family} ${total}`;
+    const id = this.family && `${this.family} ${this.task} ${Object.values(asObject(info.total_token_usage)).join()}`;
     const last = asObject(info.last_token_usage);
     const { recorded } = this;
     this.recorded = undefined;
@@ -154,6 +165,7 @@ class CodexReader implements LogReader {
     };
     const usage = usageWithCache(figures, this.builder.warn);
     if (!usage) return undefined;
+    if (this.tier) usage.tier = this.tier;
     const { open, model, window } = this;
     this.open = undefined;
     if (open && !open.usage) {
@@ -227,16 +239,21 @@ class CodexReader implements LogReader {
 
   /** A fork's file opens with its own header, and may then repeat those of its parents. */
   private readHeader(header: JsonObject): void {
-    this.family = asText(header.forked_from_id) ?? asText(header.id);
+    const parent = asText(
+      header.forked_from_id ?? valueAt(header, "source", "subagent", "thread_spawn", "parent_thread_id"),
+    );
+    this.family = parent ?? asText(header.id);
     if (this.header) return;
     this.header = header;
     this.items.readHeader(header);
     this.agent = asText(header.agent_role) ?? asText(header.agent_nickname);
-    this.builder.session.isFork = Boolean(header.forked_from_id);
+    this.builder.session.version = asText(header.cli_version);
+    this.builder.session.isFork = parent !== undefined;
     this.builder.session.isSubagent = Boolean(valueAt(header, "source", "subagent"));
   }
 
-  private readSettings({ model, truncation_policy: policy }: JsonObject): void {
+  private readSettings({ model, service_tier: tier, truncation_policy: policy }: JsonObject): void {
+    this.tier = asText(tier) ?? this.tier;
     this.model = asText(model) ?? this.model;
     if (policy) this.outputLimit = limitOfPolicy(policy);
   }

@@ -15,12 +15,23 @@ const NAMESPACE_LISTING = /^Deferred tool namespaces:\n((?:- .*\n?)*)/m;
 export class Items {
   /** Newer versions label each text with where it came from. */
   private readonly labels = new WeakMap<Message, unknown[]>();
+  private dynamic: JsonObject[] = [];
 
   constructor(private readonly builder: ConversationBuilder) {}
 
   readHeader(header: JsonObject): void {
     const system = asText(valueAt(header, "base_instructions", "text")) ?? asText(header.base_instructions) ?? null;
-    this.builder.preamble = { ...this.builder.preamble, system, tools: toolsIn([header.dynamic_tools].flat()) };
+    this.builder.preamble = { ...this.builder.preamble, system };
+    this.setDynamicTools(header.dynamic_tools);
+  }
+
+  /** The client's own tools, which it replaces as a whole. */
+  setDynamicTools(groups: unknown): void {
+    const dynamic = toolsIn([groups].flat());
+    const replaced = new Set([...this.dynamic, ...dynamic].map(({ name }) => name));
+    const others = objectsIn(this.builder.preamble.tools).filter(({ name }) => !replaced.has(name));
+    this.builder.preamble = { ...this.builder.preamble, tools: [...others, ...dynamic] };
+    this.dynamic = dynamic;
   }
 
   /** Nothing, for an item that is no message. */
@@ -50,6 +61,14 @@ export class Items {
     if (labels.length === 0) return !INJECTED.test(textOf(message));
     return labels.some((label) => asText(label)?.startsWith("user."));
   };
+}
+
+/** The item that another agent's message is sent as. */
+export function agentMessageOf({ author, recipient, content, encrypted_content }: JsonObject): JsonObject {
+  const part = encrypted_content
+    ? { type: "encrypted_content", encrypted_content }
+    : { type: "input_text", text: content };
+  return { type: "agent_message", author, recipient, content: [part] };
 }
 
 function listedIn(text: string): Listed[] {
