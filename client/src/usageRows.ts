@@ -10,7 +10,7 @@ import {
   totalCost,
 } from "../../shared/src/usage";
 import type { Cost, UsageReport, UsedItem } from "../../shared/src/usage";
-import { billOf, caveatsOf, describeBill, missesByCause, unusedIn } from "../../shared/src/usageWords";
+import { caveatsOf, describeBill, missesByCause, unusedIn } from "../../shared/src/usageWords";
 import type { Row } from "./budgetRows";
 
 /** What was never used, the cache's misses, and where the rest went. */
@@ -60,7 +60,7 @@ export function usageRow(report: UsageReport): Row {
       icon: "info",
     })),
   ];
-  return costRow("total", billOf(report), quantity(sessions, "session"), "credit-card", {
+  return costRow("total", report, quantity(sessions, "session"), "credit-card", {
     tooltip: describeBill(report),
     isExpanded: true,
     children: () => rows,

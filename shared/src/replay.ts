@@ -1,5 +1,7 @@
 // What a replay reports. These are the fields of `simulate --format json`: numbers only, but for names and `lost`.
 
+import type { PromptPart } from "./promptParts";
+
 /** Every report carries this sentence. */
 export const REPLAY_CAVEAT = "A replay cannot know how the agent would have behaved on the reduced input.";
 
@@ -176,9 +178,9 @@ export interface Totals {
   calls_with_loss: number;
 }
 
-/** One kind of input, in tokens. `unrecorded` is what the provider counted and the recording does not show. */
+/** One kind of input, in tokens. */
 export interface Share {
-  kind: "system" | "tools" | "user" | "assistant" | "tool_result" | "unrecorded";
+  kind: PromptPart;
   /** The tool's name, for `tool_result`. */
   tool: string | null;
   before: number;

@@ -1,6 +1,7 @@
 // What recorded sessions cost. These are the fields of `usage --format json`: numbers and names, and no message text.
 import { formatDollars, quantity } from "./format";
 import type { ItemKind } from "./items";
+import { PROMPT_PARTS } from "./promptParts";
 import type { SkippedFile } from "./replay";
 
 export interface Cost {
@@ -17,7 +18,7 @@ export interface UsageReport extends Cost {
   calls: number;
   /** Those of `calls` that record no usage, and are in no other figure. */
   calls_without_usage: number;
-  /** Those whose recorded output may be a placeholder, so that they cost at least what is shown. */
+  /** Those whose recorded output may be a placeholder. `parts` and `dollars` have an estimate of the rest; `usage` has not. */
   calls_with_output_in_doubt: number;
   usage: { uncached_input: number; cache_read: number; cache_write: number; output: number };
   unpriced: string[];
@@ -42,12 +43,10 @@ export interface UsageReport extends Cost {
 export const UNNAMED_MODEL = "an unnamed model";
 
 const PART_TITLES = {
-  standing: "Standing context",
+  ...PROMPT_PARTS,
   tool_result: "Results of",
-  user: "User messages",
-  assistant: "Earlier responses",
-  unrecorded: "Reminders, reasoning and the unrecorded",
   output: "Output",
+  estimated_output: "Output beyond the record, estimated",
   side_call: "Side calls:",
 };
 

@@ -14,7 +14,7 @@ import {
 const ENOUGH_SESSIONS = 10;
 
 const MISS_REMEDIES: Record<CacheMiss["cause"], string> = {
-  idle: "compact or start afresh before a break, or use a one-hour cache",
+  idle: "compact or start afresh before a break; Claude also has a one-hour cache",
   model_changed: "each model has its own cache, so switch at the start of a session",
   compaction: "the summary is a new prompt, so compact less often",
   prefix_changed: "change tools, servers and instructions between sessions",
@@ -79,16 +79,12 @@ export function missesByCause({
     .sort((a, b) => b.cost.priced_dollars - a.cost.priced_dollars);
 }
 
-/** A lower bound, where some output may be missing from the records. */
-export function billOf({ dollars, priced_dollars, calls_with_output_in_doubt: inDoubt }: UsageReport): Cost {
-  return { dollars: inDoubt > 0 && priced_dollars > 0 ? null : dollars, priced_dollars };
-}
-
 /** "214 sessions and 4,120 calls cost $30.33 at API list prices." */
 export function describeBill(report: UsageReport): string {
   const subject = `${quantity(report.sessions, "session")} and ${quantity(report.calls, "call")}`;
+  const isEstimate = report.parts.some(({ kind }) => kind === "estimated_output");
   if (report.priced_dollars > 0 || report.dollars === 0)
-    return `${subject} cost ${describeCost(billOf(report))} at API list prices.`;
+    return `${subject} cost ${isEstimate && report.dollars !== null ? "about " : ""}${describeCost(report)} at API list prices.`;
   return `${subject}, ${report.unpriced.length > 0 ? "with no price" : "with no recorded usage"}.`;
 }
 
@@ -101,7 +97,8 @@ export function caveatsOf(report: UsageReport): string[] {
     own.length > 0 && `There is no list price for ${listed(own)}, so the sessions' own dollars are used.`,
     unknown > 0 &&
       `${quantity(unknown, "call records", "calls record")} no usage, and ${unknown === 1 ? "is" : "are"} not in the dollars.`,
-    inDoubt > 0 && `${quantity(inDoubt, "call")} may record less output than was billed.`,
+    inDoubt > 0 &&
+      `${quantity(inDoubt, "call")} may record less output than was billed. The rest is from a running total, or estimated from the text.`,
     unseen > 0 &&
       `There is no verdict on ${quantity(unseen, "item")} that these sessions did not list, or that ${unseen === 1 ? "is" : "are"} newer than they are.`,
     skipped.length > 0 &&

@@ -23,9 +23,9 @@ export function inTurns(rounds: number, commands: [cwd: string, args: string[]][
   return commands.map((_, index) => median(times.map((round) => round[index]!)));
 }
 
-function timeOf(cwd: string, args: string[]): number {
+export function timeOf(cwd: string, args: string[], env = process.env): number {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, maxBuffer: 2 ** 28 });
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env, maxBuffer: 2 ** 28 });
   if (status === null || status > 1 || stdout.length === 0) throw new Error(`${args.join(" ")}: ${String(stderr)}`);
   return performance.now() - start;
 }

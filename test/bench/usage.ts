@@ -5,7 +5,7 @@ import { packageFile } from "../../server/src/packageFiles";
 import { claudeSession, type Step } from "../support/claudeSession";
 import { scratchFolder } from "../support/scratch";
 import { generatedWorkspace } from "./generatedSkills";
-import { compared, inTurns, type Benchmark } from "./measure";
+import { compared, median, timeOf, type Benchmark } from "./measure";
 
 const BYTES = 100e6;
 const CALLS_A_SESSION = 200;
@@ -23,18 +23,26 @@ const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(pro
 export function usageBenchmarks(): Benchmark[] {
   const project = generatedWorkspace(SKILLS);
   const [sessions, more] = [generatedSessions(BYTES), generatedSessions(4 * BYTES)];
+  // A home folder of its own holds the cache.
+  const env = { HOME: scratchFolder() };
+  const forget = (): void => fs.rmSync(env.HOME, { recursive: true, force: true });
   const usage = (folder: string): string[] => [packageFile("dist/cli.js"), "usage", folder, "--format", "json"];
-  const peakOf = (folder: string): number =>
-    Number(
-      spawnSync(process.execPath, ["--import", PRINT_PEAK, ...usage(folder)], { cwd: project, encoding: "utf8" })
-        .stderr,
-    ) / 1024;
-  const times = inTurns(5, [
-    [project, usage(sessions)],
-    [project, ["-e", PARSE_ONLY, sessions]],
-  ]);
+  const peakOf = (folder: string): number => {
+    forget();
+    const options = { cwd: project, env, encoding: "utf8" } as const;
+    return Number(spawnSync(process.execPath, ["--import", PRINT_PEAK, ...usage(folder)], options).stderr) / 1024;
+  };
+  const grow = (): void => fs.appendFileSync(path.join(sessions, "0.jsonl"), '{"type":"queue-operation"}\n');
+  const rounds = Array.from({ length: 5 }, () => {
+    forget();
+    const first = timeOf(project, usage(sessions), env);
+    grow();
+    return [first, timeOf(project, usage(sessions), env), timeOf(project, ["-e", PARSE_ONLY, sessions])];
+  });
+  const [first, again, parsing] = [0, 1, 2].map((at) => median(rounds.map((round) => round[at]!)));
   return [
-    compared("usage on 100 MB of sessions, against only parsing their lines", times as [number, number], "ms", 5),
+    compared("usage on 100 MB of sessions, against only parsing their lines", [first!, parsing!], "ms", 2.5),
+    compared("usage again, after one session grew, against the same", [again!, parsing!], "ms", 1),
     compared("usage's peak memory on four times as many sessions", [peakOf(more), peakOf(sessions)], "MB", 1.25),
   ];
 }

@@ -34,7 +34,7 @@ describe("simulate", () => {
       [blocked.status, /blocked: call 2 of its run, over max_model_calls \(1\)/.test(blocked.stdout)],
       [1, true],
     );
-    assert.match(runCli(root, "simulate", "t.json").stdout, /a \[2J b results/);
+    assert.match(runCli(root, "simulate", "t.json").stdout, /Results of a \[2J b/);
   });
 
   it("says why a call is over a window that its input alone would fit", () => {

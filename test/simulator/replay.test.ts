@@ -3,6 +3,7 @@ import { Prices } from "../../server/src/prices/prices";
 import type { Policy } from "../../server/src/simulator/policy";
 import type { ReplayOptions } from "../../server/src/simulator/simulation";
 import type { ConversationReport } from "../../shared/src/replay";
+import { tokenizerFor } from "../../server/src/text/tokenizers";
 import { assistant, exchange, replayed, used, user, words } from "../support/recordings";
 import { adkEvent } from "../recordings/samples";
 
@@ -126,12 +127,13 @@ describe("agents", () => {
     const shares = async (messages: unknown[], options: ReplayOptions): Promise<unknown[]> => {
       const { composition, warnings } = await replayed(messages, {}, options);
       const tokens = (kind: string): number | undefined => composition.find((share) => share.kind === kind)?.before;
-      return [tokens("system"), tokens("tools") !== undefined, warnings.length];
+      return [tokens("standing"), warnings.length];
     };
+    const tool = tokenizerFor("o200k_base").count(JSON.stringify(agent.tools[0]));
     const chat = [user("go"), assistant("A")];
-    assert.deepEqual(await shares(chat, {}), [undefined, false, 1]);
-    assert.deepEqual(await shares(chat, { agent }), [100, true, 0]);
-    assert.deepEqual(await shares([{ role: "system", content: "be" }, ...chat], { agent }), [5, true, 0]);
+    assert.deepEqual(await shares(chat, {}), [undefined, 1]);
+    assert.deepEqual(await shares(chat, { agent }), [100 + tool, 0]);
+    assert.deepEqual(await shares([{ role: "system", content: "be" }, ...chat], { agent }), [5 + tool, 0]);
   });
 });
 

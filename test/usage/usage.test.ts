@@ -30,7 +30,7 @@ async function usageOf(
   const workspace = workspaceAround(root);
   workspace.options = { ...workspace.options, home: folder };
   const question = await usageQuestion(workspace, { folder: root, days });
-  return measureUsage({ ...question, home: { folder, env: {} } });
+  return measureUsage({ ...question, home: { folder, env: {} }, cache: scratchFolder() });
 }
 
 const session =

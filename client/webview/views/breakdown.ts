@@ -1,4 +1,5 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
+import { PROMPT_PARTS } from "../../../shared/src/promptParts";
 import type { Outcome, Share } from "../../../shared/src/replay";
 import { savingsOf } from "../../../shared/src/replaySummary";
 import { percent } from "../../../shared/src/replayWords";
@@ -7,15 +8,6 @@ import { change } from "./figures";
 
 const MOST_TOOLS = 8;
 
-const KIND_NAMES: Record<Share["kind"], string> = {
-  system: "System prompt",
-  tools: "Tool descriptors",
-  user: "User",
-  assistant: "Assistant",
-  tool_result: "Tool results",
-  unrecorded: "Not in the recording",
-};
-
 export function compositionTable(composition: Share[]): Child {
   if (composition.length === 0) return h("p", { class: "muted" }, "No call was sent.");
   const minor = composition.filter(({ tool }) => tool !== null).slice(MOST_TOOLS);
@@ -23,7 +15,7 @@ export function compositionTable(composition: Share[]): Child {
     .filter((share) => !minor.includes(share))
     .map((share) => ({
       ...share,
-      name: share.tool === null ? KIND_NAMES[share.kind] : [h("code", {}, share.tool), " results"],
+      name: share.tool === null ? PROMPT_PARTS[share.kind] : ["Results of ", h("code", {}, share.tool)],
     }));
   if (minor.length > 0) {
     const sum = (key: "before" | "after"): number => minor.reduce((total, share) => total + share[key], 0);

@@ -1,5 +1,6 @@
 // What the project's sessions cost, and what they loaded without using it.
 import os from "node:os";
+import envPaths from "env-paths";
 import { InputError } from "../errors";
 import { foldersOf, STORES, type Home } from "../recordings/stores";
 import type { UsageQuestion } from "../usage/measure";
@@ -28,6 +29,7 @@ export function usageQuestion(
       projects: [...new Set(roots.flatMap((root) => [root, workspace.realPath(root)]))],
       home: { folder: home, env: Object.fromEntries(STORES.map(({ variable }) => [variable, process.env[variable]])) },
       since: days === undefined ? 0 : Date.now() - days * DAY_MS,
+      cache: `${envPaths("context-budget", { suffix: "" }).cache}/digests`,
       prices: settingsIn(workspace, folder).prices,
       subjects: subjectsIn(workspace, { ...projectOf(workspace), user: paths.length === 0 }),
     };

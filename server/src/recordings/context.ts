@@ -15,6 +15,8 @@ export class Context {
   readonly length: number;
   /** How many of its messages start a turn. */
   readonly turns: number;
+  /** The model has not spoken in it yet. */
+  readonly isOpening: boolean;
   /** A far ancestor, placed so that any ancestor is a logarithmic number of steps away (skew-binary jump pointers). */
   private readonly jump: Context;
   private readonly late?: LateResult;
@@ -28,6 +30,7 @@ export class Context {
   ) {
     this.length = (previous?.length ?? 0) + 1;
     this.turns = (previous?.turns ?? 0) + Number(message.startsTurn);
+    this.isOpening = (previous?.isOpening ?? true) && message.role !== "assistant";
     this.late = callTurn < this.turns ? { callTurn, resultTurn: this.turns, earlier: previous?.late } : previous?.late;
     const far = previous?.jump;
     const even = far && previous.length - far.length === far.length - far.jump.length;

@@ -51,7 +51,7 @@ export interface Listed {
 export interface RunningTotal {
   /** When the count began. A fork goes on with its parent's. */
   since: number;
-  byModel: Map<string, Usage>;
+  byModel: [model: string, usage: Usage][];
 }
 
 /** What a request holds beside its messages. */

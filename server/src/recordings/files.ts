@@ -27,7 +27,7 @@ export class RecordingFiles {
   readonly skipped: SkippedFile[] = [];
   /** Whether a file that was asked for by name is among them. A folder may hold anything. */
   skippedNamedFile = false;
-  private readonly neighbours = new Neighbours();
+  private readonly listings = new Map<string, Promise<string[]>>();
   private readonly forks = new Forks();
 
   /** `nameOf` gets a path, and the one of `targets` that led to it. */
@@ -55,9 +55,14 @@ export class RecordingFiles {
     return (await this.loadWhole(file, control)).flatMap((conversation) => this.forks.ownPart(conversation) ?? []);
   }
 
-  async loadWhole({ path, name, named }: RecordingFile, control: Control): Promise<Conversation[]> {
+  /** `consult` hears of the other files and folders that are read for it. */
+  async loadWhole(
+    { path, name, named }: RecordingFile,
+    control: Control,
+    consult?: (path: string) => void,
+  ): Promise<Conversation[]> {
     try {
-      return await loadConversations(path, { ...control, name, neighbours: this.neighbours });
+      return await loadConversations(path, { ...control, name, neighbours: new Neighbours(this.listings, consult) });
     } catch (error) {
       if (!(error instanceof RecordingError)) throw error;
       this.skipped.push({ path: name, reason: error.reason });

@@ -18,7 +18,6 @@ export const NO_RESPONSE = "it holds no model response";
 export interface LoadOptions extends Control {
   /** How reports and errors name the file. */
   name?: string;
-  /** Shared by the files of one batch, so that a folder is searched once. */
   neighbours?: Neighbours;
 }
 

@@ -10,16 +10,22 @@ import { asObject, type JsonObject } from "./json/values";
 
 /** The files around a recording, for a runtime that spreads one session over several. */
 export class Neighbours {
-  private readonly listings = new Map<string, Promise<string[]>>();
+  /** `consult` hears of each file and folder before it is read. The files of one batch share `listings`. */
+  constructor(
+    private readonly listings = new Map<string, Promise<string[]>>(),
+    private readonly consult?: (path: string) => void,
+  ) {}
 
   /** At any depth. None, if there is no such folder. */
   under(folder: string): Promise<string[]> {
+    this.consult?.(folder);
     if (!this.listings.has(folder)) this.listings.set(folder, pathsUnder(folder));
     return this.listings.get(folder)!;
   }
 
   /** Empty, if the file cannot be read. */
   firstRecord(file: string): JsonObject {
+    this.consult?.(file);
     try {
       for (const { text } of readLines(file)) if (text.trim()) return asObject(parseContainer(text.trim()));
     } catch {
@@ -29,6 +35,7 @@ export class Neighbours {
   }
 
   async read(file: string, take: (record: JsonObject) => void): Promise<void> {
+    this.consult?.(file);
     try {
       await readRecords(file, (record) => void (isObject(record) && take(record)), new Pace());
     } catch (error) {

@@ -1,6 +1,8 @@
 import type { Share } from "../../../shared/src/replay";
 import { mergeShares } from "../../../shared/src/replaySummary";
-import { toolOf, type Message } from "../recordings/message";
+import type { Context } from "../recordings/context";
+import type { Call } from "../recordings/conversation";
+import { kindAndName, splitMessage, type PartKey } from "../recordings/parts";
 import type { Ledger } from "./ledger";
 import type { Measured } from "./measured";
 import { Single } from "./pieces";
@@ -15,9 +17,9 @@ export class Composition {
     this.sides = [new Side(measured, "before"), new Side(measured, "after")];
   }
 
-  add({ before, after }: PreparedCall): void {
-    this.sides[0].add(before);
-    this.sides[1].add(after);
+  add(call: Call, { before, after }: PreparedCall): void {
+    this.sides[0].add(call, before);
+    this.sides[1].add(call, after);
   }
 
   shares(): Share[] {
@@ -26,7 +28,7 @@ export class Composition {
 }
 
 class Side {
-  private readonly tokens = new Map<Share["kind"], Map<string | null, number>>();
+  private readonly tokens = new Map<PartKey, number>();
   /**
    * By context: the stretches that end with it, less those that start after it. Summed towards the root, they give the
    * requests that hold each message.
@@ -38,19 +40,21 @@ class Side {
     private readonly side: "before" | "after",
   ) {}
 
-  add(request: CountedRequest): void {
+  add(call: Call, request: CountedRequest): void {
     const { counter, conversation } = this.measured;
     const { history, count } = request;
     const weight = weightOf(request, counter.scale);
     const shown = counter.fit || weight === 0 ? Math.min(weight, count.tokens) : count.tokens;
     const times = weight === 0 ? 0 : shown / weight;
     const { system, tools } = counter.scale.preamble(request.preamble);
-    this.credit("unrecorded", null, count.tokens - shown);
-    this.credit("system", null, times * system);
-    this.credit("tools", null, times * tools);
+    // The overhead of a recording that starts midway is mostly history, unless a compaction has shown otherwise.
+    const isHistory = conversation.startsMidway && conversation.compactions.length === 0;
+    const overhead = isHistory ? 0 : Math.min(count.tokens - shown, counter.overhead(call));
+    this.credit("standing", overhead + times * (system + tools));
+    this.credit("unrecorded", count.tokens - shown - overhead);
     for (const piece of history.pieces) {
       if (piece instanceof Single) {
-        this.creditMessage(piece.message, times);
+        this.creditMessage({ message: piece.message, isOpening: true }, times);
         continue;
       }
       let ends = this.ends.get(piece.ledger);
@@ -66,32 +70,23 @@ class Side {
         const times = ends[context.id]!;
         if (times === 0) continue;
         const { message } = ledger.entryFor(context);
-        if (message) this.creditMessage(message, times);
+        if (message) this.creditMessage({ message, isOpening: context.isOpening }, times);
         if (context.previous) ends[context.previous.id]! += times;
       }
     }
     this.ends.clear();
-    return [...this.tokens].flatMap(([kind, byTool]) =>
-      [...byTool].map(([tool, tokens]) => ({ kind, tool, before: 0, after: 0, [this.side]: tokens })),
-    );
+    return [...this.tokens].map(([key, tokens]) => {
+      const [kind, tool] = kindAndName<Share["kind"]>(key);
+      return { kind, tool, before: 0, after: 0, [this.side]: tokens };
+    });
   }
 
-  private creditMessage(message: Message, times: number): void {
+  private creditMessage(sent: Pick<Context, "message" | "isOpening">, times: number): void {
     const { scale } = this.measured.counter;
-    const tokens = times * scale.message(message);
-    if (message.role !== "tool") return this.credit(message.role, null, tokens);
-    // One message may carry the results of several tools.
-    const results = message.parts.filter((part) => part.kind === "result");
-    if (results.length === 1) return this.credit("tool_result", toolOf(results[0]!.answer), tokens);
-    const total = results.reduce((sum, part) => sum + scale.part(part) + 1, 0);
-    for (const part of results)
-      this.credit("tool_result", toolOf(part.answer), (tokens * (scale.part(part) + 1)) / total);
+    splitMessage(sent, times * scale.message(sent.message), (part) => scale.part(part), this.credit);
   }
 
-  private credit(kind: Share["kind"], tool: string | null, tokens: number): void {
-    if (tokens === 0) return;
-    let byTool = this.tokens.get(kind);
-    if (!byTool) this.tokens.set(kind, (byTool = new Map<string | null, number>()));
-    byTool.set(tool, (byTool.get(tool) ?? 0) + tokens);
-  }
+  private readonly credit = (key: PartKey, tokens: number): void => {
+    this.tokens.set(key, (this.tokens.get(key) ?? 0) + tokens);
+  };
 }

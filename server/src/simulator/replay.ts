@@ -79,7 +79,7 @@ export async function replay(
     calls.push(report);
     if (abort) aborts.push(abort);
     if (isDispatched(report)) {
-      composition.add(prepared);
+      composition.add(step.call, prepared);
       for (const { stage, tokens } of prepared.savings) saved.set(stage, saved.get(stage)! + tokens);
     }
     return pipeline.strategies.has("observer") ? observe(step, warnings) : undefined;
@@ -119,7 +119,7 @@ export async function inspectCall(
   const simulation = await Simulation.start(conversation, policy, options);
   const { report, prepared } = await simulation.run((step) => (step.call === call ? "stop" : undefined));
   const composition = new Composition(simulation.measured);
-  composition.add(prepared);
+  composition.add(call, prepared);
   return {
     report,
     before: writeRequest(prepared.before, conversation, call),

@@ -1,4 +1,5 @@
 // How a model or a user calls upon a skill, a command, a subagent or a server, in each runtime's words.
+import { canonicalPath, dirname, nameOf } from "../files/paths";
 import type { Context } from "../recordings/context";
 import type { Listed } from "../recordings/conversation";
 import { asObject, asText } from "../recordings/json/values";
@@ -53,6 +54,18 @@ export function invokedBy(call: ToolCall): Invocation[] {
   for (const name of tools.map(serverOfTool)) if (name) found.push({ kind: "server", name });
   for (const name of filesReadBy(call)) found.push({ kind: "file", name });
   return found;
+}
+
+/** To read a `SKILL.md` is to invoke the skill that its folder is named after. */
+export function keyOfInvocation({ kind, name }: Invocation): string {
+  if (kind !== "file") return `${kind} ${kind === "server" ? serverKey(name) : name}`;
+  const path = canonicalPath(name);
+  return /^skill\.md$/i.test(nameOf(path)) ? `skill ${nameOf(dirname(path))}` : `file ${nameOf(path)}`;
+}
+
+/** In a tool's name, a runtime replaces a server's punctuation. */
+export function serverKey(name: string): string {
+  return name.replace(/\W/g, "_");
 }
 
 function filesReadBy(call: ToolCall): string[] {

@@ -1,97 +1,100 @@
 // Usage gives each prompt's size, so nothing is tokenised here: what a prompt grew by is shared among its new texts by length.
-import type { UsagePart } from "../../../shared/src/usage";
 import type { Context } from "../recordings/context";
-import { toolOf, type Message, type Part } from "../recordings/message";
+import type { Call } from "../recordings/conversation";
+import { toolOf, type Answer, type Message, type Part } from "../recordings/message";
+import { splitMessage, type PartKey } from "../recordings/parts";
 import { tokenizerOfModel } from "../text/tokenizers";
 
-/** A part's kind, and after a space its name if it has one. */
-export type PartKey = UsagePart["kind"] | `${UsagePart["kind"]} ${string}`;
-export type Shares = Map<PartKey, number>;
-
 const CHARS_PER_TOKEN: Record<string, number> = { "claude-3": 3.4, "claude-4.7": 2.5 };
-const USUAL = { charsPerToken: 3.8, perMessage: 20, perMedia: 1000 };
+const USUAL = { charsPerToken: 3.8, perMessage: 20, perMedia: 1000, perToolCallWritten: 50 };
 /** Growth that is further than this from what the lengths suggest has another cause. */
 const FACTOR = { least: 0.5, most: 1.8 };
-const INJECTED = /^\s*(?:# AGENTS\.md|<(?:system-reminder|environment_context|user_instructions|session_context)>)/;
 
-/** What fills one agent's prompt, in the order in which it is sent: the standing context, the history, and what is new. */
-export class Prompt {
-  standing = 0;
-  history: Shares = new Map();
-  added: Shares = new Map();
-  private context?: Context;
+/** A prompt is its standing context, then the history, then what is new. The history is what the other two leave. */
+export interface PromptSplit {
+  standing: number;
+  /** Where the prompt does not continue the last one, all its messages are new. */
+  added: Partial<Record<PartKey, number>>;
+  /** The tool results that are sent for the first time. They lie inside `added`. */
+  results: { tool: string; characters: number; tokens: number }[];
+}
+
+/** Follows one agent's prompts. */
+export class Prompts {
+  private standing = 0;
   private size = 0;
+  private context?: Context;
+  private readonly sent = new Set<unknown>();
 
   /** With `startsMidway`, the first prompt's surplus is mostly history. */
   constructor(private readonly startsMidway: boolean) {}
 
-  /** Moves on to the next call. Returns whether its prompt continues the last one. */
-  advance(context: Context | undefined, size: number, model = ""): boolean {
-    const continues = this.size > 0 && (context?.startsWith(this.context) ?? !this.context);
-    const charsPerToken = CHARS_PER_TOKEN[tokenizerOfModel(model).name] ?? USUAL.charsPerToken;
-    const messages = context?.messages(continues ? this.context?.length : 0) ?? [];
-    const estimates = estimatesOf(messages, charsPerToken, continues ? "unrecorded" : "standing");
-    if (continues) this.grow(estimates, size);
-    else this.restart(estimates, size);
-    [this.context, this.size] = [context, size];
-    return continues;
+  areContinuedBy({ context }: Call): boolean {
+    return this.size > 0 && (context?.startsWith(this.context) ?? !this.context);
   }
 
-  private grow(estimates: Shares, size: number): void {
-    for (const [key, tokens] of this.added) addTo(this.history, key, tokens);
-    const growth = size - this.size;
-    this.added = scaled(estimates, Math.min(FACTOR.most, Math.max(FACTOR.least, growth / (sumOf(estimates) || 1))));
-    this.settle(size);
-  }
-
-  private restart(estimates: Shares, size: number): void {
-    estimates.delete("standing");
-    const surplus = Math.max(0, size - sumOf(estimates));
+  /** For each call with usage, in order. */
+  split(call: Call): PromptSplit {
+    const size = call.usage!.input;
+    const continues = this.areContinuedBy(call);
+    const { shares, results, estimate } = this.newIn(call, continues ? (this.context?.length ?? 0) : 0);
+    const growth = (size - this.size) / (estimate || 1);
+    let factor = continues ? Math.min(FACTOR.most, Math.max(FACTOR.least, growth)) : 1;
+    let history = continues ? this.size - this.standing : 0;
+    const surplus = Math.max(0, Math.round(size - estimate));
     // After a compaction the surplus also holds the files that were brought back.
-    if (this.standing > 0) this.standing = Math.min(this.standing, surplus);
+    if (continues) this.standing = Math.min(this.standing, size);
+    else if (this.standing > 0) this.standing = Math.min(this.standing, surplus);
     else if (this.size > 0 || !this.startsMidway) this.standing = surplus;
-    [this.history, this.added] = [new Map<PartKey, number>(), estimates];
-    this.settle(size);
+    const fitting = Math.min(1, (size - this.standing) / (history + factor * estimate || 1));
+    [history, factor] = [Math.floor(history * fitting), factor * fitting];
+    const added: PromptSplit["added"] = {};
+    let rest = size - this.standing - history;
+    for (const [key, tokens] of shares) rest -= added[key] = Math.floor(tokens * factor);
+    if (rest > 0) added.unrecorded = (added.unrecorded ?? 0) + rest;
+    for (const result of results) result.tokens = Math.floor(result.tokens * factor);
+    [this.context, this.size] = [call.context, size];
+    return { standing: this.standing, added, results };
   }
 
-  /** Makes the shares add up to `size`. */
-  private settle(size: number): void {
-    this.standing = Math.min(this.standing, size);
-    const [room, taken] = [size - this.standing, sumOf(this.history) + sumOf(this.added)];
-    if (room >= taken) addTo(this.added, "unrecorded", room - taken);
-    else [this.history, this.added] = [scaled(this.history, room / taken), scaled(this.added, room / taken)];
-  }
-}
-
-function estimatesOf(messages: readonly Message[], charsPerToken: number, injected: PartKey): Shares {
-  const shares: Shares = new Map();
-  for (const { role, parts } of messages) {
-    const keyOf = (part: Part): PartKey => {
-      if (part.kind === "result") return `tool_result ${toolOf(part.answer)}`;
-      if (role === "assistant") return role;
-      if (role === "system" || INJECTED.test(part.text)) return injected;
-      const result = part.kind === "media" && parts.find(({ kind }) => kind === "result");
-      return result ? keyOf(result) : "user";
+  private newIn(
+    { context, model }: Call,
+    known: number,
+  ): { shares: Map<PartKey, number>; results: PromptSplit["results"]; estimate: number } {
+    const weigh = weigherOf(model);
+    const shares = new Map<PartKey, number>();
+    const results = new Map<Answer, PromptSplit["results"][number]>();
+    let estimate = 0;
+    const credit = (key: PartKey, tokens: number, part?: Part): void => {
+      if (key === "standing" && known === 0) return;
+      shares.set(key, (shares.get(key) ?? 0) + tokens);
+      estimate += tokens;
+      if (part?.kind !== "result" || this.sent.has(part.answer.call ?? part.answer)) return;
+      const result = results.get(part.answer) ?? { tool: toolOf(part.answer), characters: 0, tokens: 0 };
+      results.set(part.answer, result);
+      result.characters += part.text.length;
+      result.tokens += tokens;
     };
-    for (const part of parts) {
-      const tokens = part.kind === "media" ? USUAL.perMedia : part.text.length / charsPerToken;
-      addTo(shares, keyOf(part), tokens + USUAL.perMessage / parts.length);
+    for (let link = context; link && link.length > known; link = link.previous) {
+      splitMessage(link, tokensOf(link.message, weigh), weigh, credit);
     }
+    for (const answer of results.keys()) this.sent.add(answer.call ?? answer);
+    return { shares, results: [...results.values()].reverse(), estimate };
   }
-  return shares;
 }
 
-export function sumOf(shares: Shares): number {
-  let sum = 0;
-  for (const tokens of shares.values()) sum += tokens;
-  return sum;
+/** What the model must have written, by the length of its recorded response. */
+export function estimatedOutput({ response, toolCalls, model }: Call): number {
+  const weigh = weigherOf(model);
+  const text = response.reduce((sum, message) => sum + tokensOf(message, weigh), 0);
+  return Math.round(text + USUAL.perToolCallWritten * toolCalls.length);
 }
 
-function addTo(shares: Shares, key: PartKey, tokens: number): void {
-  shares.set(key, (shares.get(key) ?? 0) + tokens);
+function tokensOf({ parts }: Message, weigh: (part: Part) => number): number {
+  return parts.reduce((sum, part) => sum + weigh(part), USUAL.perMessage);
 }
 
-function scaled(shares: Shares, factor: number): Shares {
-  for (const [key, tokens] of shares) shares.set(key, tokens * factor);
-  return shares;
+function weigherOf(model = ""): (part: Part) => number {
+  const charsPerToken = CHARS_PER_TOKEN[tokenizerOfModel(model).name] ?? USUAL.charsPerToken;
+  return ({ kind, text }) => (kind === "media" ? USUAL.perMedia : text.length / charsPerToken);
 }

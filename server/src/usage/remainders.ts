@@ -13,8 +13,12 @@ interface Session {
 export class Remainders {
   private readonly sessions = new Map<string, Session>();
 
-  noteTotal(session: string, { runningTotal: total, isFork }: Conversation): void {
+  noteTotal(session: string, { runningTotal: total, isFork }: Pick<Conversation, "runningTotal" | "isFork">): void {
     if (total) this.sessions.set(session, { total, isFork, counted: new Map() });
+  }
+
+  hasTotal(session: string): boolean {
+    return this.sessions.has(session);
   }
 
   noteCounted(session: string, model: string | undefined, usage: Usage): void {
@@ -47,7 +51,7 @@ export class Remainders {
 }
 
 function inputOf({ total }: Session): number {
-  return [...total!.byModel.values()].reduce((sum, { input }) => sum + input, 0);
+  return total!.byModel.reduce((sum, [, { input }]) => sum + input, 0);
 }
 
 function addUsage(sums: Map<string, Usage>, model: string, usage: Usage): void {

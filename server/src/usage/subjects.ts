@@ -11,6 +11,8 @@ import type { Workspace } from "../project/workspace";
 export interface Subject extends Pick<UsedItem, "id" | "kind" | "name" | "path" | "shared"> {
   /** What is sent for it. Each session's model counts it in its own tokens. */
   text: string;
+  /** In place of the text, for what only a recording shows. */
+  tokens?: number;
   /** It is sent on every call, not only once it is used. */
   isStanding: boolean;
 }

@@ -1,70 +1,60 @@
 import { totalCost, type CacheMiss, type UsagePart, type UsageReport } from "../../../shared/src/usage";
-import { outputDollars, type Prices, type Rates } from "../prices/prices";
+import { type Prices, type Rates } from "../prices/prices";
 import { PRICE_TABLE } from "../prices/table";
-import type { Call, Conversation, SideCall, Usage } from "../recordings/conversation";
+import type { SideCall, Usage } from "../recordings/conversation";
+import { kindAndName } from "../recordings/parts";
 import { Amount } from "./amount";
+import type { DigestCall } from "./digest";
 import { ItemLedger, type Carriage } from "./items";
-import type { PartKey } from "./prompt";
 import { Remainders } from "./remainders";
-import { SeenCalls } from "./seenCalls";
+import { keyOfCall, type Recorded } from "./sessions";
 import type { ProjectSubject } from "./subjects";
 import { dollarsOf, rateBetween, Tariff } from "./tariff";
-import { Thread, type Charge } from "./thread";
+import { Thread } from "./thread";
 
-/** The session that a conversation is part of. */
-export interface Session {
-  id: string;
-  /** When the conversation's file last changed. */
-  modified: number;
-}
+type PartKey = UsagePart["kind"] | `${UsagePart["kind"]} ${string}`;
 
 /** Adds up conversations one at a time, and keeps none of them. */
 export class Tally {
-  private readonly counts = { sessions: 0, calls: 0, calls_without_usage: 0, calls_with_output_in_doubt: 0 };
+  private readonly counts = { sessions: 0, calls: 0, calls_without_usage: 0 };
   private readonly usage = { uncached_input: 0, cache_read: 0, cache_write: 0, output: 0 };
   private readonly parts = new Map<PartKey, { tokens: number; amount: Amount }>();
   private readonly misses: CacheMiss[] = [];
   private readonly warnings = new Map<string, UsageReport["warnings"][number]>();
   private readonly remainders = new Remainders();
-  private readonly seen = new SeenCalls();
+  /** By call: the output that was counted for one that may record too little. A later file may hold more of it. */
+  private readonly unfinished = new Map<string, { recorded: number; estimated: number }>();
   private readonly tariff: Tariff;
   private readonly ledger: ItemLedger;
   private lastSession?: string;
 
-  /** Calls before `since` are left out. */
-  constructor(
-    prices: Prices,
-    subjects: readonly ProjectSubject[],
-    private readonly since = 0,
-  ) {
+  constructor(prices: Prices, subjects: readonly ProjectSubject[]) {
     this.tariff = new Tariff(prices);
     this.ledger = new ItemLedger(subjects);
   }
 
-  /** A session's own conversation comes first, and then those of its subagents. */
-  add(conversation: Conversation, session: Session): void {
-    const { calls, sideCalls, runningTotal, isSubagent } = conversation;
+  add(recorded: Recorded): void {
+    const { digest, own, path, session } = recorded;
+    const { calls, sideCalls, runningTotal, isSubagent } = digest;
     if (runningTotal) this.tariff.learn(runningTotal);
-    this.remainders.noteTotal(session.id, conversation);
-    const fresh = new Set([...calls, ...sideCalls].filter((call) => this.claim(call)));
-    for (const call of fresh) {
-      if (call.usage) this.remainders.noteCounted(session.id, call.model, call.usage);
-    }
-    for (const call of sideCalls) if (fresh.has(call)) this.addSideCall(call);
-    if (!calls.some((call) => fresh.has(call))) return;
-    if (!isSubagent || (this.counts.sessions === 0 && this.lastSession !== session.id)) this.counts.sessions++;
-    this.lastSession = session.id;
-    this.ledger.add(conversation, this.addCalls(conversation, fresh), session);
-    for (const message of conversation.warnings) {
+    this.remainders.noteTotal(session, digest);
+    for (const call of own) if (call.usage) this.remainders.noteCounted(session, call.model, call.usage);
+    for (const call of sideCalls) if (own.has(call)) this.addSideCall(call);
+    const carriage = this.addCalls(recorded);
+    if (!calls.some((call) => own.has(call))) return;
+    if (!isSubagent || (this.counts.sessions === 0 && this.lastSession !== session)) this.counts.sessions++;
+    this.lastSession = session;
+    this.ledger.add(recorded, carriage);
+    for (const message of digest.warnings) {
       const kind = message.replace(/\d+|s\b|: .*/g, "");
-      const known = this.warnings.get(kind) ?? { path: conversation.path, message, files: 0 };
+      const known = this.warnings.get(kind) ?? { path, message, files: 0 };
       this.warnings.set(kind, { ...known, files: known.files + 1 });
     }
   }
 
-  /** Ends the tally. */
-  report(): Omit<UsageReport, "skipped"> {
-    for (const { total, ...call } of this.remainders.all(this.since)) {
+  /** Ends the tally. Running totals that began before `since` are left out. */
+  report(since: number): Omit<UsageReport, "skipped"> {
+    for (const { total, ...call } of this.remainders.all(since)) {
       this.tariff.learn(total!);
       // It is the sum of many calls, and no long prompt.
       this.addSideCall(call, 0);
@@ -72,8 +62,8 @@ export class Tally {
     const parts = [...this.parts]
       .filter(([, { tokens }]) => tokens >= 0.5)
       .map(([key, { tokens, amount }]): UsagePart => {
-        const [, kind, name = null] = /^(\S+)(?: ([^]*))?$/.exec(key)!;
-        return { kind: kind as UsagePart["kind"], name, tokens: Math.round(tokens), ...amount.cost };
+        const [kind, name] = kindAndName<UsagePart["kind"]>(key);
+        return { kind, name, tokens: Math.round(tokens), ...amount.cost };
       });
     const isUnknown = this.counts.calls > 0 && parts.length === 0;
     const dearestFirst = (a: UsagePart | CacheMiss, b: typeof a): number =>
@@ -81,6 +71,7 @@ export class Tally {
     return {
       version: 1,
       ...this.counts,
+      calls_with_output_in_doubt: this.unfinished.size,
       usage: this.usage,
       ...(isUnknown ? Amount.of(NaN).cost : totalCost(parts)),
       unpriced: [...this.tariff.unpriced].sort(),
@@ -94,42 +85,51 @@ export class Tally {
     };
   }
 
-  /** Whether the call is one to count, which it is only the first time. */
-  private claim(call: Call | SideCall): boolean {
-    // A fork's copy of a call may have had its usage blanked.
-    if ("copiedFrom" in call && call.copiedFrom && !call.usage) return false;
-    return (call.time ?? Infinity) >= this.since && (!call.id || this.seen.add(call.id, call.usage?.input));
-  }
-
-  private addCalls(conversation: Conversation, fresh: ReadonlySet<unknown>): Carriage {
-    const threads = new Map<string, Thread>();
+  private addCalls({ digest: { agents, calls }, own, path, session }: Recorded): Carriage {
     const invocations: Carriage["invocations"] = [];
-    for (const call of conversation.calls) {
-      const thread = threads.get(call.thread) ?? new Thread(conversation, invocations);
-      threads.set(call.thread, thread);
-      const { usage, number } = call;
+    const threads = agents.map(() => new Thread(invocations));
+    calls.forEach((call, index) => {
+      const { model, time, usage } = call;
+      const thread = threads[call.thread]!;
       const miss = usage && thread.follow(call);
-      if (!fresh.has(call)) continue;
+      if (!own.has(call)) return usage && this.completeOutput(call, usage, session);
       this.counts.calls++;
-      thread.noteAsked(call);
+      thread.note(call.asked);
       if (usage) {
-        const rates = this.tariff.ratesOf({ model: call.model, time: call.time, usage });
+        const rates = this.tariff.ratesOf({ model, time, usage });
         thread.charge(call, rates, this.charge);
-        this.addOutput(usage, rates);
-        if (miss)
-          this.misses.push({ path: conversation.path, call: number, ...miss, ...missCost(miss.tokens, usage, rates) });
+        this.addUsage(usage);
+        this.addOutput(call, rates, session);
+        if (miss) this.misses.push({ path, call: index + 1, ...miss, ...missCost(miss.tokens, usage, rates) });
       } else this.counts.calls_without_usage++;
-      thread.noteAnswered(call);
-    }
-    for (const thread of threads.values()) thread.finish();
-    const isBilled = conversation.calls.some(({ usage }) => usage);
-    return { standing: isBilled ? threads.get(conversation.calls[0]!.thread)!.standing : Amount.of(NaN), invocations };
+      thread.note(call.invoked);
+    });
+    for (const thread of threads) thread.finish();
+    return { standing: calls.some(({ usage }) => usage) ? threads[0]!.standing : Amount.of(NaN), invocations };
   }
 
-  private addOutput(usage: Usage, rates: Rates): void {
-    this.charge("output", usage.output ?? 0, outputDollars(usage, rates));
-    if (usage.outputIsLowerBound) this.counts.calls_with_output_in_doubt++;
-    this.addUsage(usage);
+  /** Charges what the call's output has beyond `counted`. */
+  private addOutput(call: DigestCall, rates: Rates, session: string, counted = { recorded: 0, estimated: 0 }): void {
+    const recorded = Math.max(counted.recorded, call.usage!.output ?? 0);
+    // A running total holds the true output.
+    const isEstimated = call.estimatedOutput !== undefined && !this.remainders.hasTotal(session);
+    const estimated = isEstimated
+      ? Math.max(recorded, call.estimatedOutput!, counted.recorded + counted.estimated) - recorded
+      : 0;
+    this.charge("output", recorded - counted.recorded, (recorded - counted.recorded) * rates.output);
+    this.charge("estimated_output", estimated - counted.estimated, (estimated - counted.estimated) * rates.output);
+    if (call.estimatedOutput !== undefined) this.unfinished.set(keyOfCall(call), { recorded, estimated });
+    else if (this.unfinished.size > 0) this.unfinished.delete(keyOfCall(call));
+  }
+
+  /** A file may have been copied while a response streamed. */
+  private completeOutput(call: DigestCall, usage: Usage, session: string): void {
+    const counted = this.unfinished.get(keyOfCall(call));
+    if (!counted) return;
+    const more = { input: 0, output: Math.max(0, (usage.output ?? 0) - counted.recorded) };
+    this.addUsage(more);
+    this.remainders.noteCounted(session, call.model, more);
+    this.addOutput(call, this.tariff.ratesOf({ ...call, usage }), session, counted);
   }
 
   private addSideCall(call: SideCall, prompt?: number): void {
@@ -149,7 +149,7 @@ export class Tally {
     this.usage.output += output;
   }
 
-  private readonly charge: Charge = (key, tokens, dollars) => {
+  private readonly charge = (key: PartKey, tokens: number, dollars: number): void => {
     if (tokens === 0) return;
     let part = this.parts.get(key);
     if (!part) this.parts.set(key, (part = { tokens: 0, amount: new Amount() }));

@@ -34,6 +34,12 @@ export class Tariff {
   }
 }
 
+/** In milliseconds: how long the cache keeps a prompt after `lastWrite`. OpenAI's keeps it longer from GPT-5.6 on. */
+export function cacheLifeOf(model = "", lastWrite?: Usage): number {
+  const isLongLived = Number(/gpt-(\d(?:\.\d)?)(?!\d)/.exec(model)?.[1]) >= 5.6;
+  return 60_000 * (lastWrite?.cacheWriteHour ? 60 : isLongLived ? 30 : 5);
+}
+
 export function modelKey(model = UNNAMED_MODEL): string {
   return withoutReleaseTags(model.toLowerCase());
 }

@@ -1,67 +1,68 @@
+import type { CacheMiss } from "../../../shared/src/usage";
 import type { Rates } from "../prices/prices";
-import type { Call, Conversation } from "../recordings/conversation";
+import type { Usage } from "../recordings/conversation";
+import type { PartKey } from "../recordings/parts";
 import { Amount } from "./amount";
-import { CacheWatch } from "./cacheMisses";
-import { invokedBy, invokedByUser, type Invocation } from "./invocations";
+import type { DigestCall } from "./digest";
+import type { Invocation } from "./invocations";
 import type { Carriage } from "./items";
-import { Prompt, sumOf, type PartKey } from "./prompt";
-import { rateBetween } from "./tariff";
+import { cacheLifeOf, rateBetween } from "./tariff";
 
-export type Charge = (part: PartKey, tokens: number, dollars: number) => void;
+const SMALLEST_MISS = 2000;
 
-/** One agent's calls, in order: what filled each prompt, and what a token cost to carry. */
+/** One agent's calls, in order: what filled each prompt, what missed the cache, and what a token cost to carry. */
 export class Thread {
   /** For one token of the standing context, over all the calls so far. */
   readonly standing = new Amount();
   /** The same for one token of the history. */
-  private readonly history = new Amount();
-  private readonly prompt: Prompt;
-  private readonly cache: CacheWatch;
+  private readonly historyRate = new Amount();
+  private readonly history = new Map<PartKey, number>();
+  private historySize = 0;
+  private last?: DigestCall;
+  private lastWrite?: Usage;
   /** What they bring in is new in the next prompt. */
-  private arriving: Invocation[] = [];
-  private carried: { invocation: Invocation; first: number; from: Amount }[] = [];
-  private lastAsked?: Call["context"];
+  private readonly arriving: Invocation[] = [];
+  private readonly carried: { invocation: Invocation; first: number; from: Amount }[] = [];
 
   /** `invocations` gets each one once its cost is known. */
-  constructor(
-    conversation: Conversation,
-    private readonly invocations: Carriage["invocations"],
-  ) {
-    this.prompt = new Prompt(conversation.startsMidway);
-    this.cache = new CacheWatch(conversation);
+  constructor(private readonly invocations: Carriage["invocations"]) {}
+
+  /** For each call with usage, also one that is not charged here. Gives what it sent again and did not read from the cache. */
+  follow(call: DigestCall): Pick<CacheMiss, "tokens" | "cause"> | undefined {
+    const { last, lastWrite, history } = this;
+    const { input, cacheRead, cacheWrite } = call.usage!;
+    if (call.restart) this.dropHistory();
+    else for (const [part, tokens] of addedBy(last!)) history.set(part, (history.get(part) ?? 0) + tokens);
+    this.historySize = addedBy(call).reduce((rest, [, tokens]) => rest - tokens, input - call.prompt!.standing);
+    let before = 0;
+    for (const tokens of history.values()) before += tokens;
+    if (before > this.historySize)
+      for (const [part, tokens] of history) history.set(part, (tokens * this.historySize) / before);
+    this.last = call;
+    if (cacheWrite) this.lastWrite = call.usage;
+    // A provider that does not report its cache may still have one.
+    if (!last || cacheRead === undefined) return undefined;
+    const tokens = Math.min(input, last.usage!.input) - cacheRead;
+    return tokens < SMALLEST_MISS ? undefined : { tokens, cause: causeOf(last, call, lastWrite) };
   }
 
-  /** For each call with usage, also one that is not charged here. */
-  follow(call: Call): ReturnType<CacheWatch["missOf"]> {
-    const continues = this.prompt.advance(call.context, call.usage!.input, call.model);
-    if (!continues) this.dropHistory();
-    return this.cache.missOf(call, continues);
-  }
-
-  /** Before the call is charged. */
-  noteAsked({ context }: Call): void {
-    // A retry sends the same words again.
-    if (context !== this.lastAsked) this.arriving.push(...invokedByUser(context));
-    this.lastAsked = context;
-  }
-
-  noteAnswered({ toolCalls }: Call): void {
-    for (const toolCall of toolCalls) this.arriving.push(...invokedBy(toolCall));
+  note(invocations: readonly Invocation[] = []): void {
+    this.arriving.push(...invocations);
   }
 
   /** Shares the input of the call that was last followed among the parts of its prompt. */
-  charge({ usage }: Call, rates: Rates, charge: Charge): void {
-    const { standing, history, added } = this.prompt;
-    const historyEnd = standing + sumOf(history);
-    const standingRate = rateBetween(usage!, rates, 0, standing);
-    const historyRate = rateBetween(usage!, rates, standing, historyEnd);
-    const addedRate = rateBetween(usage!, rates, historyEnd, usage!.input);
+  charge(call: DigestCall, rates: Rates, charge: (part: PartKey, tokens: number, dollars: number) => void): void {
+    const [usage, { standing }] = [call.usage!, call.prompt!];
+    const historyEnd = standing + this.historySize;
+    const standingRate = rateBetween(usage, rates, 0, standing);
+    const historyRate = rateBetween(usage, rates, standing, historyEnd);
+    const addedRate = rateBetween(usage, rates, historyEnd, usage.input);
     charge("standing", standing, standing * standingRate);
-    for (const [part, tokens] of history) charge(part, tokens, tokens * historyRate);
-    for (const [part, tokens] of added) charge(part, tokens, tokens * addedRate);
+    for (const [part, tokens] of this.history) charge(part, tokens, tokens * historyRate);
+    for (const [part, tokens] of addedBy(call)) charge(part, tokens, tokens * addedRate);
     this.standing.add(standingRate);
-    this.history.add(historyRate);
-    const from = this.history.since();
+    this.historyRate.add(historyRate);
+    const from = this.historyRate.since();
     for (const invocation of this.arriving.splice(0)) this.carried.push({ invocation, first: addedRate, from });
   }
 
@@ -71,8 +72,20 @@ export class Thread {
   }
 
   private dropHistory(): void {
+    this.history.clear();
     for (const { invocation, first, from } of this.carried.splice(0)) {
-      this.invocations.push({ invocation, carried: this.history.since(from).add(first) });
+      this.invocations.push({ invocation, carried: this.historyRate.since(from).add(first) });
     }
   }
+}
+
+function addedBy({ prompt }: DigestCall): [PartKey, number][] {
+  return Object.entries(prompt!.added) as [PartKey, number][];
+}
+
+function causeOf(last: DigestCall, call: DigestCall, lastWrite: Usage | undefined): CacheMiss["cause"] {
+  if (last.model !== call.model) return "model_changed";
+  if (call.restart === "compaction") return "compaction";
+  if (call.time && last.time && call.time - last.time > cacheLifeOf(call.model, lastWrite)) return "idle";
+  return call.restart || call.hasNewPreamble ? "prefix_changed" : "unknown";
 }

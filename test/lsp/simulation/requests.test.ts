@@ -90,7 +90,7 @@ describe("the simulator's requests", () => {
     const [agent] = await ask("contextBudget/simulator/agents", {});
     const system = async (): Promise<number | undefined> => {
       const { summary } = await replay({ ...scenario(estimate), agent: agent!.path });
-      return summary.composition.find(({ kind }) => kind === "system")?.before;
+      return summary.composition.find(({ kind }) => kind === "standing")?.before;
     };
     const saved = (await system())!;
     await client.type("skills/audit/SKILL.md", "---\nname: audit\n---\nCheck.");

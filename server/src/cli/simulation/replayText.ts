@@ -1,6 +1,7 @@
 import { formatDollars, formatNumber, quantity } from "../../../../shared/src/format";
 import { isDispatched } from "../../../../shared/src/replay";
-import type { ConversationReport, ReplayReport, ReplaySummary, Share } from "../../../../shared/src/replay";
+import { titleOfPromptPart } from "../../../../shared/src/promptParts";
+import type { ConversationReport, ReplayReport, ReplaySummary } from "../../../../shared/src/replay";
 import { byWarning, mergeShares, savingsOf } from "../../../../shared/src/replaySummary";
 import { describeCost, describeCounters, headline, percent } from "../../../../shared/src/replayWords";
 import { withTotals } from "../../../../shared/src/shownReport";
@@ -128,15 +129,6 @@ function savings(summary: ReplaySummary): string[] {
   return rows.length > 0 ? [colors.bold("Tokens saved, by setting"), ...table(rows)] : [];
 }
 
-const SHARE_LABELS: Record<Share["kind"], string> = {
-  system: "system prompt",
-  tools: "tool descriptors",
-  user: "user messages",
-  assistant: "assistant messages",
-  tool_result: "other tools' results",
-  unrecorded: "not in the recording",
-};
-
 function composition({ report: { summary }, observing }: View): string[] {
   const named = new Set(summary.composition.filter(({ tool }) => tool !== null).slice(0, MOST_ROWS - 4));
   const shares = mergeShares(summary.composition.map((share) => (named.has(share) ? share : { ...share, tool: null })));
@@ -145,7 +137,7 @@ function composition({ report: { summary }, observing }: View): string[] {
     const cells = (tokens: number): number =>
       Math.min(BAR_CELLS, Math.ceil((BAR_CELLS * tokens) / (shares[0]!.before || 1)));
     return [
-      tool === null ? SHARE_LABELS[kind] : `${shortName(tool, 32)} results`,
+      titleOfPromptPart(kind, tool && shortName(tool, 32)),
       "█".repeat(cells(after)) + colors.dim("░".repeat(Math.max(0, cells(before) - cells(after)))),
       percent(before, whole),
       formatNumber(before),

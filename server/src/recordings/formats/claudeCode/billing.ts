@@ -1,11 +1,11 @@
 // What Claude Code records of its usage beside the figures of each response.
-import type { RunningTotal, SideCall, Usage } from "../../conversation";
+import type { RunningTotal, SideCall } from "../../conversation";
 import { asObject, asPositive, asText, asTime, valueAt, type JsonObject } from "../../json/values";
 import { providerUsage, usageBesideCache, type Warn } from "../../usage";
 
 /** From a `cost-state` record. Its dollars are a guess where it met a model that it has no price for. */
 export function runningTotalOf(state: JsonObject, warn: Warn): RunningTotal {
-  const byModel = new Map<string, Usage>();
+  const byModel: RunningTotal["byModel"] = [];
   for (const [model, value] of Object.entries(asObject(state.modelUsage))) {
     const total = asObject(value);
     const figures = {
@@ -17,7 +17,7 @@ export function runningTotalOf(state: JsonObject, warn: Warn): RunningTotal {
     };
     const usage = usageBesideCache(figures, warn);
     const dollars = state.hasUnknownModelCost ? undefined : asPositive(total.costUSD);
-    if (usage) byModel.set(model, { ...usage, dollars });
+    if (usage) byModel.push([model, { ...usage, dollars }]);
   }
   return { since: asTime(state.startTime) ?? 0, byModel };
 }
