@@ -1,5 +1,6 @@
 // What runtimes and providers record beside a plain call, and what it does to the bill.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { Prices } from "../../server/src/prices/prices";
 import { RecordingFiles } from "../../server/src/recordings/files";
 import { conversationsIn } from "../../server/src/recordings/load";
@@ -255,6 +256,28 @@ describe("what a recording holds", () => {
     });
     const { usage } = await usageOfFiles({}, { paths: [], projects: ["/a/u"], home: { folder: home, env: {} } });
     assert.equal(usage.cache_write, process.platform === "linux" ? 1 : 3);
+  });
+
+  it("is found for Gemini CLI by its folder's marker, or by the hash of the project", async () => {
+    const chat = (input: number): string =>
+      JSON.stringify({
+        sessionId: "s",
+        projectHash: "h",
+        messages: [
+          { type: "user", content: "Go." },
+          { type: "gemini", content: "Done.", tokens: { input } },
+        ],
+      });
+    const folder = scratchFolder({
+      ".gemini/tmp/web/.project_root": "/a/web",
+      ".gemini/tmp/web/chats/session-1.jsonl": chat(1),
+      ".gemini/tmp/web/logs.json": "[]",
+      ".gemini/tmp/ab/.project_root": "/ab",
+      ".gemini/tmp/ab/chats/session-2.jsonl": chat(2),
+      [`.gemini/tmp/${createHash("sha256").update("/a").digest("hex")}/chats/session-3.json`]: chat(4),
+    });
+    const { usage, skipped } = await usageOfFiles({}, { paths: [], projects: ["/a"], home: { folder, env: {} } });
+    assert.deepEqual([usage.uncached_input, skipped], [5, []]);
   });
 
   it("has the same parts in usage and in a replay", async () => {

@@ -22,18 +22,20 @@ export function withoutReleaseTags(model: string): string {
 
 /** The bundled price for `model`, in lower case, as it stood at `time`. */
 export function listPrice(model: string, time: Date): ListPrice | undefined {
-  return lookUp(model, time)?.model_price ?? recentModel(model)?.price;
+  const found = lookUp(model);
+  if (!found || !Array.isArray(found.model.prices)) return found?.model_price ?? recentModel(model)?.price;
+  const provider = { ...found.provider, models: [{ ...found.model, match: { equals: "it" } }] };
+  return library().calcPrice({}, "it", { provider, timestamp: time })?.model_price;
 }
 
 /** The context window of `model`, in lower case. */
 export function listedWindow(model: string): number | undefined {
-  return lookUp(model, new Date())?.model.context_window ?? recentModel(model)?.window;
+  return lookUp(model)?.model.context_window ?? recentModel(model)?.window;
 }
 
 /** Today's price for a tier of service such as `flex`, if the table has one. */
 export function tierPrice(model: string, tier: string): ListPrice | undefined {
-  return lookUp(model, new Date())?.model.price_variants?.findLast(({ when }) => Object.values(when).includes(tier))
-    ?.prices;
+  return lookUp(model)?.model.price_variants?.findLast(({ when }) => Object.values(when).includes(tier))?.prices;
 }
 
 function recentModel(model: string): ReturnType<typeof RECENT.get> {
@@ -41,12 +43,22 @@ function recentModel(model: string): ReturnType<typeof RECENT.get> {
   return RECENT.get(name) ?? RECENT.get(withoutReleaseTags(name));
 }
 
-function lookUp(model: string, time: Date): Library.PriceCalculation | undefined {
+function library(): typeof Library {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- A megabyte, read only once a price is wanted.
-  const { calcPrice } = require("@pydantic/genai-prices") as typeof Library;
+  return require("@pydantic/genai-prices") as typeof Library;
+}
+
+const entries = new Map<string, Library.PriceCalculation | undefined>();
+
+function lookUp(model: string): Library.PriceCalculation | undefined {
+  if (!entries.has(model)) entries.set(model, search(model));
+  return entries.get(model);
+}
+
+function search(model: string): Library.PriceCalculation | undefined {
   let alias: Library.PriceCalculation | undefined;
   for (const { name, providerId } of readingsOf(model.replace(WRAPPING, ""))) {
-    const found = calcPrice({}, name, { providerId, timestamp: time });
+    const found = library().calcPrice({}, name, { providerId });
     if (!found || !isSameModel(name, found.model)) continue;
     // A model's own entry beats one that only answers to its name.
     if (spelling(found.model.id) === spelling(name)) return found;

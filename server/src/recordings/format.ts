@@ -22,8 +22,8 @@ export interface Store {
   variable: string;
   /** The folders in there that hold sessions. */
   sessions: string[];
-  /** Each of them has a folder for each working directory, named after it. */
-  isByProject: boolean;
+  /** Each of them has a folder for each working directory, which is named after it or holds it in `.project_root`. */
+  byProject?: "name" | "marker";
 }
 
 export interface LogReader {

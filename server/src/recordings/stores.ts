@@ -1,4 +1,5 @@
 // Where coding agents keep their sessions in the home folder.
+import { createHash } from "node:crypto";
 import fs from "node:fs/promises";
 import { canonicalPath, childPath, dirname, nameOf } from "../files/paths";
 import { mayBeRecording } from "./files";
@@ -31,14 +32,12 @@ export async function* sessionsIn(
   home: Home,
   since = 0,
 ): AsyncGenerator<StoredFile> {
-  const folders = await Promise.all(
-    foldersOf(store, home).map(async (folder) => (store.isByProject ? projectFolders(folder, projects) : [folder])),
-  );
-  const paths = (await Promise.all(folders.flat().map(pathsUnder))).flat();
-  for (const file of await newestFirst(
-    paths.filter((path) => /\.jsonl\b/.test(nameOf(path)) && mayBeRecording(path)),
-  )) {
-    if (file.modified >= since && ranIn(file.path, projects)) yield file;
+  const foldersIn = store.byProject && { name: namedFolders, marker: markedFolders }[store.byProject];
+  const folders = await Promise.all(foldersOf(store, home).map(async (each) => foldersIn?.(each, projects) ?? [each]));
+  const paths = (await Promise.all(folders.flat().map(pathsUnder))).flat().filter(mayBeRecording);
+  const isMarked = store.byProject === "marker";
+  for (const file of await newestFirst(paths.filter((path) => isMarked || /\.jsonl\b/.test(nameOf(path))))) {
+    if (file.modified >= since && (isMarked || ranIn(file.path, projects))) yield file;
   }
 }
 
@@ -60,7 +59,7 @@ export async function newestFirst(paths: readonly string[]): Promise<StoredFile[
 }
 
 /** Each runtime names a folder after the working directory, with its own choice of dashes. */
-async function projectFolders(store: string, projects: readonly string[]): Promise<string[]> {
+async function namedFolders(store: string, projects: readonly string[]): Promise<string[]> {
   const starts = projects.map((project) => dashed(project.slice(0, LONGEST_NAME)));
   const names = await fs.readdir(store).catch(() => []);
   return names
@@ -68,11 +67,25 @@ async function projectFolders(store: string, projects: readonly string[]): Promi
     .map((name) => childPath(store, name));
 }
 
+/** Gemini CLI's. Its older versions have no marker, and name the folder by a hash of the project's root. */
+async function markedFolders(store: string, projects: readonly string[]): Promise<string[]> {
+  const hashes = projects.map((project) => createHash("sha256").update(project).digest("hex"));
+  const found: string[] = [];
+  for (const name of await fs.readdir(store).catch(() => [])) {
+    const marker = await fs.readFile(`${store}/${name}/.project_root`, "utf8").catch(() => "");
+    if (hashes.includes(name) || isInside(marker.trim(), projects)) found.push(`${store}/${name}/chats`);
+  }
+  return found;
+}
+
 /** Dashes make `app/x` and `app-x` alike, so the recorded working directory decides where there is one. */
 function ranIn(file: string, projects: readonly string[]): boolean {
   const recorded = recordedFolder(file);
   const folder = dirname(file.replace(/\/subagents\/.*/, ""));
-  if (recorded === undefined) return projects.map(dashed).includes(dashed(nameOf(folder)));
+  return recorded ? isInside(recorded, projects) : projects.map(dashed).includes(dashed(nameOf(folder)));
+}
+
+function isInside(recorded: string, projects: readonly string[]): boolean {
   const ignoresCase = process.platform !== "linux" || !recorded.startsWith("/");
   const comparable = (path: string): string => `${ignoresCase ? path.toLowerCase() : path}/`.replace(/[\\/]+/g, "/");
   return projects.some((project) => comparable(recorded).startsWith(comparable(project)));

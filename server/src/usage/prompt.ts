@@ -14,7 +14,7 @@ const FACTOR = { least: 0.5, most: 1.8 };
 export interface PromptSplit {
   standing: number;
   /** Where the prompt does not continue the last one, all its messages are new. */
-  added: Partial<Record<PartKey, number>>;
+  added: [part: PartKey, tokens: number][];
   /** The tool results that are sent for the first time. They lie inside `added`. */
   results: { tool: string; characters: number; tokens: number }[];
 }
@@ -48,10 +48,9 @@ export class Prompts {
     else if (this.size > 0 || !this.startsMidway) this.standing = surplus;
     const fitting = Math.min(1, (size - this.standing) / (history + factor * estimate || 1));
     [history, factor] = [Math.floor(history * fitting), factor * fitting];
-    const added: PromptSplit["added"] = {};
-    let rest = size - this.standing - history;
-    for (const [key, tokens] of shares) rest -= added[key] = Math.floor(tokens * factor);
-    if (rest > 0) added.unrecorded = (added.unrecorded ?? 0) + rest;
+    const added = Array.from(shares, ([part, tokens]): [PartKey, number] => [part, Math.floor(tokens * factor)]);
+    const rest = added.reduce((left, [, tokens]) => left - tokens, size - this.standing - history);
+    if (rest > 0) added.push(["unrecorded", rest]);
     for (const result of results) result.tokens = Math.floor(result.tokens * factor);
     [this.context, this.size] = [call.context, size];
     return { standing: this.standing, added, results };

@@ -32,8 +32,8 @@ export class Thread {
     const { last, lastWrite, history } = this;
     const { input, cacheRead, cacheWrite } = call.usage!;
     if (call.restart) this.dropHistory();
-    else for (const [part, tokens] of addedBy(last!)) history.set(part, (history.get(part) ?? 0) + tokens);
-    this.historySize = addedBy(call).reduce((rest, [, tokens]) => rest - tokens, input - call.prompt!.standing);
+    else for (const [part, tokens] of last!.prompt!.added) history.set(part, (history.get(part) ?? 0) + tokens);
+    this.historySize = call.prompt!.added.reduce((rest, [, tokens]) => rest - tokens, input - call.prompt!.standing);
     let before = 0;
     for (const tokens of history.values()) before += tokens;
     if (before > this.historySize)
@@ -52,14 +52,14 @@ export class Thread {
 
   /** Shares the input of the call that was last followed among the parts of its prompt. */
   charge(call: DigestCall, rates: Rates, charge: (part: PartKey, tokens: number, dollars: number) => void): void {
-    const [usage, { standing }] = [call.usage!, call.prompt!];
+    const [usage, { standing, added }] = [call.usage!, call.prompt!];
     const historyEnd = standing + this.historySize;
     const standingRate = rateBetween(usage, rates, 0, standing);
     const historyRate = rateBetween(usage, rates, standing, historyEnd);
     const addedRate = rateBetween(usage, rates, historyEnd, usage.input);
     charge("standing", standing, standing * standingRate);
     for (const [part, tokens] of this.history) charge(part, tokens, tokens * historyRate);
-    for (const [part, tokens] of addedBy(call)) charge(part, tokens, tokens * addedRate);
+    for (const [part, tokens] of added) charge(part, tokens, tokens * addedRate);
     this.standing.add(standingRate);
     this.historyRate.add(historyRate);
     const from = this.historyRate.since();
@@ -77,10 +77,6 @@ export class Thread {
       this.invocations.push({ invocation, carried: this.historyRate.since(from).add(first) });
     }
   }
-}
-
-function addedBy({ prompt }: DigestCall): [PartKey, number][] {
-  return Object.entries(prompt!.added) as [PartKey, number][];
 }
 
 function causeOf(last: DigestCall, call: DigestCall, lastWrite: Usage | undefined): CacheMiss["cause"] {

@@ -12,6 +12,13 @@ export const geminiCli: LogFormat = {
   name: "gemini-cli",
   detect: (record) => "sessionId" in record && "projectHash" in record,
   open: () => new GeminiReader(),
+  store: {
+    title: "Gemini CLI",
+    folder: "",
+    variable: "GEMINI_CLI_HOME",
+    sessions: [".gemini/tmp"],
+    byProject: "marker",
+  },
 };
 
 const NOTICES = new Set<unknown>(["info", "warning", "error"]);

@@ -19,7 +19,7 @@ export const pi: LogFormat = {
     folder: ".pi/agent",
     variable: "PI_CODING_AGENT_DIR",
     sessions: ["sessions"],
-    isByProject: true,
+    byProject: "name",
   },
 };
 

@@ -18,7 +18,7 @@ export const claudeCode: LogFormat = {
     folder: ".claude",
     variable: "CLAUDE_CONFIG_DIR",
     sessions: ["projects"],
-    isByProject: true,
+    byProject: "name",
   },
   otherFiles: /\/(?:agent-[^/]+\.meta\.json|sessions-index\.json|tool-results\/[^/]+)$/,
 };

@@ -23,7 +23,6 @@ export const codex: LogFormat = {
     folder: ".codex",
     variable: "CODEX_HOME",
     sessions: ["sessions", "archived_sessions"],
-    isByProject: false,
   },
 };
 
