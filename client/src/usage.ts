@@ -12,7 +12,10 @@ export function registerUsage(context: vscode.ExtensionContext, server: Server):
     if (!report) return;
     if (report.calls > 0 || report.skipped.length > 0)
       await vscode.commands.executeCommand("contextBudget.budgets.focus");
-    else void vscode.window.showInformationMessage("No session of Claude Code, Codex or pi ran in this folder.");
+    else
+      void vscode.window.showInformationMessage(
+        "No session of Claude Code, Codex, Gemini CLI or pi ran in this folder.",
+      );
   };
   context.subscriptions.push(vscode.commands.registerCommand("contextBudget.showUsage", showUsage));
 }

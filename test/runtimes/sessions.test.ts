@@ -25,8 +25,8 @@ interface Run {
 interface Script {
   sessions: string;
   runs: Run[];
-  /** Each listed item's uses. Without them, `usage` does not look for this runtime's sessions. */
-  uses?: Record<string, number>;
+  /** Each listed item's uses. */
+  uses: Record<string, number>;
   /** It records neither its prompt nor its tools. */
   omitsPreamble?: boolean;
 }
@@ -144,6 +144,7 @@ const SCRIPTS: Record<string, Script> = {
   "gemini-cli": {
     sessions: ".gemini/tmp",
     omitsPreamble: true,
+    uses: { deploy: 1, typed: 0, idle: 0 },
     runs: [
       {
         prompt: "Deploy it.",
@@ -237,12 +238,15 @@ for (const [id, { sessions, runs, uses, omitsPreamble }] of Object.entries(SCRIP
       }
     });
 
-    if (!uses) return;
     it("is found by usage, with its tokens, its own dollars and its uses", async () => {
       const { project, home, exchanges } = played;
       const workspace = newWorkspace(fs, { roots: [project], home, flags: { runtimes: [id] } });
       const question = await usageQuestion(workspace, { folder: project });
-      const report: UsageReport = await measureUsage({ ...question, home: { folder: home, env: {} } });
+      const report: UsageReport = await measureUsage({
+        ...question,
+        home: { folder: home, env: {} },
+        cache: path.join(home, "digests"),
+      });
       const { uncached_input: uncached, cache_read: read, cache_write: written } = report.usage;
       const billed = exchanges.reduce((sum, { usage }) => sum + usage.input, 0);
       assert.deepEqual([report.calls, uncached + read + written, report.skipped], [exchanges.length, billed, []]);
@@ -250,8 +254,8 @@ for (const [id, { sessions, runs, uses, omitsPreamble }] of Object.entries(SCRIP
         path ? kind.endsWith("-listing") : kind === "mcp-server",
       );
       assert.deepEqual(Object.fromEntries(listings.map((item) => [item.name, item.uses])), uses);
-      const totals = conversations.flatMap(({ runningTotal }) => [...(runningTotal?.byModel.values() ?? [])]);
-      const own = Math.max(...totals.map(({ dollars }) => dollars!));
+      const totals = conversations.flatMap(({ runningTotal }) => runningTotal?.byModel ?? []);
+      const own = Math.max(...totals.map(([, { dollars }]) => dollars!));
       if (id === "claude-code")
         assert.ok(Math.abs(report.dollars! / own - 1) < 0.01, `${report.dollars} against ${own}`);
     });

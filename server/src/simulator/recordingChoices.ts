@@ -12,7 +12,7 @@ export async function recordingsAmong(files: readonly string[]): Promise<Recordi
   return found;
 }
 
-/** The latest sessions that Claude Code, Codex and pi ran in `folders` or below, newest first. */
+/** The latest sessions that coding agents ran in `folders` or below, newest first. */
 export async function recentRecordings(
   folders: readonly string[],
   home = os.homedir(),
