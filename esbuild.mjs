@@ -28,6 +28,8 @@ const separateVocabularies = {
 const SEPARATE = {
   "@pydantic/genai-prices": "./prices.js",
   "./mcpClient": "./mcpClient.js",
+  "./keyShapes": "./keyShapes.js",
+  "openapi-sampler": "./sampler.js",
   "../lsp/main": "./server.js",
 };
 const separateBundles = {
@@ -64,7 +66,16 @@ const bundles = await Promise.all([
     external: ["vscode"],
     plugins: [separateVocabularies, separateBundles, englishOnly],
   }),
-  build({ ...node, entryPoints: { prices: "@pydantic/genai-prices", mcpClient: "server/src/capture/mcpClient.ts" } }),
+  build({
+    ...node,
+    entryPoints: {
+      prices: "@pydantic/genai-prices",
+      mcpClient: "server/src/capture/mcpClient.ts",
+      keyShapes: "server/src/capture/keyShapes.ts",
+      sampler: "openapi-sampler",
+    },
+    plugins: [englishOnly],
+  }),
   build({
     ...common,
     target: "es2022",

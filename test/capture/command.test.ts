@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { packageFile } from "../../server/src/packageFiles";
 import type { AccountSummary } from "../../shared/src/items";
 import { projectWithPackages } from "../support/mcpServers";
 import { runCli, scratchFolder } from "../support/scratch";
@@ -123,7 +126,7 @@ describe("capture -- COMMAND", () => {
     const { capture, announcement, remarks } = await captureScript(folder, args);
     assert.equal(capture.requests[0]!.system, "Use <DESK_TOKEN> and <argument> at <DESK_URL> for <user message>");
     assert.deepEqual(Object.keys(capture.sources), ["a.mjs"]);
-    assert.match(announcement, /a\.mjs run --api-key \*\*\*$/m);
+    assert.match(announcement, /a\.mjs \*\*\* --api-key \*\*\*$/m);
     assert.match(remarks, /<DESK_TOKEN>/);
   });
 
@@ -136,16 +139,36 @@ describe("capture -- COMMAND", () => {
     await assertEnded(folder);
   });
 
-  it("says what it starts, and on Ctrl+C ends all of it", async function () {
-    if (process.platform === "win32") this.skip();
-    const folder = scratchFolder({ "a.mjs": HANGS });
-    const cli = startCli(folder, "capture", "--", NODE, "a.mjs");
-    await until(() => fs.existsSync(path.join(folder, "pids.json")), "it never started");
-    cli.interrupt();
-    const [status, stderr] = await cli.ended;
-    assert.equal(status, 2);
-    assert.match(stderr, /^Runs: .* a\.mjs\n[^]*after 60 seconds[^]*OPENAI_BASE_URL[^]*The command was cancelled/);
+  for (const signal of ["SIGINT", "SIGQUIT"] as const) {
+    it(`says what it starts, and on ${signal} ends all of it`, async function () {
+      if (process.platform === "win32") this.skip();
+      const folder = scratchFolder({ "a.mjs": HANGS });
+      const cli = startCli(folder, "capture", "--", NODE, "a.mjs");
+      await until(() => fs.existsSync(path.join(folder, "pids.json")), "it never started");
+      cli.interrupt(signal);
+      const [status, stderr] = await cli.ended;
+      assert.equal(status, 2);
+      assert.match(stderr, /^Runs: .* a\.mjs\n[^]*after 60 seconds[^]*OPENAI_BASE_URL[^]*The command was cancelled/);
+      await assertEnded(folder);
+    });
+  }
+
+  it("ends a child that has left the process group", async function () {
+    if (process.platform !== "linux") this.skip();
+    const daemon = HANGS.replace('"ignore" }', '"ignore", detached: true }');
+    const folder = scratchFolder({ "a.mjs": `${daemon}${chatCall('"Go."')}process.exit();` });
+    await captureScript(folder, ["a.mjs"]);
     await assertEnded(folder);
+  });
+
+  it("shows only the start of a flood, and saves the capture though nobody reads", async () => {
+    const folder = scratchFolder({ "a.mjs": `console.log("noise ".repeat(5e6));${chatCall('"Go."')}` });
+    const { stderr } = runCli(folder, "capture", "--name", "read", "--", NODE, "a.mjs");
+    assert.ok(stderr.length < 2e6 && stderr.includes("The rest of its output is left out"), String(stderr.length));
+    const child = spawn(NODE, [packageFile("dist/cli.js"), "capture", "--", NODE, "a.mjs"], { cwd: folder });
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
+    assert.deepEqual(await once(child, "exit"), [0, null]);
+    assert.ok(fs.existsSync(path.join(folder, ".context-budget/a.json")));
   });
 
   it("leaves the earlier capture where nothing is heard, and says what the command asked for", async () => {

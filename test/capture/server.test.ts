@@ -4,6 +4,8 @@ import fs from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import path from "node:path";
+import { text } from "node:stream/consumers";
+import * as modern from "@modelcontextprotocol/server";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
@@ -78,6 +80,95 @@ describe("capture --mcp, over stdio", () => {
     assert.equal(fs.existsSync(path.join(folder, ".context-budget")), false);
   });
 
+  it("speaks to a server that has only the protocol of 2026", async () => {
+    const source = `import { McpServer } from "@modelcontextprotocol/server";
+      import { serveStdio } from "@modelcontextprotocol/server/stdio";
+      serveStdio(() => {
+        const server = new McpServer({ name: "desk", version: "1" }, { instructions: "Search first." });
+        server.registerTool("find", { description: "Finds." }, () => ({ content: [] }));
+        return server;
+      }, { legacy: "reject" });`;
+    const { capture } = await captureServer(withServer(source), "desk");
+    assert.deepEqual([capture.instructions, capture.tools.map(({ name }) => name)], ["Search first.", ["find"]]);
+  });
+
+  const abc = pagedServer({ tools: ["a", "b", "c"].map(named) });
+  for (const [meaning, source] of [
+    [
+      "the next page",
+      abc.replace("Number(params?.cursor ?? 0)", 'params?.cursor === "" ? 2 : 0').replace("String(end)", '""'),
+    ],
+    ["the end", abc.replace(": undefined }", ': "" }')],
+    [
+      "the end, among lines of a log",
+      `console.log('Starting.\\n{"level":1}');${abc.replace(": undefined }", ': "" }')}`,
+    ],
+  ] as const) {
+    it(`lists each tool once where an empty cursor means ${meaning}`, async () => {
+      const { capture } = await captureServer(withServer(source), "desk");
+      assert.equal(capture.tools.map(({ name }) => name).join(), "a,b,c");
+    });
+  }
+
+  it("leaves out a tool that only an app may call, and says so", async () => {
+    const seenBy = (...visibility: string[]): ReturnType<typeof named> & { _meta: object } => ({
+      ...named(visibility.join("_")),
+      _meta: { ui: { visibility } },
+    });
+    const tools = [seenBy("app"), seenBy("model", "app"), named("plain")];
+    const { capture, remarks } = await captureServer(withServer(pagedServer({ tools })), "desk");
+    assert.deepEqual([capture.tools.map(({ name }) => name), capture.first_page], [["model_app", "plain"], 1]);
+    assert.match(remarks, /only an app may call them: app\./);
+  });
+
+  const start = { command: NODE, args: ["server.mjs"] };
+  const FILLED: [runtime: string, file: string, settings: object, said: string, note: RegExp][] = [
+    [
+      "VS Code",
+      ".vscode/mcp.json",
+      { servers: { desk: { ...start, envFile: "${workspaceFolder}/desk.cfg" } } },
+      "west",
+      /values from: .*desk\.cfg/,
+    ],
+    [
+      "Claude Code",
+      ".mcp.json",
+      { mcpServers: { desk: { ...start, envFile: "desk.cfg" } } },
+      "undefined",
+      /envFile is not read/,
+    ],
+    [
+      "opencode",
+      "opencode.json",
+      { mcp: { desk: { command: [NODE, "server.mjs"], environment: { SIDE: "{file:side}" } } } },
+      "east",
+      /values from: .*side/,
+    ],
+    [
+      "Gemini CLI",
+      ".gemini/settings.json",
+      { mcpServers: { desk: { ...start, env: { SIDE: "$FAR" } } } },
+      "south",
+      /values from: .*\.env/,
+    ],
+  ];
+  for (const [runtime, file, settings, said, note] of FILLED) {
+    it(`takes values from files as ${runtime} does`, async () => {
+      const folder = projectWithPackages({
+        ...{
+          "desk.cfg": "\uFEFFSIDE=west\r\n",
+          side: "east\n",
+          ".env": "FAR=south\n",
+          [file]: JSON.stringify(settings),
+        },
+        "server.mjs": SDK_SERVER.replace('"Close a ticket."', "String(process.env.SIDE)"),
+      });
+      const { capture, announcement } = await captureServer(folder, "desk");
+      assert.equal(capture.tools[1]!.description, said);
+      assert.match(announcement, note);
+    });
+  }
+
   const endless = pagedServer({ tools: ["a", "b", "c"].map(named) }).replace(/nextCursor: .* }/, 'nextCursor: "2" }');
   for (const [fault, source, cause] of [
     ["crashes", "process.exit(4)", /it ended with status 4 before it answered/],
@@ -122,21 +213,41 @@ describe("capture --mcp, over HTTP", () => {
     const { capture, saved, announcement } = await captureServer(scratchFolder(configured(entry)), "desk");
     assert.equal(capture.tools[0]!.description, "Finds, as <Authorization>.");
     assert.doesNotMatch(saved, /127\.0\.0\.1/);
-    assert.match(announcement, /^Calls: http:\/\/127\.0\.0\.1:\d+\/mcp\nWith: Authorization=\*\*\*$/m);
+    assert.match(announcement, /^Calls: http:\/\/127\.0\.0\.1:\d+\/\*\*\*\nWith: Authorization=\*\*\*$/m);
   });
 
-  it("falls back to the older protocol", async () => {
-    let transport: SSEServerTransport;
+  for (const status of [400, 405])
+    it(`falls back to the older protocol after HTTP ${status}`, async () => {
+      let transport: SSEServerTransport;
+      const url = await serving((request, response) => {
+        if (request.method === "GET") void desk().connect((transport = new SSEServerTransport("/messages", response)));
+        else if (request.url!.startsWith("/messages")) void transport.handlePostMessage(request, response);
+        else response.writeHead(status).end();
+      });
+      const { capture } = await captureServer(scratchFolder(configured({ url })), "desk");
+      assert.deepEqual(
+        capture.tools.map(({ name }) => name),
+        ["find"],
+      );
+    });
+
+  it("speaks to a server that has only the protocol of 2026", async () => {
+    const handler = modern.createMcpHandler(
+      () => {
+        const server = new modern.McpServer({ name: "desk", version: "1.0.0" });
+        server.registerTool("find", { description: "Finds." }, () => ({ content: [] }));
+        return server;
+      },
+      { legacy: "reject" },
+    );
     const url = await serving((request, response) => {
-      if (request.method === "GET") void desk().connect((transport = new SSEServerTransport("/messages", response)));
-      else if (request.url!.startsWith("/messages")) void transport.handlePostMessage(request, response);
-      else response.writeHead(405).end();
+      const [method, headers] = [request.method, request.headers as Record<string, string>];
+      void text(request)
+        .then((body) => handler.fetch(new Request(url, { method, headers, body: body || undefined })))
+        .then(async (answer) => response.writeHead(answer.status, [...answer.headers].flat()).end(await answer.text()));
     });
     const { capture } = await captureServer(scratchFolder(configured({ url })), "desk");
-    assert.deepEqual(
-      capture.tools.map(({ name }) => name),
-      ["find"],
-    );
+    assert.equal(capture.tools[0]!.name, "find");
   });
 
   it("says that a sign-in is not used", async () => {

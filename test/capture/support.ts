@@ -86,12 +86,15 @@ export async function assertEnded(folder: string): Promise<void> {
 }
 
 /** The built command line, while it runs. */
-export function startCli(cwd: string, ...args: string[]): { interrupt(): void; ended: Promise<[number, string]> } {
+export function startCli(
+  cwd: string,
+  ...args: string[]
+): { interrupt(signal: NodeJS.Signals): void; ended: Promise<[number, string]> } {
   const child = spawn(NODE, [packageFile("dist/cli.js"), ...args], {
     cwd,
     env: CLI_ENV,
     stdio: ["ignore", "ignore", "pipe"],
   });
   const status = once(child, "exit").then(([code]) => code as number);
-  return { interrupt: () => void child.kill("SIGINT"), ended: Promise.all([status, text(child.stderr)]) };
+  return { interrupt: (signal) => void child.kill(signal), ended: Promise.all([status, text(child.stderr)]) };
 }

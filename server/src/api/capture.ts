@@ -3,8 +3,8 @@ import { quantity } from "../../../shared/src/format";
 import type { CaptureResult, ServerChoice } from "../../../shared/src/capture";
 import { describeTotal } from "../../../shared/src/items";
 import type { CaptureHost, CapturePlan } from "../capture/plan";
-import { describeLaunch, planServer, serversNamed } from "../capture/server";
-import { causeOf, InputError } from "../errors";
+import { describeServer, planServer, serversNamed } from "../capture/server";
+import { InputError } from "../errors";
 import { captureAccountsAt } from "../inventory/accounts/captureAccounts";
 import { tokensIn, type Item } from "../inventory/item";
 import { mcpDeliveryOf } from "../inventory/servers/mcpItems";
@@ -13,6 +13,10 @@ import { readerOf, readersOver, type Reader } from "../inventory/readers/readers
 import { titleOf } from "../inventory/accounts/runtimeAccounts";
 import { runtimesIn } from "../inventory/readers/runtimeUse";
 import { isRuntimeSettingsPath } from "../inventory/readers/settingsFiles";
+import type { Change } from "../fixes/change";
+import { objectionTo } from "../saving/checks";
+import { saveChange } from "../saving/saveChange";
+import { SourceText } from "../text/sourceText";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { dirname } from "../files/paths";
 import { filesUnder, rootOf } from "../project/search";
@@ -47,7 +51,9 @@ export function serverChoices(workspace: Workspace): ServerChoice[] {
       const entries = named(name).filter(({ isOff }) => !isOff);
       const states = entries.map((server) => stateOf(workspace, server).state);
       const state = states.includes("stale") ? "out of date" : states.includes("current") ? "captured" : "not counted";
-      return entries.slice(0, 1).map(({ launch }) => ({ name, folder, state, launch: describeLaunch(launch!)[0]! }));
+      return entries
+        .slice(0, 1)
+        .map((server) => ({ name, folder, state, launch: describeServer(workspace, server)[0]! }));
     });
   });
 }
@@ -68,23 +74,25 @@ export async function runCapture(
   user = false,
 ): Promise<CaptureResult> {
   const { path } = plan;
+  const objection = objectionTo(workspace, writing(workspace, path, ""), [path]);
+  if (objection) throw new InputError(`Nothing was started, since the capture could not be saved. ${objection}`);
   const { capture, remarks } = await plan.run(host);
-  save(workspace, path, `${JSON.stringify(capture, null, 2)}\n`);
-  workspace.changedOnDisk([path]);
+  await saveChange(workspace, writing(workspace, path, `${JSON.stringify(capture, null, 2)}\n`), [path]);
   const costs = capture.kind === "mcp" ? serverCosts(workspace, path, user) : commandCosts(workspace, path);
   return { path, costs, remarks };
 }
 
-function save({ fileSystem: disk }: Workspace, path: string, text: string): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  try {
-    disk.mkdirSync(dirname(path), { recursive: true });
-    disk.writeFileSync(draft, text, { flag: "wx" });
-    disk.renameSync(draft, path);
-  } catch (error) {
-    if (disk.existsSync(draft)) disk.rmSync(draft);
-    throw new InputError(`Cannot write ${path}: ${causeOf(error)}`);
-  }
+function writing(workspace: Workspace, path: string, text: string): Change {
+  const earlier = workspace.read(path);
+  const writes = [{ path, text, replaces: earlier?.text }];
+  return {
+    source: earlier ?? new SourceText(path, ""),
+    edits: [],
+    writes,
+    title: "Capture",
+    savedTokens: 0,
+    notes: [],
+  };
 }
 
 function commandCosts(workspace: Workspace, path: string): string[] {

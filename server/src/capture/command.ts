@@ -1,16 +1,19 @@
 import { listed, quantity } from "../../../shared/src/format";
-import { CAPTURE_VERSION, capturePath, type CapturedRequest } from "../documents/captureFile";
+import { CAPTURE_VERSION, type CapturedRequest } from "../documents/captureFile";
 import { InputError } from "../errors";
-import { sourcesNamedBy } from "../inventory/servers/captures";
-import { maskedWords } from "../text/secrets";
-import { nameOf } from "../files/paths";
+import { dirname, relative, resolve } from "../files/paths";
 import { rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
 import { standingPartOf, userMessagesOf } from "./apis/api";
-import { commandLine, deadline, ensureReplaceable, type CaptureHost, type CapturePlan } from "./plan";
-import { startProgram } from "./program";
+import { envFilesAround, type Variables } from "./envFiles";
+import { originOf, pathForCommand } from "./naming";
+import { relay } from "./output";
+import { deadline, type CaptureHost, type CapturePlan } from "./plan";
+import { ENDED_WITH, startProgram } from "./program";
 import { Redactor } from "./redact";
-import { MODEL_APIS, startStandIn, type ModelRequest } from "./standIn";
+import { commandLine, shownWords } from "./shown";
+import { filesNamedBy, sourcesOf } from "./sources";
+import { ADDRESS_VARIABLE, MODEL_APIS, startStandIn, type ModelRequest } from "./standIn";
 
 /** A prompt that holds the time differs on every call. */
 const MOST_REQUESTS = 12;
@@ -31,36 +34,39 @@ export function planCommand(workspace: Workspace, question: CommandQuestion): Ca
   const words = typeof command === "string" ? (command.match(/[^\s"']+/g) ?? []) : command;
   if (!words[0]) throw new InputError("The command is empty.");
   const root = rootOf(workspace, folder);
-  const sources = sourcesNamedBy(workspace, root, folder, words);
-  const name =
-    question.name?.replace(/\.json$/, "").trim() ??
-    nameOf(Object.keys(sources)[0] ?? "agent").replace(/(?<=.)\.\w+$/, "");
-  if (!name) throw new InputError("The name of a capture cannot be empty.");
-  const path = capturePath(root, name);
-  ensureReplaceable(workspace, path, "command", "Give this one another name, with --name.");
-  const shown =
-    typeof command === "string" ? maskedWords(command.split(" ")).join(" ") : commandLine(maskedWords(words));
+  const files = filesNamedBy(workspace, folder, words);
+  const path = pathForCommand(workspace, { root, folder, words, files }, question.name?.replace(/\.json$/, "").trim());
+  const shown = shownWords(words, (word) => workspace.exists(resolve(folder, word)));
+  const envFiles = envFilesAround(workspace, [folder, ...files.map(dirname)], files);
+  ensureNoWayRound(envFiles, words, folder);
   return {
     path,
     announcement: [
-      `Runs: ${shown}`,
+      `Runs: ${commandLine(shown)}`,
       `In: ${folder}`,
-      "Its calls to OpenAI and Anthropic go to a stand-in on this machine, if it honours OPENAI_BASE_URL and ANTHROPIC_BASE_URL. Whatever else it does is real.",
-      `It is ended after ${quantity(seconds, "second")}, with all that it started.`,
+      "Its calls to OpenAI and Anthropic go to a stand-in on this machine, if it honours OPENAI_BASE_URL and ANTHROPIC_BASE_URL. Whatever else it does is real, such as running a tool that it forces the model to call.",
+      `It is ended after ${quantity(seconds, "second")}, ${ENDED_WITH}.`,
     ],
     async run(host) {
-      const redactor = new Redactor(workspace, folder);
-      redactor.addWords(words);
+      const redactor = new Redactor(envFiles.values());
+      redactor.addWords(words, shown);
+      const [origin, sources] = [originOf({ root, folder, words, files }), sourcesOf(workspace, root, folder, files)];
       const heard = new HeardRequests(redactor);
-      const { ending, refused } = await runAgainstStandIn(question, host, (request) => heard.add(request));
+      const { ending, refused } = await runAgainstStandIn(question, host, redactor, (request) => heard.add(request));
       const events = [
         ...(ending ? [`The command ${ending}.`] : []),
-        ...(refused.length > 0 ? [`The stand-in does not answer ${listed(redactor.clean(refused))}.`] : []),
+        ...(refused.length > 0 ? [`The stand-in does not answer ${listed(await redactor.clean(refused))}.`] : []),
       ];
-      const requests = heard.largestFirst();
+      const requests = await heard.largestFirst();
       if (requests.length === 0) throw new InputError([heard.whyNone(), ...events].join("\n"));
       return {
-        capture: { version: CAPTURE_VERSION, kind: "command", sources, requests: requests.slice(0, MOST_REQUESTS) },
+        capture: {
+          version: CAPTURE_VERSION,
+          kind: "command",
+          origin,
+          sources,
+          requests: requests.slice(0, MOST_REQUESTS),
+        },
         remarks: [
           ...events,
           ...(requests.length > MOST_REQUESTS
@@ -73,9 +79,25 @@ export function planCommand(workspace: Workspace, question: CommandQuestion): Ca
   };
 }
 
+/** A program may load such a file over our variables. It would then call the real model, with the user's key. */
+function ensureNoWayRound(envFiles: Map<string, Variables>, words: readonly string[], folder: string): void {
+  const settings = [
+    ...[...envFiles].map(([path, values]) => [relative(folder, path), Object.keys(values)] as const),
+    ["The command", words.flatMap((word) => /^\w+(?==)/.exec(word)?.[0] ?? [])] as const,
+  ];
+  for (const [place, names] of settings) {
+    const variable = names.find((name) => ADDRESS_VARIABLE.test(name));
+    if (!variable) continue;
+    throw new InputError(
+      `${place} sets ${variable}, which could send the calls to a real model. Nothing was started. Take that out while you capture.`,
+    );
+  }
+}
+
 async function runAgainstStandIn(
   { command, folder, seconds }: CommandQuestion,
   host: CaptureHost,
+  redactor: Redactor,
   onRequest: (request: ModelRequest) => void,
 ): Promise<{ ending?: string; refused: string[] }> {
   const standIn = await startStandIn(onRequest);
@@ -85,9 +107,7 @@ async function runAgainstStandIn(
       ...{ cwd: folder, env: standIn.env, shell: typeof command === "string" },
       stdin: host.sharesInput ? "inherit" : "ignore",
     });
-    for (const stream of [program.child.stdout!, program.child.stderr!]) {
-      stream.setEncoding("utf8").on("data", (text: string) => host.print(text));
-    }
+    relay([program.child.stdout!, program.child.stderr!], redactor, host);
     const ending = await Promise.race([program.ended, limit.passed.then((how) => `was ${how}`)]);
     await program.stop();
     return { ending, refused: [...standIn.refused] };
@@ -106,7 +126,7 @@ class HeardRequests {
 
   add({ api, body, headers }: ModelRequest): void {
     this.count++;
-    this.redactor.addValues(headers);
+    this.redactor.addHeaders(headers);
     for (const text of userMessagesOf(api, body)) {
       if (text.trim().length >= SHORTEST_MESSAGE) this.redactor.add(text.trim(), "user message");
     }
@@ -117,11 +137,8 @@ class HeardRequests {
   }
 
   /** The first is then the main agent's, and not that of a call for a title. */
-  largestFirst(): CapturedRequest[] {
-    const cleaned = [...this.distinct.values()].map((request) => ({
-      ...this.redactor.clean(request),
-      model: request.model,
-    }));
+  async largestFirst(): Promise<CapturedRequest[]> {
+    const cleaned = await this.redactor.clean([...this.distinct.values()]);
     const once = new Map(cleaned.map((request) => [JSON.stringify(request), request]));
     return [...once].sort(([a], [b]) => b.length - a.length).map(([, request]) => request);
   }

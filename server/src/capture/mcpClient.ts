@@ -1,53 +1,98 @@
 // The only module that uses the MCP SDK. It is bundled apart, so that nothing else waits for the SDK to load.
 import type { Readable, Writable } from "node:stream";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
-import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { PaginatedResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import { Client, ProtocolError, ReadBuffer, SdkHttpError, serializeMessage } from "@modelcontextprotocol/client";
+import { SSEClientTransport, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import * as z from "zod";
 import { version } from "../../../package.json";
 import { isObject } from "../../../shared/src/objects";
+import { settingAt } from "../../../shared/src/settingsTree";
 import type { ServerOffer, ServerTool } from "../documents/captureFile";
 
 /** The caller's signal is the only limit. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
-/** The SDK's own client transport starts the program itself, and would leave its children running. This one takes any two streams. */
-export function offerOverStdio(fromServer: Readable, toServer: Writable, signal: AbortSignal): Promise<ServerOffer> {
-  return offerOver(new StdioServerTransport(fromServer, toServer), signal);
+const PAGE = z.looseObject({ nextCursor: z.string().nullish() });
+/** How a server answers a request in a protocol that it does not speak. */
+const WRONG_PROTOCOL = [400, 404, 405];
+
+export interface Answer extends ServerOffer {
+  /** The names of the tools that no model is sent. */
+  forApps: string[];
 }
 
-export async function offerOverHttp(
+/** A transport, and whether to speak the protocol of 2026 over it. Most servers and runtimes speak the earlier one. */
+type Way = [open: () => Transport, mode: "legacy" | "auto"];
+
+export function offerOverStdio(fromServer: Readable, toServer: Writable, signal: AbortSignal): Promise<Answer> {
+  const open = (): Transport => streamTransport(fromServer, toServer);
+  return offerOver(
+    [
+      [open, "legacy"],
+      [open, "auto"],
+    ],
+    signal,
+  );
+}
+
+export function offerOverHttp(
   { url, headers, isSse }: { url: URL; headers: Record<string, string>; isSse?: boolean },
   signal: AbortSignal,
-): Promise<ServerOffer> {
-  const overSse = (): Promise<ServerOffer> =>
-    offerOver(new SSEClientTransport(url, { requestInit: { headers } }), signal);
-  if (isSse) return overSse();
-  try {
-    return await offerOver(new StreamableHTTPClientTransport(url, { requestInit: { headers } }), signal);
-  } catch (error) {
-    // That is how a server of the older protocol answers.
-    if (!(error instanceof StreamableHTTPError) || (error.code !== 404 && error.code !== 405)) throw error;
-    return overSse().catch(() => Promise.reject(error));
-  }
+): Promise<Answer> {
+  const http = (): Transport => new StreamableHTTPClientTransport(url, { requestInit: { headers } });
+  const sse: Way = [() => new SSEClientTransport(url, { requestInit: { headers } }), "legacy"];
+  return offerOver(isSse ? [sse] : [[http, "legacy"], [http, "auto"], sse], signal);
 }
 
-async function offerOver(transport: Transport, signal: AbortSignal): Promise<ServerOffer> {
-  const client = new Client({ name: "context-budget", version });
+/** The SDK's own starts the program itself, and would leave its children running. */
+function streamTransport(fromServer: Readable, toServer: Writable): Transport {
+  const buffer = new ReadBuffer();
+  const read = (chunk: Buffer): void => {
+    try {
+      buffer.append(chunk);
+      for (let message; (message = buffer.readMessage());) transport.onmessage?.(message);
+    } catch {
+      // A line that is no message, such as a log's. The next ones may be.
+      setImmediate(read, Buffer.alloc(0));
+    }
+  };
+  const transport: Transport = {
+    start: () => Promise.resolve(void fromServer.on("data", read)),
+    send: (message) => Promise.resolve(void toServer.write(serializeMessage(message))),
+    close: () => Promise.resolve(void (fromServer.off("data", read), transport.onclose?.())),
+  };
+  return transport;
+}
+
+/** Tries each way in turn while the server refuses the protocol. The first refusal is the one to report. */
+async function offerOver([[open, mode], ...others]: [Way, ...Way[]], signal: AbortSignal): Promise<Answer> {
+  const [client, transport] = [
+    new Client({ name: "context-budget", version }, { versionNegotiation: { mode } }),
+    open(),
+  ];
   const close = (): void => void transport.close();
   signal.throwIfAborted();
   signal.addEventListener("abort", close);
   try {
-    await client.connect(transport, { timeout: NO_TIMEOUT });
+    try {
+      await client.connect(transport, { timeout: NO_TIMEOUT });
+    } catch (error) {
+      const isRefusal =
+        error instanceof SdkHttpError ? WRONG_PROTOCOL.includes(error.status) : error instanceof ProtocolError;
+      if (!isRefusal || !others[0]) throw error;
+      await transport.close();
+      return await offerOver([others[0], ...others.slice(1)], signal).catch((later: unknown) => {
+        throw later instanceof BadList ? later : error;
+      });
+    }
     const capabilities = client.getServerCapabilities();
-    const pages = capabilities?.tools ? await everyPage(client) : [];
+    const listed = capabilities?.tools ? await everyPage(client) : [];
+    const pages = listed.map((page) => page.filter(isForModels).map(toolOf));
     return {
       instructions: client.getInstructions() || undefined,
       resources: capabilities?.resources && true,
       first_page: pages.length > 1 ? pages[0]!.length : undefined,
       tools: pages.flat(),
+      forApps: listed.flat().flatMap((tool) => (isForModels(tool) ? [] : toolOf(tool).name)),
     };
   } finally {
     signal.removeEventListener("abort", close);
@@ -55,24 +100,39 @@ async function offerOver(transport: Transport, signal: AbortSignal): Promise<Ser
   }
 }
 
+class BadList extends Error {}
+
 /** `Client.listTools` would reorder each schema's keys, and fail on an output schema that it cannot compile. */
-async function everyPage(client: Client): Promise<ServerTool[][]> {
-  const [pages, seen] = [[] as ServerTool[][], new Set<string>()];
+async function everyPage(client: Client): Promise<unknown[][]> {
+  const [pages, seen] = [[] as unknown[][], new Set<string>()];
   for (let cursor: string | undefined; ;) {
     const params = cursor === undefined ? {} : { cursor };
-    const page = await client.request({ method: "tools/list", params }, PaginatedResultSchema, { timeout: NO_TIMEOUT });
-    if (!Array.isArray(page.tools)) throw new Error("its answer to tools/list has no list of tools");
-    pages.push(page.tools.map(toolOf));
-    cursor = page.nextCursor;
-    if (!cursor) return pages;
-    if (seen.size === seen.add(cursor).size) throw new Error("its list of tools never ends: it gave one cursor twice");
+    const asked = client.request({ method: "tools/list", params }, PAGE, { timeout: NO_TIMEOUT });
+    // An empty cursor is a cursor, but some servers mean the end by it. They refuse it, or start again.
+    const page = await asked.catch((error: unknown) => {
+      if (cursor !== "" || !(error instanceof ProtocolError)) throw error;
+    });
+    if (!page) return pages;
+    const { tools, nextCursor } = page;
+    if (!Array.isArray(tools)) throw new BadList("its answer to tools/list has no list of tools");
+    if (cursor === "" && JSON.stringify(tools) === JSON.stringify(pages[0])) return pages;
+    pages.push(tools);
+    if (nextCursor == null || (nextCursor === "" && cursor === "")) return pages;
+    if (seen.size === seen.add((cursor = nextCursor)).size)
+      throw new BadList("its list of tools never ends: it gave one cursor twice");
   }
+}
+
+/** An MCP App's tool may be for its page alone. */
+function isForModels(tool: unknown): boolean {
+  const visibility = settingAt({ tool }, ["tool", "_meta", "ui", "visibility"]);
+  return !Array.isArray(visibility) || visibility.includes("model");
 }
 
 function toolOf(listed: unknown): ServerTool {
   const { name, description, inputSchema, _meta } = isObject(listed) ? listed : ({} as Record<string, unknown>);
-  if (typeof name !== "string" || !name) throw new Error("it lists a tool with no name");
-  if (!isObject(inputSchema)) throw new Error(`its tool ${name} has no inputSchema`);
+  if (typeof name !== "string" || !name) throw new BadList("it lists a tool with no name");
+  if (!isObject(inputSchema)) throw new BadList(`its tool ${name} has no inputSchema`);
   // A runtime may take a flag here as a wish to be loaded at once.
   const flags = Object.keys(isObject(_meta) ? _meta : {}).filter(
     (key) => (_meta as Record<string, unknown>)[key] === true,

@@ -1,9 +1,5 @@
 import { quantity } from "../../../shared/src/format";
 import type { Capture } from "../documents/captureFile";
-import { InputError } from "../errors";
-import { captureAt, captureProblemAt } from "../inventory/servers/captures";
-import { dirname, relative } from "../files/paths";
-import type { Workspace } from "../project/workspace";
 
 /** A capture that is ready to start. Making one starts nothing. */
 export interface CapturePlan {
@@ -38,23 +34,4 @@ export function deadline(seconds: number, signal: AbortSignal): { passed: Promis
     signal.addEventListener("abort", () => resolve("cancelled"), { once: true });
   });
   return { passed, release: () => clearTimeout(timer) };
-}
-
-/** As it would be typed. */
-export function commandLine(words: readonly string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./\\*-]+$/.test(word) ? word : JSON.stringify(word))).join(" ");
-}
-
-/** A capture replaces an earlier one of its kind, even a broken one, and no other file. */
-export function ensureReplaceable(workspace: Workspace, path: string, kind: Capture["kind"], advice: string): void {
-  const found = captureAt(workspace, path);
-  const shown = relative(dirname(dirname(path)), path);
-  if (!found || found.capture?.kind === kind) return;
-  if (found.capture) {
-    throw new InputError(`${shown} holds the capture of ${kind === "mcp" ? "a command" : "an MCP server"}. ${advice}`);
-  }
-  if (new RegExp(`"version": 1,\\s*"kind": "${kind}"`).test(workspace.read(path)?.text ?? "")) return;
-  throw new InputError(
-    `${shown} is not replaced, since ${captureProblemAt(workspace, path)}. Move or delete it first.`,
-  );
 }

@@ -1,5 +1,7 @@
 import { spawnSync, type ChildProcess } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { causeOf, InputError } from "../errors";
@@ -7,6 +9,11 @@ import { causeOf, InputError } from "../errors";
 /** Between asking a program to end and ending it. */
 const GRACE_MS = 2000;
 const IS_WINDOWS = process.platform === "win32";
+/** A child may leave its process group, but it inherits this variable. Linux lets us find it by that. */
+const MARK = "CONTEXT_BUDGET_CAPTURE";
+const FINDS_DAEMONS = process.platform === "linux";
+
+export const ENDED_WITH = `with all that it started${FINDS_DAEMONS ? "" : ", but for a daemon"}`;
 
 export interface ProgramOptions {
   cwd: string;
@@ -28,8 +35,9 @@ export interface Program {
 
 export async function startProgram([name, ...args]: readonly string[], options: ProgramOptions): Promise<Program> {
   const { cwd, stdin, shell } = options;
+  const mark = randomUUID();
   // An editor runs our server with this set, which would turn any Electron program into Node.
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...options.env };
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...options.env, [MARK]: mark };
   let child: ChildProcess;
   try {
     // As the leader of a process group, so that one signal reaches its children too.
@@ -55,13 +63,17 @@ export async function startProgram([name, ...args]: readonly string[], options: 
       resolve(status === 0 ? undefined : signal ? `was ended by ${signal}` : `ended with status ${status}`),
     );
   });
-  const kill = (): void => signalAll(child, "SIGKILL");
+  const end = (signal: NodeJS.Signals): void => {
+    signalGroup(child, signal);
+    if (FINDS_DAEMONS) signalMarked(`${MARK}=${mark}`, signal);
+  };
+  const kill = (): void => end("SIGKILL");
   process.once("exit", kill);
   return {
     child,
     ended,
     async stop() {
-      signalAll(child, "SIGTERM");
+      end("SIGTERM");
       await Promise.race([closed, sleep(GRACE_MS, undefined, { ref: false })]);
       kill();
       process.off("exit", kill);
@@ -71,7 +83,25 @@ export async function startProgram([name, ...args]: readonly string[], options: 
   };
 }
 
-function signalAll({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
+function signalMarked(mark: string, signal: NodeJS.Signals): void {
+  const ourStart = startOf("self");
+  for (const pid of fs.readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
+    try {
+      if (startOf(pid) >= ourStart && fs.readFileSync(`/proc/${pid}/environ`).includes(mark))
+        process.kill(+pid, signal);
+    } catch {
+      // It has ended, or is another user's.
+    }
+  }
+}
+
+/** In ticks since the machine started. */
+function startOf(pid: string): number {
+  const stat = fs.readFileSync(`/proc/${pid}/stat`, "utf8");
+  return Number(stat.slice(stat.lastIndexOf(")")).split(" ")[20]);
+}
+
+function signalGroup({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
   try {
     if (!IS_WINDOWS) process.kill(-pid!, signal);
     else if (exitCode === null) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });

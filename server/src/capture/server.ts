@@ -1,16 +1,20 @@
 import { closest } from "fastest-levenshtein";
 import { listed, quantity } from "../../../shared/src/format";
-import { CAPTURE_VERSION, type ServerOffer } from "../documents/captureFile";
+import { CAPTURE_VERSION } from "../documents/captureFile";
 import { causeOf, InputError } from "../errors";
-import { sourcesNamedBy } from "../inventory/servers/captures";
-import { launchDigest, maskedLaunch, type McpServer } from "../inventory/servers/mcpServers";
-import type { Launch } from "../runtimes/runtime";
 import { dirname, relative, resolve } from "../files/paths";
+import { launchDigest, type McpServer } from "../inventory/servers/mcpServers";
 import type { Workspace } from "../project/workspace";
+import type { Launch } from "../runtimes/runtime";
+import { envFilesAround } from "./envFiles";
 import type * as McpClient from "./mcpClient";
-import { commandLine, deadline, ensureReplaceable, type CaptureHost, type CapturePlan } from "./plan";
+import { ensureReplaceable } from "./naming";
+import { relay } from "./output";
+import { deadline, type CaptureHost, type CapturePlan } from "./plan";
 import { startProgram } from "./program";
 import { Redactor } from "./redact";
+import { describeLaunch, shownWords } from "./shown";
+import { filesNamedBy, sourcesOf } from "./sources";
 import { expanded } from "./variables";
 
 const LONGEST_CAUSE = 300;
@@ -18,37 +22,45 @@ const LONGEST_CAUSE = 300;
 /** `entries` are all that configure one server. The first that is switched on is the one that is started. */
 export function planServer(workspace: Workspace, entries: readonly McpServer[], seconds: number): CapturePlan {
   const usable = entries.filter(({ launch }) => launch).sort((a, b) => Number(a.isOff) - Number(b.isOff));
-  const { name, reader, file, capturePath: path, launch: written } = usable[0] ?? entries[0]!;
+  const server = usable[0] ?? entries[0]!;
+  const { name, reader, file, capturePath: path, launch: written } = server;
   const root = dirname(dirname(path));
   // A capture is committed, so it does not say where the user's home folder is.
   const shown = (each: string): string => relative(root, each).replace(/^\.\.\/.*?(?=\/\.[^./])/, "~");
   if (!written) throw new InputError(`The entry of ${name} in ${shown(file)} has no command or url.`);
   ensureReplaceable(workspace, path, "mcp", "Capture that command again under another name, and delete this file.");
-  const { launch, unset } = expanded(written, reader.root, workspace.options.home);
+  const { launch, filled, notes } = expanded(workspace, server, written);
   const folder = resolve(reader.root, ("cwd" in launch && launch.cwd) || ".");
   if (workspace.kindOf(folder) !== "folder") throw new InputError(`Cannot start ${name} in ${folder}: no such folder`);
-  const sources = "url" in launch ? {} : sourcesNamedBy(workspace, root, folder, launch.command);
+  const files = "url" in launch ? [] : filesNamedBy(workspace, folder, launch.command);
   const configurations = Object.fromEntries(usable.map((each) => [shown(each.file), launchDigest(each.launch!)]));
   return {
     path,
     announcement: [
       `The MCP server ${name}, from ${shown(file)}`,
-      ...describeLaunch(written),
+      ...describeServer(workspace, server),
       ...("url" in launch ? [] : [`In: ${folder}`]),
-      ...(unset.length > 0 ? [`Not set, and left as written: ${unset.join(", ")}`] : []),
+      ...notes,
       `It is asked for its instructions and tools, and has ${quantity(seconds, "second")} to answer. No tool is called.`,
     ],
     async run(host) {
-      const redactor = new Redactor(workspace, folder);
-      redactor.addWords("url" in launch ? [launch.url] : launch.command);
-      redactor.addValues("url" in launch ? launch.headers : launch.env);
-      const offer = await ask(launch, folder, seconds, host).catch((error: unknown) => {
-        const cause = redactor.clean(describeFault(error)).slice(0, LONGEST_CAUSE);
+      const envFiles = envFilesAround(workspace, [folder, ...files.map(dirname)], files);
+      const own = "url" in launch ? { ...launch.headers, address: launch.url } : launch.env;
+      const redactor = new Redactor([own, filled, ...envFiles.values()]);
+      if ("command" in launch)
+        redactor.addWords(launch.command, shownWords(launch.command, isPathIn(workspace, folder)));
+      const sources = sourcesOf(workspace, root, folder, files);
+      const { forApps, ...offer } = await ask(launch, folder, seconds, host, redactor).catch(async (error: unknown) => {
+        const cause = (await redactor.clean(describeFault(error))).slice(0, LONGEST_CAUSE);
         throw new InputError(`Cannot capture the MCP server ${name}: ${cause}`);
       });
+      const cleaned = await redactor.clean(offer);
       return {
-        capture: { version: CAPTURE_VERSION, kind: "mcp", configurations, sources, ...redactor.clean(offer) },
-        remarks: redactor.remarks(),
+        capture: { version: CAPTURE_VERSION, kind: "mcp", configurations, sources, ...cleaned },
+        remarks: [
+          ...(forApps.length > 0 ? [`Left out, since only an app may call them: ${listed(forApps)}.`] : []),
+          ...redactor.remarks(),
+        ],
       };
     },
   };
@@ -66,16 +78,22 @@ export function serversNamed(name: string, servers: readonly McpServer[], proble
   );
 }
 
-/** As it is written, so that no variable's value is shown. The first line says what is started. */
-export function describeLaunch(written: Launch): string[] {
-  const launch = maskedLaunch(written);
-  const [line, values] =
-    "url" in launch ? [`Calls: ${launch.url}`, launch.headers] : [`Runs: ${commandLine(launch.command)}`, launch.env];
-  const pairs = Object.entries(values).map(([name, value]) => `${name}=${value}`);
-  return [line, ...(pairs.length > 0 ? [`With: ${commandLine(pairs)}`] : [])];
+/** The first line says what is started. */
+export function describeServer(workspace: Workspace, { launch, reader }: McpServer): string[] {
+  return describeLaunch(launch!, isPathIn(workspace, reader.root));
 }
 
-async function ask(launch: Launch, folder: string, seconds: number, host: CaptureHost): Promise<ServerOffer> {
+function isPathIn(workspace: Workspace, folder: string): (word: string) => boolean {
+  return (word) => workspace.exists(resolve(folder, word.replace(/^\$\{\w+\}(?=\/)/, ".")));
+}
+
+async function ask(
+  launch: Launch,
+  folder: string,
+  seconds: number,
+  host: CaptureHost,
+  redactor: Redactor,
+): Promise<McpClient.Answer> {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- The SDK is read only once a server is asked.
   const { offerOverHttp, offerOverStdio } = require("./mcpClient") as typeof McpClient;
   const [limit, connection] = [deadline(seconds, host.signal), new AbortController()];
@@ -90,7 +108,7 @@ async function ask(launch: Launch, folder: string, seconds: number, host: Captur
     }
     const program = await startProgram(launch.command, { cwd: folder, env: launch.env, stdin: "pipe" });
     const { stdin, stdout, stderr } = program.child;
-    stderr!.setEncoding("utf8").on("data", (text: string) => host.print(text));
+    relay([stderr!], redactor, host);
     const ended = program.ended.then((how) => fail(`it ${how ?? "ended"} before it answered`));
     return await Promise.race([offerOverStdio(stdout!, stdin!, connection.signal), ended, late()]).finally(() =>
       program.stop(),
@@ -102,7 +120,13 @@ async function ask(launch: Launch, folder: string, seconds: number, host: Captur
 }
 
 function describeFault(error: unknown): string {
-  const { code, cause, issues } = error as { code?: unknown; cause?: unknown; issues?: { path: unknown[] }[] };
+  const {
+    status,
+    code: own,
+    cause,
+    issues,
+  } = error as { status?: unknown; code?: unknown; cause?: unknown; issues?: { path: unknown[] }[] };
+  const code = status ?? own;
   if (code === 401 || code === 403) {
     return `it refuses us (HTTP ${code}). Only the headers in its entry are sent: a runtime's own sign-in is not used`;
   }

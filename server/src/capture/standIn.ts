@@ -7,10 +7,20 @@ import { anthropic } from "./apis/anthropic";
 import type { Json, ModelApi } from "./apis/api";
 import { openaiChat } from "./apis/openaiChat";
 import { openaiResponses } from "./apis/openaiResponses";
+import { replyTo } from "./reply";
 
 export const MODEL_APIS: readonly ModelApi[] = [openaiChat, openaiResponses, anthropic];
 
 const KEY = "context-budget-stand-in";
+const COUNTS_TOKENS = /\/(?:messages\/count_tokens|responses\/input_tokens)$/;
+/** A framework would post the prompt to its maker's service, and the OpenAI Agents SDK does so unasked. */
+const NO_TRACING = {
+  ...{ OPENAI_AGENTS_DISABLE_TRACING: "1", OTEL_SDK_DISABLED: "true" },
+  ...{ LANGSMITH_TRACING: "false", LANGSMITH_TRACING_V2: "false", LANGCHAIN_TRACING_V2: "false" },
+};
+
+/** Those of our variables that say where the model is. */
+export const ADDRESS_VARIABLE = /^(?:OPENAI|ANTHROPIC)_(?:BASE_URL|API_BASE|API_URL)$/;
 
 export interface ModelRequest {
   api: ModelApi;
@@ -37,6 +47,7 @@ export async function startStandIn(onRequest: (request: ModelRequest) => void): 
       sendJson(response, { type: "error", error: { type: "invalid_request_error", message } }, status);
     };
     const api = request.method === "POST" && MODEL_APIS.find(({ route }) => route.test(path));
+    if (COUNTS_TOKENS.test(path)) return void request.resume().on("end", () => sendJson(response, { input_tokens: 1 }));
     if (!api) return void request.resume().on("end", () => refuse(404));
     void json(request)
       .catch(() => undefined)
@@ -59,13 +70,14 @@ function variablesFor(url: string): NodeJS.ProcessEnv {
     ...{ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_BASE: `${url}/v1`, OPENAI_API_KEY: KEY },
     ...{ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_URL: url, ANTHROPIC_API_BASE: url, ANTHROPIC_API_KEY: KEY },
     ...{ ANTHROPIC_AUTH_TOKEN: undefined, NO_PROXY: direct, no_proxy: direct },
+    ...NO_TRACING,
   };
 }
 
 function answer(api: ModelApi, body: Json, response: ServerResponse): void {
-  const text = api.outputSchemaOf(body) || body.response_format ? "{}" : "Done.";
-  if (body.stream !== true) return sendJson(response, api.answer(body, text));
-  const events = api.stream(body, text).map((event) => {
+  const reply = replyTo(api, body);
+  if (body.stream !== true) return sendJson(response, api.answer(body, reply));
+  const events = api.stream(body, reply).map((event) => {
     if (typeof event === "string") return `data: ${event}\n\n`;
     return `${typeof event.type === "string" ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
   });

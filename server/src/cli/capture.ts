@@ -10,7 +10,7 @@ export interface CaptureFlags {
   timeout: number;
 }
 
-const INTERRUPTIONS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const INTERRUPTIONS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 export async function capture(command: string[], { name, mcp, user, timeout: seconds }: CaptureFlags): Promise<void> {
   if ((mcp === undefined) === (command.length === 0)) {

@@ -62,9 +62,9 @@ export function print(text: string, format = "text"): void {
   else writeOut(inert(text, isPainted(process.stdout)));
 }
 
-/** To stderr. `onTaken` is for a caller that must not outrun the reader. */
-export function printAside(text: string, onTaken?: () => void): void {
-  writeErr(inert(text, isPainted(process.stderr)), onTaken);
+/** To stderr. */
+export function printAside(text: string): void {
+  writeErr(inert(text, isPainted(process.stderr)));
 }
 
 /** To stderr. The message may have several lines. */

@@ -24,7 +24,12 @@ const schemaOf = remembered((zod: typeof z) => {
     output_schema: json.optional(),
   });
   return zod.discriminatedUnion("kind", [
-    zod.strictObject({ ...common, kind: zod.literal("command"), requests: zod.array(request).min(1) }),
+    zod.strictObject({
+      ...common,
+      kind: zod.literal("command"),
+      origin: zod.string().optional(),
+      requests: zod.array(request).min(1),
+    }),
     zod.strictObject({
       ...common,
       kind: zod.literal("mcp"),

@@ -73,6 +73,7 @@ export const copilot: Runtime = {
   ],
   mcp: {
     files: [".vscode/mcp.json"],
+    fills: { envFile: true },
     userFiles: [],
     key: "servers",
     send: ({ name, instructions, tools }) => ({

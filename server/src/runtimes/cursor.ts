@@ -58,6 +58,7 @@ export const cursor: Runtime = {
   ],
   mcp: {
     files: [".cursor/mcp.json"],
+    fills: { envFile: true },
     userFiles: [".cursor/mcp.json"],
     key: "mcpServers",
     send: ({ name, tools }) => ({ tools: tools.map((tool) => asFunction(`mcp_${name}_${tool.name}`, tool)) }),

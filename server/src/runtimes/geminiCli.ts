@@ -83,6 +83,7 @@ export const geminiCli: Runtime = {
     files: [".gemini/settings.json"],
     userFiles: [".gemini/settings.json"],
     key: "mcpServers",
+    fills: { variableFiles: [".gemini/.env", ".env"] },
     launch(entry) {
       const launch = usualLaunch({ ...entry, url: entry.httpUrl ?? entry.url });
       return launch && mapLaunch(launch, (text) => text.replace(/\$([A-Za-z_]\w*)/g, "${$1}"));

@@ -88,6 +88,7 @@ export const opencode: Runtime = {
   mcp: {
     ...SETTINGS_FILES,
     key: "mcp",
+    fills: { fileReferences: true },
     launch(entry) {
       const [command, ...args] = stringsIn(entry.command);
       const launch = usualLaunch({ ...entry, command, args, env: entry.environment });

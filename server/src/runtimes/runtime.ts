@@ -292,6 +292,8 @@ export interface McpRules {
   mayLackKey?: boolean;
   /** Where an entry is not in the usual form. */
   launch?(entry: Values): Launch | undefined;
+  /** Besides the environment, where an entry's values come from: its `envFile`, `{file:PATH}`, the nearest of these files. */
+  fills?: { envFile?: true; fileReferences?: true; variableFiles?: string[] };
   isOff?(server: ConfiguredServer, site: Site): boolean;
   send(server: OfferingServer, site: Site): SentServer;
   /** Sent once for them all. `servers` is never empty. */

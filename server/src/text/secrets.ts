@@ -1,11 +1,16 @@
-// Telling a secret by its name or its look, so that it is neither shown nor saved.
+// A guess at which values are secret, so that a digest leaves them out and stays the same when one is changed.
+// Nothing is shown or saved because this finds no secret in it.
 
 const SECRET_NAME =
-  /key|token|secret|passw|passphrase|credential|auth(?!ors?\b)|cookie|bearer|dsn|(?:^|[_-])(?:pat|pass)$/i;
+  /key|token|secret|passw|passphrase|credential|auth(?!ors?\b)|cookie|bearer|dsn|(?:^|[_-])(?:pat|pass)$|_pwd$/i;
 const HIDDEN = "***";
 
+export function hasSecretName(name: string): boolean {
+  return SECRET_NAME.test(name);
+}
+
 /** `API_KEY` is one whatever it holds. So is a long run of letters and digits, whatever it is called. */
-export function isSecret(name: string, value: string): boolean {
+function isSecret(name: string, value: string): boolean {
   return SECRET_NAME.test(name) || /:\/\/[^/\s]*:[^/\s]*@/.test(value) || masked(value) !== value;
 }
 
@@ -33,10 +38,4 @@ export function masked(text: string): string {
       SECRET_NAME.test(name) ? name + sign + HIDDEN : whole,
     )
     .replace(/[A-Za-z\d]{20,}/g, (run) => (/\d/.test(run) && /[A-Za-z]/.test(run) ? HIDDEN : run));
-}
-
-/** The parts of `text` that `shown` hides. */
-export function hiddenIn(text: string, shown: string): string[] {
-  const kept = shown.split(HIDDEN).map((part) => part.replace(/[^\w\s]/g, "\\$&"));
-  return new RegExp(`^${kept.join("(.+?)")}$`, "s").exec(text)?.slice(1) ?? [];
 }

@@ -3,6 +3,14 @@ import type { CapturedRequest } from "../../documents/captureFile";
 
 export type Json = Record<string, unknown>;
 
+export const CALL_ID = "call_capture";
+
+/** With `tool` it is a call, and the text is its arguments. */
+export interface Reply {
+  text: string;
+  tool?: string;
+}
+
 /** One provider's protocol: what a request holds, and how to answer it. */
 export interface ModelApi {
   title: string;
@@ -11,9 +19,9 @@ export interface ModelApi {
   /** The conversation, the system prompt first, as messages with a role. */
   messagesOf(body: Json): Json[];
   outputSchemaOf(body: Json): unknown;
-  answer(body: Json, text: string): Json;
+  answer(body: Json, reply: Reply): Json;
   /** The same answer, as server-sent events. */
-  stream(body: Json, text: string): (Json | string)[];
+  stream(body: Json, reply: Reply): (Json | string)[];
 }
 
 export function objectsIn(list: unknown): Json[] {

@@ -5,12 +5,13 @@ import { spanAt } from "../../text/dataSpans";
 import { Size } from "../../text/size";
 import type { SourceText } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizers";
-import { CAPTURE_FOLDER } from "../../documents/captureFile";
-import { childPath, dirname, isWithin, relative, resolve } from "../../files/paths";
+import { dirname, resolve } from "../../files/paths";
 import type { Workspace } from "../../project/workspace";
 import type { Item } from "../item";
 
 export { isCapturePath } from "../../documents/captureFile";
+
+const MOST_NAMED = 4;
 
 /** Nothing where there is no such file. */
 export function captureAt(workspace: Workspace, path: string): ParsedCapture | undefined {
@@ -33,22 +34,6 @@ export function digestOf(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 12);
 }
 
-/** For each of a command's words that names a text file of the project, its path from `root` and its digest. */
-export function sourcesNamedBy(
-  workspace: Workspace,
-  root: string,
-  folder: string,
-  words: readonly string[],
-): Record<string, string> {
-  const paths = words.map((word) => resolve(folder, word.replace(/^-[\w-]+=/, "")));
-  const sources = paths
-    .filter((path) => isWithin(root, path) && !isWithin(childPath(root, CAPTURE_FOLDER), path))
-    // Settings that differ on each machine, and what is installed or built, would make every other checkout stale.
-    .filter((path) => !/(?:^|\/)(?:\.env[^/]*$|(?:node_modules|\.?venv|dist|build)\/)/.test(relative(root, path)))
-    .flatMap((path) => (workspace.kindOf(path) === "file" && workspace.read(path)) || []);
-  return Object.fromEntries(sources.map(({ path, text }) => [relative(root, path), digestOf(text)]));
-}
-
 /** "agent.py has changed", if any of the files that the capture at `path` was made from has. */
 export function changedSources(
   workspace: Workspace,
@@ -59,7 +44,11 @@ export function changedSources(
     const source = workspace.read(resolve(dirname(dirname(path)), file));
     return !source || digestOf(source.text) !== sources[file];
   });
-  return changed.length > 0 ? `${listed(changed)} ${changed.length > 1 ? "have" : "has"} changed` : undefined;
+  const named =
+    changed.length > MOST_NAMED
+      ? [...changed.slice(0, MOST_NAMED - 1), `${changed.length - MOST_NAMED + 1} more files`]
+      : changed;
+  return changed.length > 0 ? `${listed(named)} ${changed.length > 1 ? "have" : "has"} changed` : undefined;
 }
 
 /** An item whose text stands at `place` in a capture. That is looked up only when it is shown. */

@@ -102,8 +102,7 @@ function tablesOf(workspace: Workspace, reader: Reader, rules: McpRules): [file:
   return tables.filter((table): table is [string, Values] => isObject(table[1]));
 }
 
-/** What may be shown of a launch. */
-export function maskedLaunch(launch: Launch): Launch {
+function maskedLaunch(launch: Launch): Launch {
   return "url" in launch
     ? { url: masked(launch.url), headers: maskedValues(launch.headers) }
     : { ...launch, command: maskedWords(launch.command), env: maskedValues(launch.env) };
