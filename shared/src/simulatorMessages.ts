@@ -19,7 +19,7 @@ export interface SimulatorRequests {
   /** Answers with an error unless the policy is valid. */
   "contextBudget/simulator/check": { params: { policy: Settings }; result: null };
   "contextBudget/simulator/targets": { params: object; result: TargetChoice[] };
-  /** With recordings, the warnings give the sizes that the target needs as measured on them. */
+  /** With recordings, the sizes are converted as measured on them. */
   "contextBudget/simulator/export": { params: Scenario & { target: string }; result: Exported };
   "contextBudget/simulator/replay": { params: Scenario; result: Replayed };
   "contextBudget/simulator/call": { params: Scenario & CallAddress; result: OpenedCall };

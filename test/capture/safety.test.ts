@@ -147,11 +147,17 @@ describe("the stand-in", () => {
         for (const method of ["jsonSchema", "functionCalling"]) {
           const router = model.withStructuredOutput(schema, { method });
           schema.parse(await router.invoke("Route it."));
+          // The library's parsers cannot read a stream of the Responses API.
+          if (model === responses) continue;
           let streamed;
           for await (streamed of await router.stream("Route it."));
           schema.parse(streamed);
         }
       }
+      let whole;
+      const forced = responses.bindTools([{ name: "route", schema }], { tool_choice: "route" });
+      for await (const chunk of await forced.stream("Route it.")) whole = whole?.concat(chunk) ?? chunk;
+      schema.parse(whole.tool_calls[0].args);
       ${saying("The main prompt.")}`;
     const { capture, remarks } = await captureScript(projectWithPackages({ "a.mjs": script }), ["a.mjs"]);
     assert.equal(remarks, "");

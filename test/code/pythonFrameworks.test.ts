@@ -157,3 +157,17 @@ describe("Python frameworks", () => {
     });
   });
 });
+
+describe("FastMCP's dereference_schemas", () => {
+  before(loadParsers);
+  for (const [option, copies] of [
+    ["", 2],
+    [", dereference_schemas=False", 1],
+  ] as const) {
+    it(`sends a model that two arguments share ${copies} time(s)`, () => {
+      const source = `from fastmcp import FastMCP\nfrom pydantic import BaseModel\nmcp = FastMCP("a"${option})
+class Place(BaseModel):\n    town: str\n@mcp.tool\ndef route(start: Place, end: Place): ...`;
+      assert.equal(JSON.stringify(onlyTool({ "t.py": source }).descriptor).split('"town":').length - 1, copies);
+    });
+  }
+});

@@ -94,6 +94,32 @@ export default defineTool({ name: "a", description: ["One.", "Two."].join(" "), 
     );
   });
 
+  it("takes the user's own function named tool for a declarer only with a schema", () => {
+    const own = (more: string): string =>
+      `${ZOD}const tool = (options) => options;\ntool({ name: "pen", description: "Draw."${more} });`;
+    assert.deepEqual(namesIn({ "t.ts": own("") }), []);
+    assert.deepEqual(namesIn({ "t.ts": own(`, parameters: ${SHAPE}`) }), ["pen"]);
+  });
+
+  it("gives a schema that is no object no arguments in version 1 of the MCP SDK", () => {
+    const sent = (from: string, schema: string): unknown =>
+      onlyTool({
+        "t.ts": `${ZOD}import { McpServer } from "@modelcontextprotocol/${from}";
+new McpServer({}).registerTool("a", { inputSchema: ${schema} }, run);`,
+      }).descriptor.parameters;
+    const object = `z.object(${SHAPE})`;
+    for (const schema of [
+      `z.union([${object}, z.object({})])`,
+      `${object}.and(${object})`,
+      `${object}.optional()`,
+      `${object}.transform(f)`,
+    ]) {
+      assert.deepEqual(sent("sdk/server/mcp.js", schema), { type: "object", properties: {} }, schema);
+    }
+    assert.match(JSON.stringify(sent("sdk/server/mcp.js", `${object}.refine(f)`)), /city/);
+    assert.match(JSON.stringify(sent("server", `z.union([${object}, z.object({})])`)), /city/);
+  });
+
   it("follows schemas, enums and text through re-exports and the @/ alias", () => {
     const tool = onlyTool({
       "src/app/t.tsx": `${AI}import { Unit, place, LINES } from "@/lib";

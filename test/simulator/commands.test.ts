@@ -135,8 +135,8 @@ describe("the export command", () => {
   it("prints the code alone on stdout, and names a target that it does not know", () => {
     const root = scratchFolder({ "p.yaml": "\uFEFFtrim: { max_tokens: 9000 }\r\nkeep_recent_turns: 2\r\n" });
     const { status, stdout, stderr } = runCli(root, "export", "p.yaml", "--to", "LangChain-Python");
-    assert.deepEqual([status, /max_tokens=9000/.test(stdout)], [0, true]);
-    assert.match(stderr, /cannot carry keep_recent_turns[^]*about 6,390 for trim.max_tokens.*--recording/);
+    assert.deepEqual([status, /max_tokens=6390/.test(stdout)], [0, true]);
+    assert.match(stderr, /cannot carry keep_recent_turns[^]*has 6,390 for trim.max_tokens.*--recording/);
     const unknown = runCli(root, "export", "p.yaml", "--to", "langchain");
     assert.deepEqual([unknown.status, /no target "langchain".*langchain-js/.test(unknown.stderr)], [2, true]);
   });

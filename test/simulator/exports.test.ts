@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { packageFile } from "../../server/src/packageFiles";
+import type { Conversation } from "../../server/src/recordings/conversation";
 import { exportPolicy } from "../../server/src/simulator/export";
 import type { Policy } from "../../server/src/simulator/policy";
 import { inspectCall } from "../../server/src/simulator/replay";
@@ -79,8 +80,13 @@ async function requestsIn(agent: string, code: string): Promise<ChatMessage[][]>
   return run(policy, SCRIPT, resultFor);
 }
 
-async function assertMatchesReplay(agent: string, target: string, policy: Policy, written = policy): Promise<void> {
-  const real = await requestsIn(agent, (await exported(written, target)).text);
+async function assertMatchesReplay(
+  agent: string,
+  target: string,
+  policy: Policy,
+  measuredOn?: Conversation[],
+): Promise<void> {
+  const real = await requestsIn(agent, (await exportPolicy(policy, targetNamed(target), measuredOn)).text);
   const replayed = await replayedRequests(policy);
   assert.notDeepEqual(replayed, await replayedRequests({}));
   assert.deepEqual(real.map(linesOf), replayed);
@@ -105,19 +111,20 @@ describe("an export in the real library sends what the replay does, call by call
   }
 
   for (const keys of [clear, withInputs, { ...clear, keep: 0 }]) {
-    const policy: Policy = { counter, clear_tool_results: { ...keys, sticky: false } };
-    it(`the AI SDK, keeping ${keys.keep}`, () => assertMatchesReplay("aiSdk", "ai-sdk", policy));
+    for (const sticky of [true, false]) {
+      const policy: Policy = { counter, clear_tool_results: { ...keys, sticky } };
+      it(`the AI SDK, keeping ${keys.keep}, sticky: ${sticky}`, () => assertMatchesReplay("aiSdk", "ai-sdk", policy));
+    }
   }
 
-  it("LangChain JS, with the figure that the warning gives for another counter", async () => {
-    const clearingAt = (trigger_tokens: number): Policy => ({ clear_tool_results: { trigger_tokens, keep: 2 } });
-    // Here a result has 800 tokens, where LangChain counts 1,000.
-    const policy = clearingAt(4600);
-    await assert.rejects(assertMatchesReplay("langchain", "langchain-js", policy));
-    const { warnings } = await exportPolicy(policy, targetNamed("langchain-js"), [load(RECORDING)]);
-    const figure = Number(/about ([\d,]+) for/.exec(warnings.join())![1]!.replace(",", ""));
-    await assertMatchesReplay("langchain", "langchain-js", policy, clearingAt(figure));
-  });
+  // Here a result has 800 tokens, where the libraries count 1,000.
+  for (const [agent, target] of [
+    ["langchain", "langchain-js"],
+    ["aiSdk", "ai-sdk"],
+  ] as const) {
+    it(`${target}, with a size in another counter's tokens`, () =>
+      assertMatchesReplay(agent, target, { clear_tool_results: { trigger_tokens: 4600, keep: 2 } }, [load(RECORDING)]));
+  }
 });
 
 describe("an export", () => {
@@ -151,7 +158,7 @@ describe("an export", () => {
 
   const figureFor = async (policy: Policy, target: string, recording: unknown): Promise<number> => {
     const { warnings } = await exportPolicy(policy, targetNamed(target), [load(recording)]);
-    return Number(/about ([\d,]+) for/.exec(warnings.join())![1]!.replaceAll(",", ""));
+    return Number(/has ([\d,]+) for/.exec(warnings.join())![1]!.replaceAll(",", ""));
   };
   const assertNear = (figure: number, expected: number): void =>
     assert.ok(Math.abs(figure / expected - 1) < 0.02, `${figure} against ${expected}`);
@@ -168,6 +175,17 @@ describe("an export", () => {
     const recording = [1, 2, 3].flatMap((turn) => [user(words(1000)), assistant("", used(20_000 + 1008 * turn))]);
     assertNear(await figureFor({ max_input_tokens: 60_000 }, "harnest", recording), 70_000);
     assertNear(await figureFor({ trim: { max_tokens: 60_000 } }, "langchain-js", recording), 50_000);
+  });
+
+  it("converts a size by the usual share where it has no recording, and says that this is an estimate", async () => {
+    const { text, warnings } = await exported({ clear_tool_results: { trigger_tokens: 90_000 } }, "langchain-js");
+    assert.match(text, /trigger: \{ tokens: 61200 \}/);
+    assert.match(warnings.join(), /has 61,200 for clear_tool_results.trigger_tokens \(90,000\). That is an estimate/);
+  });
+
+  it("refuses a trigger that Anthropic's API would", async () => {
+    await assert.rejects(exported({ summarize: { trigger_tokens: 49_999 } }, "anthropic"), /less than 50,000/);
+    assert.match((await exported({ summarize: { trigger_tokens: 50_000 } }, "anthropic")).text, /"value": 50000/);
   });
 
   it("gives Anthropic's fields with the defaults filled in", async () => {

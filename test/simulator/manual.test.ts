@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { parse } from "yaml";
 import { packageFile } from "../../server/src/packageFiles";
 import { loadStrategies } from "../../server/src/simulator/strategies";
-import { policySchema } from "../../server/src/simulator/policy";
+import { strategyModulesOf, policySchema } from "../../server/src/simulator/policy";
 import { assistant, replayed, user } from "../support/recordings";
 import { scratchFolder } from "../support/scratch";
 
@@ -21,7 +21,7 @@ describe("docs/policies.md", () => {
 
   it("has a strategy module that runs", async () => {
     const policy = { strategies: "s.mjs", observe: false };
-    const strategies = await loadStrategies(policy, scratchFolder({ "s.mjs": blocks("js")[0]! }));
+    const strategies = await loadStrategies(strategyModulesOf(policy), scratchFolder({ "s.mjs": blocks("js")[0]! }));
     const tools = ["a", "b", "c", "d"].map((name) => ({ function: { name } }));
     const { counter, calls } = await replayed({ tools, messages: [user("go"), assistant("A")] }, policy, {
       strategies,

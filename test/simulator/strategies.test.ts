@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { loadStrategies } from "../../server/src/simulator/strategies";
 import { replay } from "../../server/src/simulator/replay";
-import type { Policy } from "../../server/src/simulator/policy";
+import { strategyModulesOf, type Policy } from "../../server/src/simulator/policy";
 import type { StrategyModule } from "../../server/src/simulator/strategies";
 import type { ConversationReport, ModelRequest } from "../../shared/src/replay";
 import { exchange, load, replayed, user } from "../support/recordings";
@@ -68,7 +68,7 @@ describe("strategies", () => {
   it("refuses an export that is spelt in camel case", async () => {
     const folder = scratchFolder({ "s.mjs": "export const observer = () => {}, countTokens = () => 1;" });
     await assert.rejects(
-      loadStrategies({ strategies: "s.mjs" }, folder),
+      loadStrategies(strategyModulesOf({ strategies: "s.mjs" }), folder),
       /countTokens, which must be named count_tokens/,
     );
   });
@@ -89,8 +89,14 @@ describe("strategies", () => {
 
   it("refuses a module that is missing or exports nothing, and loads none for a disabled policy", async () => {
     const folder = scratchFolder({ "empty.mjs": "export const other = 1;" });
-    await assert.rejects(loadStrategies({ strategies: "gone.mjs" }, folder), /gone.mjs: no such file/);
-    await assert.rejects(loadStrategies({ agents: { a: { strategies: "empty.mjs" } } }, folder), /exports none of/);
-    assert.equal((await loadStrategies({ strategies: "gone.mjs", enabled: false }, folder)).size, 0);
+    await assert.rejects(
+      loadStrategies(strategyModulesOf({ strategies: "gone.mjs" }), folder),
+      /gone.mjs: no such file/,
+    );
+    await assert.rejects(
+      loadStrategies(strategyModulesOf({ agents: { a: { strategies: "empty.mjs" } } }), folder),
+      /exports none of/,
+    );
+    assert.equal((await loadStrategies(strategyModulesOf({ strategies: "gone.mjs", enabled: false }), folder)).size, 0);
   });
 });

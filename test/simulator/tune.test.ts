@@ -3,6 +3,7 @@ import type { Conversation } from "../../server/src/recordings/conversation";
 import { exportPolicy } from "../../server/src/simulator/export";
 import type { Policy } from "../../server/src/simulator/policy";
 import { replay } from "../../server/src/simulator/replay";
+import { toolResultChars } from "../../server/src/simulator/stages/toolResultChars";
 import { TARGETS, targetNamed } from "../../server/src/simulator/targets";
 import { tune, type Tuning } from "../../server/src/simulator/tuner/tune";
 import { adkEvent } from "../recordings/samples";
@@ -20,16 +21,26 @@ describe("tune", () => {
     return [user(words(60)), ...exchange("look", result, args, `call ${turn}`), assistant("ok")];
   }).flat();
 
-  it("weighs cost and loss within 3% of the best of a grid of policies that fit", async () => {
+  it("weighs cost, fetching again and loss within 1% of the best of all round policies that fit", async () => {
     const conversation = load(chat);
     const scored = async (policy: Policy): Promise<{ peak: number; score: number }> => {
       const { totals, calls } = await replay(conversation, policy);
-      const score = totals.cost_after / totals.cost_before + (5 * totals.calls_with_loss) / calls.length;
+      const fetching = calls.map(({ lost, input_before, input_after: { tokens }, results_cut, messages_removed }) =>
+        lost.length > 0 ? 0.1 * tokens + (input_before.tokens - tokens) / (results_cut + messages_removed) : 0,
+      );
+      const cost = fetching.reduce((sum, each) => sum + each, totals.cost_after);
+      const score = cost / totals.cost_before + (5 * totals.calls_with_loss) / calls.length;
       return { peak: totals.peak_after, score };
     };
+    const longestResult = Math.max(
+      ...conversation.contexts.flatMap(({ message }) => message.parts.map(({ text }) => text.length)),
+    );
+    const roundSizes = toolResultChars.dials!({ tokens: 0, turns: 12, longestResult })[0]!.values as (
+      number | undefined
+    )[];
     const grid = [];
     for (let turns = 1; turns <= 12; turns++) {
-      for (let chars = 100; chars <= 2200; chars += 50) {
+      for (const chars of roundSizes) {
         grid.push(await scored({ keep_recent_turns: turns, max_tool_result_chars: chars }));
       }
     }
@@ -38,7 +49,7 @@ describe("tune", () => {
       const { fits, policy, peak } = await tuned(conversation, fit);
       const found = await scored(policy);
       assert.deepEqual([fits, found.peak, peak <= fit], [true, peak, true]);
-      assert.ok(found.score <= 1.03 * least, `${found.score} against ${least} at ${fit}`);
+      assert.ok(found.score <= 1.01 * least, `${found.score} against ${least} at ${fit}`);
     }
   });
 

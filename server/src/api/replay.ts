@@ -7,10 +7,10 @@ import { Prices } from "../prices/prices";
 import type { Conversation } from "../recordings/conversation";
 import { sourceOf, type LoadedRecordings, type Watch } from "../simulator/chosenRecordings";
 import { exportPolicy } from "../simulator/export";
-import type { Policy } from "../simulator/policy";
+import { strategyModulesOf, type Policy } from "../simulator/policy";
 import { inspectCall, replayAll, type ConversationSource, type InspectedCall } from "../simulator/replay";
 import type { ReplayOptions } from "../simulator/simulation";
-import { loadStrategies, strategyModulesOf } from "../simulator/strategies";
+import { loadStrategies } from "../simulator/strategies";
 import { TARGETS, targetNamed } from "../simulator/targets";
 import { tune, type Tuning } from "../simulator/tuner/tune";
 import type { ReplayInputs } from "./replayInputs";
@@ -87,7 +87,7 @@ export async function tunePolicy(
   };
 }
 
-/** With `recordings`, the warnings give the sizes that the target needs as measured on them. */
+/** With `recordings`, the sizes are converted as measured on them. */
 export async function exportTo(
   target: string,
   setup: Setup,
@@ -106,6 +106,7 @@ async function optionsFor(
   { policy, strategyFolder, prompt, model, prices }: Setup,
   watch?: Watch,
 ): Promise<ReplayOptions> {
-  const strategies = strategyFolder === undefined ? undefined : await loadStrategies(policy, strategyFolder);
+  const strategies =
+    strategyFolder === undefined ? undefined : await loadStrategies(strategyModulesOf(policy), strategyFolder);
   return { agent: prompt, strategies, model, prices: new Prices(prices), signal: watch?.signal };
 }

@@ -48,6 +48,13 @@ export class CostMeter {
     if (prepared.after.sideInput) this.charge(this.after, call, { input: prepared.after.sideInput });
   }
 
+  /** What one more call would cost after `call`, which reads its prompt from the cache and adds `fetched` tokens. */
+  ofExtraCall(call: Call, prompt: number, fetched: number): number {
+    const cost = { tokens: 0, dollars: 0 };
+    this.charge(cost, call, modelled({ tokens: prompt + fetched, shared: prompt }));
+    return cost.tokens;
+  }
+
   private charge(cost: Cost, call: Call, usage: Usage): void {
     const model = call.model ?? this.defaultModel;
     const rates = this.prices.ratesOf({ model, time: call.time, usage: call.usage }, usage.input);
@@ -67,7 +74,7 @@ export class CostMeter {
   }
 }
 
-function modelled({ tokens, shared }: CacheView): Usage {
+function modelled({ tokens, shared }: Pick<CacheView, "tokens" | "shared">): Usage {
   return { input: tokens, cacheRead: shared, cacheWrite: tokens - shared };
 }
 

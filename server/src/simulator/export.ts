@@ -1,6 +1,6 @@
 import { formatNumber, listed } from "../../../shared/src/format";
 import { isDispatched } from "../../../shared/src/replay";
-import { settingAt } from "../../../shared/src/settingsTree";
+import { settingAt, withSetting } from "../../../shared/src/settingsTree";
 import type { Exported } from "../../../shared/src/simulatorMessages";
 import type { Conversation } from "../recordings/conversation";
 import type { AgentPolicy, Policy } from "./policy";
@@ -11,25 +11,26 @@ import { roundedDown } from "./stages/dials";
 import type { Counting, Target } from "./targets/target";
 
 /** They describe the replay, and ask nothing of a library. */
-const OF_THE_REPLAY: string[] = ["$schema", "counter", "cache"] satisfies (keyof Policy)[];
+const OF_THE_REPLAY: string[] = ["$schema", "counter", "cache", "keep_thinking"] satisfies (keyof Policy)[];
 
 /** A request this near to a size shows how the two counts compare at that size. */
 const NEAR = 0.85;
 const MOST_COMPARED = 60;
 
-/** `policy` in the target's own terms, with its numbers unchanged. `conversations` show what they should be there. */
+/** `policy` in the target's own terms, with its sizes in the target's count. `conversations` show how the two compare. */
 export async function exportPolicy(
   policy: Policy,
   target: Target,
   conversations: readonly Conversation[] = [],
   options: ReplayOptions = {},
 ): Promise<Exported> {
+  const sized = await withSizesConverted(policy, target, conversations, options);
   const warnings = [
     ...notCarried(policy, target),
-    ...(await sizeWarnings(policy, target, conversations, options)),
+    ...(sized.warning ? [sized.warning] : []),
     ...(target.remarks?.(policy) ?? []).filter((remark) => typeof remark === "string"),
   ];
-  return { text: target.write(policy, warnings), warnings };
+  return { text: target.write(sized.policy, warnings), warnings };
 }
 
 function* notCarried(policy: Policy, { title, carries }: Target): Generator<string> {
@@ -60,38 +61,48 @@ function valueOf(policy: Policy, path: string[]): unknown {
   return settingAt(policy, path) ?? policyFields().find((field) => field.path.join() === path.join())?.byDefault;
 }
 
-/** A size does not carry from one counter to another, so this gives the figure that the target needs. */
-async function sizeWarnings(
+/** A size does not carry from one counter to another. */
+async function withSizesConverted(
   policy: Policy,
-  { title, counting }: Target,
+  { title, counting, carries }: Target,
   conversations: readonly Conversation[],
   options: ReplayOptions,
-): Promise<string[]> {
-  const sizes = counting.sizes.flatMap((path) => {
-    const tokens = valueOf(policy, path);
-    return typeof tokens === "number" ? { key: path.join("."), tokens } : [];
-  });
-  if (sizes.length === 0 || counting.sameAs.includes(policy.counter ?? "auto")) return [];
+): Promise<{ policy: Policy; warning?: string }> {
+  const places = [[], ...Object.keys((carries.agents && policy.agents) ?? {}).map((name) => ["agents", name])];
+  const sizes = places.flatMap((place) =>
+    counting.sizes.flatMap((setting) => {
+      const path = [...place, ...setting];
+      const tokens = valueOf(policy, path);
+      return typeof tokens === "number" ? { path, key: setting.join("."), tokens } : [];
+    }),
+  );
+  if (sizes.length === 0 || counting.sameAs.includes(policy.counter ?? "auto")) return { policy };
   const differs = `${title} counts tokens differently from the replay: ${counting.method}.`;
-  const { count, usualShare } = counting;
+  const { count } = counting;
   const requests = count ? await requestsSent(conversations, policy, options) : [];
-  const neededFor = (tokens: number): number | undefined =>
-    count && requests.length > 0
-      ? leastSize(requests, tokens, { ...counting, count })
-      : usualShare && usualShare * tokens;
-  const figures = sizes.flatMap(({ key, tokens }) => {
-    const needed = neededFor(tokens);
-    if (needed === undefined) return [];
-    return `about ${formatNumber(roundedDown(Math.max(1, needed), 3))} for ${key} (${formatNumber(tokens)})`;
-  });
+  // That counter is a quarter of the characters too, and the usual share is of the provider's count.
+  const share = policy.counter === "estimate" ? undefined : counting.usualShare;
   const measure = count ? " Export with --recording to measure it on yours." : "";
-  if (figures.length === 0)
-    return [`${differs} ${listed(sizes.map(({ key }) => key))} will act at another size.${measure}`];
+  if (requests.length === 0 && !share) {
+    const keys = listed([...new Set(sizes.map(({ key }) => key))]);
+    return { policy, warning: `${differs} ${keys} will act at another size.${measure}` };
+  }
+  const converted = sizes.map((size) => {
+    const needed =
+      count && requests.length > 0 ? leastSize(requests, size.tokens, { ...counting, count }) : share! * size.tokens;
+    return { ...size, needed: roundedDown(Math.max(1, needed), 3) };
+  });
+  const figures = converted.map(
+    ({ key, tokens, needed }) => `${formatNumber(needed)} for ${key} (${formatNumber(tokens)})`,
+  );
   const basis =
     requests.length > 0
-      ? "That is measured on your recordings."
+      ? "That is measured on your recordings, as --recording does."
       : `That is an estimate from one coding session, for sizes in the provider's tokens.${measure}`;
-  return [`${differs} To act where the replay does, write ${figures.join(", and ")}. ${basis}`];
+  return {
+    policy: converted.reduce<Policy>((sized, { path, needed }) => withSetting(sized, path, needed), policy),
+    warning: `${differs} To act where the replay does, the export has ${figures.join(", and ")}. ${basis}`,
+  };
 }
 
 interface Sent {

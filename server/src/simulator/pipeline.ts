@@ -48,7 +48,7 @@ export class Pipeline {
     const countBuiltIn = (request: Request): TokenCount => {
       const { dropped } = request.history;
       const firstKept = dropped > 0 ? call.context?.prefix(dropped + 1) : undefined;
-      return counter.count(call, weight, weightOf(request, counter.scale), firstKept);
+      return counter.count(call, weight, weightOf(request, counter.scale), firstKept, request.thinkingGone);
     };
     const byStrategy = this.strategies.has("count_tokens");
     let count = countBuiltIn(original);

@@ -112,3 +112,9 @@ export type Policy = z.infer<typeof policySchema>;
 export type AgentPolicy = z.infer<typeof agentPolicySchema>;
 
 export const AGENT_POLICY_KEYS = agentPolicySchema.keyof().options;
+
+/** The modules that a replay under `policy` may run, as it names them. */
+export function strategyModulesOf(policy: Policy): string[] {
+  const enabled = [policy, ...Object.values(policy.agents ?? {})].filter((own) => own?.enabled !== false);
+  return [...new Set(enabled.flatMap((own) => own?.strategies ?? []))];
+}

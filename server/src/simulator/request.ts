@@ -1,4 +1,5 @@
 import type { ModelRequest, TokenCount } from "../../../shared/src/replay";
+import type { Context } from "../recordings/context";
 import type { Call, Conversation, Preamble } from "../recordings/conversation";
 import type { Scale } from "./counters/counter";
 import type { History } from "./history";
@@ -8,6 +9,8 @@ export interface Request {
   history: History;
   /** Tokens that a stage had a model read in order to make this request, as for a summary. */
   sideInput?: number;
+  /** The model is no longer sent its thinking in this start of the conversation. */
+  thinkingGone?: Context;
 }
 
 export interface CountedRequest extends Request {

@@ -4,7 +4,6 @@ import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { InputError, causeOf } from "../errors";
 import type { Call, Conversation } from "../recordings/conversation";
-import type { Policy } from "./policy";
 import { writeRequest, type Request } from "./request";
 
 const STRATEGY_NAMES = ["count_tokens", "request_transform", "tool_selector", "observer"] as const;
@@ -20,9 +19,9 @@ const PATIENCE_SECONDS = 60;
  * Runs the user's modules, so call it only where their code is trusted. `folder` is the policy file's.
  * A thread loads a module and its imports only once, so it takes a new thread to see an edit.
  */
-export async function loadStrategies(policy: Policy, folder: string): Promise<Strategies> {
+export async function loadStrategies(paths: readonly string[], folder: string): Promise<Strategies> {
   const modules = new Map<string, StrategyModule>();
-  for (const module of strategyModulesOf(policy)) {
+  for (const module of paths) {
     try {
       modules.set(module, await patiently(loadModule(path.resolve(folder, module))));
     } catch (error) {
@@ -54,12 +53,6 @@ export class AgentStrategies {
       throw new InputError(`${name} in ${this.path} failed on ${place}: ${describeThrown(error)}`);
     }
   }
-}
-
-/** The modules that a replay under `policy` may run, as it names them. */
-export function strategyModulesOf(policy: Policy): string[] {
-  const enabled = [policy, ...Object.values(policy.agents ?? {})].filter((own) => own?.enabled !== false);
-  return [...new Set(enabled.flatMap((own) => own?.strategies ?? []))];
 }
 
 /** The user's code may throw anything, and its own message says more than a system error's code. */

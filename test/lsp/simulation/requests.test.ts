@@ -82,8 +82,9 @@ describe("the simulator's requests", () => {
   it("exports with the sizes that the target needs on this recording", async () => {
     const params = { ...scenario({ trim: { max_tokens: 2000 } }), target: "langchain-js" };
     const { text, warnings } = await ask("contextBudget/simulator/export", params);
-    assert.match(text, /maxTokens: 2000/);
-    assert.match(warnings.join(), /about [\d,]+ for trim.max_tokens \(2,000\). That is measured/);
+    const written = Number(/maxTokens: (\d+)/.exec(text)![1]);
+    assert.ok(warnings.join().includes(`has ${written.toLocaleString("en")} for`) && written !== 2000, text);
+    assert.match(warnings.join(), /for trim.max_tokens \(2,000\). That is measured/);
   });
 
   it("assumes a workspace agent's prompt, with its unsaved text", async () => {

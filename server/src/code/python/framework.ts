@@ -54,6 +54,8 @@ export interface Declaration {
   /** Arguments other than the function. */
   args: Value[];
   options: Map<string, Value>;
+  /** The keyword arguments of the server or agent whose method declares it. */
+  ownerOptions?: Map<string, Value>;
   /** Where an agent is given in place of a function, its keyword arguments. They include its name. */
   agent?: Map<string, Value>;
   schemas: PydanticSchemas;

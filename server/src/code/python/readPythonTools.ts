@@ -55,6 +55,7 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
     parameters: variables.map((variable) => readField(variable, target!.environment, evaluator)),
     args,
     options,
+    ownerOptions: registration.ownerOptions,
     agent,
     schemas: new PydanticSchemas(evaluator, gaps),
     gaps,

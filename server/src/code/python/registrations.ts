@@ -40,6 +40,8 @@ export interface Registration {
   options: Map<string, Value>;
   /** Keyword arguments that are spread from something unknown. */
   unknownOptions?: Value;
+  /** The keyword arguments of the server or agent whose method declares it. */
+  ownerOptions?: Map<string, Value>;
   /** The decorated function, the call or the class. */
   span: Span;
   /** Other than the function or class. */
@@ -233,6 +235,7 @@ export class RegistrationFinder {
       options,
       unknownOptions: steps.flatMap((step) => step.keywords.rest)[0]?.value,
       span,
+      ownerOptions: keywordsOfOwner(api),
       origins: call.origins,
       owner: api.kind === "member" ? originsOf(api.object) : [],
     };
@@ -265,4 +268,10 @@ function agentAsTool(agent: Value | undefined, registration: Registration): Regi
 function frameworkAt(value: Value): PythonFramework | undefined {
   const path = pathOf(value);
   return path === undefined ? undefined : PYTHON_FRAMEWORKS.find(({ modules }) => modules.test(path));
+}
+
+function keywordsOfOwner(method: Value): Map<string, Value> | undefined {
+  const owner = method.kind === "member" ? method.object : undefined;
+  const made = owner?.kind === "instance" ? owner.made : owner;
+  return made?.kind === "call" ? made.keywords.entries : undefined;
 }

@@ -1,4 +1,3 @@
-import type { Evaluator } from "./evaluator";
 import { cleanDoc, dedent } from "./indentation";
 import {
   concatenate,
@@ -14,6 +13,12 @@ import {
   type Text,
   type Value,
 } from "./values";
+
+/** What these need of the evaluator that calls them. */
+interface Evaluator {
+  apply(call: CallValue): Value;
+  itemsOf(value: Value): Value[] | undefined;
+}
 
 /** The few pure functions, of either language, with which authors put descriptions and lists of choices together. */
 export function callBuiltIn(call: CallValue, evaluator: Evaluator): Value | undefined {

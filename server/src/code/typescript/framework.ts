@@ -26,6 +26,8 @@ export interface ScriptFramework {
 export interface Declaration {
   /** The last name of what is called or extended. Empty for a plain object. */
   declarer: string;
+  /** Where that comes from, as `modules` matches it. Empty if unknown. */
+  path: string;
   args: Value[];
   /** The entries of the object that is argument `index`. */
   optionsAt: (index: number) => Map<string, Value>;

@@ -13,6 +13,8 @@ export const DRAFT_7 = "http://json-schema.org/draft-07/schema#";
 export interface Conversion {
   target: "draft-7" | "draft-2020-12";
   io: "input" | "output";
+  /** What the framework sends in place of a zod schema that is not an object. */
+  ifNoObject?: Schema;
   /** What the framework does to the JSON Schema of a zod schema. */
   adjust?(schema: Schema): Schema;
 }
@@ -34,6 +36,9 @@ export class InputSchemas {
     const schema = builder.schemaOf(inner);
     if (!schema) return { type: "object" };
     const isZod3 = builder.entryPoints.has("/v3") || (builder.entryPoints.has("") && this.dependsOnZod3());
+    // A schema that could not be read stands as `any`, and may well be an object.
+    const isOther = !["object", "any", "unknown"].includes(schema.def.type) || endsInEffect(inner, isZod3);
+    if (conversion.ifNoObject && inner === value && isOther) return conversion.ifNoObject;
     const { target, io } = isZod3 ? ({ target: "draft-7", io: "input" } as const) : conversion;
     try {
       const json = mapSchemas(z.toJSONSchema(schema, { target, io, unrepresentable: "any" }), unwrapReference);
@@ -53,6 +58,14 @@ export class InputSchemas {
     }
     return false;
   }
+}
+
+/** An effect is left out of a schema as we rebuild it, but what it returns is no longer an object's schema. */
+function endsInEffect(value: Value, isZod3: boolean): boolean {
+  if (value.kind !== "call" || value.callee.kind !== "member") return false;
+  const { name, object } = value.callee;
+  const isEffect = /^(transform|pipe)$/.test(name) || (isZod3 && /^(refine|superRefine)$/.test(name));
+  return isEffect || endsInEffect(object, isZod3);
 }
 
 export function closeObjects(schema: Schema): Schema {

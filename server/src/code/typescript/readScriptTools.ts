@@ -44,6 +44,7 @@ function toolOf(
   const gaps = new Gaps();
   const described = framework.describe({
     declarer,
+    path: registration.path ?? "",
     args,
     optionsAt: (index) => entriesOf(args[index], gaps),
     schemas: new InputSchemas(evaluator, gaps, { path: source.path, reader }),

@@ -16,12 +16,14 @@ import {
 import { lastNameOf, originsOf, pathOf, recordOf, type Origin, type Value } from "../source/values";
 import type { ScriptFramework } from "./framework";
 import { SCRIPT_FRAMEWORKS } from "./frameworks";
-import { unknownFramework } from "./frameworks/unknown";
+import { SCHEMA_KEYS, unknownFramework } from "./frameworks/unknown";
 
 /** A place where the source makes a tool. */
 export interface Registration {
   framework: ScriptFramework;
   declarer: string;
+  /** The declarer with its package, where that is known. */
+  path?: string;
   args: Value[];
   /** The call, the class or the object. */
   span: Span;
@@ -74,7 +76,7 @@ export class RegistrationFinder {
       if (!framework || (standalone && framework.isNamedByKey)) return [];
       const owner = callee.kind === "member" ? originsOf(callee.object) : [];
       const place = { span: spanOf(site.call), key: site.holder, origins, owner };
-      const registration = { framework, declarer, args, standalone: standalone?.args, ...place };
+      const registration = { framework, declarer, path, args, standalone: standalone?.args, ...place };
       const keys = framework.isNamedByKey ? this.keysOf(site.call) : [];
       return keys.length > 0 ? keys.map((listed) => ({ ...registration, ...listed })) : [registration];
     });
@@ -94,7 +96,13 @@ export class RegistrationFinder {
           (each.entries.get("name") ?? each.entries.get("id"))?.kind === "text",
       );
     const place = { span: spanOf(site.call), key: site.holder, origins: written.origins };
-    return options ? [{ framework: unknownFramework, declarer, args: [options], ...place }] : [];
+    // A function named only `tool` is as likely to make a toolbar's, so there it takes a schema to tell.
+    const isTool =
+      options?.kind === "record" &&
+      (declarer !== "tool" ||
+        written.callee.kind !== "function" ||
+        SCHEMA_KEYS.some((key) => options.entries.has(key)));
+    return isTool ? [{ framework: unknownFramework, declarer, args: [options], ...place }] : [];
   }
 
   private isMethodOfUnknown(callee: Value): boolean {

@@ -38,16 +38,18 @@ export function calibratedCounter(conversation: Conversation, preambleOf: (call:
       error: heldOutError(recording, reported),
     },
     overhead: (call) => model.overhead(call),
-    count(call, original, reduced, firstKept) {
+    count(call, original, reduced, firstKept, thinkingGone) {
       const before = reportedSize(call) ?? model.predict(call);
       if (reduced === original) return { tokens: before, estimated: !reportedSize(call) };
       const overhead = model.overhead(call) < before ? model.overhead(call) : 0;
-      const unexplained = before - overhead - original;
+      const unseen = Math.max(0, recording.reasoning.beyondText({ ...call, context: thinkingGone }));
+      const messages = Math.max(0, before - overhead - unseen);
+      const unexplained = messages - original;
       // What the fit cannot explain goes when the turn in which it appeared goes. A shortfall is spread evenly.
       const rest =
         unexplained >= 0
           ? reduced + unexplained - Math.min(unexplained, Math.max(0, model.unexplained(firstKept?.previous)))
-          : ((before - overhead) * reduced) / original;
+          : (messages * reduced) / original;
       return { tokens: Math.max(1, Math.round(overhead + rest)), estimated: true };
     },
   };

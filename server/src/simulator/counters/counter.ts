@@ -32,8 +32,9 @@ export interface Counter {
   /**
    * The count of `call`'s request, which weighed `original` and now weighs `reduced`.
    * If turns were dropped, `firstKept` ends with the message that the rest starts with.
+   * The thinking in `thinkingGone` has gone, with what the recording does not show of it.
    */
-  count(call: Call, original: number, reduced: number, firstKept?: Context): TokenCount;
+  count(call: Call, original: number, reduced: number, firstKept?: Context, thinkingGone?: Context): TokenCount;
   /** The tokens at the head of the call's prompt that the recording does not show. */
   overhead(call: Call): number;
 }

@@ -1,5 +1,6 @@
 import { clearToolResults } from "./clearToolResults";
 import { memory } from "./memory";
+import { outdatedThinking } from "./outdatedThinking";
 import { recentTurns } from "./recentTurns";
 import { requestTransform } from "./requestTransform";
 import type { Stage } from "./stage";
@@ -17,6 +18,7 @@ const IN_ORDER = [
   summarize,
   clearToolResults,
   trim,
+  outdatedThinking,
   requestTransform,
   toolSelection,
 ] as const;

@@ -1,11 +1,16 @@
+import { formatNumber } from "../../../../shared/src/format";
+import { InputError } from "../../errors";
 import { CLEAR_DEFAULTS } from "../stages/clearToolResults";
 import type { Target } from "./target";
+
+const LEAST_COMPACTION_TRIGGER = 50_000;
 
 /** The Messages API's context editing, which Anthropic's servers apply. */
 export const anthropic: Target = {
   name: "anthropic",
   title: "Anthropic's API",
   carries: { summarize: { tuned: false }, clear_tool_results: { only: { sticky: true } } },
+  editsOnServer: true,
   counting: {
     method: "the model's own tokens, as `counter: auto` does on a Claude recording with usage",
     sizes: [
@@ -21,6 +26,10 @@ export const anthropic: Target = {
       "Anthropic's API cannot carry summarize.keep_messages, so its summary may replace more than a replay's. Send the header anthropic-beta: compact-2026-01-12.",
   ],
   write({ summarize, clear_tool_results: written }) {
+    if (summarize && summarize.trigger_tokens < LEAST_COMPACTION_TRIGGER) {
+      const [asked, least] = [summarize.trigger_tokens, LEAST_COMPACTION_TRIGGER].map(formatNumber);
+      throw new InputError(`summarize.trigger_tokens is ${asked}, and Anthropic's API refuses less than ${least}.`);
+    }
     const clear = written && { ...CLEAR_DEFAULTS, ...written };
     const inputTokens = (value: number): object => ({ type: "input_tokens", value });
     const edits = [

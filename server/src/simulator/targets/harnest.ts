@@ -34,7 +34,11 @@ export const harnest: Target = {
         .reduce((sum, each) => sum + estimateScale.message(each), estimateScale.preamble(preamble).total),
     countsPreamble: true,
   },
-  remarks: ({ tier }) => [tier && "The tier's window is written as context_window."],
+  remarks: ({ tier, keep_recent_turns: turns }) => [
+    tier && "The tier's window is written as context_window.",
+    turns != null &&
+      "Claude 5.1 and later refuse their earlier thinking once a turn is dropped. Set thinking.block_binding.prefix_mismatch_behavior to drop_block on such a model.",
+  ],
   write(policy, notes) {
     const window = policy.tier ? TIER_WINDOWS[policy.tier] : undefined;
     const construct = (own: AgentPolicy, indent = ""): string =>

@@ -1,6 +1,7 @@
 import { argumentsOf, type Message } from "../../recordings/message";
 import { answersIn } from "../exchanges";
 import { CLEAR_DEFAULTS } from "../stages/clearToolResults";
+import { BINDS_THINKING } from "../stages/outdatedThinking";
 import { SUMMARIZE_DEFAULTS } from "../stages/summarize";
 import { source, textList } from "./code";
 import { sumOverMessages, type Target } from "./target";
@@ -30,15 +31,16 @@ export const langchainJs: Target = {
   write({ summarize, clear_tool_results: written, trim }, notes) {
     const summary = summarize && { ...SUMMARIZE_DEFAULTS, ...summarize };
     const clear = written && { ...CLEAR_DEFAULTS, ...written };
+    const edits = Boolean(summary ?? clear ?? trim);
     const imports = [
       clear && "ClearToolUsesEdit, contextEditingMiddleware",
       trim && "countTokensApproximately, trimMessages",
-      clear?.inputs && "AIMessage",
-      (trim || clear?.inputs) && "createMiddleware",
+      edits && "AIMessage, createMiddleware",
       summary && "summarizationMiddleware",
     ].filter(Boolean);
     return source("//", notes, [
-      imports.length > 0 && `import { ${imports.join(", ")} } from "langchain";\n`,
+      edits && 'import { createHash } from "node:crypto";',
+      edits && `import { ${imports.join(", ")} } from "langchain";\n`,
       "// createAgent({ model, tools, middleware: contextPolicy(model) })",
       "export const contextPolicy = (model) => [",
       summary &&
@@ -62,6 +64,7 @@ export const langchainJs: Target = {
   }),`,
       clear?.inputs && CLEAR_BLOCKS,
       trim && trimming(trim.max_tokens),
+      edits && DROP_THINKING,
       "];",
     ]);
   },
@@ -91,6 +94,28 @@ const CLEAR_BLOCKS = `  // Anthropic's responses hold each call a second time, i
         return new AIMessage({ id, name, content, tool_calls, additional_kwargs, response_metadata });
       });
       return handler({ ...request, messages });
+    },
+  }),`;
+
+const DROP_THINKING = `  // These models refuse a thinking block if a message before it has changed. So each response keeps a digest of
+  // what it followed, and its thinking is sent only after the same. Keep this last.
+  createMiddleware({
+    name: "DropOutdatedThinking",
+    async wrapModelCall(request, handler) {
+      const sent = createHash("sha256");
+      const messages = request.messages.map((message) => {
+        const { id, name, tool_calls, additional_kwargs, response_metadata: about } = message;
+        const isBound = ${BINDS_THINKING}.test(about?.model ?? about?.model_name);
+        if (isBound && Array.isArray(message.content) && about.follows !== sent.copy().digest("hex")) {
+          const content = message.content.filter(({ type }) => !/^(redacted_)?thinking$|^reasoning$/.test(type));
+          message = new AIMessage({ id, name, content, tool_calls, additional_kwargs, response_metadata: about });
+        }
+        sent.update(JSON.stringify([message.type, message.content, tool_calls?.map(({ args }) => args)]));
+        return message;
+      });
+      const response = await handler({ ...request, messages });
+      if (response.response_metadata) response.response_metadata.follows = sent.digest("hex");
+      return response;
     },
   }),`;
 

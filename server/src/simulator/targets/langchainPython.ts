@@ -1,4 +1,5 @@
 import { CLEAR_DEFAULTS } from "../stages/clearToolResults";
+import { BINDS_THINKING } from "../stages/outdatedThinking";
 import { SUMMARIZE_DEFAULTS } from "../stages/summarize";
 import { pythonLiteral, source, textList } from "./code";
 import { langchainCharacters } from "./langchainJs";
@@ -28,14 +29,17 @@ export const langchainPython: Target = {
   write({ summarize, clear_tool_results: written, trim }, notes) {
     const summary = summarize && { ...SUMMARIZE_DEFAULTS, ...summarize };
     const clear = written && { ...CLEAR_DEFAULTS, ...written };
+    const edits = Boolean(summary ?? clear ?? trim);
     const imports = [
-      trim && "AgentMiddleware",
+      edits && "AgentMiddleware",
       clear && "ClearToolUsesEdit, ContextEditingMiddleware",
       summary && "SummarizationMiddleware",
     ].filter(Boolean);
     return source("#", notes, [
-      imports.length > 0 && `from langchain.agents.middleware import ${imports.join(", ")}`,
+      edits && "import hashlib\nimport json\nimport re\n",
+      edits && `from langchain.agents.middleware import ${imports.join(", ")}`,
       trim && trimming(trim.max_tokens),
+      edits && DROP_THINKING,
       `
 
 def context_policy(model):
@@ -61,10 +65,45 @@ def context_policy(model):
             ]
         ),`,
       trim && "        Trim(),",
+      edits && "        DropOutdatedThinking(),",
       "    ]",
     ]);
   },
 };
+
+const DROP_THINKING = `
+
+class DropOutdatedThinking(AgentMiddleware):
+    """These models refuse a thinking block if a message before it has changed. So each response keeps a digest of
+    what it followed, and its thinking is sent only after the same. Keep this last."""
+
+    MODELS = re.compile(r"${BINDS_THINKING.source}")
+
+    def wrap_model_call(self, request, handler):
+        request, digest = self.checked(request)
+        return self.marked(handler(request), digest)
+
+    async def awrap_model_call(self, request, handler):
+        request, digest = self.checked(request)
+        return self.marked(await handler(request), digest)
+
+    def checked(self, request):
+        sent, messages = hashlib.sha256(), []
+        for message in request.messages:
+            about = message.response_metadata
+            is_bound = self.MODELS.search(about.get("model") or about.get("model_name") or "")
+            if is_bound and isinstance(message.content, list) and about.get("follows") != sent.hexdigest():
+                thinking = ("thinking", "redacted_thinking", "reasoning")
+                content = [each for each in message.content if isinstance(each, str) or each.get("type") not in thinking]
+                message = message.model_copy(update={"content": content})
+            calls = [call["args"] for call in getattr(message, "tool_calls", [])]
+            sent.update(json.dumps([message.type, message.content, calls], sort_keys=True, default=str).encode())
+            messages.append(message)
+        return request.override(messages=messages), sent.hexdigest()
+
+    def marked(self, response, digest):
+        response.result[0].response_metadata["follows"] = digest
+        return response`;
 
 function trimming(maxTokens: number): string {
   return `from langchain_core.messages.utils import count_tokens_approximately, trim_messages

@@ -13,10 +13,15 @@ export interface Target {
   carries: Partial<Record<keyof Policy, Limits>>;
   /** Whether `tune` searches its stages together, and not one at a time. */
   tunedTogether?: boolean;
+  /** The provider makes the edits itself, so they outdate no thinking. */
+  editsOnServer?: true;
   counting: Counting;
   /** What else its user must know about this policy. */
   remarks?(policy: Policy): (string | false | null | undefined)[];
-  /** The policy in the library's own terms. `notes` are for a comment at the top, and hold none of the user's text. */
+  /**
+   * The policy in the library's own terms. `notes` are for a comment at the top, and hold none of the user's text.
+   * Throws `InputError` for what the library would refuse.
+   */
   write(policy: Policy, notes: readonly string[]): string;
 }
 

@@ -1,3 +1,4 @@
+import type { CallReport } from "../../../../shared/src/replay";
 import { Pace } from "../../pace";
 import type { Conversation } from "../../recordings/conversation";
 import type { Policy } from "../policy";
@@ -11,6 +12,8 @@ export interface Measurement {
   peaks: Map<string, number>;
   costBefore: number;
   costAfter: number;
+  /** Of the calls with which the agent would fetch again what it lost. */
+  costOfFetching: number;
   calls: number;
   losses: number;
 }
@@ -39,17 +42,28 @@ export class Trials {
     isHopeless?: (soFar: Measurement, agent: string) => boolean,
   ): Promise<Measurement | undefined> {
     const unstopped = withoutStops(policy);
-    const soFar: Measurement = { peaks: new Map(), costBefore: 0, costAfter: 0, calls: 0, losses: 0 };
+    const soFar: Measurement = {
+      peaks: new Map(),
+      costBefore: 0,
+      costAfter: 0,
+      costOfFetching: 0,
+      calls: 0,
+      losses: 0,
+    };
     let hopeless = false;
     for (const conversation of this.conversations) {
       const { costBefore, costAfter } = soFar;
       const simulation = await Simulation.start(conversation, unstopped, this.options, this.pace);
-      await simulation.run(({ call: { agent }, report }) => {
+      await simulation.run(({ call, report }) => {
+        const { agent } = call;
         soFar.peaks.set(agent, Math.max(soFar.peaks.get(agent) ?? 0, report.input_after.tokens));
         soFar.costBefore = costBefore + simulation.cost.before.tokens;
         soFar.costAfter = costAfter + simulation.cost.after.tokens;
         soFar.calls++;
-        soFar.losses += Number(report.lost.length > 0);
+        if (report.lost.length > 0) {
+          soFar.losses++;
+          soFar.costOfFetching += simulation.cost.ofExtraCall(call, report.input_after.tokens, usualCut(report));
+        }
         hopeless = isHopeless?.(soFar, agent) ?? false;
         return hopeless ? "stop" : undefined;
       });
@@ -59,9 +73,14 @@ export class Trials {
   }
 }
 
+/** The mean size of what the request lost at one place. */
+function usualCut({ input_before, input_after, results_cut, messages_removed }: CallReport): number {
+  return Math.max(0, input_before.tokens - input_after.tokens) / Math.max(1, results_cut + messages_removed);
+}
+
 /** Less is better. `whole` is any finished measurement, so that the score of one that is under way can only rise. */
-export function scoreOf({ costAfter, losses }: Measurement, whole: Measurement): number {
-  return costAfter / (whole.costBefore || 1) + (LOSS_WEIGHT * losses) / whole.calls;
+export function scoreOf({ costAfter, costOfFetching, losses }: Measurement, whole: Measurement): number {
+  return (costAfter + costOfFetching) / (whole.costBefore || 1) + (LOSS_WEIGHT * losses) / whole.calls;
 }
 
 /** A call that is stopped does not fit, so the search stops none. */

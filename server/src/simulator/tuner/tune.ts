@@ -5,6 +5,7 @@ import type { Policy } from "../policy";
 import type { ReplayOptions } from "../simulation";
 import { STAGES } from "../stages";
 import type { Dial, Extent } from "../stages/dials";
+import { bindsThinking } from "../stages/outdatedThinking";
 import type { Stage } from "../stages/stage";
 import type { Target } from "../targets/target";
 import { Places } from "./places";
@@ -34,6 +35,7 @@ export async function tune(
   options: ReplayOptions = {},
 ): Promise<Tuning> {
   const { fit, target, base = {} } = goal;
+  const fixed = target.editsOnServer && conversations.some(bindsThinking) ? { keep_thinking: true } : {};
   const places = new Places(base, conversations);
   if (places.isEmpty) throw new InputError("There is nothing to tune: the policy exempts or disables every agent.");
   const trials = new Trials(conversations, options);
@@ -44,7 +46,7 @@ export async function tune(
   const whole = await trials.measure(bare);
   for (const agent of places.ungoverned) if (whole.peaks.get(agent)! > fit) places.addEntry(agent);
   const extent = extentOf(conversations, Math.min(fit, peakOf(whole)));
-  const plans = plansFor(target).map((stages) => new Plan(stages, extent, target, places));
+  const plans = plansFor(target).map((stages) => new Plan(stages, extent, target, places, fixed));
 
   const judgeBy =
     (plan: Plan): Judge =>
@@ -97,6 +99,7 @@ class Plan {
     extent: Extent,
     private readonly target: Target,
     private readonly places: Places,
+    private readonly fixed: Settings,
   ) {
     this.dials = stages.flatMap((stage) => stage.dials!(extent));
   }
@@ -119,10 +122,10 @@ class Plan {
       );
     const others = TUNABLE.filter((stage) => !this.stages.includes(stage));
     return this.places.policyWith((own) =>
-      [...turned.toReversed(), ...fixed].reduce(
-        (settings, [path, value]) => withSetting(settings, path, value),
-        without(own, others),
-      ),
+      [...turned.toReversed(), ...fixed].reduce((settings, [path, value]) => withSetting(settings, path, value), {
+        ...without(own, others),
+        ...this.fixed,
+      }),
     );
   }
 }

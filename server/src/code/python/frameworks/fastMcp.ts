@@ -16,7 +16,7 @@ export const fastMcp: PythonFramework = {
   overMcp: true,
   helpTool: { registration: "Register it with `server.tool(tool_help)`." },
 
-  describe({ functionName, docstring, parameters, args, options, schemas, gaps, reaches }) {
+  describe({ functionName, docstring, parameters, args, options, ownerOptions, schemas, gaps, reaches }) {
     // Where no file lists the package, the whole docstring is counted, and no text is reported as dropped.
     const parses = reaches("fastmcp", "3.2.4") ?? false;
     const parsed = parses ? parse(docstring) : undefined;
@@ -32,12 +32,13 @@ export const fastMcp: PythonFramework = {
       const description = (property as Schema).description ?? gaps.text(parsed?.parameters.get(name))?.text;
       return description ? { ...(property as Schema), description } : property;
     });
-    const inlined = inlineDefinitions(schema, gaps);
+    const dereferences = ownerOptions?.get("dereference_schemas");
+    const inlined = dereferences && gaps.data(dereferences) === false ? undefined : inlineDefinitions(schema, gaps);
     return {
       name: gaps.text(options.get("name") ?? args[0])?.text || functionName,
       description: explicit?.text ?? parsed?.prose ?? (docstring && cleanDoc(docstring.text)),
       explicit,
-      parameters: inlined.isRecursive ? schema : inlined.schema,
+      parameters: !inlined || inlined.isRecursive ? schema : inlined.schema,
       releases: parses ? "from 3.2.4" : "before 3.2.4",
     };
   },

@@ -14,13 +14,16 @@ export const mcpSdk: ScriptFramework = {
     return name?.kind === "text" && (rest.length > 0 || second?.kind === "function");
   },
 
-  describe({ declarer, args, optionsAt, schemas }) {
+  describe({ declarer, path, args, optionsAt, schemas }) {
     const options = declarer === "tool" ? positionalOptions(args) : optionsAt(declarer ? 1 : 0);
     const schema = options.get("inputSchema");
+    const empty = { type: "object", properties: {} };
+    // Version 2, which is another package, sends a union too.
+    const ifNoObject = path.startsWith("@modelcontextprotocol/server") ? undefined : empty;
     return {
       name: declarer ? args[0] : options.get("name"),
       description: options.get("description"),
-      parameters: schema ? schemas.of(schema, { target: "draft-7", io: "input" }) : { type: "object", properties: {} },
+      parameters: schema ? schemas.of(schema, { target: "draft-7", io: "input", ifNoObject }) : empty,
     };
   },
 };
