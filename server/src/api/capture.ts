@@ -4,7 +4,6 @@ import type { CaptureResult, ServerChoice } from "../../../shared/src/capture";
 import { describeTotal } from "../../../shared/src/items";
 import type { CaptureHost, CapturePlan } from "../capture/plan";
 import { describeServer, planServer, serversNamed } from "../capture/server";
-import { InputError } from "../errors";
 import { captureAccountsAt } from "../inventory/accounts/captureAccounts";
 import { tokensIn, type Item } from "../inventory/item";
 import { mcpDeliveryOf } from "../inventory/servers/mcpItems";
@@ -14,7 +13,6 @@ import { titleOf } from "../inventory/accounts/runtimeAccounts";
 import { runtimesIn } from "../inventory/readers/runtimeUse";
 import { isRuntimeSettingsPath } from "../inventory/readers/settingsFiles";
 import type { Change } from "../fixes/change";
-import { objectionTo } from "../saving/checks";
 import { saveChange } from "../saving/saveChange";
 import { SourceText } from "../text/sourceText";
 import { RUNTIMES } from "../runtimes/runtimes";
@@ -74,8 +72,6 @@ export async function runCapture(
   user = false,
 ): Promise<CaptureResult> {
   const { path } = plan;
-  const objection = objectionTo(workspace, writing(workspace, path, ""), [path]);
-  if (objection) throw new InputError(`Nothing was started, since the capture could not be saved. ${objection}`);
   const { capture, remarks } = await plan.run(host);
   await saveChange(workspace, writing(workspace, path, `${JSON.stringify(capture, null, 2)}\n`), [path]);
   const costs = capture.kind === "mcp" ? serverCosts(workspace, path, user) : commandCosts(workspace, path);

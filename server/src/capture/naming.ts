@@ -2,7 +2,7 @@
 import { isToolLanguage } from "../code/readTools";
 import { capturePath, type Capture } from "../documents/captureFile";
 import { InputError } from "../errors";
-import { dirname, nameOf, relative } from "../files/paths";
+import { dirname, nameOf, relative, resolve } from "../files/paths";
 import { captureAt, captureProblemAt, digestOf } from "../inventory/servers/captures";
 import type { Workspace } from "../project/workspace";
 import { maskedWords } from "../text/secrets";
@@ -60,7 +60,11 @@ export function pathForCommand(workspace: Workspace, command: Command, name?: st
 /** A capture replaces an earlier one of its kind, even a broken one, and no other file. */
 export function ensureReplaceable(workspace: Workspace, path: string, kind: Capture["kind"], advice: string): void {
   const found = captureAt(workspace, path);
-  const shown = relative(dirname(dirname(path)), path);
+  const root = dirname(dirname(path));
+  const shown = relative(root, path);
+  if (workspace.realPath(path) !== resolve(workspace.realPath(root), shown)) {
+    throw new InputError(`Nothing was started, since ${shown} leads through a link, to ${workspace.realPath(path)}.`);
+  }
   if (!found || found.capture?.kind === kind) return;
   if (found.capture) {
     throw new InputError(`${shown} holds the capture of ${kind === "mcp" ? "a command" : "an MCP server"}. ${advice}`);

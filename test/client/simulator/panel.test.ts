@@ -199,7 +199,7 @@ describe("the simulator panel's logic", () => {
   it("copies an export, and shows what the library cannot carry", async () => {
     await set("trim", { max_tokens: 2000 });
     await send({ type: "copyAs", target: { name: "langchain-js", title: "LangChain JS" } });
-    assert.match(editor.clipboard, /maxTokens: 2000/);
+    assert.match(editor.clipboard, /has (\d+) for[^]*maxTokens: \1,/);
     assert.match(editor.notices, /Copied.*\n.*cannot carry keep_recent_turns.*\n.*measured on your recordings/);
   });
 });
