@@ -19,7 +19,7 @@ const LAYERS = {
   inventory: PROJECT,
   rules: [...PROJECT, "inventory"],
   fixes: [...PROJECT, "inventory", "rules"],
-  advice: [...PROJECT, "inventory", "fixes"],
+  plan: [...PROJECT, ...REPLAY, "inventory", "rules", "fixes", "saving", "usage"],
   saving: [...BASE, "files", "project", "fixes"],
   recordings: [...BASE, "files/paths"],
   prices: ["recordings"],
@@ -27,7 +27,7 @@ const LAYERS = {
   usage: [...BASE, "files", "project", "inventory", "recordings", "prices"],
   capture: [...PROJECT, "inventory"],
   manifest: [...BASE, "rules", "runtimes"],
-  api: [...PROJECT, ...REPLAY, "inventory", "rules", "fixes", "advice", "saving", "usage", "capture"],
+  api: [...PROJECT, ...REPLAY, "inventory", "rules", "fixes", "plan", "saving", "usage", "capture"],
   lsp: ["api"],
   cli: ["api", "lsp/main"],
 };
@@ -56,7 +56,7 @@ const FORBIDDEN = {
   "shared/src": [...PROTOCOL, "node:*", "**/server/**", "**/client/**"],
   client: ["**/server/src/**"],
   "server/src": [...PROTOCOL, ...NETWORK],
-  "server/src/{text,documents,code,runtimes,inventory,rules,fixes,advice,saving}": [...PROTOCOL, ...NETWORK, ...DISK],
+  "server/src/{text,documents,code,runtimes,inventory,rules,fixes,plan,saving}": [...PROTOCOL, ...NETWORK, ...DISK],
   "server/src/capture": PROTOCOL,
   "server/src/lsp": ["vscode", ...NETWORK],
 };

@@ -1,14 +1,17 @@
 // The rows of the budget view. A row's figure comes first, so that a narrow sidebar cuts only its name.
 import { formatNumber, quantity } from "../../shared/src/format";
-import { describeBase, describeShare, describeTotal, loadGroupsOf } from "../../shared/src/items";
-import type {
-  AccountKind,
-  AccountSummary,
-  ItemKind,
-  ItemSummary,
-  Load,
-  SavingSummary,
-  Total,
+import {
+  describeBase,
+  describeShare,
+  describeTotal,
+  loadGroupsOf,
+  type AccountKind,
+  type AccountSummary,
+  type ItemKind,
+  type ItemSummary,
+  type Load,
+  type SavingSummary,
+  type Total,
 } from "../../shared/src/items";
 import type { AccountHeading, Notice } from "../../shared/src/messages";
 import { labelOf, partsOf } from "../../shared/src/standing";
@@ -88,7 +91,7 @@ export function topRows(figures: Figures): Row[] {
     // A runtime's rows already have the line of each skill that it lists.
     ...gathered("skill", "file-text", 0, ({ isPlainSkill }) => isPlainSkill),
   ];
-  const advice = savings.slice(0, MOST_SAVINGS).map((saving) => savingRow(saving, figures));
+  const advice = savings.slice(0, MOST_SAVINGS).map((saving) => savingRow(saving));
   return [
     ...notices.map(noticeRow),
     ...(first ? [{ ...first, isExpanded: true }] : []),
@@ -176,18 +179,13 @@ function itemRow(parent: string, item: ItemSummary, label: string, figures: Figu
   };
 }
 
-function savingRow({ title, tokens, isSure, how, path, line, accounts }: SavingSummary, figures: Figures): Row {
-  const isFile = !figures.headings.some((heading) => heading.kind === "runtime" && heading.path === path);
+function savingRow({ id, title, tokens, path, line, accounts }: SavingSummary): Row {
   return {
-    id: `savings/${path}/${title}`,
-    label: `${isSure ? "" : "up to "}−${formatNumber(tokens)}  ${title}`,
-    tooltip: lines(
-      title,
-      `Saves ${isSure ? "" : "up to "}${quantity(tokens, "token")} on every call (${accounts.join(", ")})`,
-      how,
-    ),
-    icon: isSure ? "wand" : "edit",
-    opens: isFile ? { uri: path, line } : undefined,
+    id: `savings/${id}`,
+    label: `−${formatNumber(tokens)}  ${title}`,
+    tooltip: lines(title, `Saves ${quantity(tokens, "token")} on every call (${accounts.join(", ")})`),
+    icon: "wand",
+    opens: { uri: path, line },
   };
 }
 

@@ -8,6 +8,16 @@ export function quantity(count: number, noun: string, plural = `${noun}s`): stri
   return `${formatNumber(count)} ${count === 1 ? noun : plural}`;
 }
 
+/** To one decimal, and rounded up, so that an excess never reads as equal and something never as nothing. */
+export function percentOf(part: number, whole: number): number {
+  return (Math.sign(part) * Math.ceil((1000 * Math.abs(part)) / whole - 1e-9)) / 10 || 0;
+}
+
+/** "10.9%". The one way to write a share. */
+export function formatPercent(part: number, whole = 1): string {
+  return `${percentOf(part, whole).toFixed(1)}%`;
+}
+
 const MOST_LISTED = 8;
 
 /** "a, b, c", with a count in place of the rest of a long list. */
@@ -36,4 +46,9 @@ export function listOf(items: readonly string[], most = Infinity): string {
   return shown.length < 2
     ? shown.join("")
     : `${shown.slice(0, -1).join(comma)}${comma === "; " ? ";" : ""} and ${shown.at(-1)!}`;
+}
+
+/** As a POSIX shell would take it for one word. */
+export function shellWord(word: string): string {
+  return /^[\w.][\w./@:-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,4 +1,4 @@
-import { formatNumber, quantity } from "./format";
+import { formatNumber, formatPercent, quantity } from "./format";
 
 export type ItemKind =
   | "skill-listing"
@@ -77,18 +77,16 @@ export interface AccountSummary {
 
 /** A change that would take tokens off every call. */
 export interface SavingSummary {
+  /** That of the plan's step which makes it. */
+  id: string;
   /** In the imperative. */
   title: string;
-  /** In the account where it saves most. */
+  /** The largest of `by_account`. */
   tokens: number;
-  /** It takes no judgement, and saves just that. Otherwise `tokens` is the most that it could. */
-  isSure: boolean;
+  /** By account's id. Negative where it adds. */
+  by_account: Record<string, number>;
   path: string;
   line: number;
-  /** What to do there. */
-  how: string;
-  /** The command that does it, given `path`. */
-  command?: string;
   /** The names of those that it would help. */
   accounts: string[];
 }
@@ -129,8 +127,7 @@ export function describeTotal(total: Total): string {
 
 /** "15.0% of 8,000". */
 export function describeShare(tokens: number, window: number): string {
-  const percent = (100 * tokens) / window;
-  return `${percent !== 0 && percent < 0.1 ? "under 0.1" : percent.toFixed(1)}% of ${formatNumber(window)}`;
+  return `${formatPercent(tokens, window)} of ${formatNumber(window)}`;
 }
 
 /** What a runtime sends before the project adds anything. Nothing for any other account. */

@@ -24,7 +24,7 @@ export interface FileStatus {
 }
 
 /** Client to server: an `AccountHeading` for each account of the workspace, in the order to show them. */
-export const ACCOUNT_HEADINGS = "contextBudget/billHeadings";
+export const ACCOUNT_HEADINGS = "contextBudget/accountHeadings";
 
 /** Paths in these messages are URIs. */
 export interface AccountHeading extends Omit<AccountSummary, "items" | "totals"> {
@@ -33,7 +33,7 @@ export interface AccountHeading extends Omit<AccountSummary, "items" | "totals">
 }
 
 /** Client to server, with `{ id }`: that `AccountSummary`, or null if it is gone. */
-export const ACCOUNT = "contextBudget/bill";
+export const ACCOUNT = "contextBudget/account";
 
 /** Client to server: a `SavingSummary` for each change that would save tokens on every call, the best first. */
 export const SAVINGS = "contextBudget/savings";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { gaugesOn } from "../../server/src/inventory/measures/gauges";
+import { gaugesOn } from "../../server/src/api/gauges";
 import { sectionSizes } from "../../server/src/inventory/instructions/sectionSizes";
-import { tokenizerFor } from "../../server/src/text/tokenizers";
 import { configurationIn } from "../../server/src/project/settings";
+import { tokenizerFor } from "../../server/src/text/tokenizers";
 import { check, findingsIn, itemsIn, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 
 const PIECES = [

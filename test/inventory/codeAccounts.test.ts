@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import type { AccountSummary } from "../../shared/src/items";
 import { itemsOfProject } from "../../server/src/api/findings";
+import { gaugesOn } from "../../server/src/api/gauges";
 import { projectOf } from "../../server/src/api/project";
 import { loadAgentContext } from "../../server/src/inventory/agents/agentContext";
-import { gaugesOn } from "../../server/src/inventory/measures/gauges";
 import { tokenizerFor } from "../../server/src/text/tokenizers";
+import type { AccountSummary } from "../../shared/src/items";
 import { accountsIn, check, itemsIn, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 
 const outline = ({ kind, name, items }: AccountSummary): string =>

@@ -1,8 +1,9 @@
-import { measuredFilesUnder } from "../../server/src/inventory/measures/fileItems";
 import { fixFiles as fixProject, isHeldBack, type Change } from "../../server/src/api/fixes";
-import type { FixAllOptions } from "../../server/src/fixes/fixAll";
 import type { FileSystem } from "../../server/src/files/disk";
 import { relative } from "../../server/src/files/paths";
+import type { FixAllOptions } from "../../server/src/fixes/fixAll";
+import type { Saving } from "../../server/src/fixes/savings";
+import { measuredFilesUnder } from "../../server/src/inventory/measures/fileItems";
 import { Workspace } from "../../server/src/project/workspace";
 import { memoryWorkspace, ROOT, type Files } from "./memoryWorkspace";
 import { numberedLines } from "./samples";
@@ -14,6 +15,8 @@ export interface Fixed {
   /** The paths that are new, in name order. */
   created: string[];
   changes: Change[];
+  /** Of each change. */
+  savings: Saving[];
   heldBack: string[];
   workspace: Workspace;
 }
@@ -23,13 +26,21 @@ export async function fixFiles(input: Files | Workspace, options: FixAllOptions 
   const workspace = input instanceof Workspace ? input : memoryWorkspace(input);
   const before = filesOn(workspace.fileSystem);
   const project = { workspace, targets: [ROOT], files: measuredFilesUnder(workspace, ROOT) };
-  const [changes, heldBack]: [Change[], string[]] = [[], []];
-  for await (const { change } of fixProject(project, options)) {
+  const [changes, savings, heldBack]: [Change[], Saving[], string[]] = [[], [], []];
+  for await (const { change, saving } of fixProject(project, options)) {
     if (isHeldBack(change)) heldBack.push(change.heldBack);
     else changes.push(change);
+    if (saving) savings.push(saving);
   }
   const files = filesOn(workspace.fileSystem);
-  return { files, created: Object.keys(files).filter((path) => !(path in before)), changes, heldBack, workspace };
+  return {
+    files,
+    created: Object.keys(files).filter((path) => !(path in before)),
+    changes,
+    savings,
+    heldBack,
+    workspace,
+  };
 }
 
 /** With `--unsafe-fixes`. */

@@ -1,11 +1,11 @@
 import { ACCOUNT_KINDS, type AccountSummary, type SavingSummary } from "../../../shared/src/items";
-import { savingsIn } from "../advice/savings";
 import { accountSummary, type Account } from "../inventory/accounts/account";
 import { accountsOf } from "../inventory/accounts/accounts";
 import { problemMeasuring } from "../inventory/measures/fileItems";
+import { savingsIn } from "../plan/advice";
 import { query } from "../project/workspace";
-import { projectOf, type Project } from "./project";
 import type { Workspace } from "./files";
+import { projectOf, type Project } from "./project";
 
 export interface Report {
   /** By kind, then the dearest on every call first. */
@@ -44,7 +44,7 @@ export function workspaceAccounts(workspace: Workspace): Promise<AccountSummary[
 }
 
 export function workspaceSavings(workspace: Workspace): Promise<SavingSummary[]> {
-  return workspace.settle(() => savings(workspace, ""));
+  return workspace.settle(() => savingsIn(workspace, allAccounts(workspace, "")));
 }
 
 /** One of the workspace's accounts in full, or nothing if it is gone. */
@@ -54,7 +54,6 @@ export function workspaceAccount(workspace: Workspace, id: string): Promise<Acco
 
 const allAccounts = query((workspace) => accountsOf(workspace, projectOf(workspace)));
 const standingSummaries = query((workspace) => summariesOf(workspace, allAccounts(workspace, ""), true));
-const savings = query((workspace) => savingsIn(workspace, allAccounts(workspace, "")));
 const fullSummary = query((workspace, id) => {
   const account = allAccounts(workspace, "").find((each) => each.id === id);
   return account && accountSummary(workspace, account);

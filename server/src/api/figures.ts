@@ -2,14 +2,14 @@
 import { isObject } from "../../../shared/src/objects";
 import type { Tool } from "../code/tool";
 import { isPromptInCode } from "../inventory/agents/codeAgents";
-import type { Gauge } from "../inventory/measures/gauges";
 import { promptParts } from "../inventory/agents/promptParts";
-import { mainSections } from "../inventory/instructions/sectionSizes";
 import { descriptionTokens, isToolItem, type ToolItem } from "../inventory/agents/tools";
+import { mainSections } from "../inventory/instructions/sectionSizes";
 import type { Workspace } from "../project/workspace";
+import type { Gauge } from "./gauges";
 
 export { linksIn } from "../inventory/skills/fileLinks";
-export { gaugesOn, type Gauge, type Reading } from "../inventory/measures/gauges";
+export { gaugesOn, type Gauge, type Reading } from "./gauges";
 export { tokensIn } from "../inventory/item";
 export { sectionSizes } from "../inventory/instructions/sectionSizes";
 export { amount } from "../rules/excess";

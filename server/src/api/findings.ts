@@ -4,14 +4,16 @@ import type { Descriptor } from "../code/tool";
 import { unlessUnreadable } from "../errors";
 import { agentAt } from "../inventory/agents/agents";
 import { isPromptInCode } from "../inventory/agents/codeAgents";
-import { itemsFrom } from "../inventory/measures/fileItems";
-import { instructionsAt } from "../inventory/instructions/instructions";
-import { summaryOf, type Item } from "../inventory/item";
-import { shelvedBody } from "../inventory/listings/shelvedFiles";
 import { isToolItem, toolsDeclaredIn } from "../inventory/agents/tools";
+import { instructionsAt } from "../inventory/instructions/instructions";
+import { portablePath, summaryOf, type Item } from "../inventory/item";
+import { shelvedBody } from "../inventory/listings/shelvedFiles";
+import { itemsFrom } from "../inventory/measures/fileItems";
+import type { Place } from "../inventory/measures/measure";
+import type { Workspace } from "../project/workspace";
 import { findingsFrom, findingsOf, findingsOn, findingsSince, inOrder, RULES } from "../rules/findings";
-import { newOrWorse } from "../rules/forgiving";
-import type { Finding, Place } from "../rules/rule";
+import { idOfFinding, newOrWorse } from "../rules/forgiving";
+import type { Finding } from "../rules/rule";
 import { standingAccounts } from "./accounts";
 import { countedAhead } from "./countAhead";
 import type { EarlierProject, Project } from "./project";
@@ -21,6 +23,11 @@ export { findingsFrom, findingsOf, findingsOn };
 export type { Finding, Place };
 
 export const RULE_SUMMARIES = RULES.map(({ id, summary }) => ({ id, summary }));
+
+/** The same after an edit, and in every checkout. */
+export function portableId(workspace: Workspace, finding: Finding): string {
+  return idOfFinding(finding, (path) => portablePath(workspace, path));
+}
 
 export interface CheckOptions {
   /** Every item's tokens will be asked for, so count them on the way. */

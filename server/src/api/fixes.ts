@@ -1,24 +1,24 @@
+import { formatNumber, quantity } from "../../../shared/src/format";
 import { isHeldBack, type Change, type HeldBack } from "../fixes/change";
 import { changeOf, type Fix, type FixKind } from "../fixes/fix";
 import { findingsToFix, fixAll, type FixAllOptions, type Outcome } from "../fixes/fixAll";
 import { fixesAt, type Cursor } from "../fixes/fixesAt";
 import { automaticFixesFor } from "../fixes/rules";
+import { savingOf, type Saving } from "../fixes/savings";
 import { unifiedDiff, versionsOf, type FileVersions } from "../fixes/unifiedDiff";
-import { quantity } from "../../../shared/src/format";
-import { InputError } from "../errors";
+import type { Workspace } from "../project/workspace";
 import type { Finding } from "../rules/rule";
 import { objectionTo, shortName } from "../saving/checks";
 import { saveChange, type Editor } from "../saving/saveChange";
-import { settingsFor } from "../project/settings";
-import type { Workspace } from "../project/workspace";
 
 export { isHeldBack, saveChange, unifiedDiff, versionsOf };
-export type { Change, Cursor, Editor, FileVersions, FixKind, Outcome };
+export type { Change, Cursor, Editor, FileVersions, FixKind, Outcome, Saving };
 
 export interface PlannedFix extends Omit<Fix, "plan"> {
   /** Those that it mends. */
   findings: Finding[];
   change: Change | HeldBack;
+  saving?: Saving;
 }
 
 /** The wanted ones of the fixes that an editor offers at a cursor, the usual ones first. */
@@ -28,7 +28,9 @@ export function plannedFixesAt(workspace: Workspace, cursor: Cursor, isWanted: (
     .map(({ fix, findings }) => {
       const change = changeOf(fix, { toolHelp: "create", unsafe: false });
       const objection = !isHeldBack(change) && objectionTo(workspace, change, [cursor.source.path]);
-      return { ...fix, findings, change: objection ? { heldBack: objection } : change };
+      if (objection || isHeldBack(change))
+        return { ...fix, findings, change: objection ? { heldBack: objection } : change };
+      return { ...fix, findings, change, saving: fix.kind === "allowance" ? undefined : savingOf(workspace, change) };
     });
 }
 
@@ -50,21 +52,15 @@ export function fixFiles(
   options: FixAllOptions,
   previewed?: Map<string, FileVersions>,
 ): AsyncGenerator<Outcome> {
-  return fixAll(workspace, { files, targets }, options, async (change) => {
-    if (previewed) layOver(workspace, change, targets, previewed);
-    else await saveChange(workspace, change, targets);
+  return fixAll(workspace, { files, targets }, options, {
+    objectionTo: (change) => objectionTo(workspace, change, targets),
+    apply: async (change) =>
+      previewed ? layOver(workspace, change, previewed) : saveChange(workspace, change, targets),
   });
 }
 
 /** Lets later fixes see a change that is not written. */
-function layOver(
-  workspace: Workspace,
-  change: Change,
-  targets: readonly string[],
-  previewed: Map<string, FileVersions>,
-): void {
-  const objection = objectionTo(workspace, change, targets);
-  if (objection) throw new InputError(objection);
+function layOver(workspace: Workspace, change: Change, previewed: Map<string, FileVersions>): void {
   for (const versions of versionsOf(workspace, change)) {
     // A patch cannot be applied through a symbolic link.
     const path = workspace.realPath(versions.path);
@@ -82,14 +78,13 @@ export async function errorsLeft({ workspace, files }: FixRun): Promise<number> 
 }
 
 /** With what it saves. */
-export function titleOf({ title, savedTokens, savesOnEveryCall }: Change): string {
-  const effect = `${savedTokens > 0 ? "saves" : "adds"} ${quantity(Math.abs(savedTokens), "token")}`;
-  return savedTokens === 0 ? title : `${title} (${effect}${savesOnEveryCall ? " on every call" : ""})`;
-}
-
-/** The one that counted what a change saves. */
-export function tokenizerOf(workspace: Workspace, { source }: Change): string {
-  return settingsFor(workspace, source.path).tokenizer.name;
+export function titleOf({ title }: Change, saving?: Saving): string {
+  if (!saving?.tokens) return title;
+  const { tokens, isOnEveryCall, stillRead } = saving;
+  const [amount, when] = [quantity(Math.abs(tokens), "token"), isOnEveryCall ? " on every call" : ""];
+  if (stillRead === 0) return `${title} (${tokens > 0 ? "saves" : "adds"} ${amount}${when})`;
+  const read = stillRead < tokens ? `about ${formatNumber(stillRead)} of them` : "them all";
+  return `${title} (${amount} fewer${when}, but the agent must still read ${read})`;
 }
 
 /** With paths from the top of the workspace. */

@@ -1,9 +1,19 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
-import { errorsLeft, fixFiles, isHeldBack, titleOf, tokenizerOf, unifiedDiff } from "../api/fixes";
-import type { Change, FileVersions, Outcome } from "../api/fixes";
-import type { ProjectFlags } from "./projectFlags";
+import type { Finding } from "../api/findings";
+import {
+  errorsLeft,
+  fixFiles,
+  isHeldBack,
+  titleOf,
+  unifiedDiff,
+  type Change,
+  type FileVersions,
+  type Outcome,
+  type Saving,
+} from "../api/fixes";
 import { locationOf } from "./formats/location";
-import { openProject, shownPath, type Project } from "./project";
+import { openProject, shownPath } from "./project";
+import type { ProjectFlags } from "./projectFlags";
 import { colors, print, printable, printAside } from "./terminal";
 
 export interface FixFlags extends ProjectFlags {
@@ -27,33 +37,46 @@ export async function fix(paths: readonly string[], flags: FixFlags): Promise<nu
   print(process.stdout.isTTY ? painted(diff) : diff, "diff");
 
   const errors = await errorsLeft(project);
-  tell(`${outcomes.length > 0 ? "\n" : ""}${summaryOf(project, outcomes, errors, flags)}\n`);
+  tell(`${outcomes.length > 0 ? "\n" : ""}${summaryOf(outcomes, errors, flags)}\n`);
   return errors > 0 ? 1 : 0;
 }
 
-function describeOutcome({ path, finding, purpose, change }: Outcome, { diff }: FixFlags): string {
-  const place = finding ? locationOf(finding) : { path: shownPath(path), line: 1 };
+function describeOutcome({ path, finding, purpose, change, saving }: Outcome, { diff }: FixFlags): string {
+  const place = placeOf(path, finding, change);
   const [verdict, lines] = isHeldBack(change)
     ? [colors.yellow("held back"), [`${purpose}: ${change.heldBack}`]]
-    : [colors.green(diff ? "would fix" : "fixed"), describeChange(change)];
+    : [colors.green(diff ? "would fix" : "fixed"), describeChange(change, saving)];
   const heading = `${colors.bold(`${printable(place.path)}:${place.line}`)}: ${verdict} ${colors.dim(finding?.rule ?? "")}`;
   return [heading.trimEnd(), ...lines.map((text) => `  ${printable(text)}`), ""].join("\n");
 }
 
-function describeChange(change: Change): string[] {
+/** A finding about a whole account is mended in several files, and each change is shown under its own. */
+function placeOf(
+  path: string,
+  finding: Finding | undefined,
+  change: Outcome["change"],
+): { path: string; line: number } {
+  if (isHeldBack(change)) return finding ? locationOf(finding) : { path: shownPath(path), line: 1 };
+  const { source, edits } = change;
+  if (finding?.source.path === source.path) return locationOf(finding);
+  return { path: shownPath(source.path), line: source.positionAt(edits[0]?.start ?? 0).line + 1 };
+}
+
+function describeChange(change: Change, saving?: Saving): string[] {
   const paths = change.writes.map(({ path }) => path).concat(change.moveTo ?? []);
+  const readers = (saving?.byAccount ?? []).map(({ name, tokens }) => `${name} ${formatNumber(tokens)}`);
   return [
-    `${titleOf(change)}.`,
+    `${titleOf(change, saving)}.`,
+    ...(readers.length > 1 ? [`For each: ${readers.join(", ")}.`] : []),
     ...paths.map((path) => `+ ${shownPath(path)}`),
     ...change.notes.map((note) => `Note: ${note}`),
   ];
 }
 
-function summaryOf({ workspace }: Project, outcomes: readonly Outcome[], errors: number, { diff }: FixFlags): string {
-  const changes = outcomes.flatMap(({ change }) => (isHeldBack(change) ? [] : change));
-  const saved = changes.reduce((sum, { savedTokens }) => sum + savedTokens, 0);
-  const tokenizers = new Set(changes.map((change) => tokenizerOf(workspace, change)));
-  const saving = saved > 0 ? `, saving ${quantity(saved, "token")} (${[...tokenizers].join(", ")})` : "";
+function summaryOf(outcomes: readonly Outcome[], errors: number, { diff }: FixFlags): string {
+  const changes = outcomes.flatMap(({ saving }) => saving ?? []);
+  const saved = changes.reduce((sum, { tokens, stillRead }) => sum + tokens - stillRead, 0);
+  const saving = saved > 0 ? `, saving ${quantity(saved, "token")}` : "";
   const held = outcomes.length - changes.length;
   const sentences = [
     outcomes.length === 0 && "Nothing to fix.",

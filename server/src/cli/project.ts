@@ -1,5 +1,12 @@
 import { canonicalPath, relative, resolve, type Workspace } from "../api/files";
-import { projectAround, projectAt, workspaceAround, type EarlierProject, type Project, type ProjectFlags } from "../api/project";
+import {
+  projectAround,
+  projectAt,
+  workspaceAround,
+  type EarlierProject,
+  type Project,
+  type ProjectFlags,
+} from "../api/project";
 import { complain } from "./terminal";
 
 export type { Project };

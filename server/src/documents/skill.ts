@@ -1,10 +1,10 @@
 import { isMap, isScalar, isSeq } from "yaml";
 import type { Load } from "../../../shared/src/items";
 import { isObject } from "../../../shared/src/objects";
+import { dirname, nameOf } from "../files/paths";
 import { countChars } from "../text/counting";
 import type { SourceText, Span } from "../text/sourceText";
 import { nodesAt, spanOfNode, type Problem } from "../text/yaml";
-import { dirname, nameOf } from "../files/paths";
 import { frontmatterOf, layoutOf, type Frontmatter, type Layout } from "./frontmatter";
 
 export const CONTEXT_MODES = ["always", "on_intent", "lazy"] as const satisfies Load[];
@@ -19,8 +19,8 @@ export interface Skill extends Layout {
   name: string;
   nameSpan: Span;
   description?: Description;
-  /** Under `.olav/` or with a `static_context` key: the body is the system prompt. */
-  isOlav: boolean;
+  /** Its runtime runs it as an agent, or it has a `static_context` key: the body is the system prompt. */
+  isPrompt: boolean;
   staticContext: ContextEntry[];
   /** `system_prompt_file`, whose text is sent in place of the body. */
   promptFile?: ContextEntry;
@@ -64,7 +64,8 @@ export function isSkill(source: SourceText): boolean {
   return !!yaml && key.test(source.slice(yaml));
 }
 
-export function parseSkill(source: SourceText, defaultMode: ContextMode = "always"): Skill {
+/** `defaultMode` is that of the runtime which runs it as an agent, if one does. */
+export function parseSkill(source: SourceText, defaultMode?: ContextMode): Skill {
   const layout = layoutOf(source);
   const frontmatter = frontmatterOf(source);
   const { values } = frontmatter;
@@ -81,12 +82,16 @@ export function parseSkill(source: SourceText, defaultMode: ContextMode = "alway
     name: scalarText(values.name) || nameOf(dirname(source.path)),
     nameSpan: valueSpan(frontmatter, "name") ?? source.lineSpan(0),
     description,
-    isOlav: source.path.includes("/.olav/") || "static_context" in values,
+    isPrompt: defaultMode !== undefined || "static_context" in values,
     staticContext: entries,
     promptFile: promptFile
       ? { target: promptFile, span: valueSpan(frontmatter, "system_prompt_file") ?? source.lineSpan(0) }
       : undefined,
-    mode: typedMode?.known ? (typedMode.text.toLowerCase() as ContextMode) : typedMode ? "always" : defaultMode,
+    mode: typedMode?.known
+      ? (typedMode.text.toLowerCase() as ContextMode)
+      : typedMode
+        ? "always"
+        : (defaultMode ?? "always"),
     typedMode,
     tools: readToolNames(values.tools),
     problems: [layout.problem, syntax, ...problems].filter((problem) => problem !== undefined),

@@ -43,7 +43,8 @@ export function diskBefore(stored: Map<string, Stored | null>): Disk {
   /** Git stores no empty folder, so one that holds only new files is new too. */
   const kindOfReal = (path: string): EntryKind | undefined => {
     if (stored.get(path)) return "file";
-    if (!isChanged(path)) return [...selfAndAncestors(path)].some((each) => stored.has(each)) ? undefined : now.kindOf(path);
+    if (!isChanged(path))
+      return [...selfAndAncestors(path)].some((each) => stored.has(each)) ? undefined : now.kindOf(path);
     return namesIn(path).some((name) => kindOfReal(childPath(path, name))) ? "folder" : undefined;
   };
 

@@ -1,6 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
-import { SourceText, type SourceReader } from "../text/sourceText";
-import { contentOf, diskOf, inNameOrder, type Disk, type Entry, type EntryKind, type FileContent, type FileSystem, type FolderContent } from "./disk";
+import { SourceReader, SourceText } from "../text/sourceText";
+import {
+  contentOf,
+  diskOf,
+  inNameOrder,
+  type Disk,
+  type Entry,
+  type EntryKind,
+  type FileContent,
+  type FileSystem,
+  type FolderContent,
+} from "./disk";
 import { excludeFilesOf, trackedThoughIgnored } from "./git";
 import { Memo, type Computation, type Selection } from "./memo";
 import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, relative, selfAndAncestors } from "./paths";
@@ -110,7 +120,9 @@ export class Files<Options> implements SourceReader {
 
   /** Answers a question as if each file held that text, or with `undefined` were gone. Not for use inside a query. */
   supposing<Answer>(versions: readonly { path: string; after?: string }[], ask: () => Answer): Answer {
-    const changed = versions.flatMap(({ path, after }) => this.inputsOn(path, !this.exists(path) || after === undefined));
+    const changed = versions.flatMap(({ path, after }) =>
+      this.inputsOn(path, !this.exists(path) || after === undefined),
+    );
     this.laid = new Map(versions.map(({ path, after }) => [this.realPath(path), after]));
     try {
       return this.memo.supposing(changed, ask);
@@ -135,7 +147,8 @@ export class Files<Options> implements SourceReader {
   /** Looks at the disk again wherever `suspect` holds. What turns out the same costs nothing further. */
   rereadDisk(suspect: (path: string) => boolean): void {
     const { revision, kind, entries, realPath, excludeFiles, tracked } = this.inputs;
-    for (const input of [revision, kind, entries, realPath, excludeFiles, tracked]) this.memo.invalidate(input, suspect);
+    for (const input of [revision, kind, entries, realPath, excludeFiles, tracked])
+      this.memo.invalidate(input, suspect);
   }
 
   /** Whether something that loads asynchronously, such as a parser, is ready. If not, `settle` waits for it. */
@@ -165,10 +178,19 @@ export class Files<Options> implements SourceReader {
   private inputsOn(path: string, comesOrGoes: boolean): Selection<this>[] {
     const { revision, kind, entries } = this.inputs;
     const real = this.realPath(path);
-    if (!comesOrGoes) return [[revision, real], [kind, path], [kind, real]];
+    if (!comesOrGoes)
+      return [
+        [revision, real],
+        [kind, path],
+        [kind, real],
+      ];
     const names = new Set(`${path}/${real}`.split("/"));
     const mayLeadThere = (other: string): boolean => names.has(nameOf(other));
-    return [[revision, real], [kind, mayLeadThere], [entries, mayLeadThere]];
+    return [
+      [revision, real],
+      [kind, mayLeadThere],
+      [entries, mayLeadThere],
+    ];
   }
 
   /** The first step from a folder to each file that only a tab or a trial has. */

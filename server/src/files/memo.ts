@@ -1,3 +1,6 @@
+import type { Value } from "../code/source/values";
+import type { Context } from "../recordings/context";
+
 /** A function of one key whose result is kept until something that it read changes. */
 export interface Computation<Context, Value> {
   compute(context: Context, key: string): Value;
@@ -107,7 +110,8 @@ export class Memo<Context> {
     const outcomes = trial.outcomes.get(computation) ?? new Map<string, Outcome>();
     trial.outcomes.set(computation, outcomes);
     if (!outcomes.has(key)) {
-      const stands = isCurrent && cell.reads.every((read) => this.tried(trial, read.computation, read.key) === read.outcome);
+      const stands =
+        isCurrent && cell.reads.every((read) => this.tried(trial, read.computation, read.key) === read.outcome);
       outcomes.set(key, stands ? cell.outcome! : this.computed(computation, key, cell?.outcome));
     }
     return outcomes.get(key)!;
@@ -126,7 +130,9 @@ export class Memo<Context> {
 
   private cellsOf(...[computation, which]: Selection<Context>): Cell[] {
     const table = this.tableOf(computation);
-    return typeof which === "string" ? [table.get(which) ?? []].flat() : [...table.values()].filter(({ key }) => which(key));
+    return typeof which === "string"
+      ? [table.get(which) ?? []].flat()
+      : [...table.values()].filter(({ key }) => which(key));
   }
 
   /** Otherwise every half-typed path would be remembered for ever. */

@@ -1,16 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "yaml";
 import { settingAt, withSetting, type Settings } from "../../../shared/src/settingsTree";
-import { amount } from "../rules/excess";
-import { AGENT_SKILLS_LINES } from "../project/configuration";
-import type { Finding } from "../rules/rule";
-import { SourceText } from "../text/sourceText";
-import { parseYaml } from "../text/yaml";
-import { CONFIGURATION_NAMES } from "../project/configuration";
 import { childPath, dirname, relative } from "../files/paths";
+import { AGENT_SKILLS_LINES, CONFIGURATION_NAMES } from "../project/configuration";
 import { rootOf } from "../project/search";
 import { configurationIn } from "../project/settings";
 import type { Workspace } from "../project/workspace";
+import { amount } from "../rules/excess";
+import type { Finding } from "../rules/rule";
+import { SourceText } from "../text/sourceText";
+import { parseYaml } from "../text/yaml";
 import type { Change, HeldBack } from "./change";
 import type { Fix } from "./fix";
 import { settingEdits } from "./settingEdits";
@@ -35,7 +34,7 @@ export function allowanceFor(workspace: Workspace, { checkedPath, excess }: Find
   return [{ id: `allow ${budget} ${observed} ${unit} ${checkedPath}`, kind: "allowance", purpose, plan }];
 }
 
-/** Replaces OLAV's limit on a body's lines with the Agent Skills advice, for every skill. */
+/** Replaces the default limit on a body's lines with the Agent Skills advice, for every skill. */
 export function useAgentSkillsLimit(workspace: Workspace, path: string): Fix {
   const purpose = `Allow ${AGENT_SKILLS_LINES} lines for every skill, as Agent Skills advises`;
   const changed = (settings: Settings): Settings =>
@@ -53,7 +52,7 @@ function configure(
   const file = configurationIn(workspace, dirname(governed));
   if (file?.error) return { heldBack: `Mend the configuration first. ${file.error}` };
   const path = file?.path ?? childPath(rootOf(workspace, governed), CONFIGURATION_NAMES[0]);
-  const change = { title: `${action}, in ${relative(rootOf(workspace, governed), path)}`, savedTokens: 0, notes: [] };
+  const change = { title: `${action}, in ${relative(rootOf(workspace, governed), path)}`, notes: [] };
   const source = workspace.read(path);
   const wanted = changed(((source && parseYaml(source.text).value) ?? {}) as Settings, dirname(path));
   if (!source) {

@@ -12,10 +12,8 @@ export interface Change {
   dropsBom?: boolean;
   /** What it does, in the imperative: `Move "Examples" to references/examples.md`. */
   title: string;
-  /** Tokens no longer loaded with the source. Zero for a fix that is not about size, negative where it adds some. */
-  savedTokens: number;
-  /** The source is sent on every call, so that is how often the saving is made. */
-  savesOnEveryCall?: boolean;
+  /** Text that moves, and that the agent must still read on every use. */
+  stillRead?: string;
   /** What the author still has to do or know. */
   notes: string[];
   /** A new file that the author has to look at. An editor opens it. */
@@ -39,6 +37,18 @@ export interface HeldBack {
 export function editedSource({ source, edits, dropsBom }: Change): SourceText {
   const edited = source.withEdits(edits);
   return dropsBom ? new SourceText(edited.path, edited.raw.replace(/^\uFEFF/, "")) : edited;
+}
+
+/** Changes to one version of one file as one, or nothing if they touch the same text. */
+export function combined(changes: readonly Change[], title: string): Change | undefined {
+  const [first] = changes as [Change];
+  const edits = changes.flatMap((each) => each.edits).sort((a, b) => a.start - b.start);
+  const writes = [
+    ...new Map(changes.flatMap((each) => each.writes).map((each) => [`${each.path}\0${each.text}`, each])).values(),
+  ];
+  const overlaps = edits.some((edit, index) => index > 0 && edit.start < edits[index - 1]!.end);
+  if (overlaps || new Set(writes.map(({ path }) => path)).size < writes.length) return undefined;
+  return { ...first, title, edits, writes, notes: [...new Set(changes.flatMap(({ notes }) => notes))] };
 }
 
 export function isHeldBack(result: object): result is HeldBack {

@@ -1,6 +1,6 @@
 import { InputError } from "../errors";
-import type { Finding } from "../rules/rule";
 import type { Workspace } from "../project/workspace";
+import type { Finding } from "../rules/rule";
 import type { Change, HeldBack } from "./change";
 
 /** What is offered for a finding or a place. Nothing is worked out until `plan`. */
@@ -10,6 +10,8 @@ export interface Fix {
   kind: FixKind;
   /** What it would do, for where it is held back. */
   purpose: string;
+  /** `fix` makes those of one batch as one change, since each change has the file read again. Gives that one's title. */
+  batch?: (count: number) => string;
   plan(options: FixOptions): Change | HeldBack;
 }
 
@@ -34,7 +36,7 @@ export interface RuleFixes {
 }
 
 /** A fault in the author's files holds a fix back. Any other error is ours, and is not caught. */
-export function changeOf(fix: Fix, options: FixOptions): Change | HeldBack {
+export function changeOf(fix: Fix, options: FixOptions = { toolHelp: "require", unsafe: false }): Change | HeldBack {
   try {
     return fix.plan(options);
   } catch (error) {

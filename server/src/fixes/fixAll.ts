@@ -1,15 +1,16 @@
 import { isToolLanguage } from "../code/readTools";
 import { InputError } from "../errors";
 import { isDocumentPath } from "../inventory/measures/fileItems";
-import { isInstructionsPath } from "../inventory/instructions/instructions";
-import { findingsOf, findingsOn } from "../rules/findings";
-import type { Finding } from "../rules/rule";
 import { rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
-import { isHeldBack, type Change, type HeldBack } from "./change";
-import { changeOf, type Fix, type FixOptions } from "./fix";
-import { savingByMove, slimFix } from "./move/slimInstructions";
+import { findingsOf, findingsOn } from "../rules/findings";
+import type { Finding } from "../rules/rule";
+import { combined, isHeldBack, type Change, type HeldBack } from "./change";
+import { changeOf, type Fix } from "./fix";
+import { originAt } from "./move/origin";
+import { hasReferenceMatter, slimFix } from "./move/slimInstructions";
 import { automaticFixesFor } from "./rules";
+import { savingOf, type Saving } from "./savings";
 
 export interface FixAllOptions {
   createToolHelp?: boolean;
@@ -24,49 +25,92 @@ export interface Outcome {
   finding?: Finding;
   purpose: string;
   change: Change | HeldBack;
+  /** Of a change that was made. */
+  saving?: Saving;
 }
 
-/**
- * Tries each automatic fix once. A file is read again after every change, so that no two changes overlap.
- * `apply` makes a change so that the workspace sees it, or throws `InputError` with the reason.
- */
+/** How a change is made, so that the workspace sees it. */
+export interface Applier {
+  objectionTo(change: Change): string | undefined;
+  /** Throws `InputError` with the reason. */
+  apply(change: Change): Promise<void>;
+}
+
+interface Offer {
+  finding?: Finding;
+  fix: Fix;
+}
+
+/** Tries each automatic fix once. A file is read again after every change, so that no two changes overlap. */
 export async function* fixAll(
   workspace: Workspace,
   { files, targets }: { files: readonly string[]; targets: readonly string[] },
   options: FixAllOptions,
-  apply: (change: Change) => Promise<void>,
+  applier: Applier,
 ): AsyncGenerator<Outcome> {
   const tried = new Set<string>();
-  /** A help module that is only previewed, or is in an ignored folder, is not found by a search. */
+  /** A help module in an ignored folder is not found by a search. */
   const rootsWithHelp = new Set<string>();
   const isToSlim = (path: string): boolean =>
-    targets.includes(path) ? isInstructionsPath(workspace, path) : savingByMove(workspace, path) > 0;
-  const nextIn = (path: string): { finding?: Finding; fix: Fix } | undefined =>
+    targets.includes(path) ? originAt(workspace, path)?.kind === "instructions" : hasReferenceMatter(workspace, path);
+  const offersIn = (path: string): Offer[] =>
     [
       ...findingsToFix(workspace, path).flatMap((finding) =>
         automaticFixesFor(workspace, finding).map((fix) => ({ finding, fix })),
       ),
       ...(options.instructions && isToSlim(path) ? [{ fix: slimFix(workspace, path) }] : []),
-    ].find(({ fix }) => !tried.has(fix.id));
+    ].filter(({ fix }) => !tried.has(fix.id));
+
+  function plan({ finding, fix }: Offer, path: string): Change | HeldBack {
+    const hasHelp = rootsWithHelp.has(rootOf(workspace, finding?.source.path ?? path));
+    const toolHelp = hasHelp ? "assume" : options.createToolHelp ? "create" : "require";
+    const change = changeOf(fix, { toolHelp, unsafe: options.unsafeFixes === true });
+    const objection = !isHeldBack(change) && applier.objectionTo(change);
+    return objection ? { heldBack: objection } : change;
+  }
+
+  /** The first offer's change, with those of its batch that can join it. */
+  function batchOf(first: Offer, others: Offer[], path: string): { change: Change | HeldBack; ids: string[] } {
+    let change = plan(first, path);
+    const ids = [first.fix.id];
+    for (const offer of others.filter(({ fix }) => fix.batch && fix.batch === first.fix.batch)) {
+      if (isHeldBack(change)) break;
+      const next = plan(offer, path);
+      const joined: Change | false | undefined =
+        !isHeldBack(next) &&
+        next.source === change.source &&
+        combined([change, next], offer.fix.batch!(ids.length + 1));
+      if (joined) ids.push(offer.fix.id);
+      if (joined) change = joined;
+    }
+    return { change, ids };
+  }
 
   async function* fixesIn(path: string): AsyncGenerator<Outcome> {
-    for (let next; (next = await workspace.settle(() => nextIn(path)));) {
-      const { finding, fix } = next;
-      tried.add(fix.id);
-      const root = rootOf(workspace, finding?.source.path ?? path);
-      const fixOptions: FixOptions = {
-        toolHelp: rootsWithHelp.has(root) ? "assume" : options.createToolHelp ? "create" : "require",
-        unsafe: options.unsafeFixes === true,
-      };
-      let change = await workspace.settle(() => changeOf(fix, fixOptions));
-      try {
-        if (!isHeldBack(change)) await apply(change);
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        change = { heldBack: error.message };
+    for (let offers = await workspace.settle(() => offersIn(path)); offers.length > 0;) {
+      const [first, ...others] = offers as [Offer, ...Offer[]];
+      const { change, ids } = await workspace.settle(() => batchOf(first, others, path));
+      for (const id of ids) tried.add(id);
+      const outcome = { path, finding: first.finding, purpose: first.fix.purpose };
+      const made = isHeldBack(change) ? { change } : await make(change);
+      if (!isHeldBack(made.change) && first.finding?.rule === "oversized-docstring") {
+        rootsWithHelp.add(rootOf(workspace, made.change.source.path));
       }
-      if (!isHeldBack(change) && finding?.rule === "oversized-docstring") rootsWithHelp.add(root);
-      yield { path, finding, purpose: fix.purpose, change };
+      yield { ...outcome, ...made };
+      offers = isHeldBack(change)
+        ? others.filter(({ fix }) => !tried.has(fix.id))
+        : await workspace.settle(() => offersIn(path));
+    }
+  }
+
+  async function make(change: Change): Promise<Pick<Outcome, "change" | "saving">> {
+    try {
+      const saving = await workspace.settle(() => savingOf(workspace, change));
+      await applier.apply(change);
+      return { change, saving };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { change: { heldBack: error.message } };
     }
   }
 

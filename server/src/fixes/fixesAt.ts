@@ -2,17 +2,17 @@ import { CONTEXT_MODES, type Skill } from "../documents/skill";
 import { isAlwaysLoaded } from "../inventory/instructions/instructions";
 import { declaredReferences, linkedReferences } from "../inventory/skills/references";
 import { skillAt } from "../inventory/skills/skills";
+import type { Workspace } from "../project/workspace";
 import { findingsOn } from "../rules/findings";
 import type { Finding } from "../rules/rule";
 import type { SourceText, Span } from "../text/sourceText";
-import type { Workspace } from "../project/workspace";
 import type { Change, HeldBack } from "./change";
 import { FIX_KINDS, type Fix } from "./fix";
 import { onDemandFixes } from "./move/loadOnDemand";
 import type { MoveOptions } from "./move/moveChange";
 import { moveSection, moveSelection, sectionAt } from "./move/moveChosen";
 import { originAt } from "./move/origin";
-import { savingByMove, slimFix } from "./move/slimInstructions";
+import { hasReferenceMatter, slimFix } from "./move/slimInstructions";
 import { fixesFor } from "./rules";
 import { hasEagerList, listAndMakeLazy, madeLazy, modeFix } from "./staticContext";
 
@@ -65,7 +65,7 @@ function* moveFixes(workspace: Workspace, { source, selection, isAsked }: Cursor
   if (!origin || selection.end < (origin.outline.blocks[0]?.start ?? Infinity)) return;
 
   const isAtTop = selection.start <= origin.outline.blocks[0]!.end;
-  if (isAtTop && savingByMove(workspace, source.path) > 0) yield slimFix(workspace, source.path);
+  if (isAtTop && hasReferenceMatter(workspace, source.path)) yield slimFix(workspace, source.path);
 
   const moves: [string, (options: MoveOptions) => Change | HeldBack][] = [];
   if (isSelecting || (isAsked && selection.start < selection.end)) {
@@ -94,11 +94,11 @@ function* listFixes(workspace: Workspace, skill: Skill, { source, selection }: C
       /^static_context(?:_mode)?$/.test(key) && keySpan.start <= selection.start && selection.start <= valueSpan.end,
   );
   for (const mode of isOnKey ? CONTEXT_MODES : []) {
-    if (mode !== skill.mode || skill.typedMode?.known === false) yield modeFix(workspace, skill, mode);
+    if (mode !== skill.mode || skill.typedMode?.known === false) yield modeFix(skill, mode);
   }
 
   const line = source.lineAround(selection.start);
-  if (!skill.isOlav || !/\]\(|`/.test(source.slice(line))) return;
+  if (!skill.isPrompt || !/\]\(|`/.test(source.slice(line))) return;
   const listed = declaredReferences(workspace, source.path).map(({ path }) => path);
   const link = linkedReferences(workspace, source.path).find(
     ({ span, path, item }) =>
@@ -106,7 +106,7 @@ function* listFixes(workspace: Workspace, skill: Skill, { source, selection }: C
   );
   if (!link) return;
   const plan = (): Change | HeldBack => {
-    const result = listAndMakeLazy(workspace, skill, link.path);
+    const result = listAndMakeLazy(skill, link.path);
     return hasEagerList(skill) ? madeLazy(skill, result) : result;
   };
   yield { id: "list", kind: "rewrite", purpose: `List ${link.target} in static_context`, plan };

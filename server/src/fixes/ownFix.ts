@@ -1,10 +1,10 @@
 import { linksOf } from "../documents/markdown/links";
 import { pathOfDestination } from "../documents/markdown/mentions";
 import { isMarkdownPath } from "../documents/markdown/parse";
-import type { Finding, OwnFix } from "../rules/rule";
-import type { SourceText, TextEdit } from "../text/sourceText";
 import { dirname, resolve } from "../files/paths";
 import type { Workspace } from "../project/workspace";
+import type { Finding, OwnFix } from "../rules/rule";
+import type { SourceText, TextEdit } from "../text/sourceText";
 import type { Change, HeldBack } from "./change";
 import type { Fix } from "./fix";
 import { linkTo } from "./move/labels";
@@ -17,7 +17,7 @@ export function ownFixOf(workspace: Workspace, { rule, source, message, fix }: F
 }
 
 function changeFrom(workspace: Workspace, source: SourceText, fix: OwnFix): Change | HeldBack {
-  const { title, edits = [], moveTo, dropsBom, keptIn, savedTokens = 0, heldBack } = fix;
+  const { title, edits = [], moveTo, dropsBom, keptIn, heldBack } = fix;
   if (heldBack !== undefined) return { heldBack };
   const isKeptElsewhere = keptIn && workspace.realPath(keptIn.path) !== workspace.realPath(source.path);
   return {
@@ -27,8 +27,6 @@ function changeFrom(workspace: Workspace, source: SourceText, fix: OwnFix): Chan
     moveTo,
     dropsBom,
     title,
-    savedTokens,
-    savesOnEveryCall: true,
     notes: [],
     toReview: moveTo,
   };

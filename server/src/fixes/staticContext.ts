@@ -1,12 +1,9 @@
 import { stringify } from "yaml";
 import { quantity } from "../../../shared/src/format";
 import { isObject } from "../../../shared/src/objects";
-import { declaredReferences, eachFileOnce } from "../inventory/skills/references";
-import { tokensIn } from "../inventory/item";
 import type { ContextMode, Skill } from "../documents/skill";
-import { insertion, type TextEdit } from "../text/sourceText";
 import { dirname, relative } from "../files/paths";
-import type { Workspace } from "../project/workspace";
+import { insertion, type TextEdit } from "../text/sourceText";
 import { isHeldBack, type Change, type HeldBack } from "./change";
 import type { Fix } from "./fix";
 import { settingEdits } from "./settingEdits";
@@ -15,8 +12,8 @@ const LIST = "static_context";
 const MODE = "static_context_mode";
 
 /** Whether a file can be listed without being injected. The mode is one value for the whole list. */
-export function listsNewFiles({ mode, isOlav, frontmatter: { values } }: Skill): boolean {
-  return mode === "lazy" || (isOlav && !(LIST in values) && !(MODE in values));
+export function listsNewFiles({ mode, isPrompt, frontmatter: { values } }: Skill): boolean {
+  return mode === "lazy" || (isPrompt && !(LIST in values) && !(MODE in values));
 }
 
 /** Edits that add files to `static_context`, written like the entry before them, and make its mode lazy. */
@@ -28,20 +25,19 @@ export function listLazily(skill: Skill, relativePaths: readonly string[]): Text
   return setInFrontmatter(skill, skill.mode === "lazy" ? list : { ...list, [MODE]: "lazy" });
 }
 
-export function modeFix(workspace: Workspace, skill: Skill, mode: ContextMode): Fix {
+export function modeFix(skill: Skill, mode: ContextMode): Fix {
   const purpose = `Set ${MODE} to ${mode}`;
   const plan = (): Change | HeldBack => {
     const edits = setInFrontmatter(skill, { [MODE]: mode });
     if (isHeldBack(edits)) return edits;
-    const [title, savedTokens] = [`${purpose} for ${referencesOf(skill)}`, tokensSavedByMode(workspace, skill, mode)];
-    return { source: skill.source, edits, writes: [], title, savedTokens, notes: [] };
+    return { source: skill.source, edits, writes: [], title: `${purpose} for ${referencesOf(skill)}`, notes: [] };
   };
   return { id: `mode ${mode}`, kind: "rewrite", purpose, plan };
 }
 
 /** Listing a file in it would inject that file. */
 export function hasEagerList(skill: Skill): boolean {
-  return (skill.isOlav || skill.typedMode !== undefined) && !listsNewFiles(skill);
+  return (skill.isPrompt || skill.typedMode !== undefined) && !listsNewFiles(skill);
 }
 
 /** With a title that says so. */
@@ -55,18 +51,11 @@ function referencesOf({ staticContext }: Skill): string {
 }
 
 /** Lists a file that the body only links. */
-export function listAndMakeLazy(workspace: Workspace, skill: Skill, path: string): Change | HeldBack {
+export function listAndMakeLazy(skill: Skill, path: string): Change | HeldBack {
   const target = relative(dirname(skill.source.path), path);
   const edits = listLazily(skill, [target]);
   if (isHeldBack(edits)) return edits;
-  const savedTokens = tokensSavedByMode(workspace, skill, "lazy");
-  return { source: skill.source, edits, writes: [], title: `List ${target}`, savedTokens, notes: [] };
-}
-
-/** What no longer goes into every prompt, so it is negative for a change to `always`. */
-export function tokensSavedByMode(workspace: Workspace, skill: Skill, mode: ContextMode): number {
-  const sign = Number(skill.mode === "always") - Number(mode === "always");
-  return sign && sign * tokensIn(eachFileOnce(workspace, declaredReferences(workspace, skill.source.path)));
+  return { source: skill.source, edits, writes: [], title: `List ${target}`, notes: [] };
 }
 
 function entryLike(model: unknown, path: string): unknown {

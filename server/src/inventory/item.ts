@@ -1,11 +1,11 @@
 import type { ItemKind, ItemSummary, Load } from "../../../shared/src/items";
-import type { Framing, Tokens } from "../runtimes/runtime";
-import { Size } from "../text/size";
-import { SourceText, type Span } from "../text/sourceText";
-import { tokenizerFor, type Tokenizer, type TokenizerName } from "../text/tokenizers";
 import { relative } from "../files/paths";
 import { rootOf } from "../project/search";
 import { query, type Workspace } from "../project/workspace";
+import type { Cut, Framing, Tokens } from "../runtimes/runtime";
+import { Size } from "../text/size";
+import { SourceText, type Span } from "../text/sourceText";
+import { tokenizerFor, type Tokenizer, type TokenizerName } from "../text/tokenizers";
 
 export type Unit = "lines" | "tokens" | "chars" | "bytes" | "percent";
 
@@ -25,8 +25,8 @@ export interface Item {
   offsetInFile?: (offset: number) => number;
   /** The file whose check answers for it, if not `source`'s: an import's importer. Reading it depends on no text. */
   broughtBy?: string;
-  /** How to do without it, where that is a setting. */
-  advice?: string;
+  /** For a captured text: the runtime's limit on it. `size` is of what is left. */
+  cut?: Cut;
 }
 
 export function summaryOf(workspace: Workspace, item: Item): ItemSummary {
@@ -70,11 +70,11 @@ const sizeAt = query((_, key): Size => {
 });
 
 /** Nothing where it comes to no text at all. */
-export function framingItem(root: string, tokenizer: Tokenizer, { name, text = "", fixed, advice }: Framing): Item[] {
+export function framingItem(root: string, tokenizer: Tokenizer, { name, text = "", fixed }: Framing): Item[] {
   const extra = fixed ? (measuredIn(fixed, tokenizer) ?? fixed.o200k_base) : 0;
   if (!text && !extra) return [];
   const [source, size] = [new SourceText(root, ""), new Size(text, tokenizer, extra)];
-  return [{ kind: "framing", name, load: "always", source, span: { start: 0, end: 0 }, size, lines: null, advice }];
+  return [{ kind: "framing", name, load: "always", source, span: { start: 0, end: 0 }, size, lines: null }];
 }
 
 export function measuredIn(tokens: Tokens, { name }: Tokenizer): number | undefined {

@@ -12,13 +12,14 @@ export function describeGauge(gauge: Gauge): string {
   return [...readings, `loads ${LOAD_PHRASES[gauge.item.load]}`].join(" · ");
 }
 
-export function describeReading({ unit, value, limit }: Reading, { item }: Gauge): string {
+export function describeReading({ unit, observed: value, limit }: Reading, { item }: Gauge): string {
   const isCounted = unit === "tokens" || unit === "percent";
   const hedge = isCounted ? hedgeOf({ partial: item.partial, approximate: item.size.tokenizer.approximate }) : "";
-  if (unit === "percent") return `${hedge}${value}%${limit < Infinity ? ` / ${limit}%` : ""} of the window`;
+  if (unit === "percent")
+    return `${hedge}${amount(value, unit)}${limit < Infinity ? ` / ${limit}%` : ""} of the window`;
   return hedge + (limit < Infinity ? `${formatNumber(value)} / ${amount(limit, unit)}` : amount(value, unit));
 }
 
 export function isOver({ readings }: Gauge): boolean {
-  return readings.some(({ value, limit }) => value > limit);
+  return readings.some(({ observed, limit }) => observed > limit);
 }

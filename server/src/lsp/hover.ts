@@ -1,5 +1,5 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
-import { escapeMarkdown as plain, formatNumber } from "../../../shared/src/format";
+import { escapeMarkdown as plain, formatNumber, formatPercent } from "../../../shared/src/format";
 import { hedgeOf } from "../../../shared/src/items";
 import { gaugesOn, sectionSizes, sharesOf, tokensIn, toolOf, unresolvedIn, type Gauge } from "../api/figures";
 import type { SourceText, Workspace } from "../api/files";
@@ -47,7 +47,7 @@ function describe(workspace: Workspace, gauge: Gauge): string {
   const total = tokensIn([item, ...parts]);
   const rows = sharesOf(workspace, gauge)
     .slice(0, MOST_ROWS)
-    .map(([name, tokens]) => `| ${plain(name)} | ${formatNumber(tokens)} | ${Math.round((100 * tokens) / total)}% |`);
+    .map(([name, tokens]) => `| ${plain(name)} | ${formatNumber(tokens)} | ${formatPercent(tokens, total)} |`);
   const [tool, unresolved] = [toolOf(gauge), unresolvedIn(gauge)];
   return [
     `**${plain(label)}**: ${describeGauge(gauge)}`,

@@ -13,7 +13,9 @@ export function registerStatus(session: Session): void {
 
 function statusOf(gauges: readonly Gauge[]): FileStatus | null {
   const readings = gauges
-    .flatMap((gauge) => gauge.readings.map((reading) => ({ gauge, reading, fullness: reading.value / reading.limit })))
+    .flatMap((gauge) =>
+      gauge.readings.map((reading) => ({ gauge, reading, fullness: reading.observed / reading.limit })),
+    )
     .sort(
       (a, b) => b.fullness - a.fullness || Number(b.reading.unit === "tokens") - Number(a.reading.unit === "tokens"),
     );

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { SEVERITIES } from "../../../shared/src/rules";
 import { TIER_NAMES } from "../../../shared/src/tiers";
 import { configuredPrices } from "../prices/configured";
+import { olav } from "../runtimes/olav";
 import type { LimitName } from "../runtimes/runtime";
 import { RUNTIMES } from "../runtimes/runtimes";
 import { isTame, TOO_WILD } from "../text/globs";
@@ -11,7 +12,7 @@ import { TOKENIZER_NAMES } from "../text/tokenizers";
 export const CONFIGURATION_NAMES = ["context-budget.yaml", "context-budget.yml"] as const;
 
 export const DEFAULT_BUDGETS = {
-  skill_body: { lines: 350, tokens: 5000 },
+  skill_body: { lines: olav.bodyLines, tokens: 5000 },
   always_reference: { lines: 200, tokens: 3000 },
   on_intent_reference: { lines: 500, tokens: 7500 },
   docstring: { lines: 20 },
@@ -20,7 +21,7 @@ export const DEFAULT_BUDGETS = {
   overhead: { percent: 25, tokens: 10_000 },
 };
 
-/** What the Agent Skills specification advises. The 350 above are the OLAV runtime's. */
+/** What the Agent Skills specification advises. */
 export const AGENT_SKILLS_LINES = 500;
 
 export type BudgetName = keyof typeof DEFAULT_BUDGETS;

@@ -38,10 +38,12 @@ export function matchesIgnoreRules(workspace: Workspace, entry: Located): boolea
 }
 
 /** The top of the repository that holds a folder, if one does. */
-export const repositoryOver: (workspace: Workspace, folder: string) => string | undefined = query((workspace, folder) => {
-  if (workspace.exists(childPath(folder, ".git"))) return folder;
-  return isFileSystemRoot(folder) ? undefined : repositoryOver(workspace, dirname(folder));
-});
+export const repositoryOver: (workspace: Workspace, folder: string) => string | undefined = query(
+  (workspace, folder) => {
+    if (workspace.exists(childPath(folder, ".git"))) return folder;
+    return isFileSystemRoot(folder) ? undefined : repositoryOver(workspace, dirname(folder));
+  },
+);
 
 /** For a path that a pattern matches: whether git tracks it all the same, or something in it. */
 function isTracked(workspace: Workspace, path: string): boolean {

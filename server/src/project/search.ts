@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { RUNTIME_FOLDERS } from "../runtimes/runtimes";
-import { CONFIGURATION_NAMES } from "./configuration";
 import type { Entry } from "../files/disk";
 import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, selfAndAncestors } from "../files/paths";
+import { AGENT_RUNTIMES, RUNTIME_FOLDERS } from "../runtimes/runtimes";
+import { CONFIGURATION_NAMES } from "./configuration";
 import { isSearchable, LOADED_BY_NAME } from "./ignored";
 import { WORKTREES } from "./places";
 import { configurationIn } from "./settings";
@@ -10,7 +10,7 @@ import { query, type Workspace } from "./workspace";
 
 export const SKIPPED_FOLDERS = new Set([".git", "node_modules", "__pycache__", "site-packages"]);
 const VIRTUAL_ENVIRONMENT_MARKS = new Set(["pyvenv.cfg", "conda-meta"]);
-const RUNTIME_FOLDER = `/(?:${[...RUNTIME_FOLDERS, ".olav"].join("|").replaceAll(".", "\\.")})`;
+const RUNTIME_FOLDER = `/(?:${[...RUNTIME_FOLDERS, ...AGENT_RUNTIMES.flatMap(({ folder }) => folder ?? [])].join("|").replaceAll(".", "\\.")})`;
 const ABOVE_RUNTIME_FOLDER = new RegExp(`^(.+?)${RUNTIME_FOLDER}(?:/|$)`);
 const RULES_FOLDER = new RegExp(`^.*?${RUNTIME_FOLDER}/(?:rules|instructions)(?=/|$)`);
 

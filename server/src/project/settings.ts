@@ -2,11 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import type { Document } from "yaml";
 import type { Severity } from "../../../shared/src/rules";
 import { TIER_WINDOWS } from "../../../shared/src/tiers";
+import type { Entry } from "../files/disk";
+import { childPath, dirname, isFileSystemRoot, isWithin, relative } from "../files/paths";
 import { listedWindow } from "../prices/table";
+import { runnerOf } from "../runtimes/runtimes";
 import { globMatcher } from "../text/globs";
 import { describeProblems, parseSettings, soundSettings } from "../text/readSettings";
-import { nodesAt, parseYaml, spanOfNode, type Problem } from "../text/yaml";
 import { tokenizerFor, tokenizerOfModel, type Tokenizer } from "../text/tokenizers";
+import { nodesAt, parseYaml, spanOfNode, type Problem } from "../text/yaml";
 import {
   AGENT_SKILLS_LINES,
   CONFIGURATION_NAMES,
@@ -15,8 +18,6 @@ import {
   type Budgets,
   type Configuration,
 } from "./configuration";
-import type { Entry } from "../files/disk";
-import { childPath, dirname, isFileSystemRoot, isWithin, relative } from "../files/paths";
 import { claimantOf, isInRuntimeFolder } from "./places";
 import { query, type Workspace } from "./workspace";
 
@@ -54,8 +55,7 @@ export const settingsFor = query((workspace, path): Settings => {
   const { flags = {}, fallbacks = {}, roots } = workspace.options;
   const root = roots.filter((each) => isWithin(each, path)).sort((a, b) => b.length - a.length)[0];
   const fileLayers = configurationIn(workspace, dirname(path))?.layersFor(path) ?? [];
-  const followsAgentSkills =
-    /\/skill\.md$/i.test(path) && !path.includes("/.olav/") && isInRuntimeFolder(workspace, path);
+  const followsAgentSkills = /\/skill\.md$/i.test(path) && !runnerOf(path) && isInRuntimeFolder(workspace, path);
   const byPlace = followsAgentSkills ? [{ budgets: { skill_body: { lines: AGENT_SKILLS_LINES } } }] : [];
   const layers: Configuration[] = [...byPlace, fallbacks[root ?? ""] ?? {}, ...fileLayers, flags];
   const settings = layers.reduce(withLayer, DEFAULT_SETTINGS);

@@ -18,6 +18,7 @@ export const contextGrowth: Rule = {
       yield {
         source,
         span: source.lineSpan(line - 1),
+        owner: account.id,
         severity: "error",
         excess: { unit: "tokens", limit: maxGrowth, observed: after - before },
         message:

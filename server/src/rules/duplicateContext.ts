@@ -1,5 +1,7 @@
 import { listOf, quantity } from "../../../shared/src/format";
 import { markdownTree } from "../documents/markdown/parse";
+import { relative } from "../files/paths";
+import { startingInstructions } from "../inventory/accounts/standing";
 import {
   agentDuplicates,
   duplicatesOfStanding,
@@ -8,13 +10,11 @@ import {
 } from "../inventory/instructions/duplicates";
 import { instructionsAt } from "../inventory/instructions/instructions";
 import { listedAs } from "../inventory/listings/listings";
-import { readersFor, type Reader } from "../inventory/readers/readers";
 import { shelvedBody } from "../inventory/listings/shelvedFiles";
-import { startingInstructions } from "../inventory/accounts/standing";
-import type { SourceText } from "../text/sourceText";
-import { relative } from "../files/paths";
+import { readersFor, type Reader } from "../inventory/readers/readers";
 import { rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
+import type { SourceText } from "../text/sourceText";
 import type { OwnFix, Report, Rule } from "./rule";
 
 export const duplicateContext: Rule = {
@@ -60,7 +60,7 @@ function reportOf(workspace: Workspace, path: string, duplicate: Duplicate, read
     source: item.source,
     span,
     severity: "warning",
-    subject: other.path,
+    owner: other.path,
     amount: tokens,
     message:
       `These ${quantity(tokens, "token")} ${isExact ? "repeat" : "nearly repeat"} ${where}. ${sent}. ` +
@@ -70,8 +70,8 @@ function reportOf(workspace: Workspace, path: string, duplicate: Duplicate, read
   };
 }
 
-function removalOf(workspace: Workspace, path: string, { item, span, first, tokens }: Duplicate): OwnFix {
-  const fix = { title: "Remove this copy", savedTokens: item.load === "always" ? tokens : undefined };
+function removalOf(workspace: Workspace, path: string, { item, span, first }: Duplicate): OwnFix {
+  const fix = { title: "Remove this copy" };
   const holds = (reader: Reader, { path: file }: SourceText): boolean =>
     startingInstructions(workspace, reader).items.some(
       ({ source, load }) => load === "always" && workspace.realPath(source.path) === workspace.realPath(file),

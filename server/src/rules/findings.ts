@@ -1,8 +1,7 @@
-import { promptUsersOf } from "../inventory/agents/codeAgents";
-import { importersOf, namesOf } from "../inventory/instructions/instructions";
-import { declarersOf } from "../inventory/skills/references";
-import { registrarsOf } from "../inventory/agents/tools";
 import { unlessUnreadable } from "../errors";
+import { checkersOf } from "../inventory/measures/fileItems";
+import { idOfMeasure, type Measure, type Place } from "../inventory/measures/measure";
+import { caveatOf } from "../inventory/readers/runtimeUse";
 import { settingsFor } from "../project/settings";
 import { query, type Workspace } from "../project/workspace";
 import { contextGrowth } from "./contextGrowth";
@@ -19,7 +18,7 @@ import { oversizedOverhead } from "./oversizedOverhead";
 import { oversizedReference } from "./oversizedReference";
 import { oversizedSkillBody } from "./oversizedSkillBody";
 import { oversizedTool } from "./oversizedTool";
-import type { Comparison, Finding, Place, Report, Rule } from "./rule";
+import type { CheckedFile, Comparison, Finding, Report, Rule } from "./rule";
 import { truncatedContent } from "./truncatedContent";
 import { truncatedDescription } from "./truncatedDescription";
 import { unknownContextMode } from "./unknownContextMode";
@@ -51,13 +50,29 @@ export const findingsFrom = query((workspace, path): Finding[] => {
   const file = { workspace, path, settings: settingsFor(workspace, path) };
   const findings: Finding[] = [];
   for (const rule of RULES) {
-    if (!rule.check || file.settings.rules[rule.id] === "off") continue;
+    if (file.settings.rules[rule.id] === "off") continue;
     unlessUnreadable(
-      () => Array.from(rule.check!(file), (report) => findings.push(...asConfigured(workspace, path, rule, report))),
+      () => reportsOf(rule, file).forEach((report) => findings.push(...asConfigured(workspace, path, rule, report))),
       (cause) => findings.push(...asConfigured(workspace, path, unreadableFile, notMeasured(path, cause, "error"))),
     );
   }
   return findings;
+});
+
+function reportsOf(rule: Rule, file: CheckedFile): Report[] {
+  const over = (rule.measures?.(file.workspace, file.path) ?? []).filter(({ isOver }) => isOver);
+  const excesses = over.map((measure): Report => {
+    const [{ source, span }, said] = [measure.place(), rule.explain!(measure, file)];
+    const message = said.message + (measure.cut ? caveatOf(measure.cut.cap) : "");
+    return { source, span, subject: idOfMeasure(measure), owner: measure.account, excess: measure, ...said, message };
+  });
+  return [...excesses, ...(rule.check?.(file) ?? [])];
+}
+
+/** The measures that the rules hold a file to. Those of a rule that is off are left out. */
+export const enforcedMeasures = query((workspace, path): Measure[] => {
+  const { rules } = settingsFor(workspace, path);
+  return RULES.flatMap((rule) => (rules[rule.id] === "off" ? [] : (rule.measures?.(workspace, path) ?? [])));
 });
 
 /** What the rules about change find. */
@@ -88,16 +103,8 @@ export function inOrder(findings: readonly Finding[]): Finding[] {
 
 /** All that sits in one file, whichever file's check finds it. With `echoes`, also what is about it and sits elsewhere. */
 export function findingsOn(workspace: Workspace, path: string, echoes = true): Finding[] {
-  const importers = importersOf(workspace, path).map(({ item }) => item.source.path);
-  const checked = [
-    ...namesOf(workspace, path),
-    ...declarersOf(workspace, path),
-    ...registrarsOf(workspace, path),
-    ...promptUsersOf(workspace, path),
-    ...importers,
-  ];
   const isHere = ({ source }: Place): boolean => workspace.realPath(source.path) === workspace.realPath(path);
-  return findingsOf(workspace, checked).flatMap((finding) => {
+  return findingsOf(workspace, checkersOf(workspace, path)).flatMap((finding) => {
     const { echo, source, span, message } = finding;
     if (isHere(finding)) return [finding];
     return echoes && echo && isHere(echo)

@@ -1,11 +1,11 @@
-import { isMarkdownPath } from "../documents/markdown/parse";
 import { mentionsIn, possibleLinkTargets } from "../documents/markdown/mentions";
+import { isMarkdownPath } from "../documents/markdown/parse";
+import { dirname, resolve } from "../files/paths";
 import { instructionsAt, itemsOf, type ResolvedImport } from "../inventory/instructions/instructions";
 import { declaredReferences, mentionedFile, promptFileOf, type Reference } from "../inventory/skills/references";
 import { skillAt } from "../inventory/skills/skills";
-import type { SourceText } from "../text/sourceText";
-import { dirname, resolve } from "../files/paths";
 import type { Workspace } from "../project/workspace";
+import type { SourceText } from "../text/sourceText";
 import type { Report, Rule } from "./rule";
 
 export const missingReference: Rule = {
@@ -16,7 +16,7 @@ export const missingReference: Rule = {
     for (const reference of declaredReferences(workspace, path).concat(promptFileOf(workspace, path) ?? [])) {
       if (reference.item) continue;
       const message = `${cannotRead(workspace, reference)} The agent runs without it. Mend the path, or remove the entry.`;
-      yield { source: skill!.source, span: reference.span, severity: "error", message };
+      yield { source: skill!.source, span: reference.span, subject: reference.target, severity: "error", message };
     }
     const ways = instructionsAt(workspace, path);
     const sources = new Set([...(skill ? [skill.source] : []), ...ways.flatMap(itemsOf).map(({ source }) => source)]);
@@ -41,7 +41,7 @@ function* brokenLinks(workspace: Workspace, source: SourceText): Generator<Repor
   for (const { target, span, isLink } of mentionsIn(source)) {
     if (!isLink || !isBrokenLink(workspace, linkTo(target))) continue;
     const message = `${cannotRead(workspace, linkTo(target))} An agent that follows the link gets nothing. Mend it, or add the file.`;
-    yield { source, span, severity: "warning", message };
+    yield { source, span, subject: target, severity: "warning", message };
   }
 }
 
@@ -54,10 +54,10 @@ function* brokenImport(workspace: Workspace, each: ResolvedImport): Generator<Re
     const whole = { start: span.start, end: span.start + spaced.length };
     const message = `A space ends an import, so ${spaced.slice(1)} is not loaded. Rename it, or for Claude Code escape each space.`;
     const fix = { title: "Escape the spaces", edits: [{ ...whole, text: spaced.replace(/(?<!\\) /g, "\\ ") }] };
-    yield { source, span: whole, severity: "warning", message, fix };
+    yield { source, span: whole, subject: target, severity: "warning", message, fix };
   } else if (isMeantAsImport(target)) {
     const message = `${cannotRead(workspace, each)} The import loads nothing. Mend the path, or put it in backticks.`;
-    yield { source, span, severity: "warning", message };
+    yield { source, span, subject: target, severity: "warning", message };
   }
 }
 

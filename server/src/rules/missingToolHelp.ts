@@ -1,7 +1,7 @@
 import { helpFileOf } from "../code/python/frameworks";
 import type { Tool } from "../code/tool";
-import { toolHelpUnder, toolsDeclaredIn } from "../inventory/agents/tools";
 import { dirname, resolve } from "../files/paths";
+import { toolHelpUnder, toolsDeclaredIn } from "../inventory/agents/tools";
 import { filesUnder, rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
 import type { Report, Rule } from "./rule";
@@ -19,6 +19,7 @@ export const missingToolHelp: Rule = {
       yield {
         source,
         span: docstring.span,
+        subject: name,
         severity: "hint",
         message:
           `The docstring of ${name} has several paragraphs and does not point to tool_help. With ` +
@@ -42,6 +43,7 @@ function* pointersToNothing(workspace: Workspace, { docstring, name, framework, 
   yield {
     source,
     span: { start, end: start + pointer.length },
+    subject: pointer,
     severity: "warning",
     message: `${pointer} leads nowhere, as ${file} does not exist. Restore that file, or remove the pointer.`,
   };

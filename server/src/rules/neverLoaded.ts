@@ -1,13 +1,13 @@
 import { listOf } from "../../../shared/src/format";
 import { frontmatterOf } from "../documents/frontmatter";
 import { valueSpan } from "../documents/skill";
+import { dirname, resolve } from "../files/paths";
 import { isInstructionsPath, loadingOf } from "../inventory/instructions/instructions";
 import { refusalOf } from "../inventory/listings/listings";
-import { readersFor, type Reader } from "../inventory/readers/readers";
 import { shelvedAs } from "../inventory/listings/shelves";
+import { readersFor, type Reader } from "../inventory/readers/readers";
 import { isRefusal, type Refusal } from "../runtimes/runtime";
 import type { SourceText } from "../text/sourceText";
-import { dirname, resolve } from "../files/paths";
 import { quoteValue } from "./quoteValue";
 import type { CheckedFile, OwnFix, Rule } from "./rule";
 
@@ -32,6 +32,7 @@ export const neverLoaded: Rule = {
       yield {
         source,
         span: (refusal.key && valueSpan(frontmatterOf(source), refusal.key)) || source.lineSpan(0),
+        subject: `${alike[0]!.reader.runtime.id}/${refusal.key ?? "file"}`,
         severity: "warning",
         message: `${listOf(titles)} never ${titles.length > 1 ? "load" : "loads"} this ${noun}, and ${titles.length > 1 ? "say" : "says"} nothing: ${cause}.`,
         fix: fixOf(source, refusal),

@@ -1,15 +1,20 @@
 import type { AccountChange } from "../../../shared/src/changes";
 import type { Severity } from "../../../shared/src/rules";
-import type { Unit } from "../inventory/item";
-import type { SourceText, Span, TextEdit } from "../text/sourceText";
-import type { BudgetName } from "../project/configuration";
+import type { Item } from "../inventory/item";
+import type { Measure, Place } from "../inventory/measures/measure";
 import type { Settings } from "../project/settings";
 import type { Workspace } from "../project/workspace";
+import type { SourceText, TextEdit } from "../text/sourceText";
 
 export interface Rule {
   id: string;
   /** One sentence, for SARIF and other indexes. docs/rules.md has the rest. */
   summary: string;
+  /** The measures of a file that it holds to their limits. */
+  measures?(workspace: Workspace, path: string): Measure[];
+  /** What to say of one that is over. */
+  explain?(measure: Measure, file: CheckedFile): Pick<Report, "severity" | "message"> & Partial<Report>;
+  /** For what is no matter of size. */
   check?(file: CheckedFile): Iterable<Report>;
   /** For a rule about what changed since a commit. */
   compare?(comparison: Comparison): Iterable<Report>;
@@ -28,26 +33,17 @@ export interface CheckedFile {
   settings: Settings;
 }
 
-export interface Excess {
-  unit: Unit;
-  limit: number;
-  observed: number;
-  /** The budget of the configuration that sets the limit. A runtime's own cap has none. */
-  budget?: BudgetName;
-}
-
-export interface Place {
-  source: SourceText;
-  span: Span;
-}
+export type Excess = Pick<Measure, "unit" | "limit" | "observed" | "budget"> & { item?: Item };
 
 /** What a rule says. It may sit in another file than the one checked, such as an import. */
 export interface Report extends Place {
   severity: Severity;
   message: string;
   excess?: Excess;
-  /** What it is about, where the finding may move from one file to another between commits. */
+  /** Which of the rule's findings in this file it is, with no line or figure. Needless where there can be only one. */
   subject?: string;
+  /** The account or the other file that it is about, where it may move from one file to another between commits. */
+  owner?: string;
   /** How bad it is, where it has no budget to exceed. */
   amount?: number;
   /** Another place that explains it. */
@@ -69,8 +65,6 @@ export interface OwnFix {
   moveTo?: string;
   /** The file that keeps a copy of what the edits remove. They are made only while the disk holds that version. */
   keptIn?: SourceText;
-  /** On every call. */
-  savedTokens?: number;
   /** `fix` makes it too. Only for a change that any author would merge unread. */
   isAutomatic?: boolean;
   /** Why it cannot be made here. */

@@ -1,47 +1,41 @@
-import { formatNumber } from "../../../shared/src/format";
-import { layoutOf } from "../documents/frontmatter";
-import { limitUse, offsetOfLimit } from "../inventory/instructions/instructionCuts";
+import { formatNumber, quantity } from "../../../shared/src/format";
+import { toolsDeclaredIn } from "../inventory/agents/tools";
 import { instructionsAt } from "../inventory/instructions/instructions";
-import { refusalOf } from "../inventory/listings/listings";
-import { caveatOf } from "../inventory/readers/runtimeUse";
-import { shelvedAs } from "../inventory/listings/shelves";
+import { restOfLine } from "../inventory/measures/measure";
+import { bodyCutMeasures } from "../inventory/measures/skillMeasures";
+import { serverInstructionMeasures } from "../inventory/measures/toolMeasures";
+import { amount } from "./excess";
 import { isMeantAsImport } from "./missingReference";
-import { cutInCode } from "./cutInCode";
-import { amount, restOfLine } from "./excess";
 import type { CheckedFile, Report, Rule } from "./rule";
 
 export const truncatedContent: Rule = {
   id: "truncated-content",
   summary: "A runtime or framework drops part of a text that it does load.",
-  *check(file) {
-    yield* cutSkills(file);
-    yield* replacedWords(file);
-    yield* cutInCode(file);
+  measures: (workspace, path) => [...bodyCutMeasures(workspace, path), ...serverInstructionMeasures(workspace, path)],
+  explain({ item: { kind, name }, observed, unit, limit, reader, cut }) {
+    const sent = `${amount(observed, unit)}, and ${reader!.runtime.title} gives the model only ${formatNumber(limit)} of them`;
+    const message =
+      cut!.name === "mcp_instructions_chars"
+        ? `The instructions of ${name} have ${sent}. Shorten them, or put what matters first.`
+        : `This ${kind.replace("-body", "")} has ${sent} ${cut!.cap.occasion ?? "when it is used"}. Move detail to a reference.`;
+    return { severity: "warning", message };
   },
+  check: (file) => [...replacedWords(file), ...unsentDocstrings(file)],
 };
 
-function* cutSkills({ workspace, path }: CheckedFile): Generator<Report> {
-  for (const shelved of shelvedAs(workspace, path)) {
-    const { reader, shelf } = shelved;
-    const source = shelf.limits && !refusalOf(workspace, shelved) && workspace.read(path);
-    if (!source) continue;
-    for (const name of shelf.limits!(reader)) {
-      const start = reader.limit(name)?.ofBody ? layoutOf(source).body.start : 0;
-      const text = source.text.slice(start);
-      const [use] = limitUse(reader, name, [text]);
-      if (!use || use.observed <= use.limit.value) continue;
-      const { unit, limit, observed } = use;
-      yield {
-        source,
-        span: restOfLine(source, start + offsetOfLimit(text, use)),
-        severity: "warning",
-        excess: { unit, limit: limit.value, observed },
-        message:
-          `This ${shelf.kind} has ${amount(observed, unit)}, and ${reader.runtime.title} gives the model only ` +
-          `${formatNumber(limit.value)} of them ${limit.occasion ?? "when it is used"}. ` +
-          `Move detail to a reference.${caveatOf(limit)}`,
-      };
-    }
+function* unsentDocstrings({ workspace, path }: CheckedFile): Generator<Report> {
+  for (const { tool } of toolsDeclaredIn(workspace, path)) {
+    const unsent = tool.docstring?.unsent;
+    if (!unsent) continue;
+    yield {
+      ...restOfLine(tool.source, unsent.offset),
+      subject: `tool ${tool.name}`,
+      severity: "warning",
+      amount: unsent.lines,
+      message:
+        `${tool.framework} drops ${quantity(unsent.lines, "line")} of the docstring of ${tool.name}, starting here, so ` +
+        "the model never reads that. Move what it needs above the first section, as plain prose.",
+    };
   }
 }
 
@@ -54,6 +48,7 @@ function* replacedWords({ workspace, path }: CheckedFile): Generator<Report> {
       yield {
         source,
         span: word,
+        subject: target,
         severity: "warning",
         message: `${reader.runtime.title} takes this for an import, finds no such file, and sends an error in its place. Put it in backticks.`,
         fix: { title: "Put it in backticks", edits: [{ ...word, text: `\`${source.slice(word)}\`` }] },

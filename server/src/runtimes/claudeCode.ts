@@ -1,17 +1,31 @@
 import picomatch from "picomatch";
-import { formatNumber } from "../../../shared/src/format";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn, type Card } from "../documents/card";
 import { AS_MARKDOWN } from "../documents/instructions";
 import { tokenizerOfModel } from "../text/tokenizers";
+import { cutBy } from "./kit/cut";
 import { FRACTION, LIST, MAPPING, oneOf, TEXT, TEXTS, wholeFrom } from "./kit/demands";
 import { byDepth, globsIn, levelsUnder, nearMiss, stringsIn } from "./kit/instructions";
 import { escapeXml, sum } from "./kit/lines";
 import { matchesName } from "./kit/mcp";
 import { described, markdownFiles, pathName, skillFolders } from "./kit/shelves";
-import { isRefusal } from "./runtime";
-import type { Candidate, Description, Layout, Limit, ListingEntry, Loading, Refusal, Runtime, Site } from "./runtime";
-import type { OfferingServer, SentServer, SentTool, Values } from "./runtime";
+import {
+  isRefusal,
+  type Candidate,
+  type Cut,
+  type Description,
+  type Layout,
+  type Limit,
+  type ListingEntry,
+  type Loading,
+  type OfferingServer,
+  type Refusal,
+  type Runtime,
+  type SentServer,
+  type SentTool,
+  type Site,
+  type Values,
+} from "./runtime";
 
 const VERSION = "2.1.358";
 const SEEN = `requests of Claude Code ${VERSION}`;
@@ -352,30 +366,22 @@ function sendServer(server: OfferingServer, site: Site): SentServer {
   const safe = (name: string): string => name.replace(/[^\w-]/g, "_");
   const prefix = `mcp__${safe(title)}`;
   const denied = stringsIn(settingAt(settings, ["permissions", "deny"]));
-  const cuts: string[] = [];
-  const cut = (text: string, what: string, most = Infinity): string => {
-    if (text.length <= most) return text;
-    cuts.push(`${what} at ${formatNumber(most)} characters`);
-    return `${text.slice(0, most)}… [truncated]`;
-  };
+  const marked = (text = "", cut?: Cut): string => (cut && cut.kept !== text ? `${cut.kept}… [truncated]` : text);
   const tools = server.tools.flatMap((tool): SentTool[] => {
     const name = `${prefix}__${safe(tool.name)}`;
     if (denied.some((rule) => rule === prefix || matchesName(name, rule))) return [];
     const isLoaded = !searchesTools(settings.env) || server.entry.alwaysLoad || tool.meta?.["anthropic/alwaysLoad"];
-    const most = site.limit("mcp_description_chars")?.value;
-    const description = cut(
-      tool.description ?? "",
-      `the description of ${tool.name}`,
-      most && isLoaded ? Math.min(most, descriptionChars(settings.env)) : most,
-    );
-    const json = { name, description, input_schema: tool.parameters };
-    return [{ tool, name, load: isLoaded ? "always" : "deferred", json }];
+    const most = isLoaded ? descriptionChars(settings.env) : Infinity;
+    const cut = cutBy(site, "mcp_description_chars", tool.description ?? "", { most });
+    const json = { name, description: marked(tool.description, cut), input_schema: tool.parameters };
+    return [{ tool, name, load: isLoaded ? "always" : "deferred", json, cut }];
   });
-  const instructions = cut(server.instructions ?? "", "the instructions", site.limit("mcp_instructions_chars")?.value);
+  const cut = cutBy(site, "mcp_instructions_chars", server.instructions ?? "");
+  const instructions = marked(server.instructions, cut);
   return {
     instructions: instructions && `## ${title}\n${escapeXml(instructions, /</g)}\n\n`,
     tools,
     mention: { text: tools.map(({ name, load }) => (load === "deferred" ? `${name}\n` : "")).join("") },
-    cuts,
+    cut,
   };
 }

@@ -2,8 +2,8 @@ import type { Load } from "../../../shared/src/items";
 import type { ServerOffer, ServerTool } from "../documents/captureFile";
 import type { Card, Syntax } from "../documents/card";
 import type { ImportSyntax } from "../documents/instructions";
-import type { TokenizerName } from "../text/tokenizers";
 import type { Entry } from "../files/disk";
+import type { TokenizerName } from "../text/tokenizers";
 
 /** What one agent runtime sends for a project, and where it cuts. */
 export interface Runtime {
@@ -64,6 +64,22 @@ export interface Limit {
   ofBody?: boolean;
   /** When it cuts, if not as soon as the file is used. */
   occasion?: string;
+}
+
+/** A text against one of a runtime's limits. */
+export interface Cut {
+  name: LimitName;
+  cap: Limit;
+  unit: "lines" | "chars" | "bytes";
+  observed: number;
+  /** How much of `observed` other text accounts for. */
+  spent: number;
+  /** What passing the limit does. A refusal drops the whole text. */
+  effect: "advice" | "cut" | "refusal";
+  /** Where in the text the limit is reached. */
+  offset: number;
+  /** What the model gets of it. */
+  kept: string;
 }
 
 export type Values = Record<string, unknown>;
@@ -321,7 +337,9 @@ export interface SentServer {
   tools: SentTool[];
   /** What every call holds in place of the tools that are deferred. */
   mention?: Omit<Framing, "name">;
-  /** What is not sent whole. Each completes "It cuts …". */
+  /** The cut of its instructions. */
+  cut?: Cut;
+  /** What else is not sent whole. Each completes "It cuts …". */
   cuts?: string[];
 }
 
@@ -331,6 +349,8 @@ export interface SentTool {
   name: string;
   load: "always" | "deferred";
   json: object;
+  /** The cut of its description. */
+  cut?: Cut;
   /** What the runtime adds to each, in its own words. */
   fixed?: Tokens;
 }

@@ -1,14 +1,24 @@
+import type { AgentRuntime } from "./agentRuntime";
 import { claudeCode } from "./claudeCode";
 import { codex } from "./codex";
 import { copilot } from "./copilot";
 import { copilotCli } from "./copilotCli";
 import { cursor } from "./cursor";
 import { geminiCli } from "./geminiCli";
+import { harnest } from "./harnest";
+import { olav } from "./olav";
 import { opencode } from "./opencode";
 import { pi } from "./pi";
 import type { Runtime } from "./runtime";
 
 export const RUNTIMES: readonly Runtime[] = [claudeCode, codex, geminiCli, copilotCli, opencode, pi, copilot, cursor];
+
+export const AGENT_RUNTIMES: readonly AgentRuntime[] = [olav, harnest];
+
+/** The one that runs a skill as an agent, if its place tells. */
+export function runnerOf(path: string): AgentRuntime | undefined {
+  return AGENT_RUNTIMES.find((runtime) => runtime.runs?.(path));
+}
 
 /** Every folder, from a project's root or the home folder, that some runtime takes skills from. */
 export const SKILL_FOLDERS = [

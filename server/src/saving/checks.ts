@@ -1,12 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { causeOf, InputError } from "../errors";
-import type { Change } from "../fixes/change";
-import type { SourceText } from "../text/sourceText";
 import { extname } from "node:path";
-import { isPrivate } from "../project/ignored";
+import { causeOf, InputError } from "../errors";
 import { dirname, isWithin, relative, resolve, selfAndAncestors } from "../files/paths";
+import type { Change } from "../fixes/change";
+import { isPrivate } from "../project/ignored";
 import { rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
+import type { SourceText } from "../text/sourceText";
 
 /**
  * Why a change must not be saved, if there is a reason that shows before trying.
@@ -28,8 +28,11 @@ export function objectionTo(workspace: Workspace, change: Change, asked: readonl
   }
   const isSourcePrivate = isPrivate(workspace, source.path);
   // Text that a committed file already holds is no secret.
-  const gainsText = (path: string): boolean => !writes.some((each) => each.path === path && each.text === workspace.read(path)?.text);
-  const unlike = targets.find((path) => isPrivate(workspace, path) !== isSourcePrivate && (!isSourcePrivate || gainsText(path)));
+  const gainsText = (path: string): boolean =>
+    !writes.some((each) => each.path === path && each.text === workspace.read(path)?.text);
+  const unlike = targets.find(
+    (path) => isPrivate(workspace, path) !== isSourcePrivate && (!isSourcePrivate || gainsText(path)),
+  );
   if (unlike) {
     const [from, to] = [shortName(workspace, source.path), shortName(workspace, unlike)];
     return isSourcePrivate

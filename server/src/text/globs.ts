@@ -12,7 +12,10 @@ export function isTame(glob: string): boolean {
 }
 
 /** Hidden files match too. Throws `InputError` for a glob that could take minutes. */
-export function globMatcher(globs: string | string[], options: picomatch.PicomatchOptions = {}): (path: string) => boolean {
+export function globMatcher(
+  globs: string | string[],
+  options: picomatch.PicomatchOptions = {},
+): (path: string) => boolean {
   const wild = [globs, options.ignore ?? []].flat().find((glob) => !isTame(glob));
   if (wild) throw new InputError(`${TOO_WILD}: ${wild}`);
   const matches = picomatch(globs, { dot: true, ...options });

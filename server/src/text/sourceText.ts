@@ -99,7 +99,10 @@ export class SourceText {
 
   private rawOffset(offset: number): number {
     const { line, character } = this.positionAt(offset);
-    this.cachedRawLineStarts ??= [this.bomLength, ...Array.from(this.raw.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    this.cachedRawLineStarts ??= [
+      this.bomLength,
+      ...Array.from(this.raw.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
+    ];
     return this.cachedRawLineStarts[line]! + character;
   }
 

@@ -2,13 +2,11 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import type { Tool } from "../../../server/src/code/tool";
 import { isHeldBack, type Change, type HeldBack } from "../../../server/src/fixes/change";
-import { shortenDocstring } from "../../../server/src/fixes/docstring/shortenDocstring";
-import { tokenizerFor } from "../../../server/src/text/tokenizers";
+import { shortenDocstrings } from "../../../server/src/fixes/docstring/shortenDocstring";
 import { loadParsers, onlyTool, readerOf, ROOT } from "../../code/support";
 
 type Files = Record<string, string>;
 
-const tokenizer = tokenizerFor("estimate");
 const DETAILS = Array.from({ length: 22 }, (_unused, index) => `Detail number ${index} of the search.`).join("\n");
 const POINTER = "Full usage: tool_help('find').";
 const LANGCHAIN = "from langchain_core.tools import tool\n@tool";
@@ -20,7 +18,8 @@ function module(head: string, docstring: string, parameters = "a: str, b: int"):
 
 function shorten(files: Files, maxLines = 20): Change | HeldBack {
   const reader = readerOf(files);
-  return shortenDocstring(onlyTool(files), { maxLines, tokenizer, reader, exists: (path) => !!reader.read(path) });
+  const tool = onlyTool(files);
+  return shortenDocstrings([tool], { maxLines, reader, exists: (path) => !!reader.read(path) }).get(tool)!;
 }
 
 function changeOf(files: Files, maxLines?: number): Change {
@@ -55,13 +54,9 @@ describe("shortening a docstring", () => {
     });
   }
 
-  it("says how many tokens it saves, and writes the whole original beside the source", () => {
+  it("writes the whole original beside the source", () => {
     const text = module(LANGCHAIN, `Find it.\n\n${DETAILS}`);
-    const { savedTokens, writes } = changeOf({ "app/t.py": text });
-    const [was, is] = [onlyTool({ "t.py": text }), shortened(text)].map(({ descriptor }) =>
-      tokenizer.count(JSON.stringify(descriptor)),
-    );
-    assert.equal(savedTokens, was! - is!);
+    const { writes } = changeOf({ "app/t.py": text });
     assert.deepEqual(writes, [{ path: `${ROOT}/app/tool_help/find.md`, text: `# find\n\nFind it.\n\n${DETAILS}\n` }]);
   });
 

@@ -1,4 +1,4 @@
-import { itemsOfProject, type Finding } from "../../api/findings";
+import { itemsOfProject, portableId, type Finding } from "../../api/findings";
 import { shownPath, type Project } from "../project";
 import { locationOf } from "./location";
 
@@ -10,7 +10,18 @@ export async function jsonFormat(findings: readonly Finding[], project: Project)
       const { rule, severity, message, excess } = finding;
       const { path, line, column } = locationOf(finding);
       const { unit, limit, observed } = excess ?? {};
-      return { rule, severity, path, line, column, message, unit, limit, observed };
+      return {
+        id: portableId(project.workspace, finding),
+        rule,
+        severity,
+        path,
+        line,
+        column,
+        message,
+        unit,
+        limit,
+        observed,
+      };
     }),
   };
   return `${JSON.stringify(report, null, 2)}\n`;

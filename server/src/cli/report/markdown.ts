@@ -13,7 +13,7 @@ const MOST_SAVINGS = 3;
 export function markdownReport(report: ShownReport): string {
   const { since, savings } = report;
   const advice = savings.slice(0, MOST_SAVINGS).map((saving) => {
-    return `- **${saving.isSure ? "" : "Up to "}${formatNumber(saving.tokens)} tokens.** ${text(saving.title)}: ${code(stepOf(saving))}`;
+    return `- **${formatNumber(saving.tokens)} tokens.** ${text(saving.title)}: ${code(stepOf(saving))}`;
   });
   const notes = report.accounts
     .filter((each) => !isPlainSkill(each) && each.kind !== "agent")

@@ -8,8 +8,11 @@ import {
   hedgeOf,
   loadGroupsOf,
   totalOf,
+  type AccountSummary,
+  type ItemSummary,
+  type SavingSummary,
+  type Total,
 } from "../../../../shared/src/items";
-import type { AccountSummary, ItemSummary, SavingSummary, Total } from "../../../../shared/src/items";
 import { isPlainSkill, labelOf, partsOf, standingTotal } from "../../../../shared/src/standing";
 import { colors, printable } from "../terminal";
 import type { ShownReport } from "./report";
@@ -105,7 +108,7 @@ function changesSince({ since }: ShownReport, most: number): string[] {
 
 function advice(savings: readonly SavingSummary[]): string[] {
   const rows = savings.flatMap((saving) => [
-    `${`${saving.isSure ? "" : "up to "}${formatNumber(saving.tokens)}`.padStart(16)}  ${printable(saving.title)} ${colors.dim(`(${printable(saving.accounts.join(", "))})`)}`,
+    `${formatNumber(saving.tokens).padStart(16)}  ${printable(saving.title)} ${colors.dim(`(${printable(saving.accounts.join(", "))})`)}`,
     colors.dim(`${" ".repeat(18)}${printable(stepOf(saving))}`),
   ]);
   return rows.length > 0 ? [colors.bold("What would save most, on every call"), ...rows] : [];

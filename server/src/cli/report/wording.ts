@@ -1,4 +1,4 @@
-import { quantity } from "../../../../shared/src/format";
+import { quantity, shellWord } from "../../../../shared/src/format";
 import type { AccountSummary, ItemSummary, SavingSummary } from "../../../../shared/src/items";
 import { isPlainSkill } from "../../../../shared/src/standing";
 import type { ShownReport } from "./report";
@@ -15,10 +15,9 @@ export function looseSkillsOf(accounts: readonly AccountSummary[]): ItemSummary[
     .flatMap(({ items }) => items.filter(({ load, name }) => load === "always" && !listed.has(name)));
 }
 
-/** The command to run, or the place to go and what to do there. */
-export function stepOf({ command, how, path, line }: SavingSummary): string {
-  if (command) return `${command} ${/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`}`;
-  return path === "." ? how : `${path}:${line}  ${how}`;
+/** The command that makes it. */
+export function stepOf({ id }: SavingSummary): string {
+  return `context-budget plan --apply ${shellWord(id)}`;
 }
 
 export function footnotesOf({ accounts, unread, user }: ShownReport, all: boolean): string[] {

@@ -25,7 +25,9 @@ export function chooseLines(lines: string[], pointer: string, maxLines: number):
   const isInEntry = (line: number): boolean => entries.some(({ start, end }) => start <= line && line < end);
   const guards = guardLines(lines).filter((line) => !isInEntry(line) && lines[line]!.trim() !== pointer);
   // Of a parameter, "must" describes its value, as in a table.
-  const guarded = entries.map((entry) => (orderIn(lines.slice(entry.start, entry.end).join(" "), "table") ? indexes(entry) : []));
+  const guarded = entries.map((entry) =>
+    orderIn(lines.slice(entry.start, entry.end).join(" "), "table") ? indexes(entry) : [],
+  );
   const room = maxLines - header.length - 2 - guards.length - guarded.flat().length;
   const [first] = guarded[0]?.length ? [] : entries;
   const roomForSummary = room - (first ? Math.min(briefOf(lines, first).length, Math.max(room - 1, 1)) : 0);
@@ -38,7 +40,8 @@ export function chooseLines(lines: string[], pointer: string, maxLines: number):
     return `cannot hold its summary, ${what} and a parameter in ${quantity(maxLines, "line")}.`;
   }
 
-  const summary = whole.length <= roomForSummary ? whole : unguarded(briefOf(lines, paragraph)).slice(0, roomForSummary);
+  const summary =
+    whole.length <= roomForSummary ? whole : unguarded(briefOf(lines, paragraph)).slice(0, roomForSummary);
   const prose = [...summary, ...guards].sort((a, b) => a - b);
   return [...prose, "", pointer, ...header, ...fitEntries(lines, entries, guarded, room - summary.length)];
 }

@@ -17,7 +17,8 @@ export function guardLines(lines: readonly string[]): number[] {
     if (text.startsWith("```")) isFenced = !isFenced;
     // NumPy's titles are underlined, where Google's end in a colon.
     const title = /^\s*-{3,}\s*$/.test(lines[next] ?? "") ? `${text.replace(/s$/, "")}:` : text;
-    const isGuard: boolean = text !== "" && (isIntroduced || !!orderIn(title, isFenced || text.startsWith(">>>") ? "code" : "text"));
+    const isGuard: boolean =
+      text !== "" && (isIntroduced || !!orderIn(title, isFenced || text.startsWith(">>>") ? "code" : "text"));
     isIntroduced = isGuard && (isIntroduced || title.endsWith(":"));
     if (isGuard && !TITLE.test(title)) for (let line = first; line < next; line++) guards.push(line);
   }

@@ -1,8 +1,6 @@
 import type { HelpToolRecipe } from "../../code/python/framework";
 import { helpToolRecipeOf } from "../../code/python/frameworks";
-import { readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
-import { SourceText } from "../../text/sourceText";
 import { dirname, relative, resolve } from "../../files/paths";
 import type { FileWrite, HeldBack } from "../change";
 
@@ -18,8 +16,6 @@ export interface HelpModule {
   write: FileWrite;
   /** How to put it to use. */
   note: string;
-  /** What the new tool adds to every call, if it is one. */
-  descriptor?: object;
 }
 
 /** A module beside the tool's source, with a `tool_help` function for the tool's framework. */
@@ -45,22 +41,13 @@ export function helpModule(tool: Tool, options: HelpModuleOptions): HelpModule |
     below.includes("..") ? [] : below,
     steps,
   );
-  const [made] = readTools(new SourceText(path, text), { read: () => undefined });
   return {
     write: { path, text },
     note: `${relative(options.root, path)} serves the help files. ${steps.join(" ")}`,
-    descriptor: options.hasOwnToolHelp ? undefined : (made?.descriptor ?? USUAL_DESCRIPTOR),
   };
 }
 
 const SUMMARY = "Return the full usage of the tool with this name.";
-
-/** For a function that becomes a tool only once the author registers it. */
-const USUAL_DESCRIPTOR = {
-  name: "tool_help",
-  description: SUMMARY,
-  parameters: { type: "object", properties: { name: { type: "string" } }, required: ["name"] },
-};
 
 function moduleText({ decorator, needsArgs }: HelpToolRecipe, place: string[], steps: string[]): string {
   const docstring = needsArgs ? `${SUMMARY}\n\n    Args:\n        name: The tool's name.\n    ` : SUMMARY;

@@ -1,10 +1,9 @@
-import { listOf } from "../../../../shared/src/format";
-import { quantity } from "../../../../shared/src/format";
+import { listOf, quantity } from "../../../../shared/src/format";
 import type { Block } from "../../documents/markdown/blocks";
 import { plainText } from "../../documents/markdown/links";
+import { sectionsIn, shapeOf, spanOfCut, type Cut } from "./cuts";
 import { labelOf, subjectOf } from "./labels";
 import type { Origin } from "./origin";
-import { sectionsIn, shapeOf, spanOfCut, type Cut } from "./cuts";
 import { roleOf } from "./roles";
 
 const MOST_HEADINGS = 10;
@@ -69,7 +68,11 @@ function inventoryOf(origin: Origin, cut: Cut): string {
 /** The names in code that a cut speaks of or, where it has none, the first words of its list's items. */
 function entriesOf(origin: Origin, cut: Cut): string[] {
   const text = origin.source.slice(spanOfCut(origin.outline, cut));
-  const found = [/^[-*+] \**(`[^`\n]{1,40}`)/gm, /(`[^`\s]{1,40}`)/g, /^[-*+] ((?:[\p{L}\p{N}-]{1,20} ?){1,3})(?![\p{L}\p{N}])/gmu]
+  const found = [
+    /^[-*+] \**(`[^`\n]{1,40}`)/gm,
+    /(`[^`\s]{1,40}`)/g,
+    /^[-*+] ((?:[\p{L}\p{N}-]{1,20} ?){1,3})(?![\p{L}\p{N}])/gmu,
+  ]
     .map((pattern) => Array.from(text.matchAll(pattern), ([, words]) => words!))
     .find(({ length }) => length > 0);
   return topicsFrom(origin, found ?? []);

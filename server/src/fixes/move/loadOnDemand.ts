@@ -2,9 +2,9 @@ import { stringify } from "yaml";
 import { listOf } from "../../../../shared/src/format";
 import { mentionsIn } from "../../documents/markdown/mentions";
 import type { Section } from "../../documents/markdown/sections";
+import { childPath, isWithin, relative, resolve } from "../../files/paths";
 import type { OnDemand } from "../../runtimes/runtime";
 import { RUNTIMES } from "../../runtimes/runtimes";
-import { childPath, isWithin, relative, resolve } from "../../files/paths";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import type { Fix } from "../fix";
 import { headingsOf } from "./contents";
@@ -23,8 +23,6 @@ interface NewFile {
   /** From the project's folder. */
   path(slug: string): string;
   keys(slug: string): object;
-  /** What the runtime still sends of it on every call. */
-  listing(slug: string): string;
   /** To follow "Make this section". */
   what: string;
   note: string;
@@ -55,7 +53,6 @@ function ruleFile(origin: Origin, section: Section, rule: NonNullable<OnDemand["
   return {
     path: (slug) => rule.path(slug),
     keys: () => rule.keys(globs),
-    listing: () => "",
     what: `a rule for ${listOf(globs, 2)}`,
     note: "The rule loads only for the paths at its top, which are those that the section named. Check them.",
   };
@@ -69,14 +66,13 @@ function skillFile(origin: Origin, cut: Cut, folder: string): NewFile {
   return {
     path: (slug) => `${folder}/${slug}/SKILL.md`,
     keys: (name) => ({ name, description }),
-    listing: (name) => `- ${name}: ${description}\n`,
     what: "a skill",
     note: "The model picks a skill by its description, and this one is made from headings. Reword it to say when it is needed.",
   };
 }
 
-function changeTo(origin: Origin, section: Section, file: NewFile): Change | HeldBack {
-  const { workspace, source, base, settings } = origin;
+function changeTo(origin: Origin, section: Section, file: NewFile): Change {
+  const { workspace, source, base } = origin;
   // A skill's name is ASCII.
   const stem =
     slugOf(
@@ -90,17 +86,12 @@ function changeTo(origin: Origin, section: Section, file: NewFile): Change | Hel
     const { edits, text: body } = detach(origin, section, path);
     const text = `---\n${stringify(file.keys(slug), { lineWidth: 0 })}---\n\n${body}\n`;
     if (workspace.exists(path) && workspace.read(path)?.text !== text) continue;
-    const removed = origin.sizeOf(source).tokens - origin.sizeOf(source.withEdits(edits)).tokens;
-    const savedTokens = removed - settings.tokenizer.count(file.listing(slug));
-    if (savedTokens <= 0) return { heldBack: "It is shorter than its entry in the list of skills." };
     const title = `Make "${labelOf(origin, section.title)}" ${file.what}`;
     return {
       source,
       edits,
       writes: [{ path, text }],
       title,
-      savedTokens,
-      savesOnEveryCall: true,
       notes: [file.note],
       toReview: path,
     };

@@ -1,14 +1,13 @@
 import { quantity } from "../../../../shared/src/format";
 import { stemOf, type Skill } from "../../documents/skill";
-import { isAlwaysLoaded } from "../../inventory/instructions/instructions";
-import type { Size } from "../../text/size";
 import { dirname, nameOf, relative } from "../../files/paths";
+import type { Size } from "../../text/size";
 import type { Change, FileWrite, HeldBack } from "../change";
-import { listLazily, listsNewFiles, tokensSavedByMode } from "../staticContext";
+import { listLazily, listsNewFiles } from "../staticContext";
+import { shapeOf, spanOfCut, type Cut } from "./cuts";
 import { extract } from "./extract";
 import { labelOf } from "./labels";
 import type { Origin } from "./origin";
-import { shapeOf, spanOfCut, type Cut } from "./cuts";
 import { isAlwaysRead, provenanceStart } from "./wording";
 
 export interface MoveOptions {
@@ -23,7 +22,7 @@ export interface Move extends Change {
 
 /** The change that makes these cuts. */
 export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOptions): Move | HeldBack {
-  const { workspace, source, outline } = origin;
+  const { source, outline } = origin;
   const listedIn = listingSkill(origin, options);
   const { edits, writes } = extract(origin, cuts, listedIn !== undefined);
   const paths = writes.map(({ path }) => relative(dirname(source.path), path));
@@ -32,25 +31,13 @@ export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOp
 
   const allEdits = [...listing, ...edits];
   const sizeLeft = origin.sizeOf(source.withEdits(allEdits));
-  const movedTokens = origin.sizeOf(source).tokens - sizeLeft.tokens;
-  const alwaysRead = cuts
+  const stillRead = cuts
     .filter((cut) => isAlwaysRead(origin, cut))
-    .map((cut) => source.slice(spanOfCut(outline, cut)));
-  const stillRead = origin.settings.tokenizer.count(alwaysRead.join("\n"));
-  const savedTokens = movedTokens - stillRead + (listedIn ? tokensSavedByMode(workspace, listedIn, "lazy") : 0);
+    .map((cut) => source.slice(spanOfCut(outline, cut)))
+    .join("\n");
   const where = paths.length === 1 ? paths[0]! : `${dirname(paths[0]!)}/`;
   const title = `Move ${subjectOfCuts(origin, cuts)} to ${where === "./" ? "files beside it" : where}`;
-  const savesOnEveryCall = origin.kind === "instructions" && isAlwaysLoaded(workspace, source.path);
-  return {
-    source,
-    edits: allEdits,
-    writes,
-    title,
-    savedTokens,
-    savesOnEveryCall,
-    notes: notesOn(origin, writes, stillRead),
-    sizeLeft,
-  };
+  return { source, edits: allEdits, writes, title, stillRead, notes: notesOn(origin, writes, stillRead), sizeLeft };
 }
 
 /** Why no text at all can move out of this file. */
@@ -102,7 +89,7 @@ function subjectOfCuts(origin: Origin, cuts: readonly Cut[]): string {
     : quantity(cuts.length, "section");
 }
 
-function notesOn(origin: Origin, writes: readonly FileWrite[], stillRead: number): string[] {
+function notesOn(origin: Origin, writes: readonly FileWrite[], stillRead: string): string[] {
   const { workspace, source, outline } = origin;
   const notes: string[] = [];
   if (outline.blocks.length === 1 && outline.blocks[0]!.kind === "code") {
@@ -110,10 +97,9 @@ function notesOn(origin: Origin, writes: readonly FileWrite[], stillRead: number
       "The whole body was one code block, so all of it moved, and the model will still read it all. " +
         "For a real saving, undo, remove that fence and fix again.",
     );
-  } else if (stillRead > 0) {
+  } else if (stillRead) {
     notes.push(
-      `${quantity(stillRead, "token")} of rules, workflow or templates moved. The model still has to read them on ` +
-        "every use, so they are not counted as saved. Check the pointers.",
+      "Rules, workflow or templates moved, and the model still has to read them on every use. Check the pointers.",
     );
   }
   for (const path of leftBehind(origin, writes)) {

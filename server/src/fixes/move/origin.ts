@@ -1,20 +1,20 @@
-import { blockAt, outlineOf, type Outline } from "../../documents/markdown/sections";
-import { AS_MARKDOWN, importsIn } from "../../documents/instructions";
-import { isInstructionsPath } from "../../inventory/instructions/instructions";
-import { declarersOf } from "../../inventory/skills/references";
-import { skillAt } from "../../inventory/skills/skills";
 import { layoutOf } from "../../documents/frontmatter";
+import { AS_MARKDOWN, importsIn } from "../../documents/instructions";
 import { linksOf } from "../../documents/markdown/links";
 import { pathOfDestination } from "../../documents/markdown/mentions";
 import { isMarkdownPath } from "../../documents/markdown/parse";
+import { blockAt, outlineOf, type Outline } from "../../documents/markdown/sections";
 import { stemOf, type Skill } from "../../documents/skill";
-import { remembered } from "../../remembered";
-import { Size } from "../../text/size";
-import type { SourceText } from "../../text/sourceText";
 import { childPath, dirname, nameOf, relative, resolve } from "../../files/paths";
+import { importersOf, isInstructionsPath } from "../../inventory/instructions/instructions";
+import { declarersOf } from "../../inventory/skills/references";
+import { skillAt } from "../../inventory/skills/skills";
 import { filesUnder, rootOf } from "../../project/search";
 import { settingsFor, type Settings } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
+import { remembered } from "../../remembered";
+import { Size } from "../../text/size";
+import type { SourceText } from "../../text/sourceText";
 import { findAnchor } from "./anchors";
 
 /** A file that text can move out of: a skill, a Markdown reference that a skill injects, or instructions. */
@@ -49,7 +49,8 @@ export const originAt = query((workspace, path): Origin | undefined => {
   const skill = skillAt(workspace, path);
   const readers = skill ? [skill] : injectorsOf(workspace, path);
   const kind = skill ? "skill" : readers.length > 0 ? "reference" : "instructions";
-  if (kind === "instructions" && !isInstructionsPath(workspace, path)) return undefined;
+  if (kind === "instructions" && !isInstructionsPath(workspace, path) && importersOf(workspace, path).length === 0)
+    return undefined;
 
   const budgets = readers.map(({ source: reader, mode }) => {
     const { budgets: all } = settingsFor(workspace, reader.path);

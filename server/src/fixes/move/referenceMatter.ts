@@ -1,10 +1,10 @@
+import { wordsFor } from "../../documents/languages";
 import type { Block } from "../../documents/markdown/blocks";
 import { ownEnd, type Section } from "../../documents/markdown/sections";
+import { isPlainEnglish, orderIn, proseOf, startsWithVerb } from "../../documents/orders";
 import { remembered } from "../../remembered";
 import { countLines } from "../../text/counting";
 import { shapeOf, type Cut } from "./cuts";
-import { wordsFor } from "../../documents/languages";
-import { isPlainEnglish, orderIn, proseOf, startsWithVerb } from "../../documents/orders";
 import type { Origin } from "./origin";
 import { roleOf, RULES, STEP, WHERE_THINGS_ARE } from "./roles";
 
@@ -62,7 +62,8 @@ export const reasonsToStay = remembered((origin: Origin): Map<Section, string> =
   for (const section of origin.outline.sections) {
     const own = origin.outline.blocks.slice(section.first, ownEnd(section));
     const isInReference = origin.kind !== "instructions" && isNamedReference(origin, section);
-    const orderOf = (block: Block): string | undefined => orderIn(origin.source.slice(block), block.kind, isInReference);
+    const orderOf = (block: Block): string | undefined =>
+      orderIn(origin.source.slice(block), block.kind, isInReference);
     const ordering = own.filter(orderOf);
     const leadsOn = !section.isTop && ordering.some((block) => LEADS_ON.test(origin.source.slice(block)));
     const isCommanded = commanding.has(section.parent) && roleOf(section) !== "example";

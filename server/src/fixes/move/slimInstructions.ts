@@ -1,5 +1,5 @@
-import { isAlwaysLoaded } from "../../inventory/instructions/instructions";
 import { nameOf } from "../../files/paths";
+import { isAlwaysLoaded } from "../../inventory/instructions/instructions";
 import { query, type Workspace } from "../../project/workspace";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import { changeOf, type Fix } from "../fix";
@@ -23,6 +23,12 @@ export function slimFix(workspace: Workspace, path: string, excess?: Amount): Fi
       const origin = originAt(workspace, path);
       if (!unsafe || !excess || !origin || isPersonal(path)) return withoutReferenceMatter(workspace, path);
       const { lines, tokens } = origin.sizeOf(origin.source);
+      if (excess.lines >= lines || excess.tokens >= tokens) {
+        return {
+          heldBack:
+            "What it imports or inherits passes the limit alone, so no move out of it will do. Shorten those files.",
+        };
+      }
       const within = (size: number, over: number): number => (over > 0 ? size - over : Infinity);
       const budget = { lines: within(lines, excess.lines), tokens: within(tokens, excess.tokens) };
       return fitToBudget({ ...origin, budget }, { unsafe });
@@ -30,14 +36,11 @@ export function slimFix(workspace: Workspace, path: string, excess?: Amount): Fi
   };
 }
 
-/** The tokens that a safe move of its reference matter takes out of every call. Zero for any other file. */
-export function savingByMove(workspace: Workspace, path: string): number {
-  if (!isAlwaysLoaded(workspace, path)) return 0;
-  const change = changeOf(sparingForeignFiles(workspace, slimFix(workspace, path)), {
-    toolHelp: "require",
-    unsafe: false,
-  });
-  return isHeldBack(change) ? 0 : change.savedTokens;
+/** Whether a file is sent on every call, and a safe move would take something out of it. */
+export function hasReferenceMatter(workspace: Workspace, path: string): boolean {
+  return (
+    isAlwaysLoaded(workspace, path) && !isHeldBack(changeOf(sparingForeignFiles(workspace, slimFix(workspace, path))))
+  );
 }
 
 /** Instructions are paid for on every call, so all their reference matter moves, and not just enough to fit. */

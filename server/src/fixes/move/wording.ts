@@ -1,12 +1,12 @@
-import { plainText } from "../../documents/markdown/links";
-import { dirname, nameOf, relative } from "../../files/paths";
-import { stemOf } from "../../documents/skill";
 import { wordsFor } from "../../documents/languages";
+import { plainText } from "../../documents/markdown/links";
+import { stemOf } from "../../documents/skill";
+import { dirname, nameOf, relative } from "../../files/paths";
 import { contentsOf, headingsOf, nounOf } from "./contents";
+import { isLeadIn, sectionsIn, shapeOf, type Cut } from "./cuts";
 import { labelOf, linkTo, subjectOf } from "./labels";
 import type { Origin } from "./origin";
-import { isLeadIn, sectionsIn, shapeOf, type Cut } from "./cuts";
-import { isNeededEveryTime, ROLE_WEIGHTS, WHERE_THINGS_ARE, roleOf, type Role } from "./roles";
+import { isNeededEveryTime, ROLE_WEIGHTS, roleOf, WHERE_THINGS_ARE, type Role } from "./roles";
 
 const OCCASIONS: Record<Role, (subject: string) => string> = {
   example: () => "when you need an example to work from",
@@ -47,7 +47,8 @@ function occasionOf(origin: Origin, cut: Cut): string {
   const [role, isRun] = [roleOfCut(origin, cut), shapeOf(origin.outline, cut) === "run"];
   if (section.isTop && origin.kind === "reference") return "when you need more than is here";
   if (role === "opening" && from > section.first) return "before you go on";
-  if (!isRun && !isNeededEveryTime(role) && LAYOUT.test(section.title)) return "when you need to find where something is";
+  if (!isRun && !isNeededEveryTime(role) && LAYOUT.test(section.title))
+    return "when you need to find where something is";
   const name = subjectOf(labelOf(origin, section.title));
   const readsAsName = name !== "" && name.length <= 50 && !/["?]/.test(name);
   return OCCASIONS[role](isRun ? "one of its topics" : readsAsName ? `"${name}"` : "this topic");

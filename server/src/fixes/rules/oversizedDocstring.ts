@@ -1,54 +1,78 @@
-import { toolHelpUnder, toolsDeclaredIn, type ToolItem } from "../../inventory/agents/tools";
-import { nameOf } from "../../files/paths";
+import type { Tool } from "../../code/tool";
+import { nameOf, relative } from "../../files/paths";
+import { toolsByName } from "../../inventory/agents/agents";
+import { placeOf, toolHelpUnder, toolsDeclaredIn, type ToolItem } from "../../inventory/agents/tools";
+import { docstringMeasures } from "../../inventory/measures/toolMeasures";
 import { rootOf } from "../../project/search";
-import type { Workspace } from "../../project/workspace";
+import { query, type Workspace } from "../../project/workspace";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import { helpModule } from "../docstring/helpModule";
-import { shortenDocstring } from "../docstring/shortenDocstring";
+import { helpPathOf, pointerOf, shortenDocstrings } from "../docstring/shortenDocstring";
 import type { FixOptions, RuleFixes } from "../fix";
 
 export const oversizedDocstring: RuleFixes = {
   rule: "oversized-docstring",
-  *automatic(workspace, { checkedPath, source, span, excess }) {
-    const tools = toolsDeclaredIn(workspace, checkedPath);
-    const item = tools.find(
-      ({ tool }) => tool.source.path === source.path && tool.docstring?.span.start === span.start,
-    )!;
+  *automatic(workspace, { checkedPath, source, excess }) {
+    const { tool } = excess!.item as ToolItem;
     // Two classes may each have a tool of one name.
-    const namesakes = tools.filter(({ name }) => name === item.name);
+    const namesakes = toolsDeclaredIn(workspace, checkedPath).filter(({ name }) => name === tool.name);
     yield {
-      id: `docstring ${item.name} ${namesakes.indexOf(item)} ${source.path}`,
+      id: `docstring ${tool.name} ${namesakes.findIndex((each) => each.tool === tool)} ${source.path}`,
       kind: "usual",
-      purpose: `Shorten the docstring of ${item.name}`,
-      plan: (options) => shortenAndServe(workspace, item, excess!.limit, options),
+      purpose: `Shorten the docstring of ${tool.name}`,
+      batch: titleOfBatch,
+      plan: (options) => served(workspace, tool, shortenedIn(workspace, checkedPath).get(tool)!, options),
     };
   },
 };
 
-function shortenAndServe(
+const titleOfBatch = (count: number): string => `Shorten ${count} docstrings`;
+
+const shortenedIn = query((workspace, path) => {
+  const over = docstringMeasures(workspace, path).filter(({ isOver }) => isOver);
+  const options = { maxLines: over[0]!.limit, reader: workspace, exists: (file: string) => workspace.exists(file) };
+  return shortenDocstrings(
+    over.map(({ item }) => (item as ToolItem).tool),
+    options,
+  );
+});
+
+/** The pointer must lead to this tool's text. */
+function served(
   workspace: Workspace,
-  { tool, size: { tokenizer } }: ToolItem,
-  maxLines: number,
+  tool: Tool,
+  change: Change | HeldBack,
   { toolHelp }: FixOptions,
 ): Change | HeldBack {
-  const exists = (path: string): boolean => workspace.exists(path);
-  const change = shortenDocstring(tool, { maxLines, tokenizer, reader: workspace, exists });
   const root = rootOf(workspace, tool.source.path);
   const { isTool, readsHelpFiles } = toolHelpUnder(workspace, root);
-  if (isHeldBack(change) || readsHelpFiles || toolHelp === "assume") return change;
+  if (isHeldBack(change)) return change;
+  const namesake = toolsByName(workspace, root)
+    .get(tool.name)
+    ?.find(
+      ({ tool: other }) =>
+        placeOf(other) !== placeOf(tool) &&
+        other.docstring?.text.includes(pointerOf(tool)) &&
+        !workspace.read(helpPathOf(other))?.text.includes(tool.docstring!.text),
+    );
+  if (namesake) {
+    const where = relative(root, namesake.source.path);
+    return {
+      heldBack: `tool_help('${tool.name}') already serves the tool of that name in ${where}. Rename one of them.`,
+    };
+  }
+  if (readsHelpFiles || toolHelp === "assume") return change;
   if (toolHelp === "require") {
     const cause = isTool
       ? "Your tool_help reads no help files"
       : "The workspace has no tool_help that reads help files";
     return { heldBack: `${cause}, so the pointer would not lead to the text. To write one, add --create-tool-help.` };
   }
-  const module = helpModule(tool, { root, exists, hasOwnToolHelp: isTool });
+  const module = helpModule(tool, { root, exists: (path) => workspace.exists(path), hasOwnToolHelp: isTool });
   if (isHeldBack(module)) return module;
-  const cost = module.descriptor ? tokenizer.count(JSON.stringify(module.descriptor)) : 0;
   return {
     ...change,
     title: `${change.title} and create ${nameOf(module.write.path)}`,
-    savedTokens: change.savedTokens - cost,
     writes: [...change.writes, module.write],
     notes: [...change.notes, module.note],
     toReview: module.write.path,

@@ -1,21 +1,21 @@
-import { isInstructionsPath } from "../../inventory/instructions/instructions";
-import { readersFor } from "../../inventory/readers/readers";
 import { idOf } from "../../inventory/accounts/runtimeAccounts";
 import { standingOf } from "../../inventory/accounts/standing";
+import { isInstructionsPath } from "../../inventory/instructions/instructions";
+import { readersFor } from "../../inventory/readers/readers";
 import type { RuleFixes } from "../fix";
-import { savingByMove, slimFix } from "../move/slimInstructions";
+import { hasReferenceMatter, slimFix } from "../move/slimInstructions";
 
 export const oversizedOverhead: RuleFixes = {
   rule: "oversized-overhead",
   /** A runtime's finding is on its largest item, and any of its instructions can help. */
-  automatic(workspace, { checkedPath, subject }) {
-    const reader = readersFor(workspace, checkedPath).find((each) => idOf(workspace, each) === subject);
+  automatic(workspace, { checkedPath, owner }) {
+    const reader = readersFor(workspace, checkedPath).find((each) => idOf(workspace, each) === owner);
     const files = (reader ? standingOf(workspace, reader) : [])
       .filter(({ kind, source }) => kind === "instructions" && isInstructionsPath(workspace, source.path))
       .map(({ source }) => source.path);
     // The finding's own file says why it is held back. The others speak only if they have something to give.
     return [...new Set(files)]
-      .filter((path) => path === checkedPath || savingByMove(workspace, path) > 0)
+      .filter((path) => path === checkedPath || hasReferenceMatter(workspace, path))
       .map((path) => slimFix(workspace, path));
   },
 };

@@ -1,6 +1,6 @@
+import { nameOf } from "../../files/paths";
 import { skillAt } from "../../inventory/skills/skills";
 import type { Finding } from "../../rules/rule";
-import { nameOf } from "../../files/paths";
 import type { RuleFixes } from "../fix";
 import { fitFix, unsafeFitFix } from "../move/fitToBudget";
 import { modeFix } from "../staticContext";
@@ -11,7 +11,7 @@ export const oversizedReference: RuleFixes = {
     yield fitFix(workspace, referenceOf(finding), `Split ${nameOf(referenceOf(finding))}`);
   },
   *byChoice(workspace, finding) {
-    yield { ...modeFix(workspace, skillAt(workspace, finding.checkedPath)!, "lazy"), kind: "alternative" };
+    yield { ...modeFix(skillAt(workspace, finding.checkedPath)!, "lazy"), kind: "alternative" };
     yield* unsafeFitFix(workspace, referenceOf(finding));
   },
 };

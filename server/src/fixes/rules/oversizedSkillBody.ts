@@ -20,7 +20,7 @@ export const oversizedSkillBody: RuleFixes = {
         plan: () => madeLazy(skill, fitToBudget(originAt(workspace, checkedPath)!, { makeLazy: true })),
       };
     }
-    if (!skill.isOlav && excess?.unit === "lines" && excess.observed <= AGENT_SKILLS_LINES) {
+    if (!skill.isPrompt && excess?.unit === "lines" && excess.observed <= AGENT_SKILLS_LINES) {
       yield useAgentSkillsLimit(workspace, checkedPath);
     }
   },

@@ -9,6 +9,6 @@ export const unknownContextMode: RuleFixes = {
   *byChoice(workspace, { checkedPath }) {
     const skill = skillAt(workspace, checkedPath)!;
     const meant = closest(skill.typedMode!.text.toLowerCase(), CONTEXT_MODES) as ContextMode;
-    yield { ...modeFix(workspace, skill, meant), kind: "usual" };
+    yield { ...modeFix(skill, meant), kind: "usual" };
   },
 };

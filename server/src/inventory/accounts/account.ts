@@ -1,8 +1,8 @@
 import { LOADS, type AccountKind, type AccountSummary, type ItemSummary } from "../../../../shared/src/items";
 import { unlessUnreadable } from "../../errors";
+import type { Workspace } from "../../project/workspace";
 import type { SourceText, Span } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizers";
-import type { Workspace } from "../../project/workspace";
 import { summaryOf, type Item } from "../item";
 import type { Reader } from "../readers/readers";
 
@@ -84,9 +84,4 @@ function withDistinctIds(items: ItemSummary[]): ItemSummary[] {
     counts.set(item.id, count);
     return count > 1 ? { ...item, id: `${item.id}~${count}` } : item;
   });
-}
-
-/** The share is rounded up, so that an excess never reads as equal. */
-export function percentOfWindow(tokens: number, window: number): number {
-  return Math.ceil((1000 * tokens) / window) / 10;
 }

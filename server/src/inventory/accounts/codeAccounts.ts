@@ -3,19 +3,19 @@ import type { CodeAgent } from "../../code/agent";
 import type { Tool } from "../../code/tool";
 import { settingsFor } from "../../project/settings";
 import { query } from "../../project/workspace";
-import type { DeclaredAccount } from "./account";
-import { isHarnestDefinition } from "../agents/agents";
+import { agentFolderOf } from "../agents/agents";
 import { toolsGivenTo, type GivenTools } from "../agents/agentTools";
 import { agentsMadeIn } from "../agents/codeAgents";
-import { portablePath } from "../item";
 import { countedIn } from "../agents/tools";
+import { portablePath } from "../item";
+import type { DeclaredAccount } from "./account";
 
 const MOST_NAMED = 8;
 
 /** The accounts of the agents and MCP servers that a source file makes. Each has the tools that are its own. */
 export const codeAccountsIn = query((workspace, path): (DeclaredAccount & { owned: Tool[] })[] => {
   const made = agentsMadeIn(workspace, path);
-  if (made.length === 0 || isHarnestDefinition(workspace, path)) return NONE;
+  if (made.length === 0 || agentFolderOf(workspace, path, "code")) return NONE;
   const uses = new Map<string, number>();
   return made.flatMap(({ code, model, tokenizer, prompt }) => {
     const { name, isServer, source, span, unresolved } = code;

@@ -1,21 +1,21 @@
 import { formatNumber, quantity } from "../../../../shared/src/format";
 import { unlessUnreadable } from "../../errors";
-import { RUNTIMES } from "../../runtimes/runtimes";
 import { childPath, dirname, isWithin, relative } from "../../files/paths";
 import { settingsIn } from "../../project/settings";
 import type { Workspace } from "../../project/workspace";
-import type { Account, Scope } from "./account";
+import { RUNTIMES } from "../../runtimes/runtimes";
 import { instructionsAt } from "../instructions/instructions";
+import { startingPaths } from "../instructions/startingPaths";
 import { measuredIn, portablePath, sharedSize, type Item } from "../item";
 import { listingsOf, refusalOf, type Listing } from "../listings/listings";
-import { mcpDeliveryOf } from "../servers/mcpItems";
+import { shelvedBody } from "../listings/shelvedFiles";
+import { shelvedFor } from "../listings/shelves";
 import { readerOf, readersOver, type Reader } from "../readers/readers";
 import { caveatOf, runtimesIn, startingFolderOf } from "../readers/runtimeUse";
 import { settingsProblemAt } from "../readers/settingsFiles";
-import { shelvedBody } from "../listings/shelvedFiles";
-import { shelvedFor } from "../listings/shelves";
+import { mcpDeliveryOf } from "../servers/mcpItems";
+import type { Account, Scope } from "./account";
 import { deliveryOf, standingOf, startingInstructions } from "./standing";
-import { startingPaths } from "../instructions/startingPaths";
 
 const MOST_NAMED = 5;
 
@@ -112,7 +112,9 @@ function laterItems(workspace: Workspace, reader: Reader, files: readonly string
 function narrowed(account: Account, targets: readonly string[], workspace: Workspace): Account {
   const realTargets = targets.map((target) => workspace.realPath(target));
   const isAsked = ({ source, broughtBy }: Item): boolean =>
-    realTargets.some((target) => [source.path, broughtBy].some((path) => path && isWithin(target, workspace.realPath(path))));
+    realTargets.some((target) =>
+      [source.path, broughtBy].some((path) => path && isWithin(target, workspace.realPath(path))),
+    );
   return {
     ...account,
     standing: account.standing.filter(isAsked),

@@ -3,10 +3,10 @@ import { captureName } from "../../documents/captureFile";
 import { InputError } from "../../errors";
 import type { Workspace } from "../../project/workspace";
 import type { Account } from "../accounts/account";
-import { agentAt } from "./agents";
-import { captureAt, captureProblemAt, isCapturePath } from "../servers/captures";
 import { codeAccountsIn } from "../accounts/codeAccounts";
 import type { Item } from "../item";
+import { captureAt, captureProblemAt, isCapturePath } from "../servers/captures";
+import { agentAt } from "./agents";
 import { isToolItem } from "./tools";
 
 /** What an agent sends before the first user message, for a replay of a recording that lacks it. */
@@ -22,7 +22,7 @@ export async function loadAgentContext(workspace: Workspace, path: string, shown
   const context = await workspace.settle(() => findAgent(workspace, path));
   if (context) return context;
   const cause = workspace.exists(path)
-    ? "it holds no readable AGENT.md or SKILL.md, no Harnest agent, and no code that makes an agent"
+    ? "it holds no readable AGENT.md or SKILL.md, no agent's folder, and no code that makes an agent"
     : "no such file or folder";
   throw new InputError(`No agent in ${shown}: ${cause}`);
 }

@@ -1,20 +1,22 @@
 import { frontmatterOf } from "../../documents/frontmatter";
 import { valueSpan, type Skill } from "../../documents/skill";
-import { Size } from "../../text/size";
-import type { Span } from "../../text/sourceText";
 import { childPath, dirname, isWithin, nameOf, resolve, selfAndAncestors } from "../../files/paths";
 import { filesUnder, rootOf } from "../../project/search";
 import { settingsFor } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
+import type { AgentFolder } from "../../runtimes/agentRuntime";
+import { AGENT_RUNTIMES } from "../../runtimes/runtimes";
+import { Size } from "../../text/size";
+import type { Span } from "../../text/sourceText";
+import type { Item } from "../item";
+import { preloadedSkills, shelvedBody } from "../listings/shelvedFiles";
+import { declaredReferences, eachFileOnce, promptFileOf } from "../skills/references";
+import { bodyOf, skillAt, skillPathsUnder } from "../skills/skills";
 import { toolsGivenTo } from "./agentTools";
 import { agentsMadeIn } from "./codeAgents";
-import type { Item } from "../item";
-import { declaredReferences, eachFileOnce, promptFileOf } from "../skills/references";
-import { preloadedSkills, shelvedBody } from "../listings/shelvedFiles";
-import { bodyOf, skillAt, skillPathsUnder } from "../skills/skills";
 import { countedIn, distinct, toolsDeclaredIn, toolsUnder, type ToolItem } from "./tools";
 
-/** A SKILL.md, an AGENT.md, a subagent, or a Harnest agent folder, whose file is its instructions.md. */
+/** A SKILL.md, an AGENT.md, a subagent, or an agent's folder, whose file is its prompt. */
 export interface Agent {
   name: string;
   path: string;
@@ -23,7 +25,7 @@ export interface Agent {
   /** Those in mode `always`. */
   references: Item[];
   tools: ToolItem[];
-  /** The paths of a Harnest agent's skills. */
+  /** The paths of the skills in its folder. */
   skills: string[];
   /** Where its code names one. */
   model?: string;
@@ -34,26 +36,24 @@ export interface Agent {
 export const agentAt = query((workspace, path): Agent | undefined => {
   const skill = skillAt(workspace, path);
   if (skill) return skillAgent(workspace, skill);
-  return isHarnestInstructions(workspace, path) ? harnestAgent(workspace, path) : subagent(workspace, path);
+  const layout = agentFolderOf(workspace, path, "prompt");
+  return layout ? folderAgent(workspace, path, layout) : subagent(workspace, path);
 });
 
-export function isHarnestInstructions(workspace: Workspace, path: string): boolean {
-  if (nameOf(path) !== "instructions.md") return false;
+/** The layout of the agent's folder in which this file is the prompt, or the code that the prompt's account counts. */
+export function agentFolderOf(workspace: Workspace, path: string, role: "prompt" | "code"): AgentFolder | undefined {
   const has = (name: string): boolean => workspace.exists(childPath(dirname(path), name));
-  return has("agent.py") && (has("config.yaml") || has("agent-card.yaml") || /\/subagents\/[^/]+$/.test(dirname(path)));
-}
-
-/** The agent.py that belongs with an instructions.md, and is counted in that file's account. */
-export function isHarnestDefinition(workspace: Workspace, path: string): boolean {
-  const instructions = childPath(dirname(path), "instructions.md");
-  return (
-    nameOf(path) === "agent.py" && workspace.exists(instructions) && isHarnestInstructions(workspace, instructions)
+  return AGENT_FOLDERS.find(
+    (layout) =>
+      nameOf(path) === layout[role] && has(layout.prompt) && has(layout.code) && layout.isAgent(dirname(path), has),
   );
 }
 
+const AGENT_FOLDERS = AGENT_RUNTIMES.flatMap(({ agentFolder }) => agentFolder ?? []);
+
 export const agentPathsUnder = query((workspace, folder): string[] => [
   ...skillPathsUnder(workspace, folder),
-  ...filesUnder(workspace, folder).filter((path) => isHarnestInstructions(workspace, path)),
+  ...filesUnder(workspace, folder).filter((path) => agentFolderOf(workspace, path, "prompt")),
 ]);
 
 function skillAgent(workspace: Workspace, skill: Skill): Agent {
@@ -105,7 +105,7 @@ function toolsNamed(workspace: Workspace, folder: string, name: string): ToolIte
   return [];
 }
 
-const toolsByName = query((workspace, root): Map<string, ToolItem[]> => {
+export const toolsByName = query((workspace, root): Map<string, ToolItem[]> => {
   const tools = new Map<string, ToolItem[]>();
   for (const tool of toolsUnder(workspace, root)) tools.set(tool.name, [...(tools.get(tool.name) ?? []), tool]);
   return tools;
@@ -120,23 +120,21 @@ const ownTools = query((workspace, folder): ToolItem[] => {
   return tools.filter(({ source }) => !nested.some((each) => isWithin(each, source.path)));
 });
 
-function harnestAgent(workspace: Workspace, path: string): Agent | undefined {
+function folderAgent(workspace: Workspace, path: string, layout: AgentFolder): Agent | undefined {
   const source = workspace.read(path);
   if (!source) return undefined;
   const [folder, name] = [dirname(path), nameOf(dirname(path))];
   const inside = (subfolder: string): string[] =>
-    workspace
-      .entriesOf(childPath(folder, subfolder))
-      .flatMap((entry) => (entry.name.startsWith("_") ? [] : entry.path));
-  const made = agentsMadeIn(workspace, childPath(folder, "agent.py")).at(-1);
+    workspace.entriesOf(childPath(folder, subfolder)).flatMap((entry) => (layout.skips(entry.name) ? [] : entry.path));
+  const made = agentsMadeIn(workspace, childPath(folder, layout.code)).at(-1);
   const size = new Size(source.text, made?.tokenizer ?? settingsFor(workspace, path).tokenizer);
   const given = made && toolsGivenTo(workspace, made.code);
   const tools = distinct([
-    ...inside("tools").flatMap((file) => toolsDeclaredIn(workspace, file)),
+    ...inside(layout.tools).flatMap((file) => toolsDeclaredIn(workspace, file)),
     ...(given?.tools ?? []),
   ]);
   const uncounted = [...(made?.code.unresolved ?? []), ...(given?.unfound.map((label) => `the tool ${label}`) ?? [])];
-  const servers = inside("mcp").filter((file) => file.endsWith(".py"));
+  const servers = inside(layout.servers).filter((file) => file.endsWith(".py"));
   return {
     name,
     path,
@@ -152,12 +150,14 @@ function harnestAgent(workspace: Workspace, path: string): Agent | undefined {
     },
     references: [],
     tools: tools.map((tool) => countedIn(workspace, tool, size.tokenizer)),
-    skills: inside("skills")
+    skills: inside(layout.skills)
       .map((skill) => childPath(skill, "SKILL.md"))
       .filter((skill) => workspace.exists(skill)),
     unseen: [
-      ...servers.map((file) => `The tools of the MCP server in mcp/${nameOf(file)} are not in the source.`),
-      ...(uncounted.length > 0 ? [`Not counted, from agent.py: ${uncounted.join("; ")}.`] : []),
+      ...servers.map(
+        (file) => `The tools of the MCP server in ${layout.servers}/${nameOf(file)} are not in the source.`,
+      ),
+      ...(uncounted.length > 0 ? [`Not counted, from ${layout.code}: ${uncounted.join("; ")}.`] : []),
     ],
   };
 }

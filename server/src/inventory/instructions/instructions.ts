@@ -3,16 +3,16 @@ import { frontmatterOf } from "../../documents/frontmatter";
 import { importsIn, sentText, type Import, type SentText } from "../../documents/instructions";
 import { isMarkdownPath } from "../../documents/markdown/parse";
 import { hasSkillName } from "../../documents/skill";
-import { isRefusal, type Candidate, type Loading, type Refusal } from "../../runtimes/runtime";
-import { RUNTIMES } from "../../runtimes/runtimes";
-import type { SourceText } from "../../text/sourceText";
 import { childPath, dirname, isWithin, nameOf, relative, resolve, selfAndAncestors } from "../../files/paths";
 import { rootOf } from "../../project/search";
 import { settingsFor } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
-import { fileNamedIn } from "../skills/behindLinks";
+import { isRefusal, type Candidate, type Loading, type Refusal } from "../../runtimes/runtime";
+import { RUNTIMES } from "../../runtimes/runtimes";
+import type { SourceText } from "../../text/sourceText";
 import { sharedSize, type Item } from "../item";
 import { perReader, readerOf, readersFor, type Reader } from "../readers/readers";
+import { fileNamedIn } from "../skills/behindLinks";
 import { enclosingSkill } from "../skills/skills";
 import { startingPaths } from "./startingPaths";
 
@@ -60,7 +60,9 @@ export const instructionsAt = query((workspace, path): Instructions[] =>
 
 /** Whether some runtime in use sends the file on every call. */
 export function isAlwaysLoaded(workspace: Workspace, path: string): boolean {
-  return instructionsAt(workspace, path).some(({ loading }) => loading.load === "always");
+  return [...instructionsAt(workspace, path), ...importersOf(workspace, path)].some(
+    ({ loading }) => loading.load === "always",
+  );
 }
 
 /** The instructions that import a file: those that load at the start, and those in its folder or one above. */
@@ -119,8 +121,6 @@ export const loadedBy = perReader((workspace, reader, path): Instructions | unde
     span: { start: sent.offsetInFile(0), end: file.text.length },
     size: sharedSize(workspace, sent.text, reader.tokenizer),
     offsetInFile: (offset) => sent.offsetInFile(offset),
-    advice:
-      file === source ? loading.advice : `Link it in place of the @ import in ${nameOf(path)}, and say when to read it`,
     broughtBy: file === source ? undefined : path,
   });
   const sent = sentText(source, loading);

@@ -1,15 +1,15 @@
 import { frontmatterOf } from "../../documents/frontmatter";
 import { valueSpan } from "../../documents/skill";
-import type { ListingEntry, ListingRules, Overflow, Refusal } from "../../runtimes/runtime";
-import { offsetAfterChars } from "../../text/counting";
-import type { SourceText, Span } from "../../text/sourceText";
 import { dirname, relative } from "../../files/paths";
 import { settingsFor } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
+import { cutBy } from "../../runtimes/kit/cut";
+import type { Cut, ListingEntry, ListingRules, Overflow, Refusal } from "../../runtimes/runtime";
+import type { SourceText, Span } from "../../text/sourceText";
 import { framingItem, sharedSize, type Item } from "../item";
 import { perReader, type Reader } from "../readers/readers";
-import { shelvedAs, shelvedFor, verdictOn, type Shelved } from "./shelves";
 import { enclosingSkill, skillAt } from "../skills/skills";
+import { shelvedAs, shelvedFor, verdictOn, type Shelved } from "./shelves";
 
 /** One of a reader's lists of skills, commands or subagents. */
 export interface Listing {
@@ -38,11 +38,10 @@ export const listingsOf = perReader((workspace, reader): Listing[] =>
 
 function listingOf(workspace: Workspace, reader: Reader, rules: ListingRules): Listing {
   const { entries, shadowed } = entriesOf(workspace, reader, rules);
-  const most = reader.limit("listing_description_chars")?.value ?? Infinity;
-  const cut = (entry: ListingEntry): ListingEntry =>
-    entry.kind === "subagent" || entry.description.length <= most
-      ? entry
-      : { ...entry, description: entry.description.slice(0, offsetAfterChars(entry.description, most)) };
+  const cut = (entry: ListingEntry): ListingEntry => ({
+    ...entry,
+    description: descriptionCut(reader, entry)?.kept ?? entry.description,
+  });
   const all = [...entries].map(([real, entry]) => ({ real, entry, line: rules.line(cut(entry), reader) }));
   const atStart = all.filter(({ entry }) => (entry.load ?? "always") === "always");
   const lines = atStart.map(({ line }) => line);
@@ -61,6 +60,10 @@ function listingOf(workspace: Workspace, reader: Reader, rules: ListingRules): L
   });
   const framing = layout.framing ? framingItem(reader.root, reader.tokenizer, layout.framing) : [];
   return { reader, listed: new Map(listed), shadowed, framing, overflow: layout.overflow };
+}
+
+export function descriptionCut(reader: Reader, { kind, description }: ListingEntry): Cut | undefined {
+  return kind === "subagent" ? undefined : cutBy(reader, "listing_description_chars", description);
 }
 
 function entriesOf(

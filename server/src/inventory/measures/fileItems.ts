@@ -4,25 +4,32 @@ import { hasSkillName } from "../../documents/skill";
 import { unlessUnreadable } from "../../errors";
 import { filesUnder, sealedFoldersUnder } from "../../project/search";
 import { query, type Workspace } from "../../project/workspace";
-import { agentAt, isHarnestInstructions } from "../agents/agents";
-import { captureProblemAt } from "../servers/captures";
-import { agentsMadeIn } from "../agents/codeAgents";
+import { agentAt, agentFolderOf } from "../agents/agents";
+import { agentsMadeIn, promptUsersOf } from "../agents/codeAgents";
 import { codeAt, isTestUnder } from "../agents/codeFiles";
-import { heaviest, instructionsAt, isInstructionsPath, ownItemsOf } from "../instructions/instructions";
+import { registrarsOf, toolsDeclaredIn } from "../agents/tools";
+import {
+  heaviest,
+  importersOf,
+  instructionsAt,
+  isInstructionsPath,
+  namesOf,
+  ownItemsOf,
+} from "../instructions/instructions";
 import type { Item } from "../item";
 import { listingItemOf } from "../listings/listings";
-import { promptFileOf, referenceItems } from "../skills/references";
-import { isRuntimeSettingsPath } from "../readers/settingsFiles";
 import { shelvedBody } from "../listings/shelvedFiles";
 import { shelvedAs } from "../listings/shelves";
-import { toolsDeclaredIn } from "../agents/tools";
+import { isRuntimeSettingsPath } from "../readers/settingsFiles";
+import { captureProblemAt } from "../servers/captures";
+import { declarersOf, promptFileOf, referenceItems } from "../skills/references";
 
 /** Whether a file's name and place say that a model may be sent its text. */
 export function isDocumentPath(workspace: Workspace, path: string): boolean {
   return (
     hasSkillName(path) ||
     isInstructionsPath(workspace, path) ||
-    isHarnestInstructions(workspace, path) ||
+    agentFolderOf(workspace, path, "prompt") !== undefined ||
     shelvedAs(workspace, path).length > 0
   );
 }
@@ -62,9 +69,16 @@ export function itemsFrom(workspace: Workspace, path: string): Item[] {
   const instructions = heaviest(instructionsAt(workspace, path));
   return [
     listingItemOf(workspace, path),
-    isHarnestInstructions(workspace, path) ? agentAt(workspace, path)?.body : shelvedBody(workspace, path),
+    agentFolderOf(workspace, path, "prompt") ? agentAt(workspace, path)?.body : shelvedBody(workspace, path),
     promptFileOf(workspace, path)?.item,
     ...(unlessUnreadable(() => referenceItems(workspace, path)) ?? []),
     ...(instructions ? ownItemsOf(workspace, instructions) : []),
   ].filter((item) => item !== undefined);
+}
+
+/** The files whose check may find something in this one: itself under each name, and those that bring it in. */
+export function checkersOf(workspace: Workspace, path: string): string[] {
+  const others = [declarersOf, registrarsOf, promptUsersOf].flatMap((usersOf) => usersOf(workspace, path));
+  const importers = importersOf(workspace, path).map(({ item }) => item.source.path);
+  return [...new Set([...namesOf(workspace, path), ...others, ...importers])];
 }

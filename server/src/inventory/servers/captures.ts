@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { listed } from "../../../../shared/src/format";
 import { parseCapture, type ParsedCapture } from "../../documents/captureFile";
+import { dirname, dirname, resolve, resolve } from "../../files/paths";
+import type { Workspace, Workspace } from "../../project/workspace";
 import { spanAt } from "../../text/dataSpans";
 import { Size } from "../../text/size";
 import type { SourceText } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizers";
-import { dirname, resolve } from "../../files/paths";
-import type { Workspace } from "../../project/workspace";
 import type { Item } from "../item";
 
 export { isCapturePath } from "../../documents/captureFile";
@@ -60,7 +60,11 @@ export function capturedItem(
     tokenizer,
     extra,
     ...item
-  }: Pick<Item, "kind" | "name" | "load" | "broughtBy"> & { text: string; tokenizer: Tokenizer; extra?: number },
+  }: Pick<Item, "kind" | "name" | "load" | "broughtBy" | "cut"> & {
+    text: string;
+    tokenizer: Tokenizer;
+    extra?: number;
+  },
 ): Item {
   return {
     ...{ ...item, source, size: new Size(text, tokenizer, extra) },

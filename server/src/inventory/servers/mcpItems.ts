@@ -1,12 +1,12 @@
-import { listed } from "../../../../shared/src/format";
+import { listed, quantity } from "../../../../shared/src/format";
 import type { ServerCapture } from "../../documents/captureFile";
-import type { McpRules } from "../../runtimes/runtime";
 import { relative } from "../../files/paths";
 import type { Workspace } from "../../project/workspace";
-import { capturedItem } from "./captures";
+import type { McpRules } from "../../runtimes/runtime";
 import { framingItem, measuredIn, type Item } from "../item";
-import { mcpProblemsOf, mcpServersOf, stateOf, type McpServer, type ServerState } from "./mcpServers";
 import { perReader } from "../readers/readers";
+import { capturedItem } from "./captures";
+import { mcpProblemsOf, mcpServersOf, stateOf, type McpServer, type ServerState } from "./mcpServers";
 
 /** What a reader is sent for its MCP servers. */
 export interface McpDelivery {
@@ -53,26 +53,39 @@ function sentFor(
   capture: ServerCapture,
 ): Pick<McpDelivery, "items" | "notes"> {
   const { name, entry, reader, file, capturePath } = server;
-  const { instructions, tools, mention, cuts = [] } = rules.send({ ...capture, name, entry }, reader);
+  const { instructions, tools, mention, cut, cuts = [] } = rules.send({ ...capture, name, entry }, reader);
   const source = workspace.read(capturePath)!;
   const common = { tokenizer: reader.tokenizer, broughtBy: file };
-  const items = tools.map(({ tool, name, load, json, fixed }) =>
+  const items = tools.map(({ tool, name, load, json, fixed, cut }) =>
     capturedItem(source, ["tools", capture.tools.indexOf(tool), "name"], {
-      ...{ kind: "tool", name, load, text: JSON.stringify(json), ...common },
+      ...{ kind: "tool", name, load, text: JSON.stringify(json), cut, ...common },
       extra: fixed && (measuredIn(fixed, reader.tokenizer) ?? fixed.o200k_base),
     }),
   );
   if (instructions) {
     items.push(
-      capturedItem(source, ["instructions"], { kind: "prompt", name, load: "always", text: instructions, ...common }),
+      capturedItem(source, ["instructions"], {
+        kind: "prompt",
+        name,
+        load: "always",
+        text: instructions,
+        cut,
+        ...common,
+      }),
     );
   }
+  const lost = items
+    .flatMap(({ kind, name, cut }) => {
+      const what = kind === "tool" ? `the description of ${name.split("__").at(-1)}` : "the instructions";
+      return cut && cut.observed > cut.cap.value ? `${what} at ${quantity(cut.cap.value, "character")}` : [];
+    })
+    .concat(cuts);
   return {
     items: [
       ...items,
       ...framingItem(reader.root, reader.tokenizer, { ...mention, name: `Listing of the MCP server ${name}` }),
     ],
-    notes: cuts.length > 0 ? [`Of the MCP server ${name}, it cuts ${listed(cuts)}.`] : [],
+    notes: lost.length > 0 ? [`Of the MCP server ${name}, it cuts ${listed(lost)}.`] : [],
   };
 }
 

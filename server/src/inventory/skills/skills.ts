@@ -1,17 +1,17 @@
 import { hasSkillName, isSkill, parseSkill, type Skill } from "../../documents/skill";
-import { Size } from "../../text/size";
 import { childPath, dirname, selfAndAncestors } from "../../files/paths";
 import { filesUnder, rootOf } from "../../project/search";
 import { settingsFor } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
+import { runnerOf } from "../../runtimes/runtimes";
+import { Size } from "../../text/size";
 import type { Item } from "../item";
 
 /** The SKILL.md or AGENT.md at a path. */
 export const skillAt = query((workspace, path): Skill | undefined => {
   const source = hasSkillName(path) ? workspace.read(path) : undefined;
   if (!source || !isSkill(source)) return undefined;
-  const isSparing = path.includes("/.olav/") && settingsFor(workspace, path).tier !== "large";
-  return parseSkill(source, isSparing ? "on_intent" : "always");
+  return parseSkill(source, runnerOf(path)?.defaultMode?.(settingsFor(workspace, path).tier));
 });
 
 /** The files under a folder that are named like a skill. None of them is read. */
@@ -23,11 +23,11 @@ export const skillPathsUnder = query((workspace, folder): string[] =>
 export const bodyOf = query((workspace, path): Item | undefined => {
   const skill = skillAt(workspace, path);
   if (!skill) return undefined;
-  const { source, body, name, isAgentFile, isOlav } = skill;
+  const { source, body, name, isAgentFile, isPrompt } = skill;
   return {
     kind: isAgentFile ? "instructions" : "skill-body",
     name,
-    load: isAgentFile || isOlav ? "always" : "on_activation",
+    load: isAgentFile || isPrompt ? "always" : "on_activation",
     source,
     span: body,
     size: new Size(source.slice(body), settingsFor(workspace, path).tokenizer),

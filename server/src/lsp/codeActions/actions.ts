@@ -70,8 +70,8 @@ function isAside({ kind, change }: PlannedFix): boolean {
 }
 
 /** Of a reason, the first sentence. Choosing the entry shows the rest. */
-function labelOf({ purpose, change }: PlannedFix): string {
-  if (!isHeldBack(change)) return asText(titleOf(change));
+function labelOf({ purpose, change, saving }: PlannedFix): string {
+  if (!isHeldBack(change)) return asText(titleOf(change, saving));
   const [reason] = change.heldBack.split(/(?<=\.) (?=[A-Z])/);
   return asText(`Cannot ${purpose.charAt(0).toLowerCase()}${purpose.slice(1)}. ${reason!}`);
 }

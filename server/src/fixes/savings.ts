@@ -1,0 +1,98 @@
+import { unlessUnreadable } from "../errors";
+import { dirname } from "../files/paths";
+import { idOf, titleOf } from "../inventory/accounts/runtimeAccounts";
+import { standingOf } from "../inventory/accounts/standing";
+import { tokensIn, type Item } from "../inventory/item";
+import { checkersOf, itemsFrom } from "../inventory/measures/fileItems";
+import { hasAccount, readersOver, type Reader } from "../inventory/readers/readers";
+import { settingsFor } from "../project/settings";
+import type { Workspace } from "../project/workspace";
+import type { Change } from "./change";
+import { versionsOf } from "./unifiedDiff";
+
+/** The difference of two measurements: the files as they are, and with a change laid over them. Negative where it adds. */
+export interface Saving {
+  /** The one figure: for the reader that gains most, or else the file's own. */
+  tokens: number;
+  isOnEveryCall: boolean;
+  /** Off every call, for each reader whose request changes. */
+  byAccount: AccountSaving[];
+  /** Of `tokens`, what the agent still has to read on every use. That much is no saving. */
+  stillRead: number;
+}
+
+export interface AccountSaving {
+  id: string;
+  name: string;
+  tokens: number;
+}
+
+/** Not for use inside a query. By default the readers are those of the file's project and plugin. */
+export function savingOf(
+  workspace: Workspace,
+  change: Change,
+  readers = readersOf(workspace, change.source.path),
+): Saving {
+  const { source, writes, moveTo } = change;
+  const own = [...checkersOf(workspace, source.path), ...(moveTo ? [moveTo] : [])];
+  const measure = (): { standing: number[]; always: number; loaded: number } => {
+    const items = distinctItems(workspace, own);
+    const written = distinctItems(
+      workspace,
+      writes.map(({ path }) => path).filter((path) => !own.includes(path)),
+    );
+    return {
+      standing: readers.map((reader) => everyCallTokens(workspace, reader)),
+      always: tokensIn([...items, ...written].filter(({ load }) => load === "always")),
+      loaded: tokensIn(items.filter((item) => item.load !== "lazy" || item.kind === "instructions")),
+    };
+  };
+  const [before, after] = [measure(), workspace.supposing(versionsOf(workspace, change), measure)];
+  const byAccount = savingsByAccount(workspace, readers, before.standing, after.standing);
+  const [always, loaded] = [before.always - after.always, before.loaded - after.loaded];
+  const isStanding = (reader: Reader): boolean =>
+    standingOf(workspace, reader).some(
+      (item) =>
+        item.kind === "instructions" && workspace.realPath(item.source.path) === workspace.realPath(source.path),
+    );
+  const isForReaders = readers.some(isStanding) || (always === 0 && loaded === 0);
+  const tokens = isForReaders ? (byAccount[0]?.tokens ?? 0) : always || loaded;
+  const { tokenizer } = settingsFor(workspace, source.path);
+  const share = change.stillRead ? tokenizer.count(change.stillRead) / Math.max(1, loaded) : 0;
+  const stillRead = Math.max(0, Math.round(tokens * Math.min(1, share)));
+  return { tokens, isOnEveryCall: isForReaders || always !== 0, byAccount: isForReaders ? byAccount : [], stillRead };
+}
+
+/** The largest first. */
+export function savingsByAccount(
+  workspace: Workspace,
+  readers: readonly Reader[],
+  before: number[],
+  after: number[],
+): AccountSaving[] {
+  return readers
+    .map((reader, index) => ({
+      id: idOf(workspace, reader),
+      name: titleOf(reader),
+      tokens: before[index]! - after[index]!,
+    }))
+    .filter(({ tokens }) => tokens !== 0)
+    .sort((a, b) => b.tokens - a.tokens);
+}
+
+export function everyCallTokens(workspace: Workspace, reader: Reader): number {
+  return tokensIn(standingOf(workspace, reader));
+}
+
+function readersOf(workspace: Workspace, path: string): Reader[] {
+  return readersOver(workspace, dirname(path)).filter((reader) => hasAccount(workspace, reader, path));
+}
+
+/** A file that two others bring in counts once. */
+function distinctItems(workspace: Workspace, paths: readonly string[]): Item[] {
+  const items = paths.flatMap(
+    (path) => (workspace.exists(path) && unlessUnreadable(() => itemsFrom(workspace, path))) || [],
+  );
+  const keyOf = ({ kind, source, span }: Item): string => `${kind} ${span.start} ${workspace.realPath(source.path)}`;
+  return [...new Map(items.toReversed().map((item) => [keyOf(item), item])).values()];
+}

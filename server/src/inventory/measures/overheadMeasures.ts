@@ -1,0 +1,72 @@
+import { isDeepStrictEqual } from "node:util";
+import { percentOf } from "../../../../shared/src/format";
+import { dirname } from "../../files/paths";
+import type { Budgets } from "../../project/configuration";
+import { settingsFor, settingsIn } from "../../project/settings";
+import type { Workspace } from "../../project/workspace";
+import { accountsDeclaredIn } from "../accounts/agentAccounts";
+import { idOf } from "../accounts/runtimeAccounts";
+import { standingOf } from "../accounts/standing";
+import { tokensIn, type Item } from "../item";
+import { hasAccount, perReader, readersOver, type Reader } from "../readers/readers";
+import { isDocumentPath } from "./fileItems";
+import type { Measure, Place } from "./measure";
+
+/** All that is loaded on every call: by each agent that a file declares, and each reader whose largest item it holds. */
+export function overheadMeasures(workspace: Workspace, path: string): Measure[] {
+  const declared = accountsDeclaredIn(workspace, path).flatMap(
+    ({ account: { id, standing, window }, source, nameSpan }) => {
+      const limits = { ...settingsFor(workspace, path).budgets.overhead, tokens: Infinity };
+      return wholeMeasures({ account: id }, standing, window, limits, () => ({ source, span: nameSpan }));
+    },
+  );
+  const readers = (isDocumentPath(workspace, path) ? readersOver(workspace, dirname(path)) : []).filter(
+    (reader) => hasAccount(workspace, reader, path) && blameOf(workspace, reader)?.path === workspace.realPath(path),
+  );
+  return [...declared, ...readers.flatMap((reader) => readerMeasures(workspace, reader))];
+}
+
+function readerMeasures(workspace: Workspace, reader: Reader): Measure[] {
+  const standing = standingOf(workspace, reader);
+  const limits = settingsIn(workspace, reader.root).budgets.overhead;
+  return wholeMeasures({ account: idOf(workspace, reader), reader }, standing, reader.window, limits, () => {
+    const { source, span } = largestWritten(standing)!;
+    return { source, span: source.firstLineOf(span) };
+  });
+}
+
+/** Plain data, so that the files that are not to blame are checked again only when the blame moves. */
+const blameOf = perReader((workspace, reader): { path: string } | undefined => {
+  const isOver = readerMeasures(workspace, reader).some((measure) => measure.isOver);
+  const largest = isOver ? largestWritten(standingOf(workspace, reader)) : undefined;
+  return largest && { path: workspace.realPath(largest.broughtBy ?? largest.source.path) };
+}, isDeepStrictEqual);
+
+function wholeMeasures(
+  about: Pick<Measure, "account" | "reader">,
+  items: readonly Item[],
+  window: number,
+  limits: Budgets["overhead"],
+  place: () => Place,
+): Measure[] {
+  if (items.length === 0) return [];
+  const most = items.reduce((sum, { size }) => sum + size.mostTokens, 0);
+  return (["percent", "tokens"] as const).map((unit) => {
+    const inUnit = (tokens: number): number => (unit === "percent" ? percentOf(tokens, window) : tokens);
+    return {
+      ...{ ...about, subject: "overhead", item: items[0]!, budget: "overhead", unit, limit: limits[unit], place },
+      get observed() {
+        return inUnit(tokensIn(items));
+      },
+      get isOver() {
+        return inUnit(most) > this.limit && this.observed > this.limit;
+      },
+    };
+  });
+}
+
+/** Of those that the author wrote. */
+export function largestWritten(items: readonly Item[]): Item | undefined {
+  const written = items.filter(({ kind }) => kind !== "framing");
+  return written.reduce((most, item) => (item.size.tokens > most!.size.tokens ? item : most), written[0]);
+}
