@@ -42,10 +42,11 @@ const separateBundles = {
   },
 };
 
-/** Zod's messages in sixty other languages would be a seventh of each bundle, which every run parses. */
-const englishOnly = {
-  name: "english-only",
+/** Every run would parse these: Zod's messages in sixty other languages, and gray-matter's engines, one of them `eval`. */
+const withoutUnusedParts = {
+  name: "without-unused-parts",
   setup(builder) {
+    builder.onLoad({ filter: /gray-matter[\\/]lib[\\/]engines\.js$/ }, () => ({ contents: "module.exports = {};" }));
     builder.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" }));
   },
 };
@@ -64,7 +65,7 @@ const bundles = await Promise.all([
       usageWorker: "server/src/lsp/usage/worker.ts",
     },
     external: ["vscode"],
-    plugins: [separateVocabularies, separateBundles, englishOnly],
+    plugins: [separateVocabularies, separateBundles, withoutUnusedParts],
   }),
   build({
     ...node,

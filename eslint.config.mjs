@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
@@ -47,6 +48,30 @@ const layers = {
   },
 };
 
+/** The project's own files that a file imports, types included. */
+const importsOf = (file) =>
+  Array.from(fs.readFileSync(file, "utf8").matchAll(/^(?:import|export|\}) .*from "(\.[^"]*)";$/gm), ([, to]) => fileAt(file, to));
+const fileAt = (from, to) =>
+  [".ts", ".tsx", "/index.ts"].map((ending) => path.resolve(from, "..", to) + ending).find((each) => fs.existsSync(each));
+const imported = new Map();
+
+const noCircles = {
+  create({ filename, report }) {
+    const seen = new Set([undefined]);
+    const leadsBack = (file) => {
+      if (file === filename) return true;
+      if (seen.size === seen.add(file).size) return false;
+      if (!imported.has(file)) imported.set(file, importsOf(file));
+      return imported.get(file).some(leadsBack);
+    };
+    const check = ({ source }) => {
+      if (!source?.value.startsWith(".") || !leadsBack(fileAt(filename, source.value))) return;
+      report({ node: source, message: `${source.value} imports this file in turn.` });
+    };
+    return { ImportDeclaration: check, ExportNamedDeclaration: check };
+  },
+};
+
 const PROTOCOL = ["vscode", "vscode-*"];
 const DISK = ["fs", "fs/*", "node:fs", "node:fs/*"];
 const NETWORK = ["node:http", "node:https", "node:net"];
@@ -75,7 +100,9 @@ export default defineConfig(
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true, argsIgnorePattern: "^_" }],
     },
   },
-  { files: ["server/src/**/*.ts"], plugins: { project: { rules: { layers } } }, rules: { "project/layers": "error" } },
+  { plugins: { project: { rules: { layers, "no-circles": noCircles } } } },
+  { files: ["server/src/**/*.ts"], rules: { "project/layers": "error" } },
+  { files: ["{client,server,shared}/**/*.{ts,tsx}"], rules: { "project/no-circles": "error" } },
   {
     files: ["server/src/cli/**/*.ts"],
     ignores: ["server/src/cli/terminal.ts"],

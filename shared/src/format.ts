@@ -8,14 +8,15 @@ export function quantity(count: number, noun: string, plural = `${noun}s`): stri
   return `${formatNumber(count)} ${count === 1 ? noun : plural}`;
 }
 
-/** To one decimal, and rounded up, so that an excess never reads as equal and something never as nothing. */
+/** To one decimal. */
 export function percentOf(part: number, whole: number): number {
-  return (Math.sign(part) * Math.ceil((1000 * Math.abs(part)) / whole - 1e-9)) / 10 || 0;
+  return Math.round((1000 * part) / whole) / 10 || 0;
 }
 
-/** "10.9%". The one way to write a share. */
+/** "10.9%". The one way to write a share. Something never reads as nothing. */
 export function formatPercent(part: number, whole = 1): string {
-  return `${percentOf(part, whole).toFixed(1)}%`;
+  const percent = percentOf(part, whole);
+  return percent === 0 && part > 0 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
 
 const MOST_LISTED = 8;

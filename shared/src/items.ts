@@ -87,6 +87,8 @@ export interface SavingSummary {
   by_account: Record<string, number>;
   path: string;
   line: number;
+  /** The project's folder, where the plan has that step. */
+  root: string;
   /** The names of those that it would help. */
   accounts: string[];
 }

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import type { AccountSummary } from "../../shared/src/items";
-import { CAPTURE_SERVERS, PLAN_CAPTURE } from "../../shared/src/capture";
 import { planServerCapture, serverChoices } from "../../server/src/api/capture";
 import { agentChoices } from "../../server/src/api/replayInputs";
 import { loadAgentContext } from "../../server/src/inventory/agents/agentContext";
 import { digestOf } from "../../server/src/inventory/servers/captures";
 import { launchDigest } from "../../server/src/inventory/servers/mcpServers";
+import { CAPTURE_SERVERS, PLAN_CAPTURE } from "../../shared/src/capture";
+import type { AccountSummary } from "../../shared/src/items";
 import { memoryServer } from "../support/languageClient";
 import { accountsIn, findingsIn, HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 
@@ -26,6 +26,16 @@ const toolsIn = ({ items }: AccountSummary): string[] =>
   items.flatMap(({ kind, name, load }) => (kind === "tool" ? `${name} ${load}` : [])).sort();
 
 describe("MCP servers in a runtime's account", () => {
+  it("has the findings for a runtime's cuts in a capture, as in source", async () => {
+    const tools = [{ ...tool("find"), description: "word ".repeat(4000) }];
+    const capture = json({ ...CAPTURE, instructions: "Search first. ".repeat(200), tools });
+    const findings = await findingsIn({ ...CAPTURED, ".context-budget/desk.json": capture });
+    assert.deepEqual(findings.map(({ rule, excess }) => [rule, excess?.limit]).sort(), [
+      ["oversized-tool", 16_384],
+      ["truncated-content", 2048],
+    ]);
+  });
+
   const toml = '[mcp_servers.desk]\ncommand = "node"\nargs = ["desk.js"]\nenv = { DESK_TOKEN = "another" }\n';
   const local = { type: "local", command: ["node", "desk.js"], environment: ENTRY.env };
   for (const [id, file, text, sent] of [

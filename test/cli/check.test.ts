@@ -42,7 +42,7 @@ describe("check", () => {
     const { message, ...finding } = report.findings[0]!;
     assert.deepEqual(finding, {
       ...{ rule: "oversized-skill-body", severity: "error", path: "SKILL.md", line: 355, column: 1 },
-      ...{ unit: "lines", limit: 350, observed: 351 },
+      ...{ unit: "lines", limit: 350, observed: 351, id: "oversized-skill-body:SKILL.md#body/skill_body/lines" },
     });
     const { path: file, line, lines, descriptor } = report.items.at(-1)!;
     assert.deepEqual([file, line, lines, (descriptor as { name: string }).name], ["../tools.py", 4, 1, "look"]);

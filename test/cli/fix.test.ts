@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { applyPatch, parsePatch } from "diff";
 import { filesOn, oversizedBody, section, SKILL } from "../support/fixing";
-import { oversizedToolModule, skillFile, staticContext } from "../support/samples";
+import { numberedLines, oversizedToolModule, skillFile, staticContext } from "../support/samples";
 import { runCli, scratchFolder } from "../support/scratch";
 
 describe("context-budget fix", () => {
@@ -19,8 +19,18 @@ describe("context-budget fix", () => {
       stdout,
       /fixed oversized-skill-body\n {2}Move "Examples" to references\/examples\.md \(saves \d+ tokens\)/,
     );
-    assert.match(stdout, /\n1 fix made, saving \d+ tokens \(o200k_base\)\. 1 held back\. 1 error left/);
+    assert.match(stdout, /\n1 fix made, saving \d+ tokens\. 1 held back\. 1 error left/);
     assert.equal(status, 1);
+  });
+
+  it("shows each change under its own file", () => {
+    const table = `## API reference\n\n| A | B |\n| - | - |\n${numberedLines(60, "| GET /things/").replace(/\d+/g, "$& | one |")}`;
+    const files = {
+      "CLAUDE.md": table + table,
+      ".claude/rules/api.md": `Intro.\n\n${table.replaceAll("GET /things", "PUT /a")}`,
+    };
+    const root = scratchFolder({ ...files, "context-budget.yaml": "budgets: { overhead: { tokens: 100 } }" });
+    assert.match(runCli(root, "fix").stdout, /^\.claude\/rules\/api\.md:5: fixed oversized-overhead$/m);
   });
 
   it("prints with --diff a patch that gives what it would write, and writes nothing", () => {

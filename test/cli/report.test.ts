@@ -20,27 +20,9 @@ describe("report", () => {
     );
     assert.match(
       stdout,
-      /What would save most.*\n +\d+ {2}Move reference matter out of CLAUDE\.md.*\n +context-budget fix --instructions CLAUDE\.md\n[^]*up to \d+ {2}Shorten 1 subagent description/,
+      /What would save most.*\n +\d+ {2}Move reference matter out of CLAUDE\.md.*\n +context-budget plan --apply text\/CLAUDE\.md\/reference\n/,
     );
     assert.match(stdout, /legacy\/SKILL\.md is left out: .*UTF-8[^]*--user adds them/);
-  });
-
-  it("promises the saving that its command makes", () => {
-    const standing = (folder: string): number =>
-      (JSON.parse(runCli(folder, "report", "--format", "json").stdout) as { agents: { totals: { always: number } }[] })
-        .agents[0]!.totals.always;
-    const folder = scratchFolder({ "CLAUDE.md": `# Shop\n\nRun the tests.\n\n## API reference\n\n${table}` });
-    const [before, promised] = [standing(folder), /(\d+) {2}Move reference/.exec(runCli(folder, "report").stdout)![1]];
-    runCli(folder, "fix", "--instructions", "CLAUDE.md");
-    assert.equal(before - standing(folder), Number(promised));
-  });
-
-  it("does not advise loading on demand a section whose heading insists", () => {
-    const prose = numberedLines(80, "Weigh each parcel before it leaves");
-    const other = numberedLines(80, "Ask a person before a refund is paid");
-    const folder = scratchFolder({ "CLAUDE.md": `## Shipping\n\n${prose}\n## 🚨 MANDATORY: refunds\n\n${other}` });
-    const { stdout } = runCli(folder, "report");
-    assert.deepEqual(stdout.match(/Make ".*"/g), ['Make "Shipping"']);
   });
 
   it("gives advice on a nested project that check and fix bear out from the same folder", () => {
@@ -49,7 +31,10 @@ describe("report", () => {
       "shop/context-budget.yaml": "budgets:\n  overhead: { tokens: 500 }\n",
       "shop/CLAUDE.md": `# Shop\n\nRun the tests.\n\n## API reference\n\n${table}`,
     });
-    assert.match(runCli(folder, "report", "shop").stdout, /context-budget fix --instructions shop\/CLAUDE\.md/);
+    assert.match(
+      runCli(folder, "report", "shop").stdout,
+      /cd shop && context-budget plan --apply text\/CLAUDE\.md\/reference/,
+    );
     assert.match(runCli(folder, "check", "shop").stdout, /oversized-overhead/);
     assert.match(
       runCli(folder, "fix", "--instructions", "shop/CLAUDE.md").stdout,

@@ -1,28 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { packageFile } from "../../server/src/packageFiles";
+import { commit, git, write } from "../support/repository";
 import { numberedLines, skillFile } from "../support/samples";
-import { runCli, scratchFolder } from "../support/scratch";
-
-const git = (cwd: string, ...args: string[]): string =>
-  execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], {
-    cwd,
-    encoding: "utf8",
-    stdio: "pipe",
-  });
-
-function write(root: string, file: string, text: string): void {
-  fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
-  fs.writeFileSync(path.join(root, file), text);
-}
-
-function commit(root: string): string {
-  git(root, "init", "--quiet");
-  git(root, "add", "--all");
-  git(root, "commit", "--quiet", "--message", "A step");
-  return root;
-}
+import { CLI_ENV, runCli, scratchFolder } from "../support/scratch";
 
 const OLD = ".claude/skills/old/SKILL.md";
 const project = (): string =>
@@ -69,6 +52,77 @@ describe("check --since", () => {
       "context-growth rules/new.md",
     ]);
     assert.deepEqual([findingsSince(root, "--max-growth", "600"), state()], [[], before]);
+  });
+
+  it("judges a branch by what it changed, not by what its base has gained", () => {
+    const root = project();
+    git(root, "branch", "work");
+    write(root, ".claude/rules/a.md", numberedLines(100, "theirs"));
+    git(commit(root), "checkout", "--quiet", "work");
+    assert.deepEqual(findingsSince(root, "--since", "main", "--max-growth", "100"), []);
+    write(root, ".claude/rules/b.md", numberedLines(100, "ours"));
+    assert.deepEqual(findingsSince(root, "--since", "main", "--max-growth", "100"), [
+      "context-growth .claude/rules/b.md",
+    ]);
+  });
+
+  it("lets one old finding forgive one new one, and a move that is not staged", () => {
+    const root = project();
+    fs.renameSync(path.join(root, ".claude/skills/old"), path.join(root, ".claude/skills/new"));
+    write(root, "CLAUDE.md", "[gone](gone.md) and [again](gone.md)\n");
+    assert.deepEqual(findingsSince(root), ["missing-reference CLAUDE.md"]);
+  });
+
+  it("forgives a finding whose words have changed", () => {
+    const root = commit(scratchFolder({ "CLAUDE.md": `@a.md\n${numberedLines(260)}`, "a.md": "Short.\n" }));
+    write(root, "CLAUDE.md", numberedLines(250));
+    assert.deepEqual(findingsSince(root), []);
+  });
+
+  it("sees a submodule grow, and an import that is named alone", () => {
+    const root = scratchFolder({ "CLAUDE.md": "@docs/x.md\n", "docs/x.md": "Short.\n" });
+    git(commit(root), "submodule", "--quiet", "add", commit(scratchFolder({ "a.md": "Short.\n" })), ".claude/rules");
+    write(commit(root), ".claude/rules/a.md", numberedLines(100));
+    commit(path.join(root, ".claude/rules"));
+    assert.deepEqual(findingsSince(root, "--max-growth", "100"), ["context-growth .claude/rules/a.md"]);
+    write(root, "docs/x.md", numberedLines(100, "point"));
+    assert.deepEqual(findingsSince(root, "--max-growth", "100", "docs/x.md"), ["context-growth docs/x.md"]);
+  });
+
+  it("runs no filter of the repository's", () => {
+    const root = project();
+    write(root, ".git/info/attributes", "* filter=a=b\n");
+    git(root, "config", "filter.a=b.clean", "touch .git/ran; cat");
+    git(root, "mv", OLD, ".claude/skills/old/other.md");
+    fs.appendFileSync(path.join(root, ".claude/skills/old/other.md"), "More.\n");
+    fs.rmSync(path.join(root, ".git/ran"), { force: true });
+    assert.deepEqual([findingsSince(root), fs.existsSync(path.join(root, ".git/ran"))], [[], false]);
+  });
+
+  it("works from a subfolder in a linked worktree's hook", () => {
+    const [root, linked] = [project(), path.join(scratchFolder(), "linked")];
+    git(root, "worktree", "add", "--quiet", linked);
+    const env = { ...CLI_ENV, GIT_DIR: path.join(root, ".git/worktrees/linked") };
+    const args = [packageFile("dist/cli.js"), "check", "--since", "HEAD", "--max-growth", "0"];
+    assert.equal(spawnSync(process.execPath, args, { cwd: path.join(linked, ".claude"), env }).status, 0);
+  });
+
+  it("names a changed file that a sparse checkout lacks, and counts it on neither side", () => {
+    const root = commit(scratchFolder({ "CLAUDE.md": "@docs/x.md\n", "docs/x.md": numberedLines(100) }));
+    write(root, "docs/x.md", numberedLines(150));
+    git(commit(root), "sparse-checkout", "set", "src");
+    const { stdout, stderr } = runCli(root, "report", "--since", "HEAD~1");
+    assert.match(stderr, /Not compared with HEAD~1, .*: docs\/x\.md\./);
+    assert.match(stdout, /No change to what loads/);
+  });
+
+  it("checks what git tracks under an ignored name, and nothing that git excludes", () => {
+    const broken = skillFile("[gone](gone.md)\n");
+    const root = commit(scratchFolder({ "build/a/SKILL.md": broken }));
+    for (const file of ["build/b/SKILL.md", "scratch/SKILL.md"]) write(root, file, broken);
+    write(root, ".gitignore", "build/\n");
+    write(root, ".git/info/exclude", "scratch/\n");
+    assert.deepEqual(runCli(root, "check").stdout.match(/^\S+SKILL\.md/gm), ["build/a/SKILL.md"]);
   });
 
   it("reads links as they were", () => {

@@ -24,7 +24,16 @@ describe("the budget view's rows", () => {
   );
 
   it("open the dearest reader, put advice next, and gather a crowd of agents", async () => {
-    const saving = { title: "Cut it", tokens: 900, isSure: true, path: "x", line: 2, how: "", accounts: [] };
+    const saving = {
+      title: "Cut it",
+      tokens: 900,
+      id: "cut",
+      root: "/",
+      by_account: {},
+      path: "x",
+      line: 2,
+      accounts: [],
+    };
     const rows = await rowsFor({ "CLAUDE.md": numberedLines(150), ...subagents }, { savings: [saving] });
     assert.deepEqual(namesOf(rows), ["# Claude Code", "What would save most", "4 agents"]);
     assert.deepEqual(

@@ -58,7 +58,7 @@ describe("fixing docstrings", () => {
     assert.deepEqual(created, help);
     assert.deepEqual(
       changes.map(({ notes }) => notes.some((note) => note.includes("tool_help.py"))),
-      [true, false, false],
+      [true, false],
     );
     assert.deepEqual(await check(workspace), []);
     assert.deepEqual((await fixFiles(workspace, { createToolHelp: true })).changes, []);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { savingByMove } from "../../server/src/fixes/move/slimInstructions";
+import { titleOf } from "../../server/src/api/fixes";
 import { fixAnyhow, fixFiles, oversizedBody, section, SKILL } from "../support/fixing";
-import { check, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
+import { check, ROOT, type Files } from "../support/memoryWorkspace";
 import { numberedLines, skillFile } from "../support/samples";
 
 const code = (lines: number, language = "python"): string =>
@@ -66,9 +66,9 @@ describe("plain fix", () => {
   }
 
   it("counts no saving for text that is read on every use", async () => {
-    const [change] = (await fixAnyhow(skillWith(section("## Rules", 60)))).changes;
-    assert.ok(change!.savedTokens < 0);
-    assert.match(change!.notes.join(), /not counted as saved/);
+    const { changes, savings } = await fixAnyhow(skillWith(section("## Rules", 60)));
+    assert.equal(savings[0]!.stillRead, savings[0]!.tokens);
+    assert.match(titleOf(changes[0]!, savings[0]), /\(\d+ tokens fewer, but the agent must still read them all\)$/);
   });
 
   const body = oversizedBody();
@@ -98,14 +98,14 @@ describe("fixing instructions", () => {
 
   it("moves all reference matter behind links, out of the folders that a runtime loads", async () => {
     const text = `${RULES}${routes(200)}\n## Project structure\n\n${code(60, "")}`;
-    const { files, created, changes, workspace } = await fixFiles({ ".claude/CLAUDE.md": text });
+    const { files, created, savings, workspace } = await fixFiles({ ".claude/CLAUDE.md": text });
     assert.deepEqual(created, ["agent-docs/api-reference.md", "agent-docs/project-structure.md"]);
     assert.ok(
       files[".claude/CLAUDE.md"]!.startsWith(
         `${RULES}## API reference\n\nRead [agent-docs/api-reference.md](../agent-docs/`,
       ),
     );
-    assert.deepEqual([changes[0]!.savesOnEveryCall, await check(workspace)], [true, []]);
+    assert.deepEqual([savings[0]!.isOnEveryCall, await check(workspace)], [true, []]);
   });
 
   it("reaches an imported AGENTS.md, and leaves imports and another tool's text in place", async () => {
@@ -116,13 +116,32 @@ describe("fixing instructions", () => {
     assert.ok(files["AGENTS.md"]!.includes(`${managed}## Glossary\n\n@terms.md`));
   });
 
-  it("makes the saving that it foretells for a file within budget, but only when asked", async () => {
+  it("moves from a file within budget only when asked", async () => {
     const files = { "CLAUDE.md": RULES + routes(60) };
-    const saving = savingByMove(memoryWorkspace(files), `${ROOT}/CLAUDE.md`);
     assert.deepEqual((await fixFiles(files)).changes, []);
-    const { changes, workspace } = await fixFiles(files, { instructions: true });
-    assert.deepEqual([saving > 200, changes.map(({ savedTokens }) => savedTokens)], [true, [saving]]);
-    assert.equal(savingByMove(workspace, `${ROOT}/CLAUDE.md`), 0);
+    assert.equal((await fixFiles(files, { instructions: true })).changes.length, 1);
+  });
+
+  const files = numberedLines(20, "- `src/a")
+    .replace(/\d+/g, "$&.ts` reads one kind of record from the disk")
+    .replaceAll("a ", "a");
+
+  it("says in its pointer what a list holds, and when to read it", async () => {
+    const fixed = await fixFiles({ "CLAUDE.md": `${RULES}## Key files\n\n${files}` }, { instructions: true });
+    assert.match(
+      fixed.files["CLAUDE.md"]!,
+      /find where something is\. It holds notes on `src\/a1\.ts`, `src\/a2\.ts`, `src\/a3\.ts` and 17 more\.$/m,
+    );
+  });
+
+  it("leaves a list that reserves something for one place", async () => {
+    const text = `${RULES}## Key files\n\n${files}- \`config.ts\` is the only place that reads the settings\n`;
+    assert.deepEqual((await fixFiles({ "CLAUDE.md": text }, { instructions: true })).changes, []);
+  });
+
+  it("blames the imports where they alone pass the limit", async () => {
+    const { heldBack } = await fixAnyhow({ "CLAUDE.md": "# Shop\n\n@notes.md\n", "notes.md": numberedLines(500) });
+    assert.match(heldBack.join(), /What it imports or inherits passes the limit alone/);
   });
 
   it("answers a runtime's overhead in every file that it always loads, and in no other", async () => {

@@ -55,6 +55,17 @@ describe("what the editor shows", () => {
     assert.match((await lenses("review/references/a.md")).join(), /^0 Reference of review: 150 \/ 200 lines/);
   });
 
+  it("shows no warning for a rule that is off, wherever the file that turns it off applies", async () => {
+    const files = { ...FILES, "review/references/a.md": numberedLines(250) };
+    const off = "overrides: [{ files: [review/SKILL.md], rules: { oversized-reference: off } }]";
+    const titles = async (more = {}): Promise<string> => {
+      const client = await memoryServer({ ...files, ...more });
+      return (await client.ask<CodeLens[]>("codeLens", "review/references/a.md"))[0]!.command!.title;
+    };
+    assert.match(await titles(), /^⚠ Reference of review: 250 \/ 200 lines/);
+    assert.match(await titles({ "context-budget.yaml": off }), /^Reference of review: 250 lines/);
+  });
+
   it("shows nothing in a file that no model is sent", async () => {
     for (const path of ["plain.py", "README.md"]) {
       const hints = await editor.ask("inlayHint", path, EVERYWHERE);

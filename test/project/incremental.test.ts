@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { findingsOn } from "../../server/src/rules/findings";
+import { projectOf } from "../../server/src/api/project";
 import { dirname } from "../../server/src/files/paths";
+import { accountSummary } from "../../server/src/inventory/accounts/account";
+import { accountsOf } from "../../server/src/inventory/accounts/accounts";
+import type { Workspace } from "../../server/src/project/workspace";
+import { findingsOf, findingsOn } from "../../server/src/rules/findings";
 import { accountsIn, check, itemsIn, memoryWorkspace, ROOT } from "../support/memoryWorkspace";
 import { numberedLines, skillFile, staticContext } from "../support/samples";
 
@@ -50,6 +54,40 @@ describe("a workspace that is kept up to date", () => {
       }
     });
     await fc.assert(property, { seed: 7, numRuns: 25 });
+  });
+
+  it("answers a trial as the changed files would, and is left as it was", () => {
+    const version = fc.record({ file: fc.constantFrom(...Object.keys(VERSIONS)), version: fc.nat(2) });
+    const filesOf = (steps: { file: string; version: number }[]): Record<string, string | undefined> =>
+      Object.fromEntries(steps.map(({ file, version }) => [file, VERSIONS[file]![version]]));
+    const present = (files: Record<string, string | undefined>): Record<string, string> =>
+      JSON.parse(JSON.stringify(files)) as Record<string, string>;
+    const figures = (workspace: Workspace): unknown => [
+      accountsOf(workspace, projectOf(workspace)).flatMap((account) =>
+        accountSummary(workspace, account).items.map(({ id, tokens }) => [id, tokens]),
+      ),
+      findingsOf(workspace, projectOf(workspace).files).map(({ message }) => message),
+    ];
+    const versions = fc.array(version, { minLength: 1, maxLength: 3 });
+    const property = fc.property(fc.array(version, { minLength: 5 }), versions, (start, changes) => {
+      const [files, laid] = [present({ ...filesOf(start), ".claude/settings.local.json": "{}" }), filesOf(changes)];
+      const workspace = memoryWorkspace(files);
+      const before = figures(workspace);
+      const trial = Object.entries(laid).map(([file, after]) => ({ path: `${ROOT}/${file}`, after }));
+      assert.deepEqual(
+        workspace.supposing(trial, () => figures(workspace)),
+        figures(memoryWorkspace(present({ ...files, ...laid }))),
+      );
+      assert.deepEqual(figures(workspace), before);
+    });
+    fc.assert(property, { seed: 7, numRuns: 40 });
+  });
+
+  it("sees a first CLAUDE.md that is not yet saved, and a lone CR as the end of a line", async () => {
+    const workspace = memoryWorkspace({});
+    await check(workspace);
+    workspace.setBuffer(`${ROOT}/CLAUDE.md`, "One.\rTwo.\n[gone](gone.md)\n");
+    assert.deepEqual(await check(workspace), ["warning missing-reference CLAUDE.md:3"]);
   });
 
   it("touches no other file when a skill is edited", async () => {

@@ -114,3 +114,20 @@ overrides:
     }
   });
 });
+
+describe("a configuration that could do harm", () => {
+  it("is not quoted where it is a link", () => {
+    const workspace = memoryWorkspace({ ".env": "TOKEN=abc123\n", "keys.yaml": "abc123: x\ntier: abc123\n" });
+    for (const target of [".env", "keys.yaml"]) {
+      workspace.fileSystem.mkdirSync(`${ROOT}/for${target}`);
+      workspace.fileSystem.symlinkSync(`../${target}`, `${ROOT}/for${target}/context-budget.yaml`);
+      const { error } = configurationIn(workspace, `${ROOT}/for${target}`)!;
+      assert.ok(error?.includes("not a valid configuration") && !error.includes("abc123"), error);
+    }
+  });
+
+  it("is refused where a glob would take minutes to match", () => {
+    const workspace = memoryWorkspace({ "context-budget.yaml": `exclude: ["${"*a".repeat(14)}*b"]` });
+    assert.match(configurationIn(workspace, ROOT)!.error!, /at most 5 wildcards/);
+  });
+});

@@ -34,7 +34,8 @@ describe("oversized-tool", () => {
 
   it("sits where Claude Code cuts an MCP description", async () => {
     const [finding] = await findingsIn({ ...longDescription, ".mcp.json": "{}" });
-    assert.deepEqual(finding!.excess, { unit: "chars", limit: 16_384, observed: 17_336 });
+    const { unit, limit, observed } = finding!.excess!;
+    assert.deepEqual([unit, limit, observed], ["chars", 16_384, 17_336]);
     assert.equal(finding!.source.slice(finding!.span), `${"LOST".repeat(238)}"""`);
   });
 

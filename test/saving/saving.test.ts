@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
-import type { FileSystem } from "../../server/src/files/disk";
 import { newWorkspace } from "../../server/src/api/project";
+import type { FileSystem } from "../../server/src/files/disk";
+import type { Change } from "../../server/src/fixes/change";
+import { changeOf } from "../../server/src/fixes/fix";
+import { fitFix } from "../../server/src/fixes/move/fitToBudget";
 import type { Workspace } from "../../server/src/project/workspace";
+import { saveChange } from "../../server/src/saving/saveChange";
 import { filesOn, fixFiles, oversizedBody, section, SKILL, watched } from "../support/fixing";
 import { memoryDisk, ROOT, type Files } from "../support/memoryWorkspace";
 import { oversizedToolModule, skillFile, staticContext } from "../support/samples";
@@ -117,7 +121,7 @@ describe("saving a fix", () => {
   });
 
   it("keeps a file's mode and a symbolic link, and gives private text a private file", async () => {
-    const disk = memoryDisk({ "review/real.md": TEXT, ".gitignore": "real.md" });
+    const disk = memoryDisk({ "review/real.md": TEXT, "context-budget.yaml": "exclude: [review/real.md]" });
     disk.chmodSync(`${ROOT}/review/real.md`, 0o750);
     disk.symlinkSync("real.md", PATH);
     const { files } = await fixFiles(workspaceOn(disk));
@@ -142,5 +146,18 @@ describe("saving a fix", () => {
       assert.match(heldBack.join(), /only inside the workspace, and \/elsewhere/);
       assert.deepEqual([changes, filesOn(disk, "/elsewhere")], [[], before]);
     }
+  });
+});
+
+describe("a fix whose editor never answers", () => {
+  it("leaves no claim behind when the process ends, and keeps the text", () => {
+    const workspace = workspaceOn(memoryDisk({ [SKILL]: TEXT }));
+    const change = changeOf(fitFix(workspace, PATH, "Move")) as Change;
+    const others = process.listeners("exit");
+    void saveChange(workspace, change, [PATH], { shows: () => true, edit: () => new Promise(() => {}) }).catch(
+      () => {},
+    );
+    for (const listener of process.listeners("exit")) if (!others.includes(listener)) listener(0);
+    assert.deepEqual(workspace.fileSystem.readdirSync(`${ROOT}/review/references`), ["examples.md"]);
   });
 });

@@ -1,10 +1,8 @@
 import * as vscode from "vscode";
-import type { Settings } from "../../../shared/src/settingsTree";
 import { SIMULATE_COMMAND, type LensArgument } from "../../../shared/src/simulatorMessages";
 import type { Server } from "../server";
 import type { SimulatorPanel } from "./panel";
 import type { Opening } from "./panelHost";
-import { EMPTY_STATE, type PanelState } from "./panelState";
 import { keptState, showPanel } from "./panelView";
 import { pickRecordings } from "./pickers";
 import { RequestDiffs } from "./requestDiffs";
@@ -53,9 +51,9 @@ export function registerSimulator(context: vscode.ExtensionContext, languageServ
     vscode.commands.registerCommand(SIMULATE_COMMAND, simulate),
     vscode.commands.registerCommand("contextBudget.simulateTranscript", simulateRecording),
     vscode.window.registerWebviewPanelSerializer(PANEL_TYPE, {
-      async deserializeWebviewPanel(view, ofPage: ReleasedState | undefined) {
+      async deserializeWebviewPanel(view) {
         if (shown) view.dispose();
-        else await adopt(view, keptState(context) ?? fromRelease(ofPage)).open({});
+        else await adopt(view, keptState(context)).open({});
       },
     }),
   );
@@ -67,15 +65,4 @@ async function closeUnrestoredTabs(): Promise<void> {
     input instanceof vscode.TabInputWebview && input.viewType.endsWith(PANEL_TYPE);
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter(isPanel);
   if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
-}
-
-/** Up to release e08f3e2 the page kept the state, which may hold unsaved settings. */
-interface ReleasedState {
-  state?: { transcripts: string[]; policy: Settings; file?: { path: string; settings: Settings } };
-}
-
-function fromRelease(ofPage: ReleasedState | undefined): PanelState | undefined {
-  if (!ofPage?.state) return undefined;
-  const { transcripts: recordings, policy, file } = ofPage.state;
-  return { ...EMPTY_STATE, recordings, policy, source: { file: file?.path, settings: file?.settings ?? {} } };
 }

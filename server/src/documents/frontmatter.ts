@@ -1,4 +1,5 @@
-import type { Document } from "yaml";
+import matter from "gray-matter";
+import { Document } from "yaml";
 import { isObject } from "../../../shared/src/objects";
 import { plainPairs } from "../text/plainYaml";
 import { oncePerVersion, type SourceText, type Span } from "../text/sourceText";
@@ -36,6 +37,8 @@ export interface FrontmatterEntry {
 const OPENING_FENCE = /^(\s*?)^---[ \t]*(\w*)[ \t]*$/my;
 const KEY = /^["']?([\p{L}\p{N}_$][\p{L}\p{M}\p{N}_ ./-]{0,200}?)["']?[ \t]*:(?=\s)/gmu;
 
+const SPLIT_ONLY = { engines: { yaml: (): object => ({}) } };
+
 export const layoutOf = oncePerVersion(findLayout);
 
 function findLayout({ text }: SourceText): Layout {
@@ -46,10 +49,13 @@ function findLayout({ text }: SourceText): Layout {
   if (!opening || (lead && !/^\n[\w-]+:/.test(text.slice(opening.length)))) return { body: whole };
   const fault = (message: string, span = { start: lead.length, end: opening.length }): Problem => ({ message, span });
 
-  const end = text.indexOf("\n---", opening.length);
-  if (end < 0) {
+  // Under this fence it runs no `---js`, whatever the file's own says. Options also keep it from caching the text.
+  const { matter: yaml } = matter(`---${text.slice(opening.length)}`, SPLIT_ONLY);
+  const end = opening.length + yaml.length;
+  if (end === text.length) {
     return { body: whole, problem: fault('The frontmatter never closes: end it with a line that holds only "---"') };
   }
+
   const [closing = "", rest = ""] = /^\n---([^\n]*)\n*/.exec(text.slice(end)) ?? [];
   const layout = {
     yaml: { start: Math.min(opening.length + 1, end), end },

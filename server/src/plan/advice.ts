@@ -1,10 +1,10 @@
 import type { SavingSummary } from "../../../shared/src/items";
 import { unlessUnreadable } from "../errors";
-import { isWithin } from "../files/paths";
+import { isWithin, relative } from "../files/paths";
 import { otherOwnerOf } from "../fixes/foreignFiles";
 import { savingOf } from "../fixes/savings";
 import type { Account } from "../inventory/accounts/account";
-import { portablePath } from "../inventory/item";
+import { rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
 import { objectionTo } from "../saving/checks";
 import { duplicates } from "./levers/duplicates";
@@ -29,7 +29,7 @@ export function textProposals(workspace: Workspace, accounts: readonly Account[]
       if (!isWanted || size.tokens < LEAST_SAVING || files.has(workspace.realPath(path))) continue;
       files.set(workspace.realPath(path), {
         path,
-        name: portablePath(workspace, path),
+        name: relative(reader!.root, path),
         checkedPath: broughtBy ?? path,
       });
     }
@@ -49,7 +49,14 @@ export function savingsIn(workspace: Workspace, accounts: readonly Account[]): S
       const { source, edits } = change;
       const { tokens, byAccount } = savingOf(workspace, change, readers);
       return {
-        ...{ id, title, tokens, path: source.path, line: source.positionAt(edits[0]!.start).line + 1 },
+        ...{
+          id,
+          title,
+          tokens,
+          root: rootOf(workspace, source.path),
+          path: source.path,
+          line: source.positionAt(edits[0]!.start).line + 1,
+        },
         by_account: Object.fromEntries(byAccount.map((each) => [each.id, each.tokens])),
         accounts: byAccount.filter((each) => each.tokens > 0).map(({ name }) => name),
       };

@@ -1,7 +1,7 @@
-import picomatch from "picomatch";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn, type Card } from "../documents/card";
 import { AS_MARKDOWN } from "../documents/instructions";
+import { globMatcher } from "../text/globs";
 import { tokenizerOfModel } from "../text/tokenizers";
 import { cutBy } from "./kit/cut";
 import { FRACTION, LIST, MAPPING, oneOf, TEXT, TEXTS, wholeFrom } from "./kit/demands";
@@ -144,7 +144,7 @@ export const claudeCode: Runtime = {
     loading(file) {
       const loading = loadingOf(file);
       const excludes = loading && stringsIn(file.site.settings.claudeMdExcludes).filter(Boolean);
-      return excludes && picomatch.isMatch(file.path, excludes, { dot: true }) ? undefined : loading;
+      return excludes && globMatcher(excludes)(file.path) ? undefined : loading;
     },
   },
   listings: [

@@ -1,14 +1,22 @@
-import picomatch from "picomatch";
 import { isObject } from "../../../shared/src/objects";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
+import { globMatcher } from "../text/globs";
 import { MAPPING, TEXT, TEXTS } from "./kit/demands";
 import { byDepth, isFirstOf, stringsIn } from "./kit/instructions";
 import { inJson, skillElement } from "./kit/lines";
 import { mapLaunch, matchesName, usualLaunch } from "./kit/mcp";
 import { described, markdownFiles, pathName, skillFolders } from "./kit/shelves";
-import { isRefusal, type Description, type Runtime, type Site, type Values } from "./runtime";
-import type { OfferingServer, SentServer, SentTool } from "./runtime";
+import {
+  isRefusal,
+  type Description,
+  type OfferingServer,
+  type Runtime,
+  type SentServer,
+  type SentTool,
+  type Site,
+  type Values,
+} from "./runtime";
 
 const MODEL = "claude-sonnet-4-5";
 const FILES = ["AGENTS.md", "CLAUDE.md"];
@@ -43,7 +51,7 @@ export const opencode: Runtime = {
     above: "repository",
     loading(file) {
       const frame = `Instructions from: ${file.path}\n`;
-      if (file.isUsers || picomatch.isMatch(file.relativePath, globsOf(file.site), { dot: true })) {
+      if (file.isUsers || globMatcher(globsOf(file.site))(file.relativePath)) {
         return { load: "always", frame };
       }
       return isFirstOf(file, FILES) && !file.path.includes("/.claude/") ? { load: byDepth(file), frame } : undefined;
@@ -126,7 +134,7 @@ function globsOf({ settings }: Site): string[] {
 function isDenied(name: string, { settings }: Site): boolean {
   const rules = settingAt(settings, ["permission", "skill"]);
   const matching = Object.entries(isObject(rules) ? rules : { "*": rules });
-  return matching.findLast(([pattern]) => pattern && picomatch.isMatch(name, pattern))?.[1] === "deny";
+  return matching.findLast(([pattern]) => pattern && globMatcher(pattern)(name))?.[1] === "deny";
 }
 
 function subagent(stem: string, { name, description, mode, disable }: Values): Description | undefined {

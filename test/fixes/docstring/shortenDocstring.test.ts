@@ -130,18 +130,28 @@ describe("shortening a docstring", () => {
     assert.equal(writes[0]?.path, `${ROOT}/tools/_tool_help/find.md`);
   });
 
-  it("says what the pointer adds where the text that goes was never sent", () => {
-    const examples = `Find it.\n\nExamples:\n${DETAILS.replace(/^/gm, "    ")}`;
-    const { savedTokens, notes } = changeOf({ "t.py": module(OPENAI, examples) });
-    assert.ok(savedTokens < 0);
-    assert.match(notes.join(), new RegExp(`costs ${-savedTokens} tokens more`));
+  it("keeps every guard, wherever it stands, and what one introduces", () => {
+    const guards = ["This cannot be undone.", "Never call it unless the user\nhas confirmed the id."];
+    const notes =
+      "Warning:\n    It locks the table.\n\nArgs:\n    a: What. Only use ids from list_ids.\n    b: How many.";
+    const { descriptor, docstring } = shortened(
+      module(OPENAI, `Find it.\n\n${DETAILS}\n${guards.join("\n")}\n\n${notes}`),
+    );
+    const prose = ["Find it.", ...guards, "    It locks the table.", "", POINTER].join("\n");
+    assert.equal(docstring?.text, `${prose}\n\n${notes.slice(notes.indexOf("Args:"))}`);
+    assert.match(descriptor.description!, /cannot be undone[^]*confirmed the id[^]*locks the table/);
+  });
+
+  it("is held back where the guards alone are over the budget", () => {
+    const guards = DETAILS.replaceAll("Detail", "Never change");
+    assert.match(reasonOf({ "t.py": module(LANGCHAIN, `Find it.\n\n${guards}`) }), /22 lines of rules and warnings/);
   });
 
   describe("is held back", () => {
     const long = `Find it.\n\n${DETAILS}`;
     const both = `${long}\n\nArgs:\n    a: What.\n    b: How many.`;
     const cases: [string, string, RegExp, number?][] = [
-      ["beside an explicit description", module(`${LANGCHAIN}(description="D")`, long), /not what the model reads/],
+      ["beside an explicit description", module(`${LANGCHAIN}(description="D")`, long), /would not send the pointer/],
       [
         "where the docstring is switched off",
         module(`${OPENAI}(use_docstring_info=False)`, long),

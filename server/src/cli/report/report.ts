@@ -27,7 +27,7 @@ export async function report(paths: readonly string[], flags: ReportFlags): Prom
   const accounts = found.accounts.map(withShownPaths);
   const shown: ShownReport = {
     accounts,
-    savings: found.savings.map(withShownPath),
+    savings: found.savings.map((saving) => ({ ...withShownPath(saving), root: shownPath(saving.root) })),
     unread: found.unread.map(withShownPath),
     user,
     since: earlier && { ref: ref!, changes: changesBetween(earlier.map(withShownPaths), accounts) },

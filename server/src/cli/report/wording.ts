@@ -16,8 +16,8 @@ export function looseSkillsOf(accounts: readonly AccountSummary[]): ItemSummary[
 }
 
 /** The command that makes it. */
-export function stepOf({ id }: SavingSummary): string {
-  return `context-budget plan --apply ${shellWord(id)}`;
+export function stepOf({ id, root }: SavingSummary): string {
+  return `${root === "." ? "" : `cd ${shellWord(root)} && `}context-budget plan --apply ${shellWord(id)}`;
 }
 
 export function footnotesOf({ accounts, unread, user }: ShownReport, all: boolean): string[] {

@@ -3,6 +3,7 @@ import picomatch from "picomatch";
 import { childPath, relative, resolve, selfAndAncestors } from "../../files/paths";
 import { filesUnder, SKIPPED_FOLDERS } from "../../project/search";
 import type { Workspace } from "../../project/workspace";
+import { globMatcher } from "../../text/globs";
 import { perReader, type Reader } from "../readers/readers";
 
 /** The files that exist where a reader looks for instructions when it starts, the outermost first. */
@@ -34,7 +35,7 @@ function matching(workspace: Workspace, root: string, place: string): string[] {
   if (!glob) return workspace.exists(folder) ? [folder] : [];
   if (!workspace.exists(folder)) return [];
   const files = folder === root ? filesUnder(workspace, root) : filesBelow(workspace, folder, new Set());
-  const matches = picomatch(glob, { dot: true });
+  const matches = globMatcher(glob);
   return files.filter((path) => matches(relative(folder, path)));
 }
 

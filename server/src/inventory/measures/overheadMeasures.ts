@@ -52,14 +52,17 @@ function wholeMeasures(
   if (items.length === 0) return [];
   const most = items.reduce((sum, { size }) => sum + size.mostTokens, 0);
   return (["percent", "tokens"] as const).map((unit) => {
-    const inUnit = (tokens: number): number => (unit === "percent" ? percentOf(tokens, window) : tokens);
+    const limit = limits[unit];
+    const allowed = unit === "percent" ? (window * limit) / 100 : limit;
     return {
-      ...{ ...about, subject: "overhead", item: items[0]!, budget: "overhead", unit, limit: limits[unit], place },
+      ...{ ...about, subject: "overhead", item: items[0]!, budget: "overhead", unit, limit, place },
       get observed() {
-        return inUnit(tokensIn(items));
+        if (unit === "tokens") return tokensIn(items);
+        // An excess never reads as equal.
+        return Math.max(percentOf(tokensIn(items), window), this.isOver ? percentOf(limit + 0.1, 100) : 0);
       },
       get isOver() {
-        return inUnit(most) > this.limit && this.observed > this.limit;
+        return most > allowed && tokensIn(items) > allowed;
       },
     };
   });

@@ -7,7 +7,6 @@ import { cutBy } from "../../runtimes/kit/cut";
 import type { Cut } from "../../runtimes/runtime";
 import { countChars, offsetAfterChars } from "../../text/counting";
 import { idOf } from "../accounts/runtimeAccounts";
-import type { Item } from "../item";
 import { descriptionCut, listedAs, refusalOf, type Listed, type Listing } from "../listings/listings";
 import { shelvedBody } from "../listings/shelvedFiles";
 import { shelvedAs } from "../listings/shelves";
@@ -75,11 +74,18 @@ export function listingMeasures(workspace: Workspace, path: string): Measure[] {
   const isTooLong = descriptionMeasures(workspace, path).some(({ isOver }) => isOver);
   return listedAs(workspace, path).flatMap(({ listing, entry, item }) => {
     const { reader, overflow } = listing;
+    // The listing may reach the file through a link.
+    const source = workspace.read(path)!;
     const cut = isTooLong ? undefined : descriptionCut(reader, entry);
-    const own = cutMeasures({ subject: "description", item, reader }, cut, (each) => placeOfCut(item, each));
+    const own = cutMeasures({ subject: "description", item, reader }, cut, (each) =>
+      placeOfCut({ source, span: item.span }, each),
+    );
     if (!overflow || !largestOf(listing).some((each) => each.entry === entry)) return own;
     const about = { subject: "listing", account: idOf(workspace, reader), item, reader };
-    return [measureOf(about, overflow.unit, overflow.size, overflow.budget.value, () => item), ...own];
+    return [
+      measureOf(about, overflow.unit, overflow.size, overflow.budget.value, () => ({ source, span: item.span })),
+      ...own,
+    ];
   });
 }
 
@@ -95,7 +101,7 @@ const largestOf = remembered(({ listed, overflow }: Listing): Listed[] => {
 });
 
 /** Counted back from the end of the value that is cut. Quotes and folding may shift it by a few characters. */
-function placeOfCut({ source, span: description }: Item, { observed, cap }: Cut): Place {
+function placeOfCut({ source, span: description }: Place, { observed, cap }: Cut): Place {
   const lost = observed - cap.value;
   const last = valueSpan(frontmatterOf(source), "when_to_use");
   const isInLast = last && last.end - last.start >= lost;

@@ -1,7 +1,7 @@
-import picomatch from "picomatch";
 import { isObject } from "../../../../shared/src/objects";
-import { textIn } from "../../documents/card";
 import type { ServerTool } from "../../documents/captureFile";
+import { textIn } from "../../documents/card";
+import { globMatcher } from "../../text/globs";
 import type { Launch, SentTool, Values } from "../runtime";
 import { stringsIn } from "./instructions";
 
@@ -35,7 +35,7 @@ export function chosenTools(tools: readonly ServerTool[], included: unknown, exc
 
 /** `*` stands for any characters. */
 export function matchesName(name: string, pattern: string): boolean {
-  return pattern !== "" && picomatch.isMatch(name, pattern, { bash: true, dot: true, nonegate: true });
+  return pattern !== "" && globMatcher(pattern, { bash: true, nonegate: true })(name);
 }
 
 /** As Chat Completions takes a tool. */

@@ -1,4 +1,3 @@
-import picomatch from "picomatch";
 import * as z from "zod";
 import { formatNumber, listed } from "../../../../shared/src/format";
 import { isObject } from "../../../../shared/src/objects";
@@ -8,6 +7,7 @@ import { childSpans, endOfString, parseContainer } from "../../recordings/json/s
 import { asObject, leavesOf, valueAt } from "../../recordings/json/values";
 import { argumentsOf, rewrite, toolOf, type Message, type ResultPart } from "../../recordings/message";
 import { offsetAfterBytes, offsetAfterChars, offsetAfterLines } from "../../text/counting";
+import { globMatcher } from "../../text/globs";
 import { flag, limit } from "../settings";
 import { TIER_SETTINGS } from "../tiers";
 import { editing, type Stage } from "./stage";
@@ -86,7 +86,7 @@ function limitLookup(written: Record<string, ToolLimit | null>, tier?: Tier): Li
   const entries = Object.entries(written).map(([name, limit]) => ({
     name,
     limit,
-    matches: picomatch(name, { bash: true, dot: true }),
+    matches: globMatcher(name, { bash: true }),
   }));
   const known = new Map<string, ToolLimit | undefined>();
   const resolve: LimitLookup = (tool) =>
