@@ -28,11 +28,11 @@ const toolsIn = ({ items }: AccountSummary): string[] =>
 describe("MCP servers in a runtime's account", () => {
   it("has the findings for a runtime's cuts in a capture, as in source", async () => {
     const tools = [{ ...tool("find"), description: "word ".repeat(4000) }];
-    const capture = json({ ...CAPTURE, instructions: "Search first. ".repeat(200), tools });
+    const capture = json({ ...CAPTURE, instructions: "Search first. ".repeat(400), tools });
     const findings = await findingsIn({ ...CAPTURED, ".context-budget/desk.json": capture });
     assert.deepEqual(findings.map(({ rule, excess }) => [rule, excess?.limit]).sort(), [
       ["oversized-tool", 16_384],
-      ["truncated-content", 2048],
+      ["truncated-content", 4096],
     ]);
   });
 

@@ -26,7 +26,7 @@ describe("context-budget fix", () => {
   it("shows each change under its own file", () => {
     const table = `## API reference\n\n| A | B |\n| - | - |\n${numberedLines(60, "| GET /things/").replace(/\d+/g, "$& | one |")}`;
     const files = {
-      "CLAUDE.md": table + table,
+      "CLAUDE.md": numberedLines(150, "Never skip the check of parcel"),
       ".claude/rules/api.md": `Intro.\n\n${table.replaceAll("GET /things", "PUT /a")}`,
     };
     const root = scratchFolder({ ...files, "context-budget.yaml": "budgets: { overhead: { tokens: 100 } }" });

@@ -96,7 +96,10 @@ describe("check --since", () => {
     git(root, "mv", OLD, ".claude/skills/old/other.md");
     fs.appendFileSync(path.join(root, ".claude/skills/old/other.md"), "More.\n");
     fs.rmSync(path.join(root, ".git/ran"), { force: true });
-    assert.deepEqual([findingsSince(root), fs.existsSync(path.join(root, ".git/ran"))], [[], false]);
+    assert.deepEqual(
+      [runCli(root, "check", "--since", "HEAD").status, fs.existsSync(path.join(root, ".git/ran"))],
+      [0, false],
+    );
   });
 
   it("works from a subfolder in a linked worktree's hook", () => {

@@ -229,7 +229,8 @@ export class Files<Options> implements SourceReader {
   private tabContent(path: string): FileContent | undefined {
     if (this.tabs.size + this.laid.size === 0) return undefined;
     const real = this.resolveLinks(path);
-    if (this.laid.has(real)) return this.kindNow(path) ? contentOf(this.laid.get(real)!) : { problem: "it is gone" };
+    if (this.laid.has(real))
+      return this.kindNow(path) ? contentOf(this.laid.get(real)!) : { problem: "no such file or folder" };
     const tab = this.tabs.get(path) ?? [...this.tabs.values()].findLast(({ realPath }) => realPath === real);
     return tab && (!tab.isSaved || this.disk.kindOf(path) === "file") ? contentOf(tab.text) : undefined;
   }

@@ -3,8 +3,7 @@ import { escapeMarkdown as plain, formatNumber, quantity } from "../../../../sha
 import { describeShare, hedgeOf, type AccountSummary } from "../../../../shared/src/items";
 import { isPlainSkill, standingTotal } from "../../../../shared/src/standing";
 import { printable } from "../terminal";
-import type { ShownReport } from "./report";
-import { footnotesOf, stepOf } from "./wording";
+import { footnotesOf, stepOf, type ShownReport } from "./wording";
 
 const MOST_ROWS = 20;
 const MOST_SAVINGS = 3;

@@ -1,22 +1,17 @@
-import { changesBetween, type AccountChange } from "../../../../shared/src/changes";
+import { changesBetween } from "../../../../shared/src/changes";
 import type { AccountSummary } from "../../../../shared/src/items";
-import { reportOn, standingAccounts, type Report } from "../../api/accounts";
+import { reportOn, standingAccounts } from "../../api/accounts";
 import { openEarlier, openProject, shownPath } from "../project";
 import type { ProjectFlags } from "../projectFlags";
 import { markdownReport } from "./markdown";
 import { textReport } from "./text";
+import { stepOf, type ShownReport } from "./wording";
 
 export interface ReportFlags extends ProjectFlags {
   format: "text" | "json" | "markdown";
   all?: boolean;
   since?: string;
   user?: boolean;
-}
-
-/** A report with its paths as they are shown. */
-export interface ShownReport extends Report {
-  user: boolean;
-  since?: { ref: string; changes: AccountChange[] };
 }
 
 export async function report(paths: readonly string[], flags: ReportFlags): Promise<string> {
@@ -42,9 +37,10 @@ function jsonReport({ accounts, savings, unread, user, since }: ShownReport): st
     changes.delete(account.id);
     return { ...account, ...(change && { since: { always: change.before, files: change.files } }) };
   });
+  const advice = savings.map((saving) => ({ ...saving, isSure: true, how: stepOf(saving) }));
   const removed =
     since && [...changes.values()].map(({ account: { id, name }, before }) => ({ id, name, always: before }));
-  return `${JSON.stringify({ version: 1, includes_user: user, agents, removed, savings, unread }, null, 2)}\n`;
+  return `${JSON.stringify({ version: 1, includes_user: user, agents, removed, savings: advice, unread }, null, 2)}\n`;
 }
 
 function withShownPath<Placed extends { path: string }>(placed: Placed): Placed {

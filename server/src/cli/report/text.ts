@@ -15,8 +15,7 @@ import {
 } from "../../../../shared/src/items";
 import { isPlainSkill, labelOf, partsOf, standingTotal } from "../../../../shared/src/standing";
 import { colors, printable } from "../terminal";
-import type { ShownReport } from "./report";
-import { footnotesOf, looseSkillsOf, stepOf } from "./wording";
+import { footnotesOf, looseSkillsOf, stepOf, type ShownReport } from "./wording";
 
 const MOST_LINES = 79;
 const MOST = { accounts: 12, savings: 5, parts: 6, changes: 8, notes: 4 };

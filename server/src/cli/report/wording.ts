@@ -1,7 +1,15 @@
+import type { AccountChange } from "../../../../shared/src/changes";
 import { quantity, shellWord } from "../../../../shared/src/format";
 import type { AccountSummary, ItemSummary, SavingSummary } from "../../../../shared/src/items";
+import type { ShownReport } from "../../../../shared/src/shownReport";
 import { isPlainSkill } from "../../../../shared/src/standing";
-import type { ShownReport } from "./report";
+import type { Report } from "../../api/accounts";
+
+/** A report with its paths as they are shown. */
+export interface ShownReport extends Report {
+  user: boolean;
+  since?: { ref: string; changes: AccountChange[] };
+}
 
 const MOST_UNREAD = 3;
 

@@ -35,7 +35,8 @@ export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOp
     .filter((cut) => isAlwaysRead(origin, cut))
     .map((cut) => source.slice(spanOfCut(outline, cut)))
     .join("\n");
-  const where = paths.length === 1 ? paths[0]! : `${dirname(paths[0]!)}/`;
+  const first = origin.kind === "instructions" ? relative(origin.base, writes[0]!.path) : paths[0]!;
+  const where = paths.length === 1 ? first : `${dirname(first)}/`;
   const title = `Move ${subjectOfCuts(origin, cuts)} to ${where === "./" ? "files beside it" : where}`;
   return { source, edits: allEdits, writes, title, stillRead, notes: notesOn(origin, writes, stillRead), sizeLeft };
 }
