@@ -75,7 +75,7 @@ const bundles = await Promise.all([
       keyShapes: "server/src/capture/keyShapes.ts",
       sampler: "openapi-sampler",
     },
-    plugins: [englishOnly],
+    plugins: [withoutUnusedParts],
   }),
   build({
     ...common,

@@ -86,7 +86,6 @@ function writing(workspace: Workspace, path: string, text: string): Change {
     edits: [],
     writes,
     title: "Capture",
-    savedTokens: 0,
     notes: [],
   };
 }

@@ -1,7 +1,6 @@
 import type { AccountChange } from "../../../../shared/src/changes";
 import { quantity, shellWord } from "../../../../shared/src/format";
 import type { AccountSummary, ItemSummary, SavingSummary } from "../../../../shared/src/items";
-import type { ShownReport } from "../../../../shared/src/shownReport";
 import { isPlainSkill } from "../../../../shared/src/standing";
 import type { Report } from "../../api/accounts";
 

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { listed } from "../../../../shared/src/format";
 import { parseCapture, type ParsedCapture } from "../../documents/captureFile";
-import { dirname, dirname, resolve, resolve } from "../../files/paths";
-import type { Workspace, Workspace } from "../../project/workspace";
+import { dirname, resolve } from "../../files/paths";
+import type { Workspace } from "../../project/workspace";
 import { spanAt } from "../../text/dataSpans";
 import { Size } from "../../text/size";
 import type { SourceText } from "../../text/sourceText";
