@@ -4,9 +4,11 @@ import {
   describeBase,
   describeShare,
   describeTotal,
+  labelOfPart,
   loadGroupsOf,
   type AccountKind,
   type AccountSummary,
+  type BasePartSummary,
   type ItemKind,
   type ItemSummary,
   type Load,
@@ -124,7 +126,7 @@ function accountRow(heading: AccountHeading, figures: Figures): Row {
 }
 
 function accountRows(account: AccountSummary, figures: Figures): Row[] {
-  const { id, base, notes } = account;
+  const { id, base, base_parts: parts, notes } = account;
   const groups = loadGroupsOf(account).flatMap(({ load, title, items, total }): Row[] => {
     const children = (): Row[] => partRows(`${id}/${load}`, items, figures);
     if (load === "always") return children();
@@ -136,9 +138,32 @@ function accountRows(account: AccountSummary, figures: Figures): Row[] {
     base === null ? "Its own prompt and tools: unknown" : `${formatNumber(base)}  Its own prompt and tools, on top`;
   return [
     ...groups,
-    ...(ownPart ? [{ id: `${id}/base`, label: ownLabel, tooltip: ownPart, icon: "lock" }] : []),
+    ...(ownPart
+      ? [
+          {
+            id: `${id}/base`,
+            label: ownLabel,
+            tooltip: ownPart,
+            icon: "lock",
+            children: parts && (() => parts.map((part) => baseRow(account, part))),
+          },
+        ]
+      : []),
     ...notes.map((note, index) => ({ id: `${id}/note${index}`, label: note, tooltip: note, icon: "info" })),
   ];
+}
+
+function baseRow({ id, approximate }: AccountSummary, part: BasePartSummary): Row {
+  const { kind, name, tokens, setting } = part;
+  return {
+    id: `${id}/base/${kind}/${name}`,
+    label: `${figureOf({ tokens, approximate })}  ${labelOfPart(part)}`,
+    tooltip: lines(
+      `${labelOfPart(part)}: ${describeTotal({ tokens, approximate })}`,
+      setting && `Hidden by ${setting}`,
+    ),
+    icon: ITEM_ICONS[kind === "skill" || kind === "subagent" ? (`${kind}-listing` as const) : kind],
+  };
 }
 
 function partRows(parent: string, items: readonly ItemSummary[], figures: Figures): Row[] {

@@ -8,6 +8,7 @@ export interface AccountChange {
   /** Nothing if it did not exist then. */
   earlier?: AccountSummary;
   before: number;
+  /** With what a change of settings adds to the runtime's own prompt and tools, or takes off them. */
   after: number;
   /** Those that differ, the most grown first. The project's folder stands for what the runtime adds. */
   files: { path: string; before: number; after: number }[];
@@ -21,6 +22,8 @@ export function changesBetween(earlier: readonly AccountSummary[], now: readonly
   return [...new Set([...nowById!.keys(), ...thenById!.keys()])].map((id) => {
     const [was, is] = [thenById!.get(id), nowById!.get(id)];
     const [before, after] = [standingByFile(was), standingByFile(is)];
+    const ofBase = was?.base && is?.base && was.model === is.model ? is.base - was.base : 0;
+    if (ofBase !== 0) after.set(is!.path, (after.get(is!.path) ?? 0) + ofBase);
     const files = [...new Set([...after.keys(), ...before.keys()])]
       .map((path) => ({ path, before: before.get(path) ?? 0, after: after.get(path) ?? 0 }))
       .filter((file) => file.before !== file.after)
@@ -29,7 +32,7 @@ export function changesBetween(earlier: readonly AccountSummary[], now: readonly
       account: (is ?? was)!,
       earlier: was,
       before: was?.totals.always ?? 0,
-      after: is?.totals.always ?? 0,
+      after: (is?.totals.always ?? 0) + ofBase,
       files,
     };
   });

@@ -48,6 +48,14 @@ export interface ItemSummary extends Total {
   tokenizer: string;
 }
 
+export interface BasePartSummary {
+  kind: "prompt" | "tool" | "skill" | "subagent";
+  name: string;
+  tokens: number;
+  /** The runtime's setting that hides it, unless any task may need it. */
+  setting?: string;
+}
+
 /** In the order in which they are shown. `tools` gathers the tools of a file that no agent owns. */
 export const ACCOUNT_KINDS = ["runtime", "plugin", "capture", "server", "agent", "tools"] as const;
 export type AccountKind = (typeof ACCOUNT_KINDS)[number];
@@ -64,8 +72,10 @@ export interface AccountSummary {
   tokenizer: string;
   approximate?: boolean;
   partial?: boolean;
-  /** The runtime's own prompt and tools, as last measured. Null if unknown. */
+  /** The runtime's own prompt and tools, under the settings that apply. Null if unknown. */
   base: number | null;
+  /** What that is made of, largest first. */
+  base_parts?: BasePartSummary[];
   /** The release of the runtime whose real requests the figures are held to. Null if none was measured. */
   measured_version: string | null;
   totals: Record<Load, number>;
@@ -130,6 +140,11 @@ export function describeTotal(total: Total): string {
 /** "15.0% of 8,000". */
 export function describeShare(tokens: number, window: number): string {
   return `${formatPercent(tokens, window)} of ${formatNumber(window)}`;
+}
+
+/** "Workflow tool", or the name of a section of the prompt. */
+export function labelOfPart({ kind, name }: BasePartSummary): string {
+  return kind === "prompt" ? name : `${name} ${kind}`;
 }
 
 /** What a runtime sends before the project adds anything. Nothing for any other account. */

@@ -76,11 +76,11 @@ describe("accounts", () => {
   });
 
   it("give a configured runtime one even if it loads nothing, and never a base that was not measured", async () => {
-    const accounts = await accountsIn({ "context-budget.yaml": "runtimes: [pi, cursor]\nmodel: house-model" });
+    const accounts = await accountsIn({ "context-budget.yaml": "runtimes: [opencode, cursor]\nmodel: house-model" });
     assert.deepEqual(
       accounts.map(({ id, totals, base, approximate }) => [id, totals.always, base, approximate]),
       [
-        ["pi", 0, null, true],
+        ["opencode", 0, null, true],
         ["cursor", 0, null, true],
       ],
     );

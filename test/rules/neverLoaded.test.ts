@@ -43,7 +43,6 @@ describe("never-loaded", () => {
     const files = {
       ".github/copilot-instructions.md": "",
       ".claude/skills/hinted/SKILL.md": skillFile("", "argument-hint: [file]\n"),
-      ".claude/skills/hinted/vendor/b/SKILL.md": SOUND,
       ".claude/skills/README.md": "# Our skills\n",
       ".claude/agents/README.md": "# Our subagents\n",
       ".claude/skills/manual/SKILL.md": skillFile("", "disable-model-invocation: true\n"),

@@ -104,8 +104,8 @@ function capturedProject(files: Files): string {
   return project;
 }
 
-for (const { id, title, measured } of RUNTIMES) {
-  if (!measured) continue;
+for (const { id, title, base } of RUNTIMES) {
+  if (!base) continue;
   describe(`${title} with an MCP server`, () => {
     const args = ARGS[id];
     const empty: Record<string, Promise<string>> = {};
@@ -115,10 +115,11 @@ for (const { id, title, measured } of RUNTIMES) {
     for (const [name, files] of Object.entries(PROJECTS[id]!)) {
       it(name, async () => {
         const project = capturedProject(files);
-        const { standing, model, tokenizer } = predicted(project, id);
+        const account = predicted(project, id);
         const request = await firstRequest(id, project, { args });
-        assertAgrees(standing, request, await emptyOn(model!), tokenizer);
-        for (const { kind, size } of standing) {
+        // With tools that a headless start leaves out, the whole is not what we predict.
+        assertAgrees(args ? { ...account, base: undefined } : account, request, await emptyOn(account.model!));
+        for (const { kind, size } of account.standing) {
           if (kind === "tool") assert.ok(request.includes(/"name":"[^"]+"/.exec(size.text)![0]), size.text);
         }
       });
@@ -130,9 +131,9 @@ for (const { id, title, measured } of RUNTIMES) {
         ".claude-plugin/plugin.json": json({ name: "desk" }),
         ".mcp.json": usual({ alwaysLoad: true }),
       });
-      const { standing, model, tokenizer } = predicted(plugin, id, "plugin");
+      const account = predicted(plugin, id, "plugin");
       const request = await firstRequest(id, committedProject({}), { args: ["--plugin-dir", plugin] });
-      assertAgrees(standing, request, await emptyOn(model!), tokenizer);
+      assertAgrees(account, request, await emptyOn(account.model!));
     });
   });
 }

@@ -38,7 +38,7 @@ export function standingAccounts(project: Project, user?: boolean): Promise<Acco
   return workspace.settle(() => summariesOf(workspace, accountsOf(workspace, { ...project, user }), true));
 }
 
-/** The workspace's accounts, with only the items that load on every call. */
+/** The workspace's accounts for this user, with only the items that load on every call. */
 export function workspaceAccounts(workspace: Workspace): Promise<AccountSummary[]> {
   return workspace.settle(() => standingSummaries(workspace, ""));
 }
@@ -52,7 +52,7 @@ export function workspaceAccount(workspace: Workspace, id: string): Promise<Acco
   return workspace.settle(() => fullSummary(workspace, id));
 }
 
-const allAccounts = query((workspace) => accountsOf(workspace, projectOf(workspace)));
+const allAccounts = query((workspace) => accountsOf(workspace, { ...projectOf(workspace), user: true }));
 const standingSummaries = query((workspace) => summariesOf(workspace, allAccounts(workspace, ""), true));
 const fullSummary = query((workspace, id) => {
   const account = allAccounts(workspace, "").find((each) => each.id === id);

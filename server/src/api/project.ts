@@ -30,7 +30,13 @@ export interface ProjectFlags {
 }
 
 export function newWorkspace(files: FileSystem = fs, options: Partial<WorkspaceOptions> = {}): Workspace {
-  return new Workspace(files, { roots: [], home: canonicalPath(os.homedir()), configurationSchema, ...options });
+  return new Workspace(files, {
+    roots: [],
+    home: canonicalPath(os.homedir()),
+    env: { ...process.env },
+    configurationSchema,
+    ...options,
+  });
 }
 
 /** For a command that is run in `folder`. */

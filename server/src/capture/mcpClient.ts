@@ -108,14 +108,15 @@ async function everyPage(client: Client): Promise<unknown[][]> {
   for (let cursor: string | undefined; ;) {
     const params = cursor === undefined ? {} : { cursor };
     const asked = client.request({ method: "tools/list", params }, PAGE, { timeout: NO_TIMEOUT });
-    // An empty cursor is a cursor, but some servers mean the end by it. They refuse it, or start again.
+    // An empty cursor is a cursor, but some servers mean the end by it, and refuse it.
     const page = await asked.catch((error: unknown) => {
       if (cursor !== "" || !(error instanceof ProtocolError)) throw error;
     });
     if (!page) return pages;
     const { tools, nextCursor } = page;
     if (!Array.isArray(tools)) throw new BadList("its answer to tools/list has no list of tools");
-    if (cursor === "" && JSON.stringify(tools) === JSON.stringify(pages[0])) return pages;
+    // Some servers ignore the cursor, or start again after the last page.
+    if (tools.length > 0 && pages.some((earlier) => JSON.stringify(earlier) === JSON.stringify(tools))) return pages;
     pages.push(tools);
     if (nextCursor == null || (nextCursor === "" && cursor === "")) return pages;
     if (seen.size === seen.add((cursor = nextCursor)).size)

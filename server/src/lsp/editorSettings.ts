@@ -29,7 +29,7 @@ export function readEditorSettings(section: unknown): EditorSettings {
   const { value: settings, dropped } = soundSettings(section, editorSchema);
   const { tier, contextWindow, tokenizer, model, runtimes, budgets, rules } = settings;
   const fallback = soundConfiguration({
-    tier,
+    tier: tier ?? undefined,
     context_window: contextWindow ?? undefined,
     tokenizer,
     model: model || undefined,

@@ -9,7 +9,7 @@ export type Manifest = typeof manifest;
 
 /** Each setting that stands in for a key of the configuration file, with that key and its default. */
 const FALLBACKS = {
-  tier: ["tier", "large"],
+  tier: ["tier", null],
   contextWindow: ["context_window", null],
   tokenizer: ["tokenizer", "auto"],
   model: ["model", null],
@@ -45,7 +45,7 @@ function settingFor(key: JsonSchema, byDefault: unknown): object {
   return {
     scope: "resource",
     ...schema,
-    ...(byDefault === null && { type: [schema.type, "null"] }),
+    ...(byDefault === null && { type: [schema.type, "null"], enum: schema.enum && [null, ...schema.enum] }),
     default: byDefault,
     markdownDescription: `${description!.replace(/\btier\b/, "`#contextBudget.tier#`")} A \`context-budget.yaml\` beats this setting.`,
   };

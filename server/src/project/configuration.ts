@@ -73,7 +73,7 @@ export function configurationSchemaFor(ruleIds: readonly string[]) {
   return z.strictObject({
     tier: anyCase(TIER_NAMES)
       .optional()
-      .describe("The model's window: small 8,000 tokens, medium 32,000, large 200,000 (the default)."),
+      .describe("The window: small 8,000 tokens, medium 32,000, large 200,000. Default: the model's, else large."),
     context_window: z.int().min(1).optional().describe("The model's window in tokens. Beats tier."),
     tokenizer: anyCase(["auto", ...TOKENIZER_NAMES])
       .optional()

@@ -25,6 +25,8 @@ import { query, type Workspace } from "./workspace";
 export interface Settings {
   tier: NonNullable<Configuration["tier"]>;
   window: number;
+  /** The one that the user gave, as a number or a tier. It holds for every reader. */
+  chosenWindow?: number;
   model?: string;
   /** For the file's own figures. */
   tokenizer: Tokenizer;
@@ -171,10 +173,12 @@ function withLayer(below: Settings, layer: Configuration): Settings {
   const model = layer.model ?? below.model;
   // A layer that names a model means that model's tokens, whatever tokenizer is named below it.
   const tokenizer = layer.tokenizer ?? (layer.model && "auto");
+  const given = layer.context_window ?? (layer.tier && TIER_WINDOWS[layer.tier]);
   const ofModel = model === undefined ? undefined : tokenizerOfModel(model);
   return {
     tier: layer.tier ?? below.tier,
-    window: layer.context_window ?? (layer.tier && TIER_WINDOWS[layer.tier]) ?? windowOf(layer.model) ?? below.window,
+    window: given ?? modelWindow(layer.model) ?? below.window,
+    chosenWindow: given ?? (modelWindow(layer.model) ? undefined : below.chosenWindow),
     model,
     tokenizer: below.tokenizer,
     chosenTokenizer: !tokenizer ? below.chosenTokenizer : tokenizer === "auto" ? ofModel : tokenizerFor(tokenizer),
@@ -189,7 +193,7 @@ function withLayer(below: Settings, layer: Configuration): Settings {
 
 const listedWindows = new Map<string, number | undefined>();
 
-function windowOf(model: string | undefined): number | undefined {
+export function modelWindow(model: string | undefined): number | undefined {
   if (model && !listedWindows.has(model)) listedWindows.set(model, listedWindow(model.toLowerCase()));
   return model ? listedWindows.get(model) : undefined;
 }

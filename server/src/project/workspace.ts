@@ -7,6 +7,8 @@ export interface WorkspaceOptions {
   configurationSchema(): ConfigurationSchema;
   /** The user's home folder, for `~` in an import. */
   home?: string;
+  /** The user's environment. Only variables that a runtime takes settings from are read. */
+  env?: Record<string, string | undefined>;
   /** Beats every configuration file. */
   flags?: Configuration;
   /** Stands in for the nearest configuration file. */

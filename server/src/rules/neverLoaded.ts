@@ -2,10 +2,11 @@ import { listOf } from "../../../shared/src/format";
 import { frontmatterOf } from "../documents/frontmatter";
 import { valueSpan } from "../documents/skill";
 import { dirname, resolve } from "../files/paths";
-import { isInstructionsPath, loadingOf } from "../inventory/instructions/instructions";
+import { isInstructionsPath, loadedBy, loadingOf } from "../inventory/instructions/instructions";
 import { refusalOf } from "../inventory/listings/listings";
 import { shelvedAs } from "../inventory/listings/shelves";
 import { readersFor, type Reader } from "../inventory/readers/readers";
+import type { Workspace } from "../project/workspace";
 import { isRefusal, type Refusal } from "../runtimes/runtime";
 import type { SourceText } from "../text/sourceText";
 import { quoteValue } from "./quoteValue";
@@ -13,7 +14,7 @@ import type { CheckedFile, OwnFix, Rule } from "./rule";
 
 interface Refused {
   reader: Reader;
-  /** "skill". */
+  /** "this skill". */
   noun: string;
   refusal: Refusal;
 }
@@ -34,7 +35,7 @@ export const neverLoaded: Rule = {
         span: (refusal.key && valueSpan(frontmatterOf(source), refusal.key)) || source.lineSpan(0),
         subject: `${alike[0]!.reader.runtime.id}/${refusal.key ?? "file"}`,
         severity: "warning",
-        message: `${listOf(titles)} never ${titles.length > 1 ? "load" : "loads"} this ${noun}, and ${titles.length > 1 ? "say" : "says"} nothing: ${cause}.`,
+        message: `${listOf(titles)} never ${titles.length > 1 ? "load" : "loads"} ${noun}, and ${titles.length > 1 ? "say" : "says"} nothing: ${cause}.`,
         fix: fixOf(source, refusal),
       };
     }
@@ -46,19 +47,36 @@ function refusalsOf({ workspace, path, settings }: CheckedFile): Refused[] {
   const shelved = shelvedAs(workspace, path).flatMap((each): Refused[] => {
     const { reader, isOwn, shelf } = each;
     const refusal = (isOwn || settings.runtimes?.includes(reader.runtime.id)) && refusalOf(workspace, each);
-    return refusal ? [{ reader, noun: shelf.kind, refusal }] : [];
+    return refusal ? [{ reader, noun: `this ${shelf.kind}`, refusal }] : [];
   });
-  const instructions = (isInstructionsPath(workspace, path) ? readersFor(workspace, path) : []).flatMap((reader) => {
-    const refusal = loadingOf(workspace, reader, path);
-    return isRefusal(refusal) ? [{ reader, noun: "file", refusal }] : [];
-  });
+  const instructions = (isInstructionsPath(workspace, path) ? readersFor(workspace, path) : []).flatMap(
+    (reader): Refused[] => {
+      const loading = loadingOf(workspace, reader, path);
+      if (isRefusal(loading)) return [{ reader, noun: "this file", refusal: loading }];
+      const target = loading && barePathIn(workspace, path);
+      // A runtime may load that file by its own name.
+      if (!target || loadedBy(workspace, reader, resolve(dirname(path), target))) return [];
+      const cause = "this file holds only its path, as a link does that was checked out as text";
+      return [{ reader, noun: target, refusal: { cause, mend: loading.imports && "import" } }];
+    },
+  );
   return [...shelved, ...instructions];
+}
+
+/** The path of another file, if that is all the text. */
+function barePathIn(workspace: Workspace, path: string): string | undefined {
+  const text = /^\s*([^\s@]{1,255})\s*$/.exec(workspace.read(path)?.text ?? "")?.[1];
+  return text && workspace.kindOf(resolve(dirname(path), text)) === "file" ? text : undefined;
 }
 
 function fixOf(source: SourceText, { mend, key }: Refusal): OwnFix | undefined {
   if (mend === undefined) return undefined;
   if (mend === "quote") return { ...quoteValue(source, key!), isAutomatic: false };
   if (mend === "dropBom") return { title: "Save the file without its byte order mark", dropsBom: true };
+  if (mend === "import") {
+    const start = source.text.search(/\S/);
+    return { title: "Import it with @", edits: [{ start, end: start, text: "@" }], isAutomatic: false };
+  }
   const opening = source.text.indexOf("---");
   if (mend === "dropLeadingLines") {
     return { title: "Remove the blank lines before the frontmatter", edits: [{ start: 0, end: opening, text: "" }] };

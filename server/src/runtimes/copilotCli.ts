@@ -1,12 +1,20 @@
 import { textIn, type Card } from "../documents/card";
+import measured from "./bases/copilot-cli.json";
 import { COPILOT_MARKS, misnamedInstructions, namesPastBudget } from "./copilot";
 import { globsIn, levelsUnder } from "./kit/instructions";
 import { escapeXml, inJson, scaled, skillElement } from "./kit/lines";
 import { asFunction, chosenTools } from "./kit/mcp";
+import { listSetting } from "./kit/settings";
 import { described, isHiddenFromModel, listRefusal, LONGEST_NAME, markdownFiles, skillFolders } from "./kit/shelves";
-import { isRefusal, type Description, type ImportRules, type Refusal, type Runtime } from "./runtime";
+import {
+  isRefusal,
+  type Description,
+  type ImportRules,
+  type MeasuredBases,
+  type Refusal,
+  type Runtime,
+} from "./runtime";
 
-const VERSION = "1.0.102";
 const MODEL = "gpt-5.5";
 const LONGEST_DESCRIPTION = 1024;
 const ROOT_FILES = [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"];
@@ -16,6 +24,7 @@ const BUILT_IN = { chars: 750, descriptions: { o200k_base: 165, "claude-3": 190,
 const IMPORTS: ImportRules = {
   pattern: /(?<=^|[\s(])@([\p{L}\p{M}\p{N}_.~/+-]{1,1024})(?<!\.)(?![\w#\\])/gu,
   notIn: "backticks",
+  repeats: "per chain",
   frame: (path) => `\n<imported_custom_instruction source="${path}">\n</imported_custom_instruction>\n`,
 };
 
@@ -23,19 +32,38 @@ export const copilotCli: Runtime = {
   id: "copilot-cli",
   title: "Copilot CLI",
   model: MODEL,
-  measured: { version: VERSION, bases: { [MODEL]: { o200k_base: 11_080 }, "gpt-4.1": { o200k_base: 10_465 } } },
+  base: {
+    measured: measured as MeasuredBases,
+    modelLike: () => undefined,
+    essential: /bash$|^(?:apply_patch|view|create|edit|rg|grep|glob|skill|ask_user)$/,
+    sections: {},
+  },
   marks: [...COPILOT_MARKS, ".github/mcp.json"],
   loadsByName: ["copilot-instructions.md"],
   limits: {
     listing_chars: {
       value: 15_000,
       meaning: "Characters of the skill listing, markup included.",
-      source: `requests of Copilot CLI ${VERSION}`,
+      source: `requests of Copilot CLI ${measured.version}`,
     },
+  },
+  home: { folder: ".copilot", variable: "COPILOT_HOME" },
+  settings: {
+    userFiles: [".copilot/settings.json"],
+    files: [],
+    variables: { COPILOT_MODEL: { path: ["model"], read: String } },
+    model: ({ model }) => model,
+    strict: { demands: {}, otherwise: "ignores the whole file" },
+  },
+  hiding: {
+    isHidden: (kind, name, site) =>
+      (kind === "skill" || kind === "command") && listSetting(site, "disabledSkills").includes(name),
+    settingFor: (kind, entry) =>
+      kind === "skill" || kind === "command" ? { path: ["disabledSkills"], entry, isUsersOnly: true } : undefined,
   },
   instructions: {
     places: () => [...ROOT_FILES, ".github/instructions/**/*.instructions.md", ".claude/rules/**/*.md"],
-    userPlaces: [".copilot/copilot-instructions.md"],
+    userPlaces: [".copilot/copilot-instructions.md", ".copilot/instructions/**/*.instructions.md"],
     onDemand: {
       files: /\/\.github\//,
       skills: ".github/skills",
@@ -47,12 +75,12 @@ export const copilotCli: Runtime = {
     mentionsHeading: { o200k_base: 100, "claude-3": 111, "claude-4.7": 147 },
     loading(file) {
       const { relativePath, name } = file;
-      if (ROOT_FILES.includes(relativePath) || file.isUsers) {
+      if (ROOT_FILES.includes(relativePath) || (file.isUsers && name === "copilot-instructions.md")) {
         const frame = "<custom_instruction>\n</custom_instruction>\n\n";
         return { load: "always", frame, onceIfEqual: true, imports: name === "GEMINI.md" ? undefined : IMPORTS };
       }
       const isOwn = name.endsWith(".instructions.md");
-      const levels = levelsUnder(file, isOwn ? ".github/instructions" : ".claude/rules");
+      const levels = file.isUsers ? 0 : levelsUnder(file, isOwn ? ".github/instructions" : ".claude/rules");
       if (levels === undefined || !name.endsWith(".md") || !file.isTopLevel(levels)) return misnamedInstructions(file);
       const { applyTo, paths, description } = file.frontmatter();
       const pattern = globsIn(isOwn ? applyTo : paths).join(", ");
@@ -68,7 +96,7 @@ export const copilotCli: Runtime = {
           kind: "skill",
           folders: [".github/skills", ".agents/skills"],
           borrowed: [".claude/skills"],
-          userFolders: [".copilot/skills", ".agents/skills", ".claude/skills"],
+          userFolders: [".copilot/skills", ".agents/skills"],
           tolerates: "valid",
           finds: skillFolders({ depth: Infinity }),
           describe: skill,
@@ -77,6 +105,7 @@ export const copilotCli: Runtime = {
           kind: "command",
           folders: [],
           borrowed: [".claude/commands"],
+          userFolders: [],
           tolerates: "valid",
           finds: (place, site) => (place.steps.length === 1 ? markdownFiles(place, site) : undefined),
           describe: (card) => (card.syntax === "absent" ? { name: card.stem, description: "" } : skill(card)),

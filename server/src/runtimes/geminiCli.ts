@@ -2,25 +2,33 @@ import ignore from "ignore";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
 import { relative } from "../files/paths";
+import measured from "./bases/gemini-cli.json";
 import { folderTree } from "./kit/folderTree";
 import { byDepth, nearMiss, stringsIn } from "./kit/instructions";
 import { skillElement } from "./kit/lines";
 import { chosenTools, mapLaunch, usualLaunch } from "./kit/mcp";
-import { described, skillFolders } from "./kit/shelves";
-import { isRefusal, type ImportRules, type Runtime, type Site } from "./runtime";
+import { hooksNote, listSetting, setting } from "./kit/settings";
+import { described, markdownFiles, skillFolders } from "./kit/shelves";
+import { type ImportRules, type MeasuredBases, type Runtime, type Site } from "./runtime";
 
-const VERSION = "0.72.0";
-const SEEN = `requests of Gemini CLI ${VERSION}`;
+const SEEN = `requests of Gemini CLI ${measured.version}`;
 const MODEL = "gemini-3.1-pro-preview";
 const TREE = { most: 200, closed: ["node_modules", ".git", "dist", "__pycache__"] };
-const WITHOUT_TREE = { o200k_base: -68, "claude-3": -78, "claude-4.7": -101 };
+/** What it says of how files rank, once the user has one. */
+const PRECEDENCE = { o200k_base: 170, "claude-3": 200, "claude-4.7": 290 };
+/** The other names that its settings take for a tool. */
+const CLASS_NAMES: Record<string, string> = {
+  ...{ read_file: "ReadFileTool", list_directory: "LSTool", grep_search: "GrepTool", glob: "GlobTool" },
+  ...{ run_shell_command: "ShellTool", write_file: "WriteFileTool", replace: "EditTool" },
+  ...{ google_web_search: "WebSearchTool", web_fetch: "WebFetchTool" },
+};
 /** A parameter of its own that it adds to every tool. */
 const ADDED_PARAMETER = { o200k_base: 54, "claude-3": 58, "claude-4.7": 82 };
 
 const IMPORTS: ImportRules = {
   pattern: /(?<=^|\s)@([A-Za-z./]\S{0,1024})/g,
   notIn: "backticks",
-  repeats: true,
+  repeats: "always",
   // The comments take the place of the `@path`, which the importing file's own text already counts.
   frame: (_, target) => `<!-- Imported from: -->\n\n<!-- End of import from: ${target} -->`,
   failure: (path) => `<!-- Import failed: - ENOENT: no such file or directory, access '${path}' -->`,
@@ -30,7 +38,20 @@ export const geminiCli: Runtime = {
   id: "gemini-cli",
   title: "Gemini CLI",
   model: MODEL,
-  measured: { version: VERSION, bases: { [MODEL]: { o200k_base: 8170 } } },
+  base: {
+    measured: measured as MeasuredBases,
+    modelLike: (model) => (model.startsWith("gemini-2") ? "gemini-2.5-pro" : MODEL),
+    essential:
+      /^(?:read_|list_directory|grep_search|glob|run_shell_command|write_file|replace|ask_user|activate_skill)/,
+    sections: {
+      "Heading of the skills": { isSent: (_, lists) => lists("skill") },
+      "Heading of the subagents": { isSent: (_, lists) => lists("subagent") },
+      "Heading of the folder tree": { isSent: hasTree },
+    },
+    // Headless, it has a tool that needs approval only if the settings name it.
+    shareOf: ({ name, isExtra }, site) =>
+      Number(!isExtra || ["core", "allowed"].some((key) => names(site, `tools.${key}`, name))),
+  },
   marks: [".gemini", "GEMINI.md"],
   loadsByName: [".gemini", "GEMINI.md"],
   limits: {
@@ -41,14 +62,40 @@ export const geminiCli: Runtime = {
       source: SEEN,
     },
   },
+  home: { folder: ".gemini" },
   settings: {
     files: [".gemini/settings.json"],
     userFiles: [".gemini/settings.json"],
     model: (values) => settingAt(values, ["model", "name"]),
+    joins: /^(?:tools\.exclude|skills\.disabled|hooks\..*)$/,
+    variables: { GEMINI_MODEL: { path: ["model", "name"], read: String } },
+    strict: { demands: {}, otherwise: "does not start" },
+  },
+  hiding: {
+    isHidden(kind, name, site) {
+      if (kind === "skill")
+        return setting(site, "skills.enabled") === false || listSetting(site, "skills.disabled").includes(name);
+      if (kind === "subagent") {
+        const isOff = settingAt(site.settings, ["agents", "overrides", name, "enabled"]) === false;
+        return isOff || setting(site, "experimental.enableAgents") === false || !offers(site, "invoke_agent");
+      }
+      return !offers(site, name);
+    },
+    settingFor(kind, name) {
+      if (kind === "subagent") return { path: ["agents", "overrides", name, "enabled"], value: false };
+      const path = {
+        tool: ["tools", "exclude"],
+        skill: ["skills", "disabled"],
+        server: ["mcp", "excluded"],
+        command: undefined,
+      }[kind];
+      return path && { path, entry: name };
+    },
   },
   instructions: {
     places: namesIn,
     userPlaces: [".gemini/GEMINI.md"],
+    named: (site) => namesIn(site).map((name) => site.inHome(`.gemini/${name}`)),
     above: "repository",
     onDemand: { files: /\/GEMINI\.md$/, skills: ".agents/skills" },
     heading: { o200k_base: 14 },
@@ -56,7 +103,8 @@ export const geminiCli: Runtime = {
       const misplaced = nearMiss(file, "GEMINI.md", ".gemini");
       if (misplaced || !namesIn(file.site).includes(file.name)) return misplaced;
       const frame = `--- Context from: ${file.path} ---\n--- End of Context from: ${file.path} ---\n`;
-      return { load: file.isUsers ? "always" : byDepth(file), frame, imports: IMPORTS };
+      const framing = file.isUsers ? { name: "How instructions rank", fixed: PRECEDENCE } : undefined;
+      return { load: byDepth(file), frame, framing, imports: IMPORTS };
     },
   },
   listings: [
@@ -67,16 +115,27 @@ export const geminiCli: Runtime = {
           folders: [".agents/skills", ".gemini/skills"],
           tolerates: "broken",
           finds: skillFolders({ depth: 1, entersSkills: true }),
-          describe(card, { settings }) {
-            const entry = described(card, "broken", { name: true });
-            const isOff =
-              !isRefusal(entry) && stringsIn(settingAt(settings, ["skills", "disabled"])).includes(entry.name);
-            return isOff ? undefined : entry;
-          },
+          describe: (card) => described(card, "broken", { name: true }),
           limits: () => ["skill_chars"],
         },
       ],
       line: ({ name, description, path }) => skillElement({ name, description, location: path }, "  "),
+    },
+    {
+      shelves: [
+        // It lists a project's subagents only once the user has accepted each.
+        {
+          ...{
+            kind: "subagent",
+            folders: [],
+            userFolders: [".gemini/agents"],
+            tolerates: "valid",
+            finds: markdownFiles,
+          },
+          describe: (card) => described(card, "valid", { name: true }),
+        },
+      ],
+      line: ({ name, description }) => skillElement({ name, description }, "  ").replaceAll("skill>", "subagent>"),
     },
   ],
   mcp: {
@@ -117,9 +176,7 @@ export const geminiCli: Runtime = {
     advice: "List them as the server's includeTools in .gemini/settings.json",
   },
   framing(site) {
-    if (textIn(settingAt(site.settings, ["context", "includeDirectoryTree"])) === "false") {
-      return [{ name: "The folder tree's heading, which is left out of its base", fixed: WITHOUT_TREE }];
-    }
+    if (!hasTree(site)) return [];
     const own = ignore({ allowRelativePaths: true }).add(site.textOf(`${site.root}/.geminiignore`) ?? "");
     const text = folderTree(site, TREE.most, (entry) => {
       const isFolder = entry.kind === "folder";
@@ -130,8 +187,32 @@ export const geminiCli: Runtime = {
     // The line for .git is part of the base.
     return [{ name: "Folder tree", text: text.replace(/^.*───\.git\/\.\.\.\n/m, ""), advice }];
   },
+  notes(site) {
+    const folder = site.inHome(".gemini/extensions");
+    const extensions = (folder ? site.entriesOf(folder) : []).flatMap(({ kind, name }) =>
+      kind === "folder" ? name : [],
+    );
+    return [
+      ...hooksNote([site.settings.hooks], ["SessionStart", "BeforeAgent"]),
+      ...(extensions.length > 0 ? [`These extensions are not counted: ${extensions.join(", ")}.`] : []),
+    ];
+  },
 };
 
 function namesIn({ settings }: Site): string[] {
   return [...new Set(["GEMINI.md", ...stringsIn(settingAt(settings, ["context", "fileName"]))])];
+}
+
+function hasTree(site: Site): boolean {
+  return textIn(setting(site, "context.includeDirectoryTree")) !== "false";
+}
+
+/** Whether a list of the settings has the tool, whole or for some arguments. */
+function names(site: Site, list: string, tool: string): boolean {
+  return listSetting(site, list).some((rule) => [tool, CLASS_NAMES[tool]].includes(rule.replace(/\(.*/, "")));
+}
+
+function offers(site: Site, tool: string): boolean {
+  const isExcluded = listSetting(site, "tools.exclude").some((rule) => rule === tool || rule === CLASS_NAMES[tool]);
+  return !isExcluded && (!Array.isArray(setting(site, "tools.core")) || names(site, "tools.core", tool));
 }

@@ -1,22 +1,16 @@
 import { isObject } from "../../../shared/src/objects";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
-import { globMatcher } from "../text/globs";
+import measured from "./bases/opencode.json";
 import { MAPPING, TEXT, TEXTS } from "./kit/demands";
 import { byDepth, isFirstOf, stringsIn } from "./kit/instructions";
 import { inJson, skillElement } from "./kit/lines";
 import { mapLaunch, matchesName, usualLaunch } from "./kit/mcp";
+import { settingPath } from "./kit/places";
+import { entriesIn, listSetting } from "./kit/settings";
 import { described, markdownFiles, pathName, skillFolders } from "./kit/shelves";
-import {
-  isRefusal,
-  type Description,
-  type OfferingServer,
-  type Runtime,
-  type SentServer,
-  type SentTool,
-  type Site,
-  type Values,
-} from "./runtime";
+import { MAIN_PROMPT, type Description, type MeasuredBases, type Runtime, type Site, type Values } from "./runtime";
+import type { OfferingServer, SentServer, SentTool } from "./runtime";
 
 const MODEL = "claude-sonnet-4-5";
 const FILES = ["AGENTS.md", "CLAUDE.md"];
@@ -33,25 +27,63 @@ export const opencode: Runtime = {
   id: "opencode",
   title: "opencode",
   model: MODEL,
-  measured: { version: "1.19.5", bases: { [MODEL]: { o200k_base: 6608, "claude-3": 7245 } } },
+  base: {
+    measured: measured as MeasuredBases,
+    modelLike: (model) => (model.includes("claude") ? MODEL : undefined),
+    essential: /^(?:bash|read|edit|write|apply_patch|glob|grep|skill|question)$/,
+    sections: {
+      [MAIN_PROMPT]: { isSent: (site) => !textIn(mainAgentOf(site).prompt) },
+    },
+  },
   marks: [".opencode", ...CONFIGURATIONS],
   loadsByName: [".opencode"],
   limits: {},
+  home: { folder: ".config/opencode" },
   settings: {
     ...SETTINGS_FILES,
+    joins: /^(?:instructions|plugin)$/,
     model: ({ model }) => model,
     strict: {
       demands: { model: TEXT, instructions: TEXTS, agent: MAPPING, tools: MAPPING },
       otherwise: "does not start",
     },
   },
+  hiding: {
+    isHidden(kind, name, site) {
+      if (kind === "tool") return isDenied(site, name === "write" ? "edit" : name);
+      const isDisabled = kind === "subagent" && settingAt(site.settings, ["agent", name, "disable"]) === true;
+      const tool = kind === "subagent" ? "task" : "skill";
+      return isDisabled || isDenied(site, tool) || isDenied(site, tool, name);
+    },
+    settingFor(kind, name) {
+      if (kind === "server") return { path: ["mcp", name, "enabled"], value: false };
+      const path = {
+        tool: name === "write" ? undefined : [name],
+        skill: ["skill", name],
+        subagent: ["task", name],
+        command: undefined,
+      }[kind];
+      return path && { path: ["permission", ...path], value: "deny" };
+    },
+  },
   instructions: {
     places: (site) => [...FILES, ...globsOf(site)],
-    userPlaces: [".config/opencode/AGENTS.md"],
+    userPlaces: [".config/opencode/AGENTS.md", ".claude/CLAUDE.md"],
+    named: namedFiles,
     above: "repository",
     loading(file) {
       const frame = `Instructions from: ${file.path}\n`;
-      if (file.isUsers || globMatcher(globsOf(file.site))(file.relativePath)) {
+      if (
+        file.isUsers &&
+        file.name === "CLAUDE.md" &&
+        file.site.exists(file.site.inHome(".config/opencode/AGENTS.md")!)
+      )
+        return undefined;
+      if (
+        file.isUsers ||
+        namedFiles(file.site).includes(file.path) ||
+        globMatcher(globsOf(file.site))(file.relativePath)
+      ) {
         return { load: "always", frame };
       }
       return isFirstOf(file, FILES) && !file.path.includes("/.claude/") ? { load: byDepth(file), frame } : undefined;
@@ -64,13 +96,12 @@ export const opencode: Runtime = {
           kind: "skill",
           folders: [".opencode/skills", ".opencode/skill", ".agents/skills"],
           borrowed: [".claude/skills"],
-          userFolders: [".config/opencode/skills", ".agents/skills", ".claude/skills"],
+          userFolders: [".config/opencode/skills", ".config/opencode/skill", ".agents/skills", ".claude/skills"],
           tolerates: "colon",
           finds: skillFolders({ depth: Infinity, entersSkills: true, entersDotFolders: true }),
-          describe(card, site) {
-            const entry = described(card, "colon", { name: true });
-            return !isRefusal(entry) && isDenied(entry.name, site) ? undefined : entry;
-          },
+          named: (site) =>
+            listSetting(site, "skills.paths").flatMap((path) => settingPath(site, site.root, path) ?? []),
+          describe: (card) => described(card, "colon", { name: true }),
         },
       ],
       line: ({ name, description, path }) => skillElement({ name, description, location: path }, "  "),
@@ -80,16 +111,14 @@ export const opencode: Runtime = {
         {
           kind: "subagent",
           folders: [".opencode/agents", ".opencode/agent"],
-          userFolders: [".config/opencode/agents"],
+          userFolders: [".config/opencode/agents", ".config/opencode/agent"],
           tolerates: "colon",
           finds: markdownFiles,
           describe: ({ fields }, _, place) => subagent(pathName(place, "/"), fields),
         },
       ],
       configured: ({ settings }) =>
-        Object.entries(isObject(settings.agent) ? settings.agent : {}).flatMap(
-          ([name, fields]) => (isObject(fields) && subagent(name, fields)) || [],
-        ),
+        entriesIn(settings.agent).flatMap(([name, fields]) => (isObject(fields) && subagent(name, fields)) || []),
       line: ({ name, description }) => inJson(`- ${name}: ${description}\n`),
     },
   ],
@@ -116,9 +145,18 @@ export const opencode: Runtime = {
     ],
     advice: 'Set the others to false under "tools" in opencode.json',
   },
-  notes({ settings }) {
-    const addresses = stringsIn(settings.instructions).filter(isAddress);
-    return addresses.length > 0 ? [`Instructions on the web are not counted: ${addresses.join(", ")}.`] : [];
+  framing(site) {
+    const text = textIn(mainAgentOf(site).prompt);
+    const file = text && /^\{file:(.+)\}$/.exec(text)?.[1];
+    const path = file && settingPath(site, site.root, file);
+    return text ? [{ name: "The main agent's prompt", text: (path && site.textOf(path)) ?? text }] : [];
+  },
+  notes(site) {
+    // The rest of an address may hold a key.
+    const hosts = listSetting(site, "instructions").flatMap(
+      (place) => (isAddress(place) && URL.parse(place)?.host) || [],
+    );
+    return hosts.length > 0 ? [`Instructions on the web are not counted: ${hosts.join(", ")}.`] : [];
   },
 };
 
@@ -127,14 +165,33 @@ function isAddress(place: string): boolean {
 }
 
 function globsOf({ settings }: Site): string[] {
-  return stringsIn(settings.instructions).flatMap((glob) => (!isAddress(glob) && glob.replace(/^\.\//, "")) || []);
+  return stringsIn(settings.instructions).flatMap(
+    (glob) => (!isAddress(glob) && !glob.startsWith("~/") && glob.replace(/^\.\//, "")) || [],
+  );
 }
 
-/** The last pattern that matches decides. */
-function isDenied(name: string, { settings }: Site): boolean {
-  const rules = settingAt(settings, ["permission", "skill"]);
-  const matching = Object.entries(isObject(rules) ? rules : { "*": rules });
-  return matching.findLast(([pattern]) => pattern && globMatcher(pattern)(name))?.[1] === "deny";
+/** Those of `instructions` that lie outside the project. */
+function namedFiles(site: Site): (string | undefined)[] {
+  return listSetting(site, "instructions")
+    .filter((place) => /^~?\//.test(place))
+    .map((place) => settingPath(site, site.root, place));
+}
+
+function mainAgentOf({ settings }: Site): Values {
+  const agent = settingAt(settings, ["agent", textIn(settings.default_agent) ?? "build"]);
+  return isObject(agent) ? agent : {};
+}
+
+/** Whether a tool is denied for `subject`, or else for everything. The last rule that matches decides. */
+function isDenied(site: Site, tool: string, subject?: string): boolean {
+  const rules = [site.settings, mainAgentOf(site)]
+    .flatMap(({ tools, permission }) => [
+      ...entriesIn(tools).map(([name, isOn]) => [name === "write" ? "edit" : name, isOn ? "allow" : "deny"] as const),
+      ...entriesIn(typeof permission === "string" ? { "*": permission } : permission),
+    ])
+    .flatMap(([name, rule]) => (matchesName(tool, name) ? entriesIn(isObject(rule) ? rule : { "*": rule }) : []));
+  const [pattern, verdict] = rules.findLast(([each]) => subject === undefined || matchesName(subject, each)) ?? [];
+  return verdict === "deny" && (subject !== undefined || pattern === "*");
 }
 
 function subagent(stem: string, { name, description, mode, disable }: Values): Description | undefined {
@@ -142,12 +199,10 @@ function subagent(stem: string, { name, description, mode, disable }: Values): D
   return { name: textIn(name) ?? stem, description: textIn(description) ?? NO_DESCRIPTION };
 }
 
-function sendServer(server: OfferingServer, { settings }: Site): SentServer {
-  const rules = [settings.tools, settings.permission].filter(isObject).flatMap((each) => Object.entries(each));
+function sendServer(server: OfferingServer, site: Site): SentServer {
   const tools = server.tools.flatMap((tool): SentTool[] => {
     const name = `${server.name}_${tool.name}`.replace(/[^\w-]/g, "_");
-    const verdict = rules.findLast(([pattern]) => matchesName(name, pattern))?.[1];
-    if (verdict === false || verdict === "deny") return [];
+    if (isDenied(site, name)) return [];
     const input_schema = { properties: {}, ...tool.parameters, additionalProperties: false };
     const json = { name, description: tool.description ?? "", input_schema, eager_input_streaming: true };
     return [{ tool, name, load: "always", json }];

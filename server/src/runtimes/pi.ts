@@ -1,15 +1,18 @@
 import { textIn } from "../documents/card";
-import { isFirstOf } from "./kit/instructions";
+import { dirname, isWithin, relative } from "../files/paths";
+import measured from "./bases/pi.json";
+import { isFirstOf, stringsIn } from "./kit/instructions";
 import { escapeXml, skillElement } from "./kit/lines";
 import { matchesName, textsIn } from "./kit/mcp";
+import { isMainCheckouts, settingPath } from "./kit/places";
 import { described, isHiddenFromModel, skillFolders } from "./kit/shelves";
-import type { OfferingServer, Runtime, SentServer, SentTool, Values } from "./runtime";
+import { MAIN_PROMPT, type MeasuredBases, type OfferingServer, type Runtime, type SentServer } from "./runtime";
+import type { SentTool, Site, Values } from "./runtime";
 
-const VERSION = "1.10.0";
-const SEEN = `requests of pi ${VERSION}`;
+const SEEN = `requests of pi ${measured.version}`;
 const MODEL = "claude-sonnet-4-5";
 const FILES = ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"];
-const ADDENDUM = ".pi/APPEND_SYSTEM.md";
+const DEFAULT_TOOLS = ["read", "bash", "edit", "write"];
 
 const inSkillFolders = skillFolders({ depth: Infinity, anyCase: true });
 
@@ -17,27 +20,48 @@ export const pi: Runtime = {
   id: "pi",
   title: "pi",
   model: MODEL,
-  measured: { version: VERSION, bases: { [MODEL]: { o200k_base: 1290, "claude-3": 1480 } } },
+  base: {
+    measured: measured as MeasuredBases,
+    modelLike: () => MODEL,
+    essential: /^(?:read|bash|powershell|edit|write|grep|find|ls)$/,
+    sections: { [MAIN_PROMPT]: { isSent: (site) => !promptFile(site, "SYSTEM.md") } },
+    shareOf: () => 1,
+  },
   marks: [".pi"],
   loadsByName: [".pi"],
   limits: {
     skill_bytes: { value: 51_200, meaning: "Bytes of a skill that one read returns.", source: SEEN },
     skill_lines: { value: 2000, meaning: "Lines of a skill that one read returns.", source: SEEN },
   },
+  home: { folder: ".pi/agent", variable: "PI_CODING_AGENT_DIR" },
   settings: {
     files: [".pi/settings.json"],
     userFiles: [".pi/agent/settings.json"],
     model: ({ defaultModel }) => defaultModel,
+    window: (model) => model === MODEL && 1_000_000,
+    strict: { isPlainJson: true, demands: {}, otherwise: "ignores the whole file" },
+  },
+  hiding: {
+    // The model needs a way to read a skill.
+    isHidden: (kind, name, site) =>
+      !(kind === "tool" ? [name] : ["read", "bash"]).some((tool) => toolsOf(site).has(tool)),
+    settingFor: (kind, name) => (kind === "tool" ? { path: ["defaultTools"], entry: `-${name}` } : undefined),
   },
   instructions: {
-    places: () => [ADDENDUM, ...FILES],
-    userPlaces: [".pi/agent/AGENTS.md", ".pi/agent/APPEND_SYSTEM.md"],
+    places: () => FILES,
+    userPlaces: FILES.map((name) => `.pi/agent/${name}`),
+    named: (site) => [promptFile(site, "SYSTEM.md"), promptFile(site, "APPEND_SYSTEM.md")],
     above: "everywhere",
     heading: { o200k_base: 14, "claude-3": 20, "claude-4.7": 27 },
     loading(file) {
-      if (file.relativePath === ADDENDUM) return { load: "always", frame: "<addendum>\n</addendum>\n\n" };
+      const { name, path, site } = file;
+      if (name.endsWith("SYSTEM.md") && path === promptFile(site, name)) {
+        return { load: "always", frame: name === "SYSTEM.md" ? undefined : "<addendum>\n</addendum>\n\n" };
+      }
       const frame = `<project_instructions path="${file.path}">\n</project_instructions>\n`;
-      return file.isUsers || (file.isTopLevel() && isFirstOf(file, FILES)) ? { load: "always", frame } : undefined;
+      return isFirstOf(file, FILES) && file.isTopLevel() && !isMainCheckouts(site, path)
+        ? { load: "always", frame }
+        : undefined;
     },
   },
   listings: [
@@ -48,11 +72,14 @@ export const pi: Runtime = {
           folders: [".pi/skills", ".agents/skills"],
           userFolders: [".pi/agent/skills", ".agents/skills"],
           tolerates: "valid",
-          // Only in its own folder is a lone file a skill.
+          named: (site) =>
+            skillRules(site).flatMap(({ sign, path }) => (!sign && path && !path.includes("*") ? path : [])),
+          // In the folder that it shares with others, a lone file is no skill.
           finds: (place, site) =>
-            (place.folder.includes("/.pi/") && /^[^/]+\.md$/.test(place.steps.join("/"))) ||
+            (!place.folder.endsWith("/.agents/skills") && /^[^/]+\.md$/.test(place.steps.join("/"))) ||
             inSkillFolders(place, site),
-          describe: (card) => (isHiddenFromModel(card) ? undefined : described(card, "valid")),
+          describe: (card, site) =>
+            isHiddenFromModel(card) || isTakenOut(card.path, site) ? undefined : described(card, "valid"),
           limits: () => ["skill_bytes", "skill_lines"],
         },
       ],
@@ -92,9 +119,54 @@ export const pi: Runtime = {
     },
     advice: 'Give only those "direct" in the server\'s toolExposure in .pi/mcp.json',
   },
-  notes: (site) =>
-    site.textOf(`${site.root}/.pi/SYSTEM.md`) ? [".pi/SYSTEM.md replaces pi's own prompt, and is not counted."] : [],
 };
+
+/** The project's, else the user's. */
+function promptFile(site: Site, name: string): string | undefined {
+  return [`${site.root}/.pi/${name}`, site.inHome(`.pi/agent/${name}`)].find((path) => path && site.exists(path));
+}
+
+/** In each layer, plain names replace the choice below, and then `+name` and `-name` change it. */
+function toolsOf({ layers }: Site): Set<string> {
+  let tools = new Set(DEFAULT_TOOLS);
+  for (const { values } of layers.filter(({ values }) => Array.isArray(values.defaultTools))) {
+    const entries = stringsIn(values.defaultTools);
+    const plain = entries.filter((entry) => !/^[+-]/.test(entry));
+    if (plain.length > 0 || entries.length === 0) tools = new Set(plain);
+    for (const entry of entries) {
+      if (entry.startsWith("+")) tools.add(entry.slice(1));
+      if (entry.startsWith("-")) tools.delete(entry.slice(1));
+    }
+  }
+  return tools;
+}
+
+/** The entries of `skills`. Each counts from the folder of its own settings file. */
+function skillRules(site: Site): { sign: string; typed: string; path?: string; folder: string }[] {
+  return site.layers.flatMap(({ name, values }) =>
+    stringsIn(values.skills).map((entry) => {
+      const [typed, folder] = [entry.replace(/^[!+-]/, ""), dirname(name)];
+      return { sign: entry.slice(0, -typed.length), typed, folder, path: settingPath(site, folder, typed) };
+    }),
+  );
+}
+
+/** `!` takes out what a glob matches, `+` puts one back, and `-` takes one out whatever else is said. */
+function isTakenOut(file: string, site: Site): boolean {
+  const has = (wanted: string): boolean =>
+    skillRules(site).some(({ sign, typed, path, folder }) => {
+      if (sign !== wanted || (isWithin(site.root, file) && !isWithin(site.root, folder) && sign === "!")) return false;
+      const spellings = (each: string): string[] => [
+        each,
+        relative(folder, each),
+        each.slice(each.lastIndexOf("/") + 1),
+      ];
+      return [file, dirname(file)].some((each) =>
+        sign === "!" ? spellings(each).some((name) => matchesName(name, typed)) : each === path,
+      );
+    });
+  return has("-") || (has("!") && !has("+"));
+}
 
 /** A tool's own name beats a pattern, and both beat the server's setting. */
 function exposureOf({ exposure, toolExposure }: Values, tool: string): string {

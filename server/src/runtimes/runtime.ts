@@ -1,9 +1,15 @@
 import type { Load } from "../../../shared/src/items";
-import type { ServerOffer, ServerTool } from "../documents/captureFile";
 import type { Card, Syntax } from "../documents/card";
 import type { ImportSyntax } from "../documents/instructions";
-import type { Entry } from "../files/disk";
-import type { TokenizerName } from "../text/tokenizers";
+import type { BaseRules } from "./rules/base";
+import type { McpRules } from "./rules/mcp";
+import type { HidingRules, SettingsRules } from "./rules/settings";
+import type { Framing, Limit, LimitName, Site, Tokens, Values } from "./rules/site";
+
+export * from "./rules/base";
+export type * from "./rules/mcp";
+export type * from "./rules/settings";
+export type * from "./rules/site";
 
 /** What one agent runtime sends for a project, and where it cuts. */
 export interface Runtime {
@@ -11,8 +17,8 @@ export interface Runtime {
   title: string;
   /** The model that it uses unless told otherwise. */
   model?: string;
-  /** The release whose real requests it is held to, and its own prompt and tools on each model measured. */
-  measured?: { version: string; bases: Record<string, Tokens> };
+  /** Nothing for a runtime whose real requests were not measured. */
+  base?: BaseRules;
   /** Files or folders whose presence shows that a project uses it. */
   marks: string[];
   /** Names that it loads even where Git ignores them. */
@@ -20,7 +26,10 @@ export interface Runtime {
   /** A file of such a name, or in such a folder or one of its plugins, is counted in its model's tokens. */
   claims?: string[];
   limits: Partial<Record<LimitName, Limit>>;
-  settings?: OwnSettings;
+  /** Its folder in the home folder, and the environment variable that moves it. */
+  home?: { folder: string; variable?: string };
+  settings?: SettingsRules;
+  hiding?: HidingRules;
   instructions: InstructionRules;
   listings: ListingRules[];
   plugins?: PluginRules;
@@ -31,101 +40,6 @@ export interface Runtime {
   notes?(site: Site): string[];
 }
 
-/** The size of a runtime's own words, as measured. They are the vendor's, so only the count is kept. */
-export type Tokens = Partial<Record<TokenizerName, number>> & { o200k_base: number };
-
-/** Text that a runtime adds around what the author wrote. */
-export interface Framing {
-  name: string;
-  text?: string;
-  /** Below zero where the project pushes out some of the runtime's own text. */
-  fixed?: Tokens;
-  /** How to do without it. */
-  advice?: string;
-}
-
-/** The limits that rules know. A runtime has those that apply to it, and the configuration may replace them. */
-export type LimitName =
-  | `instructions_${"advice_lines" | "advice_chars" | "file_bytes" | "chain_bytes"}`
-  | `memory_${"lines" | "bytes"}`
-  | `listing_${"window_percent" | "chars" | "description_chars"}`
-  | `skill_${"chars" | "bytes" | "lines" | "compacted_chars"}`
-  | `mcp_${"description" | "instructions"}_chars`
-  | "plugin_skill_bytes"
-  | "import_hops";
-
-export interface Limit {
-  value: number;
-  meaning: string;
-  source: string;
-  /** Known from a report or a copy, not from a request or the vendor's own documentation or code. */
-  secondHand?: boolean;
-  /** The frontmatter does not count towards it. */
-  ofBody?: boolean;
-  /** When it cuts, if not as soon as the file is used. */
-  occasion?: string;
-}
-
-/** A text against one of a runtime's limits. */
-export interface Cut {
-  name: LimitName;
-  cap: Limit;
-  unit: "lines" | "chars" | "bytes";
-  observed: number;
-  /** How much of `observed` other text accounts for. */
-  spent: number;
-  /** What passing the limit does. A refusal drops the whole text. */
-  effect: "advice" | "cut" | "refusal";
-  /** Where in the text the limit is reached. */
-  offset: number;
-  /** What the model gets of it. */
-  kept: string;
-}
-
-export type Values = Record<string, unknown>;
-
-/** The runtime's own settings files: JSON, with or without comments, or TOML. Later ones beat earlier ones. */
-export interface OwnSettings {
-  files: string[];
-  /** Under the home folder. */
-  userFiles: string[];
-  model?(values: Values): unknown;
-  limits?(values: Values): Partial<Record<LimitName, unknown>>;
-  strict?: Strictness;
-}
-
-/** What a runtime insists on in a settings file. One breach voids all of it. */
-export interface Strictness {
-  isPlainJson?: boolean;
-  /** Of the settings that we read, by dotted name. A last `*` stands for each key. */
-  demands: Record<string, Demand>;
-  /** Completes "…, or Codex …". */
-  otherwise: string;
-}
-
-export interface Demand {
-  /** Completes "… must be …". */
-  words: string;
-  holds: (value: unknown) => boolean;
-}
-
-/** One project or plugin, as one runtime sees it. */
-export interface Site {
-  root: string;
-  /** The name of the plugin, if it is one. */
-  plugin?: string;
-  settings: Values;
-  model?: string;
-  /** As we are configured, which may be less than the runtime assumes. */
-  window: number;
-  limit(name: LimitName): Limit | undefined;
-  /** A JSON, TOML or YAML file. It is empty if it is absent or broken. */
-  valuesIn(path: string): Values;
-  textOf(path: string): string | undefined;
-  entriesOf(folder: string): Entry[];
-  isIgnoredByGit(entry: Entry): boolean;
-}
-
 /** Why a runtime passes over a file that looks meant for it. */
 export interface Refusal {
   /** Completes "It never loads this skill: …". */
@@ -133,7 +47,7 @@ export interface Refusal {
   /** The frontmatter key at fault. */
   key?: string;
   /** What mends it with no thought. A new path is relative to the file's folder. */
-  mend?: "quote" | "dropBom" | "dropLeadingLines" | { moveTo: string } | { addName: string };
+  mend?: "quote" | "import" | "dropBom" | "dropLeadingLines" | { moveTo: string } | { addName: string };
 }
 
 export interface InstructionRules {
@@ -141,11 +55,13 @@ export interface InstructionRules {
   places(site: Site): string[];
   /** Likewise, from the home folder. */
   userPlaces: string[];
+  /** Further files that the settings name, by their paths. */
+  named?(site: Site): (string | undefined)[];
   /** How far up it also looks for those of `places` that are plain names. */
   above?: "repository" | "everywhere";
   /** How it loads a file, if it does. */
   loading(file: Candidate): Loading | Refusal | undefined;
-  /** Sent once, if any file is. */
+  /** Sent once, if any file has a `frame`. */
   heading?: Tokens;
   /** Sent once, if any file has a `mention`. */
   mentionsHeading?: Tokens;
@@ -183,6 +99,8 @@ export interface Loading {
   load: Load;
   /** What is sent around the text. */
   frame?: string;
+  /** Likewise, where that is in the runtime's own words. */
+  framing?: Framing;
   /** How to have it load only where it is needed. */
   advice?: string;
   /** What every call holds in place of a file that loads later. */
@@ -203,8 +121,8 @@ export interface ImportRules extends ImportSyntax {
   frame: (path: string, target: string) => string;
   /** What takes the place of an `@word` that names no file, where the runtime does not leave it. */
   failure?: (path: string, target: string) => string;
-  /** A file is sent each time that it is imported. */
-  repeats?: boolean;
+  /** A file is sent at each import, or once for each file that starts a chain of them. By default, once in all. */
+  repeats?: "always" | "per chain";
   /** Files that it does not import. */
   skips?: RegExp;
 }
@@ -232,6 +150,10 @@ export interface Shelf {
   borrowed?: string[];
   /** From the home folder, where they are not the same. */
   userFolders?: string[];
+  /** Further folders or files that the settings name, by their paths. */
+  named?(site: Site): string[];
+  /** Of two with one name, the user's is listed and not the project's. */
+  prefersUsers?: boolean;
   /** Nothing for a file that is not of this kind at all. */
   finds(place: Place, site: Site): true | Refusal | undefined;
   /** The worst frontmatter that it reads. */
@@ -288,71 +210,14 @@ export interface Overflow {
 export interface PluginRules {
   /** From the plugin's root. */
   manifest: string;
+  /** It also takes a plugin.json at the root, in the Agent Plugins format. */
+  takesAgentPlugins?: boolean;
   /** A file that lists plugins, and may stand in for their manifests. */
   marketplace?: string;
   /** The manifest's key, which is also the default folder, for each kind. */
   keys: Partial<Record<ShelfKind, string>>;
-}
-
-/** Where a runtime's MCP servers are configured, and what it sends for them. */
-export interface McpRules {
-  /** From the project's root. Later ones beat earlier ones. */
-  files: string[];
-  /** It reads only the first of them that exists. */
-  readsOneFile?: boolean;
-  /** Under the home folder. */
-  userFiles: string[];
-  /** The key that holds the servers, by name. */
-  key: string;
-  /** A file without that key holds the servers themselves. */
-  mayLackKey?: boolean;
-  /** Where an entry is not in the usual form. */
-  launch?(entry: Values): Launch | undefined;
-  /** Besides the environment, where an entry's values come from: its `envFile`, `{file:PATH}`, the nearest of these files. */
-  fills?: { envFile?: true; fileReferences?: true; variableFiles?: string[] };
-  isOff?(server: ConfiguredServer, site: Site): boolean;
-  send(server: OfferingServer, site: Site): SentServer;
-  /** Sent once for them all. `servers` is never empty. */
-  framing?(servers: OfferingServer[], site: Site): (Framing | false)[];
-  /** How to have fewer of a server's tools sent on every call. */
-  advice?: string;
-}
-
-export interface ConfiguredServer {
-  name: string;
-  /** As it is written. */
-  entry: Values;
-}
-
-export type OfferingServer = ConfiguredServer & ServerOffer;
-
-/** How a server is started or reached. In any value, `${NAME}` or `${NAME:-default}` stands for a variable. */
-export type Launch =
-  | { command: string[]; env: Record<string, string>; cwd?: string }
-  | { url: string; headers: Record<string, string>; isSse?: boolean };
-
-export interface SentServer {
-  /** With what is sent around them. */
-  instructions?: string;
-  tools: SentTool[];
-  /** What every call holds in place of the tools that are deferred. */
-  mention?: Omit<Framing, "name">;
-  /** The cut of its instructions. */
-  cut?: Cut;
-  /** What else is not sent whole. Each completes "It cuts …". */
-  cuts?: string[];
-}
-
-export interface SentTool {
-  tool: ServerTool;
-  /** As the model knows it. */
-  name: string;
-  load: "always" | "deferred";
-  json: object;
-  /** The cut of its description. */
-  cut?: Cut;
-  /** What the runtime adds to each, in its own words. */
-  fixed?: Tokens;
+  /** Those that the settings turn on. One that is not installed, or whose user's files are left out, has no root. */
+  enabled(site: Site): { id: string; root?: string }[];
 }
 
 export function isRefusal(verdict: object | true | undefined): verdict is Refusal {

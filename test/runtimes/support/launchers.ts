@@ -25,9 +25,10 @@ export interface Launcher {
 const KEY = "dummy";
 const flag = (name: string, value: string | undefined): string[] => (value ? [name, value] : []);
 
-/** The release that the product says it was measured on. Raise it there, and the tests show what changed. */
+/** The release that the product says it was measured on, unless an argument such as `codex@1.2.3` names another. */
 export function versionOf(id: string): string {
-  return RUNTIMES.find((runtime) => runtime.id === id)!.measured!.version;
+  const asked = process.argv.find((argument) => argument.startsWith(`${id}@`));
+  return asked?.slice(id.length + 1) ?? RUNTIMES.find((runtime) => runtime.id === id)!.base!.measured.version;
 }
 
 export const LAUNCHERS: Record<string, Launcher> = {
@@ -48,7 +49,9 @@ export const LAUNCHERS: Record<string, Launcher> = {
       home: {
         ".codex/config.toml": {
           model_provider: "local",
-          model_providers: { local: { name: "local", base_url: `${url}/v1`, env_key: "LOCAL_KEY", wire_api: "responses" } },
+          model_providers: {
+            local: { name: "local", base_url: `${url}/v1`, env_key: "LOCAL_KEY", wire_api: "responses" },
+          },
           projects: { [project]: { trust_level: "trusted" } },
         },
       },

@@ -6,6 +6,7 @@ import {
   describeShare,
   describeTotal,
   hedgeOf,
+  labelOfPart,
   loadGroupsOf,
   totalOf,
   type AccountSummary,
@@ -18,7 +19,7 @@ import { colors, printable } from "../terminal";
 import { footnotesOf, looseSkillsOf, stepOf, type ShownReport } from "./wording";
 
 const MOST_LINES = 79;
-const MOST = { accounts: 12, savings: 5, parts: 6, changes: 8, notes: 4 };
+const MOST = { accounts: 12, savings: 5, parts: 6, baseParts: 3, changes: 8, notes: 4 };
 /** Of agents and the like, which come by the dozen, where there are other kinds to show. */
 const MOST_OF_A_KIND = 3;
 const BAR_CELLS = 12;
@@ -54,9 +55,9 @@ function foremost(accounts: AccountSummary[]): AccountSummary[] {
 }
 
 /** Than its row in the overview does. */
-function tellsMore({ items, notes }: AccountSummary, index: number, all: AccountSummary[]): boolean {
+function tellsMore({ items, notes, base }: AccountSummary, index: number, all: AccountSummary[]): boolean {
   const isNew = (note: string): boolean => all.findIndex((each) => each.notes.includes(note)) === index;
-  return items.length > 1 || notes.some(isNew);
+  return items.length > 1 || Boolean(base) || notes.some(isNew);
 }
 
 function overview(report: ShownReport, shown: AccountSummary[], others: number): string[] {
@@ -124,7 +125,17 @@ function largestParts(account: AccountSummary): string[] {
   });
   if (rest.length > 0)
     rows.push(row(totalOf(rest), `${share(totalOf(rest))} ${quantity(rest.length, "smaller item")}`));
-  return [heading(account), ...rows, ...notes(account.notes.slice(0, MOST.notes))];
+  return [heading(account), ...rows, ...largestOfBase(account), ...notes(account.notes.slice(0, MOST.notes))];
+}
+
+/** Of those that a setting hides, if any does. */
+function largestOfBase({ base, base_parts: parts = [], approximate }: AccountSummary): string[] {
+  const hideable = parts.filter(({ setting }) => setting);
+  const named = (hideable.length > 0 ? hideable : parts)
+    .slice(0, MOST.baseParts)
+    .map((part) => `${labelOfPart(part)} ${formatNumber(part.tokens)}`);
+  const detail = `${hideable.length > 0 ? "settings can hide" : "largest"}: ${named.join(", ")}`;
+  return base ? [row({ tokens: base, approximate }, `Its own prompt and tools${aside(detail)}`)] : [];
 }
 
 function everyItem(account: AccountSummary): string[] {
@@ -133,7 +144,13 @@ function everyItem(account: AccountSummary): string[] {
     ...items.map((item) => row(item, printable(labelOf(item)) + aside(placeOf(item, account)))),
   ]);
   const base = describeBase(account);
-  return [heading(account), ...(base ? [colors.dim(`  ${printable(base)}`)] : []), ...groups, ...notes(account.notes)];
+  const parts = (account.base_parts ?? []).map((part) =>
+    row(
+      { ...part, approximate: account.approximate },
+      labelOfPart(part) + aside(part.setting ? `hidden by ${part.setting}` : ""),
+    ),
+  );
+  return [heading(account), ...groups, ...(base ? [`  ${printable(base)}`] : []), ...parts, ...notes(account.notes)];
 }
 
 function heading({ name, kind, path, tokenizer, model, measured_version: version }: AccountSummary): string {

@@ -35,7 +35,7 @@ export function footnotesOf({ accounts, unread, user }: ShownReport, all: boolea
     accounts.length === 0 && "No skills, instructions or tools found.",
     accounts.some(({ approximate }) => approximate) &&
       '"about" marks an estimate: the model\'s own tokenizer is not public.',
-    !user && "The skills and instructions of your home folder are left out: --user adds them.",
+    !user && "Your home folder's settings, skills and instructions are left out: --user adds them.",
     !all && accounts.length > 0 && "For every item, and what loads later: report --all",
   ].filter((note) => note !== false);
 }

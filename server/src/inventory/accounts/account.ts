@@ -1,9 +1,16 @@
-import { LOADS, type AccountKind, type AccountSummary, type ItemSummary } from "../../../../shared/src/items";
+import {
+  LOADS,
+  type AccountKind,
+  type AccountSummary,
+  type BasePartSummary,
+  type ItemSummary,
+} from "../../../../shared/src/items";
 import { unlessUnreadable } from "../../errors";
 import type { Workspace } from "../../project/workspace";
 import type { SourceText, Span } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizers";
 import { summaryOf, type Item } from "../item";
+import type { BasePart } from "./base";
 import type { Reader } from "../readers/readers";
 
 /** All that one reader is sent. Nothing in it is counted until a figure is asked for. */
@@ -17,6 +24,7 @@ export interface Account {
   tokenizer: Tokenizer;
   /** The runtime's own prompt and tools. */
   base?: number;
+  baseParts?: BasePart[];
   measuredVersion?: string;
   /** It is known to be sent more than its items. */
   partial?: boolean;
@@ -66,10 +74,16 @@ export function accountSummary(workspace: Workspace, account: Account, standingO
     ...{ id, kind, name, path, window, model, tokenizer: tokenizer.name },
     ...(tokenizer.approximate && { approximate: true }),
     ...(isPartial(account) && { partial: true }),
-    ...{ base, measured_version: measuredVersion, totals },
+    ...{ base, base_parts: account.baseParts?.map(partSummary), measured_version: measuredVersion, totals },
     items: items.sort((a, b) => b.tokens - a.tokens),
     notes,
   };
+}
+
+function partSummary({ kind, name, tokens, isEssential, hiddenBy }: BasePart): BasePartSummary {
+  if (!hiddenBy || isEssential) return { kind, name, tokens };
+  const value = JSON.stringify("value" in hiddenBy ? hiddenBy.value : [hiddenBy.entry]);
+  return { kind, name, tokens, setting: `${hiddenBy.path.join(".")}: ${value}` };
 }
 
 export function isPartial({ partial, standing }: Account): boolean {

@@ -1,20 +1,23 @@
 import { formatNumber, quantity } from "../../../../shared/src/format";
+import { totalOf } from "../../../../shared/src/items";
 import { unlessUnreadable } from "../../errors";
-import { childPath, dirname, isWithin, relative } from "../../files/paths";
+import { dirname, isWithin, relative } from "../../files/paths";
 import { settingsIn } from "../../project/settings";
 import type { Workspace } from "../../project/workspace";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { instructionsAt } from "../instructions/instructions";
 import { startingPaths } from "../instructions/startingPaths";
-import { measuredIn, portablePath, sharedSize, type Item } from "../item";
+import { portablePath, sharedSize, type Item } from "../item";
 import { listingsOf, refusalOf, type Listing } from "../listings/listings";
 import { shelvedBody } from "../listings/shelvedFiles";
 import { shelvedFor } from "../listings/shelves";
-import { readerOf, readersOver, type Reader } from "../readers/readers";
+import { homePath } from "../readers/layers";
+import { pluginReadersOf, readerOf, readersOver, type Reader } from "../readers/readers";
 import { caveatOf, runtimesIn, startingFolderOf } from "../readers/runtimeUse";
 import { settingsProblemAt } from "../readers/settingsFiles";
 import { mcpDeliveryOf } from "../servers/mcpItems";
 import type { Account, Scope } from "./account";
+import { baseNotes, basePartsOf } from "./base";
 import { deliveryOf, standingOf, startingInstructions } from "./standing";
 
 const MOST_NAMED = 5;
@@ -22,19 +25,23 @@ const MOST_NAMED = 5;
 /** For each runtime that a project uses, what it loads when it is started there. */
 export function runtimeAccounts(workspace: Workspace, scope: Scope): Account[] {
   const { targets, user } = scope;
-  const { home } = workspace.options;
   return [...new Set(targets.map((target) => startingFolderOf(workspace, target)))].flatMap((root) => {
     const files = scope.files.filter((path) => isWithin(root, path));
     const inUse = new Set([root, ...files.map(dirname)].flatMap((folder) => runtimesIn(workspace, folder)));
     const named = settingsIn(workspace, root).runtimes ?? [];
     return RUNTIMES.flatMap((runtime) => {
-      const isUsers = user && home && runtime.marks.some((mark) => workspace.exists(childPath(home, mark)));
+      const usersFolder = user && runtime.home && homePath(workspace, runtime, runtime.home.folder);
+      const isUsers = usersFolder && workspace.exists(usersFolder);
       if (!inUse.has(runtime) && !isUsers) return [];
       const whole = readerAccount(workspace, readerOf(workspace, runtime, root, user), files);
       const account = targets.includes(root) ? whole : narrowed(whole, targets, workspace);
       const isUsedHere = runtimesIn(workspace, root).includes(runtime) || isUsers;
+      const hasSettings = whole.reader!.settingsFiles.some(
+        (file) => workspace.exists(file) && targets.some((each) => each === root || each === file),
+      );
       const isShown =
-        isUsedHere && (account.standing.length > 0 || whole.notes.length > 0 || account.later().length > 0);
+        isUsedHere &&
+        (hasSettings || account.standing.length > 0 || whole.notes.length > 0 || account.later().length > 0);
       return isShown || named.includes(runtime.id) ? [account] : [];
     });
   });
@@ -62,15 +69,16 @@ export function titleOf({ runtime, plugin }: Reader): string {
 /** `files` are searched for what loads once the agent works in a folder below the root. */
 function readerAccount(workspace: Workspace, reader: Reader, files: readonly string[]): Account {
   const { runtime, installed, root, window, model, tokenizer } = reader;
-  const base = !installed && model ? runtime.measured?.bases[model] : undefined;
+  const baseParts = basePartsOf(workspace, reader);
   return {
     ...{ id: idOf(workspace, reader), kind: installed ? "plugin" : "runtime", name: titleOf(reader), path: root },
     ...{
       window,
       model,
       tokenizer,
-      base: base && measuredIn(base, tokenizer),
-      measuredVersion: runtime.measured?.version,
+      base: baseParts && totalOf(baseParts).tokens,
+      baseParts,
+      measuredVersion: runtime.base?.measured.version,
     },
     reader,
     partial: mcpDeliveryOf(workspace, reader).partial,
@@ -125,6 +133,9 @@ function narrowed(account: Account, targets: readonly string[], workspace: Works
 
 function notesOn(workspace: Workspace, reader: Reader): string[] {
   const shown = (path: string): string => relative(reader.root, path);
+  const plugins = pluginReadersOf(workspace, reader);
+  const enabled = reader.installed ? [] : (reader.runtime.plugins?.enabled(reader) ?? []);
+  const uncounted = enabled.filter(({ root }) => !plugins.some((plugin) => plugin.root === root));
   const shelved = [...shelvedFor(workspace, reader).values()];
   const refused = shelved.filter((each) => refusalOf(workspace, each)).map(({ path }) => shown(path));
   const more = refused.length > MOST_NAMED ? `, and ${formatNumber(refused.length - MOST_NAMED)} more` : "";
@@ -141,7 +152,11 @@ function notesOn(workspace: Workspace, reader: Reader): string[] {
     }),
     ...(refused.length > 0 ? [`It does not load ${refused.slice(0, MOST_NAMED).join(", ")}${more}.`] : []),
     ...listingsOf(workspace, reader).flatMap(overflowNote),
-    ...(reader.runtime.notes?.(reader) ?? []),
+    ...new Set([reader, ...plugins].flatMap((each) => reader.runtime.notes?.(each) ?? [])),
+    ...(uncounted.length > 0
+      ? [`These plugins are enabled, and not counted: ${uncounted.map(({ id }) => id).join(", ")}.`]
+      : []),
+    ...baseNotes(reader),
   ];
 }
 

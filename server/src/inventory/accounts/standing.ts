@@ -43,6 +43,7 @@ export const startingInstructions = perReader((workspace, reader): Delivery =>
 
 export function deliveryOf(workspace: Workspace, reader: Reader, paths: readonly string[]): Delivery {
   const [items, notes, frames, mentions] = [[] as Item[], [] as string[], [] as string[], [] as string[]];
+  const own: Framing[] = [];
   const [seenFiles, seenTexts] = [new Set<string>(), new Set<string>()];
   const isFirst = (seen: Set<string>, key: string): boolean => seen.size < seen.add(key).size;
   const loaded = paths.flatMap(
@@ -55,11 +56,12 @@ export function deliveryOf(workspace: Workspace, reader: Reader, paths: readonly
     if (loading.mention) mentions.push(loading.mention);
     if (!item.size.text.trim() || (loading.onceIfEqual && !isFirst(seenTexts, item.size.text.trim()))) continue;
     const sent = afterCuts(workspace, instructions, notes).filter(
-      (each) => isFirst(seenFiles, workspace.realPath(each.source.path)) || (each !== item && loading.imports?.repeats),
+      (each) => (each !== item && loading.imports?.repeats) || isFirst(seenFiles, workspace.realPath(each.source.path)),
     );
     items.push(...sent);
     if (loading.load !== "always" || sent.length === 0) continue;
-    if (sent[0]!.source === item.source) frames.push(loading.frame ?? "");
+    if (sent[0]!.source === item.source && loading.frame) frames.push(loading.frame);
+    if (loading.framing) own.push(loading.framing);
     for (const each of imports) {
       const frame =
         each.outcome === "missing" ? loading.imports!.failure : sent.includes(each.item!) && loading.imports!.frame;
@@ -72,6 +74,7 @@ export function deliveryOf(workspace: Workspace, reader: Reader, paths: readonly
   const framing = [
     framed("Headings around instructions", frames, heading),
     framed("Table of rules for some paths", mentions, mentionsHeading),
+    ...own,
   ];
   return { items, notes, framing: framing.flatMap((each) => framingItem(reader.root, reader.tokenizer, each)) };
 }

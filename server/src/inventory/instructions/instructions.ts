@@ -150,7 +150,7 @@ function importsOf(
     for (const each of importsIn(source, rules)) {
       const path = fileNamedIn(workspace, source.path, each.target.replace(/^~(?=\/)/, workspace.options.home ?? "~"));
       const real = workspace.realPath(path);
-      if ((rules.repeats ? chain.includes(real) : seen.has(real)) || rules.skips?.test(path)) continue;
+      if ((rules.repeats === "always" ? chain.includes(real) : seen.has(real)) || rules.skips?.test(path)) continue;
       if (imports.length >= MOST_IMPORTS) return imports;
       seen.add(real);
       const imported = workspace.read(path);
@@ -168,18 +168,19 @@ function importsOf(
 
 function candidate(workspace: Workspace, reader: Reader, path: string): Candidate {
   const { root, home, runtime } = reader;
+  const isUsers =
+    home !== undefined &&
+    runtime.instructions.userPlaces.some((place) => isWithin(reader.inHome(place.split("/*")[0]!)!, path));
   const folders = (): string[] => [...selfAndAncestors(dirname(path))];
   return {
     path,
     name: nameOf(path),
     relativePath: path.startsWith(childPath(root, "")) ? path.slice(childPath(root, "").length) : relative(root, path),
     site: reader,
-    isUsers:
-      home !== undefined &&
-      runtime.instructions.userPlaces.some((place) => isWithin(childPath(home, place.split("/*")[0]!), path)),
+    isUsers,
     isTopLevel(levels = 0) {
       const folder = folders()[levels] ?? "/";
-      return folder === workspace.options.home || isWithin(folder, root);
+      return isUsers || folder === workspace.options.home || isWithin(folder, root);
     },
     has: (relativePath) => workspace.exists(resolve(dirname(path), relativePath)),
     hasAtOrAbove: (name) =>

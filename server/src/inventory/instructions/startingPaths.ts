@@ -1,21 +1,26 @@
 import { isDeepStrictEqual } from "node:util";
 import picomatch from "picomatch";
 import { childPath, relative, resolve, selfAndAncestors } from "../../files/paths";
-import { filesUnder, SKIPPED_FOLDERS } from "../../project/search";
+import { filesUnder, rootOf, SKIPPED_FOLDERS } from "../../project/search";
 import type { Workspace } from "../../project/workspace";
 import { globMatcher } from "../../text/globs";
 import { perReader, type Reader } from "../readers/readers";
 
 /** The files that exist where a reader looks for instructions when it starts, the outermost first. */
 export const startingPaths = perReader((workspace, reader): string[] => {
-  const { root, home, installed, runtime } = reader;
+  const { root, installed, runtime } = reader;
   if (installed) return [];
   const places = runtime.instructions.places(reader);
   const names = places.filter((place) => !/[/*]/.test(place));
   const paths = [
-    ...(home ? runtime.instructions.userPlaces.flatMap((place) => matching(workspace, home, place)) : []),
+    ...runtime.instructions.userPlaces.flatMap((place) => {
+      const { base, glob } = picomatch.scan(place);
+      const start = reader.inHome(base);
+      return start ? matching(workspace, start, glob || ".") : [];
+    }),
     ...foldersAbove(workspace, reader).flatMap((folder) => names.flatMap((name) => matching(workspace, folder, name))),
     ...places.flatMap((place) => matching(workspace, root, place)),
+    ...(runtime.instructions.named?.(reader) ?? []).flatMap((path) => (path && workspace.exists(path) ? path : [])),
   ];
   return [...new Set(paths)];
 }, isDeepStrictEqual);
@@ -34,7 +39,8 @@ function matching(workspace: Workspace, root: string, place: string): string[] {
   const folder = resolve(root, base);
   if (!glob) return workspace.exists(folder) ? [folder] : [];
   if (!workspace.exists(folder)) return [];
-  const files = folder === root ? filesUnder(workspace, root) : filesBelow(workspace, folder, new Set());
+  const files =
+    folder === rootOf(workspace, folder) ? filesUnder(workspace, folder) : filesBelow(workspace, folder, new Set());
   const matches = globMatcher(glob);
   return files.filter((path) => matches(relative(folder, path)));
 }

@@ -82,7 +82,8 @@ function entriesOf(
   const path = reader.settingsFiles.findLast((file) => workspace.exists(file));
   for (const each of (path && configured?.(reader)) || []) {
     const entry = { ...each, kind: shelves[0]!.kind, path: path!, folder: dirname(path!) };
-    if (!byName.has(each.name)) byName.set(each.name, [`${path}#${each.name}`, entry]);
+    if (!byName.has(each.name) && !reader.runtime.hiding?.isHidden(entry.kind, each.name, reader))
+      byName.set(each.name, [`${path}#${each.name}`, entry]);
   }
   const rank = ({ kind }: ListingEntry): number => shelves.findIndex((shelf) => shelf.kind === kind);
   const sorted = [...byName.values()].sort(([, a], [, b]) => rank(a) - rank(b) || a.name.localeCompare(b.name));
@@ -126,11 +127,11 @@ export function refusalOf(workspace: Workspace, { reader, path, place }: Shelved
   const real = workspace.realPath(path);
   const winner = listingsOf(workspace, reader).flatMap(({ shadowed }) => shadowed.get(real) ?? [])[0];
   // Copies in the folders of several runtimes are meant to be one.
-  if (winner?.folder !== place.folder) return verdictOn(workspace, reader, real).refusal;
-  return {
-    cause: `${relative(place.folder, winner.path)} has the same name, and it keeps only one of them`,
-    key: "name",
-  };
+  const isCopy = (): boolean =>
+    winner!.folder !== place.folder && workspace.read(winner!.path)?.text === workspace.read(path)?.text;
+  if (!winner || isCopy()) return verdictOn(workspace, reader, real).refusal;
+  const other = relative(winner.folder === place.folder ? place.folder : reader.root, winner.path);
+  return { cause: `${other} has the same name, and it keeps only one of them`, key: "name" };
 }
 
 /** A file's own figure for its line: the longest that a reader sends. Nothing where it is known that none does. */

@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import { cardOf, SYNTAXES, type Card } from "../../documents/card";
+import { SYNTAXES } from "../../documents/card";
 import { isRefusal, type ListingEntry, type Place, type Refusal, type Shelf } from "../../runtimes/runtime";
-import { childPath, dirname, nameOf } from "../../files/paths";
-import { SKIPPED_FOLDERS } from "../../project/search";
-import { query, type Workspace } from "../../project/workspace";
-import { perReader, readersOver, type Reader } from "../readers/readers";
+import { childPath, dirname } from "../../files/paths";
+import { type Workspace } from "../../project/workspace";
+import { cardAt, MAY_BE_SHELVED, placesUnder } from "../readers/cards";
+import { perReader, pluginReadersOf, readersOver, type Reader } from "../readers/readers";
 
 /** A file in one of the folders where a reader looks for skills, commands or subagents. */
 export interface Shelved {
+  /** For a file of a plugin that the user has enabled, that plugin's. */
   reader: Reader;
   shelf: Shelf;
   /** As the reader reaches it. */
@@ -35,19 +36,22 @@ export function shelvedAs(workspace: Workspace, path: string): Shelved[] {
 }
 
 /** By real path, so that a file behind several links counts once. No file is read. */
-export const shelvedFor = perReader((workspace, reader): Map<string, Shelved> => {
-  const files = new Map<string, Shelved>();
-  for (const shelf of reader.runtime.listings.flatMap(({ shelves }) => shelves)) {
-    for (const { folder, isOwn } of foldersOf(reader, shelf)) {
-      for (const { path, ...place } of placesUnder(workspace, folder)) {
-        const [found, real] = [shelf.finds(place, reader), workspace.realPath(path)];
-        if (!found || (files.has(real) && (isRefusal(found) || !files.get(real)!.misplaced))) continue;
-        files.set(real, { reader, shelf, path, place, isOwn, misplaced: isRefusal(found) ? found : undefined });
+export const shelvedFor: (workspace: Workspace, reader: Reader) => Map<string, Shelved> = perReader(
+  (workspace, reader): Map<string, Shelved> => {
+    const files = new Map<string, Shelved>();
+    for (const shelf of reader.runtime.listings.flatMap(({ shelves }) => shelves)) {
+      for (const { folder, isOwn } of foldersOf(reader, shelf)) {
+        for (const { path, ...place } of placesUnder(workspace, folder)) {
+          const [found, real] = [shelf.finds(place, reader), workspace.realPath(path)];
+          if (!found || (files.has(real) && (isRefusal(found) || !files.get(real)!.misplaced))) continue;
+          files.set(real, { reader, shelf, path, place, isOwn, misplaced: isRefusal(found) ? found : undefined });
+        }
       }
     }
-  }
-  return files;
-});
+    const ofPlugins = pluginReadersOf(workspace, reader).flatMap((plugin) => [...shelvedFor(workspace, plugin)]);
+    return new Map([...files, ...ofPlugins.filter(([real]) => !files.has(real))]);
+  },
+);
 
 /** `real` is a key of `shelvedFor`. */
 export const verdictOn = perReader((workspace, reader, real): Verdict => {
@@ -56,47 +60,31 @@ export const verdictOn = perReader((workspace, reader, real): Verdict => {
   if (!shelved || !card) return {};
   const { shelf, place, path, misplaced } = shelved;
   const isReadable = SYNTAXES.indexOf(card.syntax) <= SYNTAXES.indexOf(shelf.tolerates);
-  const said = misplaced ?? shelf.describe(isReadable ? card : { ...card, fields: {} }, reader, place);
+  const said = misplaced ?? shelf.describe(isReadable ? card : { ...card, fields: {} }, shelved.reader, place);
+  if (said && !isRefusal(said) && reader.runtime.hiding?.isHidden(shelf.kind, said.name, shelved.reader)) return {};
   if (!isRefusal(said)) return { entry: said && { ...said, kind: shelf.kind, path, folder: place.folder } };
   // A README among the subagents is nobody's mistake.
   const looksMeant = /\/skill\.md$|\.toml$/i.test(path) || "description" in card.fields || "name" in card.fields;
   return looksMeant ? { refusal: said } : {};
 }, isDeepStrictEqual);
 
-const cardAt = query((workspace, path): Card | undefined => {
-  const source = workspace.read(path);
-  return source && { ...cardOf(source), hasBom: workspace.hasByteOrderMark(path) };
-}, isDeepStrictEqual);
-
-function foldersOf({ root, home, installed }: Reader, shelf: Shelf): { folder: string; isOwn: boolean }[] {
+/** Of two files with one name, the one in the earlier folder is listed. */
+function foldersOf(reader: Reader, shelf: Shelf): { folder: string; isOwn: boolean }[] {
+  const { root, home, installed } = reader;
   if (installed) return (installed.places[shelf.kind] ?? []).map((folder) => ({ folder, isOwn: true }));
   const { folders, borrowed = [], userFolders = [...folders, ...borrowed] } = shelf;
-  const under = (top: string, names: string[]): { folder: string; isOwn: boolean }[] =>
-    names.map((name) => ({ folder: childPath(top, name), isOwn: !borrowed.includes(name) }));
-  return [...(root === home ? [] : under(root, [...folders, ...borrowed])), ...(home ? under(home, userFolders) : [])];
-}
-
-const MAY_BE_SHELVED = /\.(?:md|toml)$/i;
-
-/** A runtime knows nothing of `.gitignore` or our `exclude`, so this is not the workspace search. */
-const placesUnder = query((workspace, top): (Place & { path: string })[] => {
-  const kind = workspace.kindOf(top);
-  if (kind !== "folder") {
-    return kind ? [{ path: top, folder: dirname(top), steps: [nameOf(top)], isLink: false, isInSkill: false }] : [];
-  }
-  const seen = new Set([workspace.realPath(top)]);
-  const below = (folder: string, above: string[], isInSkill: boolean): (Place & { path: string })[] => {
-    const entries = workspace.entriesOf(folder);
-    const isSkill = entries.some(({ name }) => name === "SKILL.md");
-    return entries.flatMap(({ name, path, kind, isLink }) => {
-      const steps = [...above, name];
-      if (kind !== "folder") {
-        const isWanted = isSkill || isInSkill ? name === "SKILL.md" : MAY_BE_SHELVED.test(name);
-        return isWanted ? [{ path, folder: top, steps, isLink, isInSkill }] : [];
-      }
-      const isLoop = isLink && seen.size === seen.add(workspace.realPath(path)).size;
-      return isLoop || SKIPPED_FOLDERS.has(name) ? [] : below(path, steps, isInSkill || isSkill);
+  const placed = (
+    names: string[],
+    pathOf: (name: string) => string | undefined,
+  ): { folder: string; isOwn: boolean }[] =>
+    names.flatMap((name) => {
+      const folder = pathOf(name);
+      return folder ? { folder, isOwn: !borrowed.includes(name) } : [];
     });
-  };
-  return below(top, [], false);
-}, isDeepStrictEqual);
+  const projects = root === home ? [] : placed([...folders, ...borrowed], (name) => childPath(root, name));
+  const users = placed(userFolders, (name) => reader.inHome(name));
+  return [
+    ...(shelf.prefersUsers ? [...users, ...projects] : [...projects, ...users]),
+    ...placed(shelf.named?.(reader) ?? [], String),
+  ];
+}

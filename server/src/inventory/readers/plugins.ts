@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { isObject } from "../../../../shared/src/objects";
 import { textIn } from "../../documents/card";
 import { stringsIn } from "../../runtimes/kit/instructions";
-import type { PluginRules, ShelfKind, Values } from "../../runtimes/runtime";
+import type { PluginRules, Runtime, ShelfKind, Site, Values } from "../../runtimes/runtime";
 import { RUNTIMES } from "../../runtimes/runtimes";
-import { childPath, dirname, nameOf, resolve } from "../../files/paths";
+import { childPath, nameOf, resolve } from "../../files/paths";
 import { query, type Workspace } from "../../project/workspace";
 import { valuesIn } from "./settingsFiles";
 
@@ -24,34 +24,52 @@ export interface Plugin {
 export const pluginsDeclaredIn = query(
   (workspace, folder): Plugin[] =>
     RUNTIMES.flatMap(({ id, plugins: rules }) =>
-      rules && workspace.exists(childPath(folder, dirname(rules.manifest)))
-        ? declaredBy(workspace, rules, folder).map((plugin) => ({ ...plugin, runtimeId: id }))
-        : [],
+      (rules ? declaredBy(workspace, rules, folder) : []).map((plugin) => ({ ...plugin, runtimeId: id })),
     ),
   isDeepStrictEqual,
 );
 
-function declaredBy(workspace: Workspace, rules: PluginRules, folder: string): Omit<Plugin, "runtimeId">[] {
-  const hasManifest = (root: string): boolean => workspace.exists(childPath(root, rules.manifest));
-  const pluginOf = (manifest: string, root: string, values: Values, sharesRoot = false): Omit<Plugin, "runtimeId"> => {
-    const places = Object.entries(rules.keys).map(([kind, key]) => {
-      const named = stringsIn(values[key]).map((path) => resolve(root, path));
-      // Named skills add to the usual folder, unless several plugins draw on it. The other kinds replace theirs.
-      const keepsUsual = named.length === 0 || (kind === "skill" && !sharesRoot);
-      return [kind, [...new Set([...(keepsUsual ? [childPath(root, key)] : []), ...named])]] as const;
-    });
-    const name = textIn(values.name) ?? nameOf(root);
-    return { name, root, manifest, places: Object.fromEntries(places), servers: values.mcpServers };
-  };
+/** One that a user has enabled. It needs no manifest. */
+export function installedPlugin(workspace: Workspace, runtime: Runtime, host: Site, id: string): Plugin | undefined {
+  const rules = runtime.plugins!;
+  const root = rules.enabled(host).find((each) => each.id === id)?.root;
+  if (!root) return undefined;
+  const manifest = manifestIn(workspace, rules, root) ?? childPath(root, rules.manifest);
+  const values = { name: id.replace(/@[^@]*$/, ""), ...valuesIn(workspace, manifest) };
+  return { ...pluginOf(rules, manifest, root, values), runtimeId: runtime.id };
+}
 
+function manifestIn(workspace: Workspace, rules: PluginRules, root: string): string | undefined {
+  const [own, shared] = [childPath(root, rules.manifest), childPath(root, "plugin.json")];
+  if (workspace.exists(own)) return own;
+  // Many other programs have a plugin.json.
+  const isShared =
+    rules.takesAgentPlugins && textIn(valuesIn(workspace, shared).$schema)?.includes("agent-plugins.org/");
+  return isShared ? shared : undefined;
+}
+
+type Declared = Omit<Plugin, "runtimeId">;
+
+function declaredBy(workspace: Workspace, rules: PluginRules, folder: string): Declared[] {
   const marketplace = rules.marketplace && childPath(folder, rules.marketplace);
   const listed = marketplace ? [valuesIn(workspace, marketplace).plugins].flat().filter(isObject) : [];
   const described = listed.flatMap((entry) => {
     const root = typeof entry.source === "string" && resolve(folder, entry.source);
-    return root && workspace.exists(root) && !hasManifest(root)
-      ? pluginOf(marketplace!, root, entry, root === folder)
+    return root && workspace.exists(root) && !manifestIn(workspace, rules, root)
+      ? pluginOf(rules, marketplace!, root, entry, root === folder)
       : [];
   });
-  const manifest = childPath(folder, rules.manifest);
-  return hasManifest(folder) ? [pluginOf(manifest, folder, valuesIn(workspace, manifest)), ...described] : described;
+  const manifest = manifestIn(workspace, rules, folder);
+  return manifest ? [pluginOf(rules, manifest, folder, valuesIn(workspace, manifest)), ...described] : described;
+}
+
+function pluginOf(rules: PluginRules, manifest: string, root: string, values: Values, sharesRoot = false): Declared {
+  const places = Object.entries(rules.keys).map(([kind, key]) => {
+    const named = stringsIn(values[key]).map((path) => resolve(root, path));
+    // Named skills add to the usual folder, unless several plugins draw on it. The other kinds replace theirs.
+    const keepsUsual = named.length === 0 || (kind === "skill" && !sharesRoot);
+    return [kind, [...new Set([...(keepsUsual ? [childPath(root, key)] : []), ...named])]] as const;
+  });
+  const name = textIn(values.name) ?? nameOf(root);
+  return { name, root, manifest, places: Object.fromEntries(places), servers: values.mcpServers };
 }

@@ -1,14 +1,15 @@
-import { isObject } from "../../../../shared/src/objects";
 import { textIn } from "../../documents/card";
-import type { Limit, LimitName, Runtime, Site, Values } from "../../runtimes/runtime";
+import type { Limit, LimitName, Runtime, Site } from "../../runtimes/runtime";
 import { RUNTIME_FOLDERS, RUNTIMES } from "../../runtimes/runtimes";
 import { tokenizerFor, tokenizerOfModel, type Tokenizer } from "../../text/tokenizers";
-import { childPath, dirname, isFileSystemRoot, isWithin } from "../../files/paths";
+import { dirname, isFileSystemRoot, isWithin } from "../../files/paths";
 import { matchesIgnoreRules } from "../../project/ignored";
 import { rootOf } from "../../project/search";
-import { settingsIn } from "../../project/settings";
+import { modelWindow, settingsIn } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
-import { pluginsDeclaredIn, type Plugin } from "./plugins";
+import { cardsUnder } from "./cards";
+import { homePath, joined, layersOf } from "./layers";
+import { installedPlugin, pluginsDeclaredIn, type Plugin } from "./plugins";
 import { runtimesIn } from "./runtimeUse";
 import { valuesIn } from "./settingsFiles";
 
@@ -18,6 +19,8 @@ export interface Reader extends Site {
   key: string;
   runtime: Runtime;
   installed?: Plugin;
+  /** For a plugin that a user has enabled: the runtime that loads it, whose settings it is under. */
+  host?: Reader;
   /** The home folder, where the user's own files count too. */
   home?: string;
   tokenizer: Tokenizer;
@@ -42,7 +45,7 @@ export const readersOver: (workspace: Workspace, folder: string) => Reader[] = q
     // Above the root, only a project whose own runtime folder this is inside.
     const isInside = RUNTIME_FOLDERS.some((name) => `${folder}/`.includes(`/${name}/`));
     const above = isFileSystemRoot(folder) || (isRoot && !isInside) ? [] : readersOver(workspace, dirname(folder));
-    const names = workspace.entriesOf(folder).flatMap(({ name }) => (name.startsWith(".") ? name : []));
+    const names = workspace.entriesOf(folder).flatMap(({ name }) => (/^\.|^plugin\.json$/.test(name) ? name : []));
     const isProject = isRoot || names.some((name) => RUNTIME_FOLDERS.includes(name));
     return [
       ...above,
@@ -54,6 +57,17 @@ export const readersOver: (workspace: Workspace, folder: string) => Reader[] = q
   },
   (a, b) => a.length === b.length && a.every((reader, index) => reader === b[index]),
 );
+
+/** The plugins that a reader's settings enable and its user has installed. */
+export function pluginReadersOf(workspace: Workspace, reader: Reader): Reader[] {
+  const { runtime, root, installed } = reader;
+  const enabled = installed ? [] : (runtime.plugins?.enabled(reader) ?? []);
+  return enabled.flatMap((plugin) =>
+    plugin.root && workspace.exists(plugin.root)
+      ? readerAt(workspace, [runtime.id, root, "user", plugin.id].join("\0"))
+      : [],
+  );
+}
 
 /** As `query`, for a function of a reader and, if need be, a path. */
 export function perReader<Value>(
@@ -67,25 +81,38 @@ export function perReader<Value>(
   return (workspace, { key }, path = "") => byKey(workspace, `${key}\0${path}`);
 }
 
-const readerAt = query((workspace, key): Reader => {
-  const [id, folder = "", user, pluginIndex] = key.split("\0");
+/** The key ends in nothing, in the number of a plugin that the folder declares, or in the id of one that the user has. */
+const readerAt: (workspace: Workspace, key: string) => Reader = query((workspace, key): Reader => {
+  const [id, folder = "", user, plugin] = key.split("\0");
   const runtime = RUNTIMES.find((each) => each.id === id)!;
-  const installed = pluginIndex ? pluginsDeclaredIn(workspace, folder)[Number(pluginIndex)] : undefined;
+  const host = user && plugin ? readerOf(workspace, runtime, folder, true) : undefined;
+  const installed = host
+    ? installedPlugin(workspace, runtime, host, plugin!)
+    : plugin
+      ? pluginsDeclaredIn(workspace, folder)[Number(plugin)]
+      : undefined;
   const root = installed?.root ?? folder;
   const home = user || root === workspace.options.home ? workspace.options.home : undefined;
-  const { files = [], userFiles = [] } = runtime.settings ?? {};
+  const layers = installed && !host ? [] : layersOf(workspace, runtime, folder, home !== undefined);
+  const settings = joined(runtime.settings, layers);
   const settingsFiles = installed
     ? [installed.manifest]
-    : [...(home ? userFiles.map((file) => childPath(home, file)) : []), ...files.map((file) => childPath(root, file))];
-  const settings = installed ? {} : settingsFiles.map((file) => valuesIn(workspace, file)).reduce(merged, {});
-  const ours = settingsIn(workspace, root);
+    : layers.flatMap(({ scope, name }) => (scope === "environment" ? [] : name));
+  const ours = settingsIn(workspace, host?.root ?? root);
   const model = ours.model ?? textIn(runtime.settings?.model?.(settings)) ?? runtime.model;
+  const ownWindow = model && runtime.settings?.window?.(model, settings);
   const ownLimits = runtime.settings?.limits?.(settings) ?? {};
   return {
-    ...{ key, runtime, root, installed, home, settingsFiles, settings, model },
+    ...{ key, runtime, root, installed, host, home, settingsFiles, layers, settings, model },
     plugin: installed?.name,
-    window: ours.window,
+    window:
+      ours.chosenWindow ??
+      (typeof ownWindow === "number" && ownWindow > 0 ? ownWindow : modelWindow(model)) ??
+      ours.window,
     tokenizer: ours.chosenTokenizer ?? (model ? tokenizerOfModel(model) : tokenizerFor("o200k_base", true)),
+    inHome: (path) => home && homePath(workspace, runtime, path),
+    exists: (path) => workspace.exists(path),
+    cardsIn: (path) => cardsUnder(workspace, path),
     limit: (name) => limitOf(runtime, name, ours.runtimeLimits[runtime.id]?.[name], ownLimits[name]),
     valuesIn: (path) => valuesIn(workspace, path),
     textOf: (path) => (workspace.exists(path) ? workspace.read(path)?.text : undefined),
@@ -105,16 +132,6 @@ function limitOf(
   if (!limit || configured === null) return undefined;
   if (configured !== undefined) return { ...limit, value: configured, source: "your configuration", secondHand: false };
   return typeof own === "number" && own >= 0 ? { ...limit, value: own } : limit;
-}
-
-/** Mappings and lists join, and any other value is replaced. */
-function merged(below: Values, above: Values): Values {
-  const entries = Object.entries(above).map(([key, value]) => {
-    const under = below[key];
-    if (Array.isArray(under) && Array.isArray(value)) return [key, under.concat(value)] as const;
-    return [key, isObject(under) && isObject(value) ? merged(under, value) : value] as const;
-  });
-  return { ...below, ...Object.fromEntries(entries) };
 }
 
 /** Whether it is a reader that has an account: a plugin's, or a runtime's at the project's root. */

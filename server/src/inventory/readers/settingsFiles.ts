@@ -39,11 +39,14 @@ export function settingsProblemAt(workspace: Workspace, path: string): Problem |
 
 const asItsRuntimeReads = oncePerVersion((source): ParsedValues => {
   const parsed = parseValues(source);
-  const runtime = RUNTIMES.find(({ settings }) => settings?.files.some((file) => source.path.endsWith(`/${file}`)));
-  const strict = runtime?.settings!.strict;
-  const breach = strict && !parsed.problem && breachOf(strict, source, parsed.values);
-  if (!breach) return parsed;
-  return { values: {}, problem: { ...breach, message: `${breach.message}, or ${runtime.title} ${strict.otherwise}` } };
+  const isIts = (file: string): boolean => source.path.endsWith(`/${file}`);
+  const runtime = RUNTIMES.find(({ settings }) => settings && [...settings.files, ...settings.userFiles].some(isIts));
+  if (!runtime) return parsed;
+  const { strict } = runtime.settings!;
+  const problem = parsed.problem ?? breachOf(strict, source, parsed.values);
+  if (!problem) return parsed;
+  const message = `${problem.message}, ${parsed.problem ? "so" : "or"} ${runtime.title} ${strict.otherwise}`;
+  return { values: {}, problem: { ...problem, message } };
 });
 
 function breachOf({ isPlainJson, demands }: Strictness, source: SourceText, values: Values): Problem | undefined {

@@ -23,8 +23,10 @@ export interface McpDelivery {
 
 export const mcpDeliveryOf = perReader((workspace, reader): McpDelivery => {
   const rules = reader.runtime.mcp;
-  const servers = mcpServersOf(workspace, reader)
-    .filter(({ isOff }) => !isOff)
+  const wanted = mcpServersOf(workspace, reader).filter(({ isOff }) => !isOff);
+  const failureOf = (server: McpServer): string | undefined => rules!.failure?.(server, server.reader);
+  const servers = wanted
+    .filter((server) => !failureOf(server))
     .map((server) => ({ ...server, ...stateOf(workspace, server) }));
   const captured = servers.filter((server) => "capture" in server);
   const sent = captured.map((server) => sentFor(workspace, rules!, server, server.capture));
@@ -38,6 +40,7 @@ export const mcpDeliveryOf = perReader((workspace, reader): McpDelivery => {
     byCapture: new Map(captured.map(({ capturePath }, index) => [capturePath, sent[index]!.items])),
     notes: [
       ...unread.map((problem) => `${problem}, so its MCP servers are not counted.`),
+      ...wanted.filter(failureOf).map((each) => `The MCP server ${each.name} does not start: ${failureOf(each)}.`),
       ...uncapturedNote(servers.filter(({ state, launch }) => state === "missing" && launch)),
       ...servers.flatMap(noteOn),
       ...sent.flatMap(({ notes }) => notes),
@@ -117,7 +120,7 @@ function noteOn(server: McpServer & ServerState): string[] {
 }
 
 function isUsers({ reader, file }: McpServer): boolean {
-  return relative(reader.root, file).startsWith("../");
+  return reader.host !== undefined || relative(reader.root, file).startsWith("../");
 }
 
 function commandFor(server: McpServer, name = server.name): string {

@@ -8,7 +8,7 @@ import { childPath, relative, resolve } from "../../files/paths";
 import { rootOf } from "../../project/search";
 import type { Workspace } from "../../project/workspace";
 import { captureAt, captureProblemAt, changedSources, digestOf } from "./captures";
-import { perReader, type Reader } from "../readers/readers";
+import { perReader, pluginReadersOf, type Reader } from "../readers/readers";
 import { settingsProblemAt } from "../readers/settingsFiles";
 
 const PLUGIN_FILE = ".mcp.json";
@@ -28,37 +28,44 @@ export interface McpServer extends ConfiguredServer {
 }
 
 /** Reading them starts nothing. */
-export const mcpServersOf = perReader((workspace, reader): McpServer[] => {
-  const rules = reader.runtime.mcp;
-  if (!rules) return [];
-  const project = reader.installed ? rootOf(workspace, reader.root) : reader.root;
-  const servers = new Map<string, McpServer>();
-  for (const [file, entries] of tablesOf(workspace, reader, rules)) {
-    for (const [name, written] of Object.entries(entries)) {
-      const own = isObject(written) ? written : {};
-      const launchOf = (values: Values): Launch | undefined => (rules.launch ?? usualLaunch)(values);
-      // An entry that says nothing of how to start it only changes the settings of an earlier one.
-      const earlier = launchOf(own) ? undefined : servers.get(name);
-      const entry = { ...earlier?.entry, ...own };
-      servers.set(name, {
-        ...{ name, entry, reader, file: earlier?.file ?? file, launch: launchOf(entry) },
-        isOff: rules.isOff?.({ name, entry }, reader) ?? false,
-        capturePath: capturePath(project, name),
-      });
+export const mcpServersOf: (workspace: Workspace, reader: Reader) => McpServer[] = perReader(
+  (workspace, reader): McpServer[] => {
+    const rules = reader.runtime.mcp;
+    if (!rules) return [];
+    const project = reader.host?.root ?? (reader.installed ? rootOf(workspace, reader.root) : reader.root);
+    const servers = new Map<string, McpServer>();
+    for (const [file, entries] of tablesOf(workspace, reader, rules)) {
+      for (const [name, written] of Object.entries(entries)) {
+        const own = isObject(written) ? written : {};
+        const launchOf = (values: Values): Launch | undefined => (rules.launch ?? usualLaunch)(values);
+        // An entry that says nothing of how to start it only changes the settings of an earlier one.
+        const earlier = launchOf(own) ? undefined : servers.get(name);
+        const entry = { ...earlier?.entry, ...own };
+        servers.set(name, {
+          ...{ name, entry, reader, file: earlier?.file ?? file, launch: launchOf(entry) },
+          isOff: rules.isOff?.({ name, entry }, reader) ?? false,
+          capturePath: capturePath(project, name),
+        });
+      }
     }
-  }
-  return [...servers.values()];
-});
+    return [
+      ...servers.values(),
+      ...pluginReadersOf(workspace, reader).flatMap((plugin) => mcpServersOf(workspace, plugin)),
+    ];
+  },
+);
 
 /** The files that may configure a reader's servers, whether or not they exist. */
-function mcpFilesOf(workspace: Workspace, { runtime: { mcp }, root, home, installed }: Reader): string[] {
+function mcpFilesOf(workspace: Workspace, reader: Reader): string[] {
+  const {
+    runtime: { mcp },
+    root,
+    installed,
+  } = reader;
   if (!mcp) return [];
   if (installed) return [PLUGIN_FILE, ...stringsIn(installed.servers)].map((file) => resolve(root, file));
   const own = mcp.files.map((file) => childPath(root, file)).filter((path) => workspace.exists(path));
-  return [
-    ...(home ? mcp.userFiles.map((file) => childPath(home, file)) : []),
-    ...(mcp.readsOneFile ? own.slice(0, 1) : own),
-  ];
+  return [...mcp.userFiles.flatMap((file) => reader.inHome(file) ?? []), ...(mcp.readsOneFile ? own.slice(0, 1) : own)];
 }
 
 /** For each of those that exists and tells nothing of its servers, ".mcp.json cannot be read (…)". */
@@ -99,6 +106,8 @@ function tablesOf(workspace: Workspace, reader: Reader, rules: McpRules): [file:
   ]);
   if (installed)
     tables.push(...[installed.servers].flat().map((inline): [string, unknown] => [installed.manifest, inline]));
+  const personal = !installed && rules.personal?.(reader);
+  if (personal) tables.push([personal.file, personal.entries]);
   return tables.filter((table): table is [string, Values] => isObject(table[1]));
 }
 

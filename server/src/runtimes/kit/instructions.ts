@@ -1,7 +1,7 @@
 import type { Load } from "../../../../shared/src/items";
 import type { Candidate, Refusal } from "../runtime";
 
-/** A file at the top loads always; a deeper one, once the agent works in its folder. */
+/** A file at the top loads always, as do the user's own; a deeper one, once the agent works in its folder. */
 export function byDepth(file: Candidate, levels = 0): Load {
   return file.isTopLevel(levels) ? "always" : "on_activation";
 }

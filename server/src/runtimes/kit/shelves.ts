@@ -18,7 +18,9 @@ export function skillFolders(search: SkillSearch): Shelf["finds"] {
   return ({ steps, isLink, isInSkill }) => {
     const [name, folders] = [steps.at(-1)!, steps.slice(0, -1)];
     const isTooDeep = folders.length > search.depth;
-    if (!/\.md$/i.test(name) || (isInSkill && (isTooDeep || !search.entersSkills))) return undefined;
+    if (!/\.md$/i.test(name)) return undefined;
+    if (isInSkill && (isTooDeep || !search.entersSkills))
+      return { cause: "it does not look inside another skill's folder" };
     if (name !== "SKILL.md" && !(search.anyCase && name.toLowerCase() === "skill.md")) {
       if (isTooDeep || isInSkill) return undefined;
       const moveTo = folders.length > 0 ? "SKILL.md" : `${name.slice(0, -".md".length)}/SKILL.md`;

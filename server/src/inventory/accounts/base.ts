@@ -1,0 +1,53 @@
+import type { BasePartSummary } from "../../../../shared/src/items";
+import type { Workspace } from "../../project/workspace";
+import { measuredModelOf, sentPartsOf } from "../../runtimes/kit/base";
+import type { ListingEntry, MeasuredPart, SettingChange } from "../../runtimes/runtime";
+import { measuredIn } from "../item";
+import { listingsOf } from "../listings/listings";
+import { perReader, type Reader } from "../readers/readers";
+
+/** A tool, skill, subagent or section of the prompt that is the runtime's own, as it is sent under the settings. */
+export interface BasePart extends BasePartSummary {
+  /** Any task may need it. */
+  isEssential: boolean;
+  /** The tools, skills or subagents whose use in a recording is its use. None where a recording cannot tell. */
+  usedAs: string[];
+  hiddenBy?: SettingChange;
+}
+
+/** Largest first. Nothing where they were not measured for the reader's model, or in its tokenizer. */
+export const basePartsOf = perReader((workspace, reader): BasePart[] | undefined => {
+  const { runtime, installed, tokenizer } = reader;
+  if (installed || !measuredModelOf(runtime, reader)) return undefined;
+  const sent = sentPartsOf(runtime, reader, listedFor(workspace, reader));
+  if (sent.some(({ part }) => measuredIn(part.tokens, tokenizer) === undefined)) return undefined;
+  return sent
+    .map(({ part, share }) => describedPart(reader, part, Math.round(share * measuredIn(part.tokens, tokenizer)!)))
+    .sort((a, b) => b.tokens - a.tokens);
+});
+
+/** What the project and the user add to a reader's listings. */
+export function listedFor(workspace: Workspace, reader: Reader): ListingEntry[] {
+  return listingsOf(workspace, reader).flatMap(({ listed }) => Array.from(listed.values(), ({ entry }) => entry));
+}
+
+function describedPart(reader: Reader, { kind, name }: MeasuredPart, tokens: number): BasePart {
+  const { base, hiding } = reader.runtime;
+  if (kind === "prompt") {
+    const hiddenBy = base!.sections[name]?.hiddenBy;
+    return { kind, name, tokens, isEssential: !hiddenBy, usedAs: [], hiddenBy };
+  }
+  return {
+    ...{ kind, name, tokens, isEssential: kind === "tool" && base!.essential.test(name) },
+    usedAs: [name, ...(base!.alsoUsedAs?.[name] ?? [])],
+    hiddenBy: hiding?.settingFor(kind, name, reader),
+  };
+}
+
+export function baseNotes(reader: Reader): string[] {
+  const { runtime, model, installed } = reader;
+  const measured = !installed && measuredModelOf(runtime, reader);
+  return measured && !model!.toLowerCase().includes(measured)
+    ? [`Its own prompt and tools are an estimate: they were measured on ${measured}, and not on ${model}.`]
+    : [];
+}

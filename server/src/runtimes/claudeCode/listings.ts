@@ -1,0 +1,132 @@
+import { textIn, type Card } from "../../documents/card";
+import { builtInsOf } from "../kit/base";
+import { escapeXml, sum } from "../kit/lines";
+import { setting } from "../kit/settings";
+import { described, markdownFiles, pathName, skillFolders } from "../kit/shelves";
+import { isRefusal, type Description, type Layout, type Limit, type ListingEntry } from "../runtime";
+import type { ListingRules, Refusal, Site } from "../runtime";
+import { base } from "./base";
+import { isScoped } from "./instructions";
+import { hiding, isOlder, overrideOf, toolsIn } from "./settings";
+
+const STAND_IN_CHARS = 100;
+
+const inSkillFolders = skillFolders({ depth: 1, entersSkills: true, entersDotFolders: true });
+
+export const listings: ListingRules[] = [
+  {
+    shelves: [
+      {
+        kind: "skill",
+        folders: [".claude/skills"],
+        prefersUsers: true,
+        tolerates: "lax",
+        finds: (place, site) =>
+          place.steps.join() === "SKILL.md" && !site.plugin
+            ? { cause: "a SKILL.md must be in a folder of its own, inside the skills folder" }
+            : inSkillFolders(place, site),
+        describe(card, site) {
+          const alias = textIn(card.fields.name);
+          const isShown = alias && alias !== card.stem && !/\s/.test(alias);
+          const entry = invocable(card, site, card.stem, "Skill");
+          return entry && { ...entry, suffix: isShown ? ` (${qualified(alias, site)})` : undefined };
+        },
+        limits: () => ["skill_compacted_chars"],
+      },
+      {
+        kind: "command",
+        folders: [".claude/commands"],
+        prefersUsers: true,
+        tolerates: "lax",
+        finds: markdownFiles,
+        describe: (card, site, place) => invocable(card, site, pathName(place, ":") || card.stem, "Custom command"),
+        limits: () => ["skill_compacted_chars"],
+      },
+    ],
+    line: ({ name, suffix = "", description }) =>
+      description ? `- ${name}${suffix}: ${escapeXml(description, /[<>]/g)}\n` : `- ${name}\n`,
+    lay: layListing,
+  },
+  {
+    shelves: [
+      { kind: "subagent", folders: [".claude/agents"], tolerates: "lax", finds: markdownFiles, describe: subagent },
+    ],
+    line: ({ name, description, suffix }) => `- ${name}: ${description}${suffix}\n`,
+  },
+];
+
+function qualified(name: string, { plugin }: Site): string {
+  return plugin ? `${plugin}:${name}` : name;
+}
+
+/** A skill or a command. With no description that can be read, the body's first line stands in. */
+function invocable({ fields, opening }: Card, site: Site, ownName: string, fallback: string): Description | undefined {
+  const name = qualified(ownName, site);
+  if (textIn(fields["disable-model-invocation"]) === "true") return undefined;
+  const line = opening
+    .split("\n", 1)[0]!
+    .replace(/^#+\s+/, "")
+    .trim();
+  const standIn = line.length > STAND_IN_CHARS ? `${line.slice(0, STAND_IN_CHARS - 3)}...` : line || fallback;
+  const parts = [textIn(fields.description)?.trim() || standIn, textIn(fields.when_to_use)?.trim()];
+  return {
+    name,
+    description:
+      overrideOf(site, name) === "name-only"
+        ? ""
+        : parts
+            .filter(Boolean)
+            .join(" - ")
+            .replace(/\s*\n\s*/g, " "),
+    load: isScoped(fields) ? "on_activation" : "always",
+  };
+}
+
+function subagent(card: Card, site: Site): Description | Refusal {
+  const entry = described(card, "lax", { name: !site.plugin });
+  if (isRefusal(entry)) return entry;
+  const [allowed, denied] = [toolsIn(card.fields.tools), toolsIn(card.fields.disallowedTools)];
+  const tools =
+    allowed.length > 0 && !allowed.includes("*")
+      ? allowed.filter((tool) => !denied.includes(tool)).join(", ")
+      : `All tools${denied.length > 0 ? ` except ${denied.join(", ")}` : ""}`;
+  return {
+    name: qualified(entry.name, site),
+    description: entry.description.replaceAll("\\n", "\n"),
+    suffix: ` (Tools: ${tools})`,
+  };
+}
+
+/** Every name stays. In order, each description that still fits is kept. */
+function layListing(entries: ListingEntry[], lines: string[], site: Site): Layout {
+  const budget = listingBudget(site);
+  const builtIn = builtInChars(entries, site);
+  const size = builtIn + sum(lines.map(({ length }) => length));
+  if (!budget || size <= budget.value) return {};
+  const names = entries.map(({ name }) => `- ${name}\n`);
+  let room = budget.value - builtIn - sum(names.map(({ length }) => length));
+  const kept = lines.map((line, index) => {
+    const extra = line.length - names[index]!.length;
+    if (extra > room) return names[index]!;
+    room -= extra;
+    return line;
+  });
+  const bare = kept.filter((line, index) => line !== lines[index]).length;
+  const outcome = `it silently sends only the name of ${bare} of them`;
+  return { lines: kept, overflow: { size, budget, unit: "chars", outcome } };
+}
+
+function listingBudget(site: Site): Limit | undefined {
+  const share = site.limit("listing_window_percent");
+  const [window, charsPerToken] = isOlder(site.model!) ? [200_000, 4] : [1_000_000, 3];
+  const set = Number(setting(site, "env.SLASH_COMMAND_TOOL_CHAR_BUDGET"));
+  return (
+    share && { ...share, value: set || Math.floor((Math.max(window, site.window) * charsPerToken * share.value) / 100) }
+  );
+}
+
+/** What its own skills take of the listing, whatever else is in it. */
+function builtInChars(entries: readonly ListingEntry[], site: Site): number {
+  const own = builtInsOf({ base, hiding }, site, entries).filter(({ part }) => part.kind === "skill");
+  return Math.round(sum(own.map(({ part, share }) => share * part.chars!)));
+}

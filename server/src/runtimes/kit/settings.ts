@@ -1,0 +1,32 @@
+import { isObject } from "../../../../shared/src/objects";
+import { settingAt, withSetting } from "../../../../shared/src/settingsTree";
+import type { SettingChange, Site, Values } from "../runtime";
+import { stringsIn } from "./instructions";
+
+/** The value of a setting, by its dotted name. */
+export function setting({ settings }: Pick<Site, "settings">, name: string): unknown {
+  return settingAt(settings, name.split("."));
+}
+
+export function listSetting(site: Pick<Site, "settings">, name: string): string[] {
+  return stringsIn(setting(site, name));
+}
+
+export function entriesIn(mapping: unknown): [key: string, value: unknown][] {
+  return isObject(mapping) ? Object.entries(mapping) : [];
+}
+
+export function withChange(values: Values, change: SettingChange): Values {
+  const { path } = change;
+  return withSetting(
+    values,
+    path,
+    "value" in change ? change.value : [settingAt(values, path) ?? [], [change.entry]].flat(),
+  );
+}
+
+/** A note on the hooks, of those named in `events`, whose output goes to the model. Their commands may hold keys. */
+export function hooksNote(hooks: readonly unknown[], events: readonly string[]): string[] {
+  const set = events.filter((event) => hooks.some((each) => [settingAt(each, [event]) ?? []].flat().length > 0));
+  return set.length > 0 ? [`What its ${set.join(" and ")} hooks print is sent too, and is not counted.`] : [];
+}

@@ -1,0 +1,44 @@
+import type { SettingChange } from "./settings";
+import type { Site, Tokens } from "./site";
+
+/** A runtime's own prompt and tools. */
+export interface BaseRules {
+  /** A file of bases/, which `npm run measure` writes. */
+  measured: MeasuredBases;
+  /** The measured model that it sends about the same for, where `model` itself was not measured. */
+  modelLike(model: string): string | undefined;
+  /** The tools that any task may need: for reading, searching, editing, the shell and asking the user. */
+  essential: RegExp;
+  /** The other names by which a recording shows the use of a part. */
+  alsoUsedAs?: Record<string, string[]>;
+  /** The parts of its prompt that depend on the settings, by name. The others are always sent. */
+  sections: Record<string, Section>;
+  /** How much of a tool, skill or subagent is sent, from 0 to 1, if it is not hidden. By default all, but no extra. */
+  shareOf?(part: MeasuredPart, site: Site): number;
+}
+
+export interface Section {
+  /** `lists` tells whether the request lists anything of a kind, be it the runtime's own or not. */
+  isSent(site: Site, lists: (kind: "skill" | "subagent") => boolean): boolean;
+  hiddenBy?: SettingChange;
+}
+
+export interface MeasuredBases {
+  /** The release whose real requests it is held to. */
+  version: string;
+  models: Record<string, MeasuredPart[]>;
+}
+
+export interface MeasuredPart {
+  kind: "prompt" | "tool" | "skill" | "subagent";
+  name: string;
+  /** With all that goes when it goes, but for other parts. */
+  tokens: Tokens;
+  /** Of a skill's entry. */
+  chars?: number;
+  /** A tool that only some settings bring in. */
+  isExtra?: boolean;
+}
+
+/** The main part of every runtime's prompt, which some settings replace. */
+export const MAIN_PROMPT = "System prompt";

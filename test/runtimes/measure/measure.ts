@@ -1,0 +1,136 @@
+/**
+ * Writes server/src/runtimes/bases/ from the real runtimes: names and sizes, and none of their text.
+ *
+ * What can be seen in an empty project's request is counted. Then each part that a setting changes gets the size at
+ * which our figure for a project with that setting is the real one, so it includes the guidance that goes with it.
+ */
+import fs from "node:fs";
+import * as TOML from "smol-toml";
+import { listedFor } from "../../../server/src/inventory/accounts/base";
+import { tokensIn } from "../../../server/src/inventory/item";
+import { packageFile } from "../../../server/src/packageFiles";
+import { sentPartsOf } from "../../../server/src/runtimes/kit/base";
+import { sum } from "../../../server/src/runtimes/kit/lines";
+import { withChange } from "../../../server/src/runtimes/kit/settings";
+import { MAIN_PROMPT, type MeasuredPart, type Runtime, type SettingChange } from "../../../server/src/runtimes/runtime";
+import { RUNTIMES } from "../../../server/src/runtimes/runtimes";
+import { tokenizerFor } from "../../../server/src/text/tokenizers";
+import { scratchFolder } from "../../support/scratch";
+import { opened } from "../support/agreement";
+import { firstBody, promptOf } from "../support/firstRequest";
+import { committedProject } from "../support/launch";
+import { versionOf } from "../support/launchers";
+import { LAYOUTS, piecesIn, type Piece } from "./layouts";
+
+const TOKENIZERS = ["o200k_base", "claude-3", "claude-4.7"] as const;
+const REST = "The rest of its prompt";
+/** A part's size may depend on those after it. */
+const ROUNDS = 6;
+
+interface Probe {
+  project: string;
+  prompt: string;
+  pieces: Piece[];
+}
+
+async function probe({ id }: Runtime, model: string, files: Record<string, string>): Promise<Probe> {
+  const [project, home] = [committedProject(files), scratchFolder()];
+  const sent = JSON.stringify(await firstBody(id, project, { model, home }));
+  // Paths as short as a user's, and the same on every machine.
+  const short = sent
+    .replaceAll(project, "/w/project")
+    .replaceAll(home, "/home/me")
+    .replaceAll(project.replace(/\W/g, "-"), "-w-project");
+  const request = JSON.parse(short) as Record<string, unknown>;
+  return { project, prompt: promptOf(request), pieces: piecesIn(id, request) };
+}
+
+function settingsWith({ settings }: Runtime, change: SettingChange): Record<string, string> {
+  const file = settings!.files[0]!;
+  return { [file]: (file.endsWith(".toml") ? TOML : JSON).stringify(withChange({}, change)) };
+}
+
+function counted({ kind, name, text }: Piece, isExtra?: true): MeasuredPart {
+  const tokens = Object.fromEntries(TOKENIZERS.map((each) => [each, tokenizerFor(each).count(text)]));
+  return {
+    kind,
+    name,
+    tokens: { o200k_base: 0, ...tokens },
+    chars: kind === "skill" ? text.length : undefined,
+    isExtra,
+  };
+}
+
+async function measure(runtime: Runtime, model: string): Promise<MeasuredPart[]> {
+  const { id, base, hiding } = runtime;
+  const { probes, extras = [] } = LAYOUTS[id]!;
+  const empty = await probe(runtime, model, {});
+  const parts = [...new Map(empty.pieces.map((piece) => [`${piece.kind} ${piece.name}`, counted(piece)])).values()];
+  const has = (name: string, kind: string): boolean => parts.some((part) => part.name === name && part.kind === kind);
+  for (const name of [...Object.keys(base!.sections), REST]) {
+    if (!has(name, "prompt")) parts.push(counted({ kind: "prompt", name, text: "" }));
+  }
+  const site = opened(empty.project, id).account.reader!;
+  const solved = new Map<MeasuredPart, Probe>();
+  const seen: Probe[] = [];
+  for (const files of extras) seen.push(await probe(runtime, model, files));
+  for (const part of parts) {
+    const change =
+      part.kind === "tool" ? hiding?.settingFor("tool", part.name, site) : base!.sections[part.name]?.hiddenBy;
+    const files = probes[part.name] ?? (change && settingsWith(runtime, change));
+    if (files) solved.set(part, await probe(runtime, model, files));
+  }
+  for (const piece of [...seen, ...solved.values()].flatMap(({ pieces }) => pieces)) {
+    if (piece.kind === "tool" && !has(piece.name, "tool")) parts.push(counted(piece, true));
+  }
+  for (const tokenizer of TOKENIZERS) solve(runtime, model, tokenizer, parts, solved, empty);
+  return parts.filter(({ tokens }) => tokens.o200k_base > 0);
+}
+
+function solve(
+  runtime: Runtime,
+  model: string,
+  tokenizer: (typeof TOKENIZERS)[number],
+  parts: MeasuredPart[],
+  probes: Map<MeasuredPart, Probe>,
+  empty: Probe,
+): void {
+  const equationOf = ({ project, prompt }: Probe): { shares: Map<MeasuredPart, number>; error(): number } => {
+    const { workspace, account } = opened(project, runtime.id, { flags: { model, tokenizer } });
+    const sent = sentPartsOf(runtime, account.reader!, listedFor(workspace, account.reader!), parts);
+    const real = tokenizerFor(tokenizer).count(prompt) - tokensIn(account.standing);
+    return {
+      shares: new Map(sent.map(({ part, share }) => [part, share])),
+      error: () => real - sum(sent.map(({ part, share }) => share * part.tokens[tokenizer]!)),
+    };
+  };
+  const plain = equationOf(empty);
+  const equations = Array.from(probes, ([part, each]) => ({ part, ...equationOf(each) }));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { part, shares, error } of equations) {
+      const sign = (shares.get(part) ?? 0) - (plain.shares.get(part) ?? 0);
+      if (sign === 0) throw new Error(`By our rules, the probe for ${part.name} does not change it`);
+      part.tokens[tokenizer] = Math.max(0, Math.round(part.tokens[tokenizer]! + (error() - plain.error()) / sign));
+    }
+  }
+  // Where the guidance for a tool lies in the main prompt, both have it by now, and less than nothing is left.
+  const left = Math.round(plain.error());
+  const taker = parts.find(({ name }) => name === (left < 0 ? MAIN_PROMPT : REST))!;
+  taker.tokens[tokenizer]! += left;
+}
+
+async function main(): Promise<void> {
+  const asked = process.argv.slice(2).map((each) => each.split("@")[0]);
+  for (const runtime of RUNTIMES.filter(({ id, base }) => base && (asked.length === 0 || asked.includes(id)))) {
+    const models: string[] = [];
+    for (const model of Object.keys(runtime.base!.measured.models)) {
+      const parts = await measure(runtime, model);
+      console.log(`${runtime.title} on ${model}: ${parts.length} parts`);
+      models.push(`"${model}": [\n${parts.map((part) => `  ${JSON.stringify(part)}`).join(",\n")}\n]`);
+    }
+    const text = `{ "version": "${versionOf(runtime.id)}", "models": {\n${models.join(",\n")}\n} }\n`;
+    fs.writeFileSync(packageFile(`server/src/runtimes/bases/${runtime.id}.json`), text);
+  }
+}
+
+void main();
