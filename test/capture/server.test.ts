@@ -170,9 +170,16 @@ describe("capture --mcp, over stdio", () => {
   }
 
   const endless = pagedServer({ tools: ["a", "b", "c"].map(named) }).replace(/nextCursor: .* }/, 'nextCursor: "2" }');
+  it("holds each tool once where a server gives one page again and again", async () => {
+    const { capture } = await captureServer(withServer(endless), "desk");
+    assert.deepEqual(
+      capture.tools.map(({ name }) => name),
+      ["a", "b", "c"],
+    );
+  });
+
   for (const [fault, source, cause] of [
     ["crashes", "process.exit(4)", /it ended with status 4 before it answered/],
-    ["gives one cursor twice", endless, /never ends/],
     ["lists a tool with no name", pagedServer({ tools: [named("")] }), /a tool with no name/],
   ] as const) {
     it(`says so if the server ${fault}`, () => assert.rejects(captureServer(withServer(source), "desk"), cause));

@@ -57,7 +57,13 @@ describe("oversized-listing", () => {
     const nested = (folder: string): Files => ({ ...skills(folder, 1), ...skills(`${folder}/s10/vendor`, 70) });
     const listed = async (files: Files): Promise<number> =>
       (await itemsIn(files)).filter(({ kind }) => kind === "skill-listing").length;
-    assert.deepEqual([await listed(nested(".claude/skills")), (await overflowsIn(nested(".claude/skills"))).filter((each) => each.includes("listing"))], [1, []]);
+    assert.deepEqual(
+      [
+        await listed(nested(".claude/skills")),
+        (await overflowsIn(nested(".claude/skills"))).filter((each) => each.includes("listing")),
+      ],
+      [1, []],
+    );
     assert.equal(await listed(nested(".agents/skills")), 71);
   });
 

@@ -118,9 +118,7 @@ async function everyPage(client: Client): Promise<unknown[][]> {
     // Some servers ignore the cursor, or start again after the last page.
     if (tools.length > 0 && pages.some((earlier) => JSON.stringify(earlier) === JSON.stringify(tools))) return pages;
     pages.push(tools);
-    if (nextCursor == null || (nextCursor === "" && cursor === "")) return pages;
-    if (seen.size === seen.add((cursor = nextCursor)).size)
-      throw new BadList("its list of tools never ends: it gave one cursor twice");
+    if (nextCursor == null || seen.size === seen.add((cursor = nextCursor)).size) return pages;
   }
 }
 

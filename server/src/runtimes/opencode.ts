@@ -1,6 +1,7 @@
 import { isObject } from "../../../shared/src/objects";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
+import { globMatcher } from "../text/globs";
 import measured from "./bases/opencode.json";
 import { MAPPING, TEXT, TEXTS } from "./kit/demands";
 import { byDepth, isFirstOf, stringsIn } from "./kit/instructions";
