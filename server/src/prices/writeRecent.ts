@@ -3,7 +3,6 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { packageFile } from "../packageFiles";
 
 const PACKAGE = "@earendil-works/pi-ai@latest";
 const MAKERS = ["anthropic", "openai", "google"];
@@ -36,5 +35,5 @@ const rows = MAKERS.flatMap((maker) => Object.values(read(`${maker}.json`) as Re
   });
 const date = (read(".manifest.json") as { generatedAt: string }).generatedAt.slice(0, 10);
 const head = `"source": "${archive.replace(".tgz", "")}", "date": "${date}"`;
-fs.writeFileSync(packageFile("server/src/prices/recent.json"), `{ ${head}, "models": {\n${rows.join(",\n")}\n} }\n`);
+fs.writeFileSync(path.join(__dirname, "recent.json"), `{ ${head}, "models": {\n${rows.join(",\n")}\n} }\n`);
 fs.rmSync(cwd, { recursive: true });

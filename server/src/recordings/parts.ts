@@ -1,7 +1,7 @@
 // The parts of a prompt, as `usage` and a replay both name them.
 import type { PromptPart } from "../../../shared/src/promptParts";
 import type { Context } from "./context";
-import { toolOf, type Message, type Part } from "./message";
+import { toolOf, type Part } from "./message";
 
 /** A part's kind, and after a space its tool. */
 export type PartKey = PromptPart | `tool_result ${string}`;
