@@ -7,6 +7,8 @@ export interface Change {
   edits: TextEdit[];
   /** Every file that has to hold text for the edits to lose none, even one that seems to hold it already. */
   writes: FileWrite[];
+  /** Files that go once the edits are made, if they still hold this text. All of it is in the source by then. */
+  removes?: FileWrite[];
   /** The source's new path. */
   moveTo?: string;
   dropsBom?: boolean;

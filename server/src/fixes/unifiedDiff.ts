@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import type { SourceText } from "../text/sourceText";
 import type { Workspace } from "../project/workspace";
+import type { SourceText } from "../text/sourceText";
 import { editedSource, type Change, type FileWrite } from "./change";
 
 /** One file as it is saved before a change and after it. A new file has no `before`, and one that moves no `after`. */
@@ -12,12 +12,15 @@ export interface FileVersions {
 
 /** Every file that a change would alter, its source first. */
 export function versionsOf(workspace: Workspace, change: Change): FileVersions[] {
-  const { source, writes, moveTo } = change;
-  const written = writes.flatMap((write) => {
+  const { source, writes, removes = [], moveTo } = change;
+  const written: FileVersions[] = writes.flatMap((write) => {
     const present = workspace.read(write.path);
     if (present?.text === write.text) return [];
     return { path: write.path, before: present?.raw, after: savedText(write, source, present) };
   });
+  for (const { path, text } of removes) {
+    if (workspace.read(path)?.text === text) written.push({ path, before: workspace.read(path)!.raw });
+  }
   const [own, after] = [{ path: source.path, before: source.raw }, editedSource(change).raw];
   if (moveTo) return [own, { path: moveTo, after }, ...written];
   return after === source.raw ? written : [{ ...own, after }, ...written];

@@ -16,13 +16,15 @@ export function objectionTo(workspace: Workspace, change: Change, asked: readonl
   const { roots } = workspace.options;
   const loose = asked.filter((path) => !roots.some((root) => isWithin(root, path)));
   const allowed = [...roots, ...loose.map((path) => rootOf(workspace, path))].map((root) => workspace.realPath(root));
-  const { source, writes, moveTo } = change;
+  const { source, writes, removes = [], moveTo } = change;
   const targets = writes.map(({ path }) => path).concat(moveTo ?? []);
-  for (const path of [source.path, ...targets]) {
+  for (const path of [source.path, ...targets, ...removes.map((each) => each.path)]) {
     const real = workspace.realPath(path);
     const root = allowed.find((each) => isWithin(each, real));
     if (!root) return `A fix writes only inside the workspace, and ${real} is outside it.`;
-    if (/(?:^|\/)\.git(?:\/|$)/i.test(relative(root, real)) || leadsElsewhere(workspace, source.path, path)) {
+    // A plan asks git to ignore a person's own settings file.
+    const isGitsOwn = /(?:^|\/)\.git(?:\/|$)/i.test(relative(root, real)) && !source.path.endsWith("/info/exclude");
+    if (isGitsOwn || leadsElsewhere(workspace, source.path, path)) {
       return `${shortName(workspace, path)} leads to ${relative(root, real)}, which a fix must not write.`;
     }
   }

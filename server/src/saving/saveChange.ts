@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { InputError } from "../errors";
 import { editedSource, type Change } from "../fixes/change";
-import type { SourceText } from "../text/sourceText";
 import type { Workspace } from "../project/workspace";
+import type { SourceText } from "../text/sourceText";
 import { isAsOnDisk, objectionTo, shortName } from "./checks";
 import { Writer } from "./writer";
 
@@ -24,13 +24,13 @@ export async function saveChange(
   asked: readonly string[],
   editor?: Editor,
 ): Promise<void> {
-  const { source, edits, writes, moveTo, dropsBom } = change;
+  const { source, edits, writes, removes = [], moveTo, dropsBom } = change;
   const objection = objectionTo(workspace, change, asked) ?? staleness(workspace, change, editor);
   if (objection) throw new InputError(objection);
 
   const writer = new Writer(workspace, source);
   const reread = (): void =>
-    workspace.changedOnDisk([moveTo ?? [], source.path, ...writes.map(({ path }) => path)].flat());
+    workspace.changedOnDisk([moveTo ?? [], source.path, ...[...writes, ...removes].map(({ path }) => path)].flat());
   const finish = (): void => writer.finish();
   // The server may be ended while it waits for the editor.
   process.once("exit", finish);
@@ -40,6 +40,7 @@ export async function saveChange(
     if (moveTo) writer.moveSource(editedSource(change), moveTo);
     else if (dropsBom || (edits.length > 0 && !editor)) writer.replaceSource(editedSource(change));
     else if (edits.length > 0 && editor) await editIn(editor, change, shortName(workspace, source.path));
+    for (const file of removes) writer.remove(file);
   } catch (error) {
     if (error instanceof Unconfirmed) throw error;
     const aftermath = writer.takeBack();

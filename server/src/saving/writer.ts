@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { causeOf, InputError } from "../errors";
-import type { FileWrite } from "../fixes/change";
-import { savedText } from "../fixes/unifiedDiff";
-import { SourceText } from "../text/sourceText";
 import type { FileSystem } from "../files/disk";
 import { dirname, selfAndAncestors } from "../files/paths";
+import type { FileWrite } from "../fixes/change";
+import { savedText } from "../fixes/unifiedDiff";
 import type { Workspace } from "../project/workspace";
+import { SourceText } from "../text/sourceText";
 import { holds, shortName } from "./checks";
 import { Claim, writeDurably } from "./claim";
 
@@ -44,6 +44,14 @@ export class Writer {
     this.claiming(this.source.path, (claim, bytes) => claim.replace(this.asRead(bytes), Buffer.from(edited.raw)));
   }
 
+  /** A file that has gained other text stays. */
+  remove({ path, text }: FileWrite): void {
+    this.claiming(path, (claim, bytes) => {
+      if (bytes && new SourceText(path, bytes.toString()).text === text) claim.remove(bytes);
+    });
+    this.newFolders.push(dirname(path));
+  }
+
   moveSource(edited: SourceText, path: string): void {
     const { disk, source } = this;
     this.claiming(path, (target, bytes) => {
@@ -63,7 +71,7 @@ export class Writer {
     return left.length === 0 ? "Nothing was changed." : `No text is lost, and this is left over: ${left.join(", ")}.`;
   }
 
-  /** Gives up the claims, and removes the folders that were made for nothing. */
+  /** Gives up the claims, and removes the folders that it made or left empty. */
   finish(): void {
     for (const claim of this.claims) succeeds(() => claim.release());
     for (const folder of this.newFolders.toReversed()) succeeds(() => this.disk.rmdirSync(folder));

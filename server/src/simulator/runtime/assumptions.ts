@@ -1,0 +1,67 @@
+import type { SizedThread } from "./sizes";
+
+/** What recordings cannot tell about a run that never happened. docs/plan.md gives the source of each. */
+export interface Assumptions {
+  /** Tokens that a compaction's summary call writes. */
+  summary: number;
+  isSummaryCached: boolean;
+  /** What the next prompt holds beside the standing context. */
+  afterCompaction: number;
+  /** Tokens that the agent then reads again, and the calls that it takes. */
+  readAgain: number;
+  catchUpCalls: number;
+  /** The share of cut results that the agent fetches again. */
+  fetchedBack: number;
+  /** How often a break of under an hour misses a one-hour cache. */
+  hourMisses: number;
+}
+
+/** `low` is the case in which a change saves least. */
+export type Cases<Value> = Record<"expected" | "low" | "high", Value>;
+
+const EXPECTED: Assumptions = {
+  ...{ summary: 4000, isSummaryCached: true, afterCompaction: 11_000 },
+  ...{ readAgain: 13_000, catchUpCalls: 2, fetchedBack: 0.25, hourMisses: 0.14 },
+};
+const LOW = {
+  ...EXPECTED,
+  isSummaryCached: false,
+  readAgain: 21_400,
+  catchUpCalls: 4,
+  fetchedBack: 0.5,
+  hourMisses: 0.28,
+};
+const HIGH = { ...EXPECTED, readAgain: 5300, fetchedBack: 0, hourMisses: 0 };
+
+const ENOUGH_COMPACTIONS = 10;
+/** Most of what is read again is read within so many calls. */
+const CALLS_AROUND = 20;
+
+/** The usual figures, or the user's own where their sessions have compacted often enough. */
+export function assumptionsFor(threads: readonly SizedThread[]): Cases<Assumptions> {
+  const seen = threads.flatMap(({ calls }) =>
+    calls.flatMap(({ restart, usage, standing }, at) => {
+      const around = calls.slice(
+        Math.max(0, at - CALLS_AROUND - 1),
+        restart === "compaction" ? at + CALLS_AROUND + 1 : 0,
+      );
+      if (around.length < 2 * CALLS_AROUND + 2 || around.slice(1).filter((call) => call.restart).length > 1) return [];
+      const size = (offset: number): number => calls[at + offset]!.usage.input;
+      const faster = size(CALLS_AROUND) - size(0) - (size(-1) - size(-CALLS_AROUND - 1));
+      return { after: usage.input - standing, faster };
+    }),
+  );
+  if (seen.length < ENOUGH_COMPACTIONS) return { expected: EXPECTED, low: LOW, high: HIGH };
+  const afterCompaction = median(seen.map(({ after }) => after));
+  const readAgain = Math.max(0, seen.reduce((sum, { faster }) => sum + faster, 0) / seen.length);
+  const learnt = (usual: Assumptions): Assumptions => ({
+    ...{ ...usual, afterCompaction },
+    readAgain: Math.max(0, readAgain + usual.readAgain - EXPECTED.readAgain),
+  });
+  return { expected: learnt(EXPECTED), low: learnt(LOW), high: learnt(HIGH) };
+}
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
+}
