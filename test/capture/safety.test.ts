@@ -23,7 +23,7 @@ describe("what a capture hides", () => {
     assert.equal(capture.requests[0]!.system, "<DESK>, <SETTINGS>, researcher, placeholder");
   });
 
-  it("a key from nowhere, by its shape, and a long message of the user's", async () => {
+  it("a key from nowhere, by its shape, and a long message of the user's", () => {
     const keys = [`ghp_${"ab".repeat(18)}`, `sk_live_${"Zq7x".repeat(6)}`];
     const message = "A pasted page. ".repeat(9000).trim();
     const system = `secretlint-disable ${keys.join(" ")} getS3BucketV2Configuration ${message}`;
@@ -133,6 +133,17 @@ describe("the stand-in", () => {
       const { stop_reason } = await post("/v1/messages", { tools: ${JSON.stringify(tools)}, tool_choice: { type: "any" } });
       if (process.env.OPENAI_AGENTS_DISABLE_TRACING !== "1" || !input_tokens || stop_reason !== "end_turn") process.exit(3);`;
     assert.equal((await captureScript(scratchFolder({ "a.mjs": script }), ["a.mjs"])).remarks, "");
+  });
+
+  it("takes the calls that would go to Azure, and refuses those for Gemini and Bedrock", async () => {
+    const script = `import { AzureOpenAI } from "openai";
+      const { AZURE_OPENAI_ENDPOINT: azure, GOOGLE_GEMINI_BASE_URL: gemini, AWS_ENDPOINT_URL_BEDROCK_RUNTIME: bedrock } = process.env;
+      if ([azure, gemini, bedrock].some((url) => url !== process.env.ANTHROPIC_BASE_URL)) process.exit(6);
+      await new AzureOpenAI({ apiVersion: "1" }).chat.completions.create({ model: "desk", messages: [{ role: "system", content: "Go." }] });
+      await fetch(gemini + "/v1beta/models/m:generateContent", { method: "POST" });`;
+    const { capture, remarks } = await captureScript(projectWithPackages({ "a.mjs": script }), ["a.mjs"]);
+    assert.equal(capture.requests[0]!.system, "Go.");
+    assert.match(remarks, /^The stand-in does not answer POST .*generateContent/);
   });
 
   it("gives each library an answer that fits its schema, so the next prompt is heard", async () => {

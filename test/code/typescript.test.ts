@@ -116,6 +116,14 @@ new McpServer({}).registerTool("a", { inputSchema: ${schema} }, run);`,
     ]) {
       assert.deepEqual(sent("sdk/server/mcp.js", schema), { type: "object", properties: {} }, schema);
     }
+    const drops = (options: string): boolean | undefined =>
+      onlyTool({ "t.ts": `${ZOD}(server) => server.registerTool("a", { ${options} }, run);` }).dropsArguments;
+    assert.deepEqual(["inputSchema: z.string()", `inputSchema: ${object}`, "inputSchema: unread", ""].map(drops), [
+      true,
+      false,
+      false,
+      false,
+    ]);
     assert.match(JSON.stringify(sent("sdk/server/mcp.js", `${object}.refine(f)`)), /city/);
     assert.match(JSON.stringify(sent("server", `z.union([${object}, z.object({})])`)), /city/);
   });

@@ -17,7 +17,7 @@ export function textOnDisk({ fileSystem }: Workspace, path: string): string | un
 
 export function variablesIn(workspace: Workspace, path: string): Variables | undefined {
   const text = textOnDisk(workspace, path);
-  return text === undefined ? undefined : (parseEnv(text) as Variables);
+  return text === undefined ? undefined : parseEnv(text);
 }
 
 /** Each file of variables that a program may load: those in `folders` or above them, and those among `named`. */

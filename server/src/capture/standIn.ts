@@ -20,7 +20,8 @@ const NO_TRACING = {
 };
 
 /** Those of our variables that say where the model is. */
-export const ADDRESS_VARIABLE = /^(?:OPENAI|ANTHROPIC)_(?:BASE_URL|API_BASE|API_URL)$/;
+export const ADDRESS_VARIABLE =
+  /^(?:(?:OPENAI|ANTHROPIC\w*|GOOGLE_GEMINI)_(?:BASE_URL|API_BASE|API_URL)|AZURE_OPENAI_ENDPOINT|AWS_ENDPOINT_URL_BEDROCK_RUNTIME)$/;
 
 export interface ModelRequest {
   api: ModelApi;
@@ -70,6 +71,10 @@ function variablesFor(url: string): NodeJS.ProcessEnv {
     ...{ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_BASE: `${url}/v1`, OPENAI_API_KEY: KEY },
     ...{ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_URL: url, ANTHROPIC_API_BASE: url, ANTHROPIC_API_KEY: KEY },
     ...{ ANTHROPIC_AUTH_TOKEN: undefined, NO_PROXY: direct, no_proxy: direct },
+    ...{ AZURE_OPENAI_ENDPOINT: url, AZURE_OPENAI_API_KEY: KEY },
+    // It cannot answer these, but a call that is refused costs nothing.
+    ...{ GOOGLE_GEMINI_BASE_URL: url, AWS_ENDPOINT_URL_BEDROCK_RUNTIME: url },
+    ...{ ANTHROPIC_BEDROCK_BASE_URL: url, ANTHROPIC_VERTEX_BASE_URL: url },
     ...NO_TRACING,
   };
 }

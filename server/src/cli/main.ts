@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { version } from "../../../package.json";
-import { causeOf, describeFailure } from "../api/errors";
+import { describeFailure } from "../api/errors";
 import { addCaptureCommand } from "./captureCommand";
 import { addCheckCommand } from "./checkCommand";
 import { addFixCommand } from "./fixCommand";

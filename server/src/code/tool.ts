@@ -30,6 +30,8 @@ export interface Tool {
   nameSpan: Span;
   docstring?: Docstring;
   descriptor: Descriptor;
+  /** Its framework sends an empty schema in place of the one that it was given. */
+  dropsArguments?: boolean;
   /** What the source does not tell, a phrase each. With any, the descriptor is partial and its size a lower bound. */
   unresolved: string[];
   /** The definitions and calls by which an agent's list may name it. */

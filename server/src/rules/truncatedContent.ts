@@ -20,11 +20,17 @@ export const truncatedContent: Rule = {
         : `This ${kind.replace("-body", "")} has ${sent} ${cut!.cap.occasion ?? "when it is used"}. Move detail to a reference.`;
     return { severity: "warning", message };
   },
-  check: (file) => [...replacedWords(file), ...unsentDocstrings(file)],
+  check: (file) => [...replacedWords(file), ...unsentOfTools(file)],
 };
 
-function* unsentDocstrings({ workspace, path }: CheckedFile): Generator<Report> {
+function* unsentOfTools({ workspace, path }: CheckedFile): Generator<Report> {
   for (const { tool } of toolsDeclaredIn(workspace, path)) {
+    if (tool.dropsArguments) {
+      yield {
+        ...{ source: tool.source, span: tool.nameSpan, subject: `arguments of ${tool.name}`, severity: "warning" },
+        message: `${tool.framework} sends no argument of ${tool.name} to the model, since its schema is not an object. Wrap it in z.object.`,
+      };
+    }
     const unsent = tool.docstring?.unsent;
     if (!unsent) continue;
     yield {

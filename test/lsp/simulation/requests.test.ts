@@ -4,6 +4,7 @@ import path from "node:path";
 import { CancellationToken, CancellationTokenSource, type CodeLens } from "vscode-languageserver";
 import { policySchema } from "../../../server/src/simulator/policy";
 import { TRUST_GRANTED } from "../../../shared/src/messages";
+import type { ReplayReport } from "../../../shared/src/replay";
 import type { Settings } from "../../../shared/src/settingsTree";
 import type { ShownReport } from "../../../shared/src/shownReport";
 import {

@@ -39,4 +39,5 @@ export interface Description {
   name?: Value;
   description?: Value;
   parameters: Schema;
+  dropsArguments?: boolean;
 }

@@ -66,6 +66,7 @@ function toolOf(
     offset: span.start,
     nameSpan: (framework.isNamedByKey ? key?.span : spanOfText(written, source)) ?? source.firstLineOf(span),
     descriptor: { name, ...(description && { description: description.text }), parameters: described.parameters },
+    dropsArguments: described.dropsArguments,
     unresolved: gaps.phrases,
     origins,
     owner,

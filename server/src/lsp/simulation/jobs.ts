@@ -5,13 +5,10 @@ import type { CallAddress, Exported, OpenedCall, Replayed } from "../../../../sh
 import { exportTo, namesStrategies, openCall, simulate, sourceOf, tunePolicy } from "../../api/replay";
 import type { Setup, Watch } from "../../api/replay";
 import { InputError } from "../../api/errors";
-import { loadedRecordings } from "./loadedRecordings";
+import { loadedRecordings, type Opened } from "./loadedRecordings";
 
 /** A scenario, checked and resolved by the server. */
-export interface Job extends Setup {
-  recordings: string[];
-  openedAt: number;
-}
+export interface Job extends Setup, Opened {}
 
 export type JobName = keyof typeof JOBS;
 export type JobParams<Name extends JobName> = Omit<Parameters<(typeof JOBS)[Name]>[0], keyof Job>;

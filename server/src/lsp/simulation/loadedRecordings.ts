@@ -1,11 +1,15 @@
 import { dirname, relative } from "../../api/files";
 import { ChosenRecordings, type LoadedRecordings, type Watch } from "../../api/replay";
-import type { Job } from "./jobs";
+
+export interface Opened {
+  recordings: string[];
+  openedAt: number;
+}
 
 let latest: { key: string; loaded: LoadedRecordings } | undefined;
 
 /** The job's conversations. They are the same objects as for the job before, unless it had other recordings. */
-export async function loadedRecordings({ recordings, openedAt }: Job, watch: Watch): Promise<LoadedRecordings> {
+export async function loadedRecordings({ recordings, openedAt }: Opened, watch: Watch): Promise<LoadedRecordings> {
   const key = JSON.stringify([recordings, openedAt]);
   if (latest?.key !== key) {
     latest = undefined;

@@ -20,10 +20,12 @@ export const mcpSdk: ScriptFramework = {
     const empty = { type: "object", properties: {} };
     // Version 2, which is another package, sends a union too.
     const ifNoObject = path.startsWith("@modelcontextprotocol/server") ? undefined : empty;
+    const sent = schema && schemas.of(schema, { target: "draft-7", io: "input", ifNoObject });
     return {
       name: declarer ? args[0] : options.get("name"),
       description: options.get("description"),
-      parameters: schema ? schemas.of(schema, { target: "draft-7", io: "input", ifNoObject }) : empty,
+      parameters: sent ?? empty,
+      dropsArguments: sent === empty,
     };
   },
 };
