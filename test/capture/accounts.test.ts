@@ -87,7 +87,8 @@ describe("MCP servers in a runtime's account", () => {
 
   it("leaves out a server that is switched off", async () => {
     const files = { ...CAPTURED, ".claude/settings.json": json({ disabledMcpjsonServers: ["desk"] }) };
-    assert.equal(await accountOf(files), undefined);
+    const { items, notes } = await accountOf(files);
+    assert.deepEqual([items, notes], [[], []]);
   });
 
   it("names the home folder's servers only when asked to", async () => {
