@@ -31,12 +31,13 @@ const OFFER: Offer = {
   tools: [
     ...["search", "open", "close", "purge", "notes.add"].map((name) => tool(name)),
     tool("wordy", `${" It reads each field in turn.".repeat(160)} MARK_wordy_end`),
+    { ...tool("either"), inputSchema: { type: "object", anyOf: [{ required: ["id"] }, { required: ["state"] }] } },
     { name: "ping", inputSchema: { type: "object" } },
     tool("on_the_second_page"),
   ],
 };
 
-const serverFile = path.join(projectWithPackages({ "server.mjs": pagedServer(OFFER, 7) }), "server.mjs");
+const serverFile = path.join(projectWithPackages({ "server.mjs": pagedServer(OFFER, 8) }), "server.mjs");
 const START = { command: process.execPath, args: [serverFile] };
 
 const json = (value: unknown): string => JSON.stringify(value);

@@ -11,6 +11,13 @@ const SOUND: Record<string, Settings> = {
   "claude-code": {
     model: "claude-opus-5-6",
     outputStyle: "default",
+    ...{
+      agent: "none",
+      autoMemoryEnabled: true,
+      includeGitInstructions: true,
+      disableWorkflows: false,
+      disableBundledSkills: false,
+    },
     claudeMdExcludes: ["**/CLAUDE.md"],
     skillOverrides: { hidden: "off", a: "on", b: "name-only", c: "user-invocable-only" },
     skillListingBudgetFraction: 1,
@@ -32,7 +39,7 @@ const SOUND: Record<string, Settings> = {
 const FILES = { "CLAUDE.md": "MARK_memory\n", ".claude/skills/hidden/SKILL.md": "MARK_skill\n" };
 
 for (const { id, title, settings } of RUNTIMES) {
-  if (!settings?.strict) continue;
+  if (!settings || !SOUND[id]) continue;
   const { demands, isPlainJson, otherwise } = settings.strict;
   const file = settings.files[0]!;
   const write = (values: Settings): string => (file.endsWith(".toml") ? toToml(values) : JSON.stringify(values));

@@ -14,7 +14,7 @@ for (const { id, title, base } of RUNTIMES) {
       it(`sends its own prompt and tools on ${model}`, async () => {
         const project = committedProject({});
         const request = await firstRequest(id, project, { model });
-        assertAgrees(opened(project, id, { flags: { model } }).account, request, request);
+        assertAgrees(opened(project, id, { flags: { model } }).account, request);
       });
     }
 

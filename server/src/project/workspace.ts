@@ -1,4 +1,5 @@
 import { Files } from "../files/files";
+import type { LatestSession } from "../runtimes/runtime";
 import type { Configuration, ConfigurationSchema } from "./configuration";
 
 export interface WorkspaceOptions {
@@ -9,6 +10,8 @@ export interface WorkspaceOptions {
   home?: string;
   /** The user's environment. Only variables that a runtime takes settings from are read. */
   env?: Record<string, string | undefined>;
+  /** By the key of each reader that has the user's files. */
+  latestSessions?: Record<string, LatestSession>;
   /** Beats every configuration file. */
   flags?: Configuration;
   /** Stands in for the nearest configuration file. */

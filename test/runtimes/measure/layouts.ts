@@ -1,5 +1,6 @@
 // Where each runtime's request holds its parts, and the projects that show the parts that settings do not simply hide.
 import { isObject } from "../../../shared/src/objects";
+import { toolsByName } from "../../../server/src/runtimes/kit/base";
 import { MAIN_PROMPT, type MeasuredPart } from "../../../server/src/runtimes/runtime";
 import { promptOf } from "../support/firstRequest";
 
@@ -102,22 +103,13 @@ export function piecesIn(id: string, request: Record<string, unknown>): Piece[] 
       name,
       text: edges.exec(prompt)?.[0] ?? "",
     })),
-    ...toolsIn([request.tools ?? [], inInput].flat()).map((tool) => ({
-      ...tool,
-      name: aliases[tool.name] ?? tool.name,
+    ...toolsByName([request.tools ?? [], inInput].flat()).map(([name, text]): Piece => ({
+      kind: "tool",
+      name: aliases[name] ?? name,
+      text,
     })),
     ...lists.flatMap(({ kind, within = /[^]*/, entry }) =>
       Array.from((within.exec(prompt)?.[0] ?? "").matchAll(entry), ([text, name]) => ({ kind, name: name!, text })),
     ),
   ];
-}
-
-/** A placeholder that stands for the deferred tools is no tool. */
-function toolsIn(tools: unknown[]): Piece[] {
-  return tools.filter(isObject).flatMap((tool) => {
-    const inner = tool.functionDeclarations ?? (tool.name === "functions" && tool.tools);
-    if (Array.isArray(inner)) return toolsIn(inner);
-    const { name = tool.type } = [tool.function, tool.custom].find(isObject) ?? tool;
-    return tool.defer_loading ? [] : [{ kind: "tool", name: String(name), text: JSON.stringify(tool) }];
-  });
 }

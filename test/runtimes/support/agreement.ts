@@ -24,22 +24,20 @@ export function predicted(project: string, id: string, kind?: string): Account {
   return opened(project, id, { kind }).account;
 }
 
-export function assertAgrees(account: Account, request: string, empty: string): void {
-  const { standing: items, tokenizer, reader, base } = account;
+/** The whole within 3%, and the same markers. Given an `empty` project's request, also what the project changes, within 5%. */
+export function assertAgrees(account: Account, request: string, empty?: string): void {
+  const { standing, tokenizer, reader, base, model } = account;
   const markersIn = (text: string): string[] => [...new Set(text.match(MARKER))].sort();
-  assert.deepEqual(markersIn(items.map(({ size }) => size.text).join("\n")), markersIn(request));
+  assert.deepEqual(markersIn(standing.map(({ size }) => size.text).join("\n")), markersIn(request));
+  const [ours, real] = [(base ?? 0) + tokensIn(standing), tokenizer.count(request)];
+  if (base !== undefined) assertNear(ours, real, Math.max(0.03 * real, 100));
+  if (empty === undefined) return;
   const emptyBase =
-    base && opened(scratchFolder(), reader!.runtime.id, { flags: { model: account.model } }).account.base;
-  const [ours, real] = [
-    tokensIn(items) + (base ?? 0) - (emptyBase ?? 0),
-    tokenizer.count(request) - tokenizer.count(empty),
-  ];
-  assert.ok(Math.abs(ours - real) <= Math.max(0.05 * real, 60), `${ours} tokens predicted, and ${real} sent`);
-  if (base === undefined) return;
-  const [ourWhole, whole] = [base + tokensIn(items), tokenizer.count(request)];
-  // A base holds paths, which are longer here than where it was measured.
-  assert.ok(
-    Math.abs(ourWhole - whole) <= Math.max(0.03 * whole, 100),
-    `${ourWhole} tokens in all predicted, and ${whole} sent`,
-  );
+    base === undefined ? 0 : opened(scratchFolder(), reader!.runtime.id, { flags: { model } }).account.base!;
+  const added = real - tokenizer.count(empty);
+  assertNear(ours - emptyBase, added, Math.max(0.05 * added, 60));
+}
+
+function assertNear(ours: number, real: number, margin: number): void {
+  assert.ok(Math.abs(ours - real) <= margin, `${ours} tokens predicted, and ${real} sent`);
 }

@@ -23,7 +23,11 @@ const NODE_FOLDER = process.env.RUNTIME_NODE_PREFIX
   : path.dirname(process.execPath);
 
 /** A repository with one commit, so that the git status that some runtimes send is the same for every project. */
-export function committedProject(files: Record<string, string>, links: Record<string, string> = {}): string {
+export function committedProject(
+  files: Record<string, string>,
+  links: Record<string, string> = {},
+  worktree?: string,
+): string {
   const project = scratchFolder(files);
   for (const [link, target] of Object.entries(links)) {
     fs.mkdirSync(path.dirname(path.join(project, link)), { recursive: true });
@@ -34,6 +38,7 @@ export function committedProject(files: Record<string, string>, links: Record<st
     "init --quiet --initial-branch=main",
     "add --all",
     "commit --quiet --allow-empty --message=Start",
+    ...(worktree ? [`worktree add --quiet ${worktree}`] : []),
   ]) {
     execFileSync("git", [...identity, ...command.split(" ")], { cwd: project });
   }

@@ -11,15 +11,15 @@ export const MARKER = /MARK_[A-Za-z0-9_]+/g;
 
 const mark = (name: string): string => `MARK_${name.replace(/\W+/g, "_")}`;
 const page = (keys: string, body = "Body."): string => `---\n${keys}\n---\n${body}\n`;
-const card = (name: string, more = "", description = `${mark(name)} does one job.`): string =>
+export const card = (name: string, more = "", description = `${mark(name)} does one job.`): string =>
   page(
     `name: ${name}\ndescription: ${description}${more && `\n${more}`}`,
     `# ${mark(`${name} heading`)}\n\n${mark(`${name} text`)}`,
   );
-const under = (folder: string, files: Record<string, string>): Record<string, string> =>
+export const under = (folder: string, files: Record<string, string>): Record<string, string> =>
   Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
 /** Each file holds the marker of its own path, then `more`. */
-const marked = (files: Record<string, string>): Record<string, string> =>
+export const marked = (files: Record<string, string>): Record<string, string> =>
   Object.fromEntries(Object.entries(files).map(([path, more]) => [path, `${mark(path)}\n\n${more}\n`]));
 const chain = (stem: string): Record<string, string> =>
   Object.fromEntries(

@@ -1,6 +1,7 @@
 import { changesBetween } from "../../../../shared/src/changes";
 import type { AccountSummary } from "../../../../shared/src/items";
 import { reportOn, standingAccounts } from "../../api/accounts";
+import { followLatestSessions } from "../../api/latestSessions";
 import { openEarlier, openProject, shownPath } from "../project";
 import type { ProjectFlags } from "../projectFlags";
 import { markdownReport } from "./markdown";
@@ -17,6 +18,7 @@ export interface ReportFlags extends ProjectFlags {
 export async function report(paths: readonly string[], flags: ReportFlags): Promise<string> {
   const { format, all = false, user = false, since: ref } = flags;
   const project = openProject(paths, flags);
+  if (user) await followLatestSessions(project.workspace);
   const earlier = ref === undefined ? undefined : await standingAccounts(openEarlier(project, ref), user);
   const found = await reportOn(project, { user, standingOnly: format !== "json" && !all });
   const accounts = found.accounts.map(withShownPaths);

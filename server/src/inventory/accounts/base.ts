@@ -19,7 +19,7 @@ export interface BasePart extends BasePartSummary {
 export const basePartsOf = perReader((workspace, reader): BasePart[] | undefined => {
   const { runtime, installed, tokenizer } = reader;
   if (installed || !measuredModelOf(runtime, reader)) return undefined;
-  const sent = sentPartsOf(runtime, reader, listedFor(workspace, reader));
+  const sent = sentPartsOf(runtime, reader, listedFor(workspace, reader), recordedFor(workspace, reader));
   if (sent.some(({ part }) => measuredIn(part.tokens, tokenizer) === undefined)) return undefined;
   return sent
     .map(({ part, share }) => describedPart(reader, part, Math.round(share * measuredIn(part.tokens, tokenizer)!)))
@@ -44,10 +44,23 @@ function describedPart(reader: Reader, { kind, name }: MeasuredPart, tokens: num
   };
 }
 
-export function baseNotes(reader: Reader): string[] {
-  const { runtime, model, installed } = reader;
+function recordedFor(workspace: Workspace, reader: Reader): MeasuredPart[] | undefined {
+  const recorded = workspace.options.latestSessions?.[reader.key]?.recorded;
+  return recorded?.model === reader.model ? recorded?.parts : undefined;
+}
+
+export function baseNotes(workspace: Workspace, reader: Reader): string[] {
+  const { runtime, model, installed, key } = reader;
   const measured = !installed && measuredModelOf(runtime, reader);
-  return measured && !model!.toLowerCase().includes(measured)
-    ? [`Its own prompt and tools are an estimate: they were measured on ${measured}, and not on ${model}.`]
-    : [];
+  if (!measured) return [];
+  const [ours, theirs = ""] = [runtime.base!.measured.version, workspace.options.latestSessions?.[key]?.version];
+  const isRecorded = recordedFor(workspace, reader) !== undefined;
+  return [
+    theirs.localeCompare(ours, "en", { numeric: true }) > 0 &&
+      `You run version ${theirs}, which is newer than the ${ours} that was measured, so figures may differ.`,
+    isRecorded && "The sizes of its own prompt and tools are those of your latest session.",
+    !isRecorded &&
+      !model!.toLowerCase().includes(measured) &&
+      `Its own prompt and tools are an estimate: they were measured on ${measured}, and not on ${model}.`,
+  ].filter((note) => note !== false);
 }

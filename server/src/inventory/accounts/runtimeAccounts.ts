@@ -156,7 +156,7 @@ function notesOn(workspace: Workspace, reader: Reader): string[] {
     ...(uncounted.length > 0
       ? [`These plugins are enabled, and not counted: ${uncounted.map(({ id }) => id).join(", ")}.`]
       : []),
-    ...baseNotes(reader),
+    ...baseNotes(workspace, reader),
   ];
 }
 

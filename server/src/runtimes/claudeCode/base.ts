@@ -26,16 +26,19 @@ export const base: BaseRules = {
   sections: {
     [MAIN_PROMPT]: { isSent: hasOwnPrompt },
     "Coding guidance": {
+      within: MAIN_PROMPT,
       isSent(site) {
         const style = outputStyleOf(site);
         return hasOwnPrompt(site) && (!style || style.fields["keep-coding-instructions"] === true);
       },
     },
     "Memory guidance": {
+      within: MAIN_PROMPT,
       isSent: (site) => hasOwnPrompt(site) && site.settings.autoMemoryEnabled !== false,
       hiddenBy: { path: ["autoMemoryEnabled"], value: false },
     },
     "Git guidance": {
+      within: "Bash",
       isSent: (site) => hasGit(site) && offers(site, "Bash"),
       hiddenBy: { path: ["includeGitInstructions"], value: false },
     },
@@ -44,6 +47,7 @@ export const base: BaseRules = {
     "Learning style": { isSent: isStyle("Learning") },
     // Where the model cannot load that skill, the tool carries its text.
     "Workflow's manual": {
+      within: "Workflow",
       isSent: (site) =>
         offers(site, "Workflow") &&
         (site.settings.disableBundledSkills === true || hiding.isHidden("skill", WORKFLOW_SKILL, site)),

@@ -1,3 +1,4 @@
+import { isObject } from "../../../../shared/src/objects";
 import type { ListingEntry, MeasuredPart, Runtime, Site } from "../runtime";
 
 export interface SentPart {
@@ -37,7 +38,17 @@ export function sentPartsOf(rules: Rules, site: Site, listed: Listed, parts = me
   return [...sections.map((part) => ({ part, share: 1 })), ...builtIns];
 }
 
-function measuredFor(rules: Rules, site: Site): MeasuredPart[] {
+export function measuredFor(rules: Rules, site: Site): MeasuredPart[] {
   const model = measuredModelOf(rules, site);
   return (model && rules.base!.measured.models[model]) || [];
+}
+
+/** A request's tools as JSON, by name, in any provider's form. One that waits for a search is not sent. */
+export function toolsByName(tools: readonly unknown[]): [name: string, json: string][] {
+  return tools.filter(isObject).flatMap((tool): [string, string][] => {
+    const inner = tool.functionDeclarations ?? (tool.name === "functions" && tool.tools);
+    if (Array.isArray(inner)) return toolsByName(inner);
+    const { name = tool.type } = [tool.function, tool.custom].find(isObject) ?? tool;
+    return tool.defer_loading ? [] : [[String(name), JSON.stringify(tool)]];
+  });
 }

@@ -21,6 +21,15 @@ export interface Section {
   /** `lists` tells whether the request lists anything of a kind, be it the runtime's own or not. */
   isSent(site: Site, lists: (kind: "skill" | "subagent") => boolean): boolean;
   hiddenBy?: SettingChange;
+  /** The tool whose description holds it, or the main prompt. */
+  within?: string;
+}
+
+/** What the user's latest session in a project tells of their runtime. */
+export interface LatestSession {
+  version?: string;
+  /** The parts, with the sizes that the session records. */
+  recorded?: { model: string; parts: MeasuredPart[] };
 }
 
 export interface MeasuredBases {
