@@ -30,7 +30,7 @@ export interface Unused {
   items: UsedItem[];
 }
 
-/** What the user could delete or switch off, by kind, the dearest first. */
+/** What the user could hide, by kind, the dearest first. */
 export function unusedIn({ items }: UsageReport): Unused[] {
   const isOwn = ({ kind, path }: UsedItem): boolean => path !== null || kind === "mcp-server";
   return Object.entries(OPTIONAL_KINDS)
@@ -61,10 +61,7 @@ function remedyFor(unused: readonly UsedItem[]): string {
   if (settled === 0) return "That is too few sessions to be sure.";
   const which =
     settled < unused.length ? `those with ${ENOUGH_SESSIONS} sessions or more` : settled > 1 ? "them" : "it";
-  if (unused[0]!.kind === "mcp-server") return `You could disable ${which} in this project.`;
-  const shared = unused.filter((item) => item.shared).length;
-  const caution = ` But ${quantity(shared, "is", "are")} from outside the project, and others may use ${shared > 1 ? "those" : "that"}.`;
-  return `You could delete ${which}.${shared > 0 ? caution : ""}`;
+  return `To hide ${which}, run context-budget plan.`;
 }
 
 /** The dearest cause first. */

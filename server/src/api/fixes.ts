@@ -60,7 +60,7 @@ export function fixFiles(
 }
 
 /** Lets later fixes see a change that is not written. */
-function layOver(workspace: Workspace, change: Change, previewed: Map<string, FileVersions>): void {
+export function layOver(workspace: Workspace, change: Change, previewed: Map<string, FileVersions>): void {
   for (const versions of versionsOf(workspace, change)) {
     // A patch cannot be applied through a symbolic link.
     const path = workspace.realPath(versions.path);

@@ -5,12 +5,12 @@ import {
   fixFiles,
   isHeldBack,
   titleOf,
-  unifiedDiff,
   type Change,
   type FileVersions,
   type Outcome,
   type Saving,
 } from "../api/fixes";
+import { printDiff } from "./diff";
 import { locationOf } from "./formats/location";
 import { openProject, shownPath } from "./project";
 import type { ProjectFlags } from "./projectFlags";
@@ -33,8 +33,7 @@ export async function fix(paths: readonly string[], flags: FixFlags): Promise<nu
     outcomes.push(outcome);
     tell(describeOutcome(outcome, flags));
   }
-  const diff = unifiedDiff([...previewed.values()], shownPath);
-  print(process.stdout.isTTY ? painted(diff) : diff, "diff");
+  printDiff([...previewed.values()]);
 
   const errors = await errorsLeft(project);
   tell(`${outcomes.length > 0 ? "\n" : ""}${summaryOf(outcomes, errors, flags)}\n`);
@@ -85,13 +84,4 @@ function summaryOf(outcomes: readonly Outcome[], errors: number, { diff }: FixFl
     errors > 0 && `${quantity(errors, "error")} ${diff ? "would be " : ""}left: see context-budget check.`,
   ];
   return sentences.filter(Boolean).join(" ");
-}
-
-const LINE_COLORS: Record<string, (text: string) => string> = { "+": colors.green, "-": colors.red, "@": colors.cyan };
-
-function painted(diff: string): string {
-  return diff
-    .split(/\r?\n/)
-    .map((line) => LINE_COLORS[line.charAt(0)]?.(line) ?? line)
-    .join("\n");
 }

@@ -6,6 +6,7 @@ import { addCaptureCommand } from "./captureCommand";
 import { addCheckCommand } from "./checkCommand";
 import { addFixCommand } from "./fixCommand";
 import { addLspCommand } from "./lspCommand";
+import { addPlanCommand } from "./planCommand";
 import { addReportCommand } from "./reportCommand";
 import { addExportCommand, addSimulateCommand, addTuneCommand } from "./simulateCommand";
 import { BAD_INPUT, complain, outliveReaders, print, printAside } from "./terminal";
@@ -17,6 +18,7 @@ async function main(): Promise<void> {
     .version(version)
     .configureOutput({ writeOut: print, writeErr: printAside })
     .exitOverride();
+  addPlanCommand(program);
   addCheckCommand(program);
   addReportCommand(program);
   addFixCommand(program);

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import type { UsageFlags } from "./usage/usage";
 import { print } from "./terminal";
+import type { UsageFlags } from "./usage/usage";
 
 export function addUsageCommand(program: Command): void {
   program
@@ -19,7 +19,7 @@ export function addUsageCommand(program: Command): void {
     });
 }
 
-function parseDays(typed: string): number {
+export function parseDays(typed: string): number {
   const days = Number(typed);
   if (!Number.isFinite(days) || days <= 0) throw new InvalidArgumentError("It must be a number above 0.");
   return days;

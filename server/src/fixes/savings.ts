@@ -1,5 +1,7 @@
+import { totalOf } from "../../../shared/src/items";
 import { unlessUnreadable } from "../errors";
 import { dirname } from "../files/paths";
+import { basePartsOf } from "../inventory/accounts/base";
 import { idOf, titleOf } from "../inventory/accounts/runtimeAccounts";
 import { standingOf } from "../inventory/accounts/standing";
 import { tokensIn, type Item } from "../inventory/item";
@@ -81,7 +83,7 @@ export function savingsByAccount(
 }
 
 export function everyCallTokens(workspace: Workspace, reader: Reader): number {
-  return tokensIn(standingOf(workspace, reader));
+  return totalOf(basePartsOf(workspace, reader) ?? []).tokens + tokensIn(standingOf(workspace, reader));
 }
 
 function readersOf(workspace: Workspace, path: string): Reader[] {

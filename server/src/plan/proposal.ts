@@ -1,19 +1,41 @@
+import type { Step } from "../../../shared/src/plan";
 import type { Change } from "../fixes/change";
+import type { Reader } from "../inventory/readers/readers";
 import type { Workspace } from "../project/workspace";
+import type { SettingChange } from "../runtimes/rules/site";
+import type { RuntimeSettings } from "../simulator/runtime/sizes";
+import type { Session } from "./sessions";
 
-/** A change to the team's text that a maintainer would make. */
-export interface TextProposal {
-  /** The same from one run to the next. */
-  id: string;
-  /** In the imperative. */
-  title: string;
-  change: Change;
-  /** What the user gives up. */
-  loses: string | null;
+/** A change that a lever would make. A draft measures and prices it. */
+export interface Proposal extends Pick<Step, "id" | "kind" | "title" | "safe" | "loses" | "curve"> {
+  items?: string[];
+  /** To the team's text. */
+  change?: Change;
+  /** To the settings of `reader`. */
+  edits?: SettingEdit[];
+  reader?: Reader;
+  /** How `reader` then treats its context. */
+  replay?: RuntimeSettings;
+  /** Of what it hides, the share that a session had. By default, all. */
+  shareIn?(session: Session): number;
+  /** What the sessions show it to take off every call, where no file does. */
+  recordedTokens?: number;
 }
 
+export type SettingEdit = SettingChange & { file: string };
+
+/** A change to the team's text that a maintainer would make. */
+export type TextProposal = Required<Pick<Proposal, "id" | "title" | "loses" | "change">>;
+
 /** Proposes changes to one file of instructions that is sent on every call. `name` is how a title refers to it. */
-export type TextLever = (
-  workspace: Workspace,
-  file: { path: string; name: string; checkedPath: string },
-) => TextProposal[];
+export type TextLever = (workspace: Workspace, file: InstructionsFile) => TextProposal[];
+
+export interface InstructionsFile {
+  path: string;
+  name: string;
+  /** Its importer, or itself. */
+  checkedPath: string;
+}
+
+/** Fewer tokens off every call are not worth the author's minute. */
+export const LEAST_SAVING = 100;

@@ -4,7 +4,7 @@ import { Prices } from "../prices/prices";
 import type { SizedCall, SizedThread } from "../simulator/runtime/sizes";
 import { firstModel, type Digest, type DigestCall } from "../usage/digest";
 import { keyOfInvocation } from "../usage/invocations";
-import type { UsageQuestion } from "../usage/measure";
+import type { SessionQuestion } from "../usage/measure";
 import { readSessions, type Recorded } from "../usage/sessions";
 import { Tally } from "../usage/tally";
 import { Tariff } from "../usage/tariff";
@@ -18,7 +18,6 @@ export interface Session {
   model: string;
   /** In milliseconds since 1970. */
   start: number;
-  modified: number;
   /** What its record shows as loaded. */
   shown: Pick<Digest, "listed" | "tools" | "isSubagent">;
   /** What any of its agents, or the user, invoked: keys of invocations. */
@@ -33,7 +32,7 @@ export interface Sessions {
   bill: UsageReport;
 }
 
-export async function readForPlan(question: UsageQuestion, control?: Control): Promise<Sessions> {
+export async function readForPlan(question: SessionQuestion, control?: Control): Promise<Sessions> {
   const prices = new Prices(question.prices);
   const [tally, tariff, sessions] = [new Tally(prices, []), new Tariff(prices), new Map<string, Session>()];
   const take = (recorded: Recorded): void => {
@@ -44,7 +43,7 @@ export async function readForPlan(question: UsageQuestion, control?: Control): P
     const first = calls.find((call) => own.has(call));
     if (!first) return;
     const session = sessions.get(recorded.session) ?? {
-      ...{ runtime: format, version, model: firstModel(calls), start: first.time ?? modified, modified },
+      ...{ runtime: format, version, model: firstModel(calls), start: first.time ?? modified },
       ...{ shown: { listed, tools, isSubagent }, used: new Set(), threads: [] },
     };
     sessions.set(recorded.session, session);

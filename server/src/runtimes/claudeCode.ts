@@ -1,4 +1,5 @@
 import { base } from "./claudeCode/base";
+import { context } from "./claudeCode/context";
 import { instructions, MEMORY_FILES } from "./claudeCode/instructions";
 import { listings } from "./claudeCode/listings";
 import { mcp } from "./claudeCode/mcp";
@@ -60,7 +61,7 @@ export const claudeCode: Runtime = {
     },
   },
   home: { folder: ".claude", variable: "CLAUDE_CONFIG_DIR" },
-  ...{ settings, hiding, instructions, listings, plugins, mcp },
+  ...{ settings, context, hiding, instructions, listings, plugins, mcp },
   notes(site) {
     const own = site.plugin ? site.valuesIn(`${site.root}/hooks/hooks.json`) : site.settings;
     return own.disableAllHooks === true ? [] : hooksNote([own.hooks], ["SessionStart", "UserPromptSubmit"]);

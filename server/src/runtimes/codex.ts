@@ -6,11 +6,13 @@ import { base } from "./codex/base";
 import { mcp } from "./codex/mcp";
 import { hiding, isOffByPath, listsDescriptions, MODEL, promptFileOf, settings, WINDOW } from "./codex/settings";
 import { builtInsOf } from "./kit/base";
+import { COMPACTION_SIZES, sizeDial } from "./kit/dials";
 import { byDepth, isFirstOf, nearMiss, stringsIn } from "./kit/instructions";
 import { inJson, scaled, sum } from "./kit/lines";
 import { entriesIn, hooksNote } from "./kit/settings";
 import { described, LONGEST_NAME, skillFolders } from "./kit/shelves";
-import { isRefusal, type Layout, type ListingEntry, type Runtime, type Site } from "./runtime";
+import type { Site } from "./rules/site";
+import { isRefusal, type Layout, type ListingEntry, type Runtime } from "./runtime";
 
 const SEEN = `requests of Codex ${base.measured.version}`;
 const BYTES_PER_TOKEN = 4;
@@ -53,6 +55,18 @@ export const codex: Runtime = {
   home: { folder: ".codex", variable: "CODEX_HOME" },
   settings,
   hiding,
+  context: {
+    compaction: sizeDial(
+      "model_auto_compact_token_limit",
+      COMPACTION_SIZES.filter((size) => size < WINDOW),
+    ),
+    caps: [
+      {
+        ...sizeDial("tool_output_token_limit", [2000, 4000, 6000], 4.8),
+        ...{ noun: "tool output", tools: /./, unit: "characters", leaves: "both ends without the middle" },
+      },
+    ],
+  },
   instructions: {
     places: namesIn,
     userPlaces: FILES.map((name) => `.codex/${name}`),

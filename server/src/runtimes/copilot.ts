@@ -2,7 +2,8 @@ import { byDepth, globsIn, levelsUnder } from "./kit/instructions";
 import { skillElement, sum } from "./kit/lines";
 import { asFunction } from "./kit/mcp";
 import { described, isHiddenFromModel, markdownFiles, skillFolders } from "./kit/shelves";
-import type { Candidate, Layout, ListingEntry, Refusal, Runtime, Shelf, Site } from "./runtime";
+import type { Site } from "./rules/site";
+import type { Candidate, Layout, ListingEntry, Refusal, Runtime, Shelf } from "./runtime";
 
 export const COPILOT_MARKS = ["copilot-instructions.md", "instructions", "skills", "agents", "prompts"].map(
   (name) => `.github/${name}`,
@@ -48,7 +49,7 @@ export const copilot: Runtime = {
       const { applyTo, description } = file.frontmatter();
       const always = globsIn(applyTo).some((glob) => /^\*\*(?:\/\*)?$/.test(glob));
       const load = always ? "always" : applyTo ? "on_activation" : description ? "on_intent" : "lazy";
-      return { load, dropsFrontmatter: true, advice: "Set applyTo: to the globs that it is about" };
+      return { load, dropsFrontmatter: true };
     },
   },
   listings: [

@@ -6,14 +6,8 @@ import { escapeXml, inJson, scaled, skillElement } from "./kit/lines";
 import { asFunction, chosenTools } from "./kit/mcp";
 import { listSetting } from "./kit/settings";
 import { described, isHiddenFromModel, listRefusal, LONGEST_NAME, markdownFiles, skillFolders } from "./kit/shelves";
-import {
-  isRefusal,
-  type Description,
-  type ImportRules,
-  type MeasuredBases,
-  type Refusal,
-  type Runtime,
-} from "./runtime";
+import type { MeasuredBases } from "./rules/base";
+import { isRefusal, type Description, type ImportRules, type Refusal, type Runtime } from "./runtime";
 
 const MODEL = "gpt-5.5";
 const LONGEST_DESCRIPTION = 1024;
@@ -84,8 +78,7 @@ export const copilotCli: Runtime = {
       if (levels === undefined || !name.endsWith(".md") || !file.isTopLevel(levels)) return misnamedInstructions(file);
       const { applyTo, paths, description } = file.frontmatter();
       const pattern = globsIn(isOwn ? applyTo : paths).join(", ");
-      if (/^(?:\*{0,2}|\*\*\/\*)$/.test(pattern))
-        return { load: "always", advice: `Set ${isOwn ? "applyTo" : "paths"}: to the globs that it is about` };
+      if (/^(?:\*{0,2}|\*\*\/\*)$/.test(pattern)) return { load: "always" };
       return { load: "on_activation", mention: `| ${pattern} | '${relativePath}' | ${textIn(description) ?? ""} |\n` };
     },
   },
@@ -147,7 +140,6 @@ export const copilotCli: Runtime = {
         asFunction(`${name}-${tool.name}`.replace(/[^\w-]/g, "-").slice(0, LONGEST_NAME), tool),
       ),
     }),
-    advice: 'List them as the server\'s "tools" in its MCP configuration',
   },
 };
 

@@ -35,7 +35,6 @@ export const cursor: Runtime = {
       const otherwise = globsIn(globs).length > 0 ? "on_activation" : description ? "on_intent" : "lazy";
       return {
         load: alwaysApply === true ? byDepth(file, levels) : otherwise,
-        advice: "Replace alwaysApply with globs, or with a description",
         dropsFrontmatter: true,
         limits: ["instructions_advice_lines"],
       };

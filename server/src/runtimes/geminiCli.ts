@@ -3,13 +3,16 @@ import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
 import { relative } from "../files/paths";
 import measured from "./bases/gemini-cli.json";
+import { sizeDial } from "./kit/dials";
 import { folderTree } from "./kit/folderTree";
 import { byDepth, nearMiss, stringsIn } from "./kit/instructions";
 import { skillElement } from "./kit/lines";
 import { chosenTools, mapLaunch, usualLaunch } from "./kit/mcp";
 import { hooksNote, listSetting, setting } from "./kit/settings";
 import { described, markdownFiles, skillFolders } from "./kit/shelves";
-import { type ImportRules, type MeasuredBases, type Runtime, type Site } from "./runtime";
+import type { MeasuredBases } from "./rules/base";
+import type { Site } from "./rules/site";
+import type { ImportRules, Runtime } from "./runtime";
 
 const SEEN = `requests of Gemini CLI ${measured.version}`;
 const MODEL = "gemini-3.1-pro-preview";
@@ -70,6 +73,19 @@ export const geminiCli: Runtime = {
     joins: /^(?:tools\.exclude|skills\.disabled|hooks\..*)$/,
     variables: { GEMINI_MODEL: { path: ["model", "name"], read: String } },
     strict: { demands: {}, otherwise: "does not start" },
+  },
+  context: {
+    compaction: {
+      path: () => ["model", "compressionThreshold"],
+      values: () => [0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.25, 0.3, 0.4],
+      sizeOf: (share, { window }) => Math.round(Number(share) * window) || undefined,
+    },
+    caps: [
+      {
+        ...sizeDial("tools.truncateToolOutputThreshold", [4000, 8000, 16_000]),
+        ...{ noun: "shell output", tools: /^run_shell_command$/, unit: "characters", leaves: "both ends and a path" },
+      },
+    ],
   },
   hiding: {
     isHidden(kind, name, site) {
@@ -173,7 +189,6 @@ export const geminiCli: Runtime = {
         fixed: { o200k_base: 223, "claude-3": 253, "claude-4.7": 368 },
       },
     ],
-    advice: "List them as the server's includeTools in .gemini/settings.json",
   },
   framing(site) {
     if (!hasTree(site)) return [];
@@ -183,9 +198,9 @@ export const geminiCli: Runtime = {
       if (isFolder && TREE.closed.includes(entry.name)) return true;
       return site.isIgnoredByGit(entry) || own.ignores(relative(site.root, entry.path) + (isFolder ? "/" : ""));
     });
-    const advice = 'Set "context": { "includeDirectoryTree": false } in .gemini/settings.json';
+    const hiddenBy = { path: ["context", "includeDirectoryTree"], value: false };
     // The line for .git is part of the base.
-    return [{ name: "Folder tree", text: text.replace(/^.*───\.git\/\.\.\.\n/m, ""), advice }];
+    return [{ name: "Folder tree", text: text.replace(/^.*───\.git\/\.\.\.\n/m, ""), hiddenBy }];
   },
   notes(site) {
     const folder = site.inHome(".gemini/extensions");

@@ -4,14 +4,17 @@ import { textIn } from "../documents/card";
 import { globMatcher } from "../text/globs";
 import measured from "./bases/opencode.json";
 import { MAPPING, TEXT, TEXTS } from "./kit/demands";
+import { COMPACTION_SIZES, sizeDial } from "./kit/dials";
 import { byDepth, isFirstOf, stringsIn } from "./kit/instructions";
 import { inJson, skillElement } from "./kit/lines";
 import { mapLaunch, matchesName, usualLaunch } from "./kit/mcp";
 import { settingPath } from "./kit/places";
 import { entriesIn, listSetting } from "./kit/settings";
 import { described, markdownFiles, pathName, skillFolders } from "./kit/shelves";
-import { MAIN_PROMPT, type Description, type MeasuredBases, type Runtime, type Site, type Values } from "./runtime";
-import type { OfferingServer, SentServer, SentTool } from "./runtime";
+import { MAIN_PROMPT, type MeasuredBases } from "./rules/base";
+import type { OfferingServer, SentServer, SentTool } from "./rules/mcp";
+import type { Site, Values } from "./rules/site";
+import type { Description, Runtime } from "./runtime";
 
 const MODEL = "claude-sonnet-4-5";
 const FILES = ["AGENTS.md", "CLAUDE.md"];
@@ -48,6 +51,22 @@ export const opencode: Runtime = {
       demands: { model: TEXT, instructions: TEXTS, agent: MAPPING, tools: MAPPING },
       otherwise: "does not start",
     },
+  },
+  context: {
+    compaction: {
+      path({ model = "" }) {
+        const [, provider, name] = /^([^/]+)\/(.+)/.exec(model) ?? [];
+        return name ? ["provider", provider!, "models", name, "limit"] : undefined;
+      },
+      values: () => COMPACTION_SIZES.map((size) => ({ context: size + 32_000, output: 32_000 })),
+      sizeOf: (limit) => Number(settingAt(limit, ["context"])) - Number(settingAt(limit, ["output"])) || undefined,
+    },
+    caps: [
+      {
+        ...sizeDial("tool_output.max_bytes", [4000, 8000, 16_000]),
+        ...{ noun: "tool output", tools: /^(?!read$)/, unit: "characters", leaves: "their end and a path" },
+      },
+    ],
   },
   hiding: {
     isHidden(kind, name, site) {
@@ -144,7 +163,6 @@ export const opencode: Runtime = {
         text: "<mcp_instructions>\n</mcp_instructions>\n",
       },
     ],
-    advice: 'Set the others to false under "tools" in opencode.json',
   },
   framing(site) {
     const text = textIn(mainAgentOf(site).prompt);

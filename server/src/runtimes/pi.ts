@@ -1,13 +1,16 @@
 import { textIn } from "../documents/card";
 import { dirname, isWithin, relative } from "../files/paths";
 import measured from "./bases/pi.json";
+import { COMPACTION_SIZES } from "./kit/dials";
 import { isFirstOf, stringsIn } from "./kit/instructions";
 import { escapeXml, skillElement } from "./kit/lines";
 import { matchesName, textsIn } from "./kit/mcp";
 import { isMainCheckouts, settingPath } from "./kit/places";
 import { described, isHiddenFromModel, skillFolders } from "./kit/shelves";
-import { MAIN_PROMPT, type MeasuredBases, type OfferingServer, type Runtime, type SentServer } from "./runtime";
-import type { SentTool, Site, Values } from "./runtime";
+import { MAIN_PROMPT, type MeasuredBases } from "./rules/base";
+import type { OfferingServer, SentServer, SentTool } from "./rules/mcp";
+import type { Site, Values } from "./rules/site";
+import type { Runtime } from "./runtime";
 
 const SEEN = `requests of pi ${measured.version}`;
 const MODEL = "claude-sonnet-4-5";
@@ -40,6 +43,13 @@ export const pi: Runtime = {
     model: ({ defaultModel }) => defaultModel,
     window: (model) => model === MODEL && 1_000_000,
     strict: { isPlainJson: true, demands: {}, otherwise: "ignores the whole file" },
+  },
+  context: {
+    compaction: {
+      path: () => ["compaction", "reserveTokens"],
+      values: ({ window }) => COMPACTION_SIZES.filter((size) => size < window).map((size) => window - size),
+      sizeOf: (reserve, { window }) => window - Number(reserve) || undefined,
+    },
   },
   hiding: {
     // The model needs a way to read a skill.
@@ -117,7 +127,6 @@ export const pi: Runtime = {
         },
       ];
     },
-    advice: 'Give only those "direct" in the server\'s toolExposure in .pi/mcp.json',
   },
 };
 

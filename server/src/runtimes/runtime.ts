@@ -2,11 +2,13 @@ import type { Load } from "../../../shared/src/items";
 import type { Card, Syntax } from "../documents/card";
 import type { ImportSyntax } from "../documents/instructions";
 import type { BaseRules } from "./rules/base";
+import type { ContextRules } from "./rules/context";
 import type { McpRules } from "./rules/mcp";
 import type { HidingRules, SettingsRules } from "./rules/settings";
 import type { Framing, Limit, LimitName, Site, Tokens, Values } from "./rules/site";
 
 export * from "./rules/base";
+export type * from "./rules/context";
 export type * from "./rules/mcp";
 export type * from "./rules/settings";
 export type * from "./rules/site";
@@ -30,6 +32,7 @@ export interface Runtime {
   home?: { folder: string; variable?: string };
   settings?: SettingsRules;
   hiding?: HidingRules;
+  context?: ContextRules;
   instructions: InstructionRules;
   listings: ListingRules[];
   plugins?: PluginRules;
@@ -101,8 +104,6 @@ export interface Loading {
   frame?: string;
   /** Likewise, where that is in the runtime's own words. */
   framing?: Framing;
-  /** How to have it load only where it is needed. */
-  advice?: string;
   /** What every call holds in place of a file that loads later. */
   mention?: string;
   /** The frontmatter configures the runtime and is not sent. */

@@ -52,6 +52,8 @@ export function invokedBy(call: ToolCall): Invocation[] {
   // Codex calls tools from inside a script.
   const tools = tool === "exec" ? (text.match(/\bmcp__\w+/g) ?? []) : [call.namespace ?? tool];
   for (const name of tools.map(serverOfTool)) if (name) found.push({ kind: "server", name });
+  for (const [, name] of tool === "exec" ? text.matchAll(/\btools\.(\w+)/g) : [])
+    found.push({ kind: "tool", name: name! });
   for (const name of filesReadBy(call)) found.push({ kind: "file", name });
   return found;
 }

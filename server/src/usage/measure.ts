@@ -7,9 +7,12 @@ import { readSessions, type SessionChoice } from "./sessions";
 import type { ProjectSubject } from "./subjects";
 import { Tally } from "./tally";
 
-/** All that a report depends on, as plain data. */
-export interface UsageQuestion extends SessionChoice {
+export interface SessionQuestion extends SessionChoice {
   prices: ConfiguredPrices;
+}
+
+/** All that a report depends on, as plain data. */
+export interface UsageQuestion extends SessionQuestion {
   subjects: ProjectSubject[];
 }
 

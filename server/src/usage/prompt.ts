@@ -3,7 +3,7 @@ import type { Context } from "../recordings/context";
 import type { Call } from "../recordings/conversation";
 import { toolOf, type Answer, type Message, type Part } from "../recordings/message";
 import { splitMessage, type PartKey } from "../recordings/parts";
-import { tokenizerOfModel } from "../text/tokenizers";
+import { tokenizerOfModel, type Tokenizer } from "../text/tokenizers";
 
 const CHARS_PER_TOKEN: Record<string, number> = { "claude-3": 3.4, "claude-4.7": 2.5 };
 const USUAL = { charsPerToken: 3.8, perMessage: 20, perMedia: 1000, perToolCallWritten: 50 };
@@ -93,7 +93,11 @@ function tokensOf({ parts }: Message, weigh: (part: Part) => number): number {
   return parts.reduce((sum, part) => sum + weigh(part), USUAL.perMessage);
 }
 
+export function charsPerTokenOf({ name }: Tokenizer): number {
+  return CHARS_PER_TOKEN[name] ?? USUAL.charsPerToken;
+}
+
 function weigherOf(model = ""): (part: Part) => number {
-  const charsPerToken = CHARS_PER_TOKEN[tokenizerOfModel(model).name] ?? USUAL.charsPerToken;
+  const charsPerToken = charsPerTokenOf(tokenizerOfModel(model));
   return ({ kind, text }) => (kind === "media" ? USUAL.perMedia : text.length / charsPerToken);
 }

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import type { UsedItem } from "../../../shared/src/usage";
-import { isCapturePath } from "../inventory/servers/captures";
-import type { Scope } from "../inventory/accounts/account";
-import { itemId } from "../inventory/item";
-import { runtimeAccounts } from "../inventory/accounts/runtimeAccounts";
 import { dirname, isWithin, relative } from "../files/paths";
+import type { Scope } from "../inventory/accounts/account";
+import { runtimeAccounts } from "../inventory/accounts/runtimeAccounts";
+import { itemId } from "../inventory/item";
+import { isCapturePath } from "../inventory/servers/captures";
 import type { Workspace } from "../project/workspace";
 
 /** Something whose uses are counted. It is plain data, so that another thread can do the counting. */
@@ -54,7 +54,7 @@ export function subjectsIn(workspace: Workspace, scope: Scope): ProjectSubject[]
 }
 
 /** An editor that saves by replacing a file makes it new again, which is why a skill's folder is asked too. */
-function createdAt(path: string): number {
+export function createdAt(path: string): number {
   const stats = fs.statSync(path, { throwIfNoEntry: false });
   return stats ? Math.min(stats.birthtimeMs || Infinity, stats.mtimeMs) : Infinity;
 }

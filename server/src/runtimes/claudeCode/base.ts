@@ -1,7 +1,7 @@
 import measured from "../bases/claude-code.json";
-import { MAIN_PROMPT, type BaseRules, type MeasuredBases, type MeasuredPart, type Site } from "../runtime";
-import { hiding, isOlder, mainAgentOf, MODEL, offers, outputStyleOf } from "./settings";
-import { overrideOf, searchesTools } from "./settings";
+import { MAIN_PROMPT, type BaseRules, type MeasuredBases, type MeasuredPart } from "../rules/base";
+import type { Site } from "../rules/site";
+import { hiding, isOlder, mainAgentOf, MODEL, offers, outputStyleOf, overrideOf, searchesTools } from "./settings";
 
 const WORKFLOW_SKILL = "workflow-authoring";
 
@@ -19,6 +19,8 @@ export const base: BaseRules = {
   essential: /^(?:Bash|PowerShell|Read|Edit|Write|Glob|Grep|Skill|ToolSearch|AskUserQuestion)$/,
   alsoUsedAs: {
     Agent: ["Task"],
+    // A call that names no subagent gets this one.
+    "general-purpose": ["Agent", "Task"],
     ScheduleWakeup: ["loop"],
     ReportFindings: ["code-review"],
     [WORKFLOW_SKILL]: ["Workflow"],

@@ -5,7 +5,8 @@ import { globMatcher } from "../../text/globs";
 import { byDepth, globsIn, levelsUnder, nearMiss } from "../kit/instructions";
 import { checkoutsOf, isMainCheckouts, settingPath } from "../kit/places";
 import { listSetting } from "../kit/settings";
-import type { Candidate, InstructionRules, Loading, Refusal, Site, Values } from "../runtime";
+import type { Site, Values } from "../rules/site";
+import type { Candidate, InstructionRules, Loading, Refusal } from "../runtime";
 import { mainAgentOf, outputStyleOf } from "./settings";
 
 export const MEMORY_FILES = ["CLAUDE.md", "CLAUDE.local.md"];
@@ -63,7 +64,6 @@ function loadingOf(file: Candidate): Loading | Refusal | undefined {
     return { cause: "a rule must end in .md", mend: { moveTo: name.replace(/\.\w+$/, ".md") } };
   return {
     ...asMemory(path, isScoped(file.frontmatter()) ? "on_activation" : byDepth(file, ruleLevels)),
-    advice: "Add paths: with the globs that it is about",
   };
 }
 

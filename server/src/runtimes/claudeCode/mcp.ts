@@ -4,7 +4,8 @@ import { stringsIn } from "../kit/instructions";
 import { escapeXml } from "../kit/lines";
 import { checkoutsOf } from "../kit/places";
 import { listSetting } from "../kit/settings";
-import type { Cut, McpRules, OfferingServer, SentServer, SentTool, Site } from "../runtime";
+import type { McpRules, OfferingServer, SentServer, SentTool } from "../rules/mcp";
+import type { Cut, Site } from "../rules/site";
 import { descriptionChars, offers, prefixOf, searchesTools, serverTitle } from "./settings";
 
 const COMBINATORS = ["anyOf", "oneOf", "allOf"];
@@ -37,7 +38,6 @@ export const mcp: McpRules = {
         : { o200k_base: 469, "claude-3": 539, "claude-4.7": 724 },
     },
   ],
-  advice: "Leave ENABLE_TOOL_SEARCH and alwaysLoad unset, or list the others under permissions.deny",
 };
 
 /** What it keeps in the home folder about this project. */

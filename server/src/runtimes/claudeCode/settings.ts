@@ -1,3 +1,4 @@
+import { settingAt } from "../../../../shared/src/settingsTree";
 import { textIn, type Card } from "../../documents/card";
 import { childPath } from "../../files/paths";
 import { tokenizerOfModel } from "../../text/tokenizers";
@@ -5,11 +6,11 @@ import { FLAG, FRACTION, LIST, MAPPING, oneOf, TEXT, TEXTS, wholeFrom } from "..
 import { stringsIn } from "../kit/instructions";
 import { matchesName } from "../kit/mcp";
 import { listSetting, setting } from "../kit/settings";
-import { settingAt } from "../../../../shared/src/settingsTree";
-import type { HidingRules, SettingsRules, Site, Values, Variable } from "../runtime";
+import type { HidingRules, SettingsRules, Variable } from "../rules/settings";
+import type { Site, Values } from "../rules/site";
 
 export const MODEL = "claude-opus-5-6";
-const SONNET = "claude-sonnet-5-6";
+export const SONNET = "claude-sonnet-5-6";
 const ALIASES = new Map(
   Object.entries({
     ...{ default: MODEL, opus: MODEL, sonnet: SONNET, opusplan: SONNET },

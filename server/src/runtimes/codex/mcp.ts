@@ -1,6 +1,7 @@
 import { textIn } from "../../documents/card";
 import { chosenTools, textsIn, usualLaunch } from "../kit/mcp";
-import type { McpRules, OfferingServer, SentServer, SentTool, Site } from "../runtime";
+import type { McpRules, OfferingServer, SentServer, SentTool } from "../rules/mcp";
+import type { Site } from "../rules/site";
 import { sentSchema } from "./schemas";
 import { MODEL } from "./settings";
 
@@ -23,7 +24,6 @@ export const mcp: McpRules = {
   isOff: ({ entry }) => entry.enabled === false,
   send: sendServer,
   framing: (_, site) => [generationOf(site) < 5.6 && { name: "Tools for MCP resources", fixed: { o200k_base: 369 } }],
-  advice: "List them as the server's enabled_tools in .codex/config.toml",
 };
 
 /** 5.5 for gpt-5.5, and zero for another maker's model. */

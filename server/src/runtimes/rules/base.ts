@@ -1,5 +1,4 @@
-import type { SettingChange } from "./settings";
-import type { Site, Tokens } from "./site";
+import type { SettingChange, Site, Tokens } from "./site";
 
 /** A runtime's own prompt and tools. */
 export interface BaseRules {

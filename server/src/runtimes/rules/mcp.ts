@@ -25,8 +25,6 @@ export interface McpRules {
   send(server: OfferingServer, site: Site): SentServer;
   /** Sent once for them all. `servers` is never empty. */
   framing?(servers: OfferingServer[], site: Site): (Framing | false)[];
-  /** How to have fewer of a server's tools sent on every call. */
-  advice?: string;
 }
 
 export interface ConfiguredServer {

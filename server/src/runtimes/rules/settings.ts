@@ -1,4 +1,4 @@
-import type { LimitName, Site, Values } from "./site";
+import type { LimitName, SettingChange, Site, Values } from "./site";
 
 /** The runtime's own settings files: JSON, with or without comments, or TOML. Later ones beat earlier ones. */
 export interface SettingsRules {
@@ -42,13 +42,6 @@ export interface Demand {
   words: string;
   holds: (value: unknown) => boolean;
 }
-
-/** A key set to a value, or an entry added to the list at a key. */
-export type SettingChange = ({ value: unknown } | { entry: unknown }) & {
-  path: string[];
-  /** It has no effect in a project's files. */
-  isUsersOnly?: boolean;
-};
 
 /** A tool is one of the runtime's own. The others may be its own or the project's. */
 export type HideableKind = "tool" | "skill" | "command" | "subagent" | "server";

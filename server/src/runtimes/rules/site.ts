@@ -11,8 +11,7 @@ export interface Framing {
   text?: string;
   /** Below zero where the project pushes out some of the runtime's own text. */
   fixed?: Tokens;
-  /** How to do without it. */
-  advice?: string;
+  hiddenBy?: SettingChange;
 }
 
 /** The limits that rules know. A runtime has those that apply to it, and the configuration may replace them. */
@@ -90,3 +89,10 @@ export interface Site {
   entriesOf(folder: string): Entry[];
   isIgnoredByGit(entry: Entry): boolean;
 }
+
+/** A key set to a value, or an entry added to the list at a key. */
+export type SettingChange = ({ value: unknown } | { entry: unknown }) & {
+  path: string[];
+  /** It has no effect in a project's files. */
+  isUsersOnly?: boolean;
+};

@@ -1,0 +1,72 @@
+import { shellWord } from "../../../../shared/src/format";
+import type { Plan } from "../../../../shared/src/plan";
+import { Planner, planQuestion, previewOf, readForPlan } from "../../api/plan";
+import { printDiff } from "../diff";
+import { absolutePath, cwd, openWorkspace, shownPath } from "../project";
+import { ProgressLine } from "../simulation/progress";
+import { colors, print, printable, printAside } from "../terminal";
+import { appliedText, planText } from "./text";
+
+export interface PlanFlags {
+  format: "text" | "json";
+  days?: number;
+  all?: boolean;
+  diff?: boolean;
+  shared?: boolean;
+  apply?: true | string[];
+  undo?: true | string[];
+}
+
+export async function plan(typedPaths: readonly string[], flags: PlanFlags): Promise<void> {
+  const { format, days, apply, diff, undo } = flags;
+  const workspace = openWorkspace();
+  const question = planQuestion(workspace, {
+    folder: cwd(),
+    paths: typedPaths.map(absolutePath),
+    days,
+    isShared: flags.shared,
+  });
+  const tell = format === "json" ? printAside : print;
+  const idsOf = (given?: true | string[]): string[] => (Array.isArray(given) ? given : []);
+  if (undo) {
+    let count = 0;
+    for await (const { title, left } of new Planner(workspace, question).undo(idsOf(undo))) {
+      tell(
+        [
+          `${colors.green("undone")}  ${printable(title)}`,
+          ...left.map((note) => `        ${printable(note)}`),
+          "",
+        ].join("\n"),
+      );
+      count++;
+    }
+    return tell(count > 0 ? "" : "No step was applied here.\n");
+  }
+
+  const line = new ProgressLine();
+  const onProgress = (fraction: number): void => line.report({ task: "Reading sessions", fraction });
+  const sessions = await readForPlan(question, { onProgress }).finally(() => line.clear());
+  const planner = new Planner(workspace, question, sessions);
+  const shown: Plan = {
+    ...planner.plan,
+    steps: planner.plan.steps.map((step) => ({ ...step, files: step.files.map(shownPath) })),
+  };
+  const ids = apply || diff ? planner.chosen(idsOf(apply)) : [];
+  const nothing =
+    idsOf(apply).length > 0 ? "That is applied already.\n" : "There is no safe step. Name one: --apply ID\n";
+  if (diff) return ids.length > 0 ? printDiff(previewOf(workspace, planner, ids)) : printAside(nothing);
+  for (const id of ids)
+    tell(
+      appliedText(
+        shown.steps.find((step) => step.id === id)!,
+        await planner.apply(id),
+      ),
+    );
+  if (apply)
+    tell(ids.length > 0 ? "It holds from your next session. To take it back: context-budget plan --undo\n" : nothing);
+  if (format === "json") print(`${JSON.stringify(shown, null, 2)}\n`, format);
+  else if (!apply)
+    print(
+      planText(shown, { all: flags.all, command: ["context-budget plan", ...typedPaths.map(shellWord)].join(" ") }),
+    );
+}

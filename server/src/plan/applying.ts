@@ -1,0 +1,155 @@
+import { applyPatch, createPatch } from "diff";
+import { sameSettings, settingAt } from "../../../shared/src/settingsTree";
+import { InputError } from "../errors";
+import { Git } from "../files/git";
+import { dirname, relative } from "../files/paths";
+import { editedSource, type Change } from "../fixes/change";
+import type { AccountSaving } from "../fixes/savings";
+import type { Reader } from "../inventory/readers/readers";
+import { settingsProblemAt, valuesIn } from "../inventory/readers/settingsFiles";
+import { isPrivate, repositoryOver } from "../project/ignored";
+import type { Workspace } from "../project/workspace";
+import { shortName } from "../saving/checks";
+import { saveChange, type Editor } from "../saving/saveChange";
+import { withValue } from "../text/dataEdits";
+import { parseValues } from "../text/dataFiles";
+import { SourceText } from "../text/sourceText";
+import { changeOfEdit, type Ledger, type LedgerEntry } from "./ledger";
+import type { Proposal } from "./proposal";
+import { changeTo, changing, editedFiles, isMade } from "./settingEdits";
+
+/** A step as it would be made on the files as they are now. */
+export interface Prepared {
+  /** In the order in which they are saved. */
+  changes: Change[];
+  entry: LedgerEntry;
+}
+
+/** Throws `InputError` where it cannot be made. */
+export function prepare(
+  workspace: Workspace,
+  proposal: Proposal,
+  byAccount: readonly AccountSaving[],
+  at: number,
+): Prepared {
+  const { id, title, reader, change, edits = [] } = proposal;
+  const tokens = Object.fromEntries(byAccount.map((each) => [each.id, each.tokens]));
+  const changes = change
+    ? [change]
+    : editedFiles(workspace, edits).flatMap((after) => [
+        ...keptFromGit(workspace, reader!, after.path),
+        changeTo(workspace, after, title),
+      ]);
+  const created = changes
+    .flatMap(({ writes }) => writes)
+    .filter(({ path }) => !workspace.exists(path) && !path.endsWith("/info/exclude"));
+  const entry: LedgerEntry = {
+    ...{ id, title, at, runtime: reader?.runtime.id, tokens, created },
+    edits: edits.flatMap((edit) => {
+      const values = valuesIn(workspace, edit.file);
+      const isEmptyAt = (depth: number): boolean => isEmpty(settingAt(values, edit.path.slice(0, depth + 1)));
+      const before = "value" in edit ? settingAt(values, edit.path) : undefined;
+      return isMade(values, edit)
+        ? []
+        : { ...edit, before, keeps: edit.path.findIndex((_, depth) => isEmptyAt(depth)) + 1 };
+    }),
+    reverse: change && {
+      file: change.source.path,
+      patch: createPatch("", editedSource(change).text, change.source.text),
+    },
+  };
+  return { changes, entry };
+}
+
+/** The record comes first, so that a run which is killed midway can still be taken back. */
+export async function apply(
+  workspace: Workspace,
+  ledger: Ledger,
+  { changes, entry }: Prepared,
+  editor?: Editor,
+): Promise<void> {
+  await ledger.save([...ledger.entries.filter((each) => isInForce(workspace, each)), entry]);
+  for (const change of changes) await saveChange(workspace, change, [change.source.path], editor);
+}
+
+/** Takes back our values alone. Gives what it left, a sentence each. */
+export async function undo(workspace: Workspace, ledger: Ledger, entry: LedgerEntry): Promise<string[]> {
+  const { title, edits, reverse, created } = entry;
+  const left = edits
+    .filter((edit) => edit.entry === undefined && !isMade(valuesIn(workspace, edit.file), changeOfEdit(edit)))
+    .filter(({ file, path, before }) => !sameSettings(settingAt(valuesIn(workspace, file), path), before))
+    .map(({ path }) => `${path.join(".")} is left, since it has been changed since.`);
+  const changes = [...new Set(edits.map(({ file }) => file))]
+    .filter((file) => workspace.exists(file))
+    .map((file): Change => {
+      const after = changing(workspace, file, (source) =>
+        edits.filter((edit) => edit.file === file).reduceRight(without, source),
+      );
+      const isOursAlone =
+        /^\s*(?:\{\s*\})?\s*$/.test(after.text) &&
+        ledger.entries.some((each) => each.created.some(({ path }) => path === file));
+      return { ...changeTo(workspace, after, title), removes: isOursAlone ? [{ path: file, text: after.text }] : [] };
+    });
+  if (reverse) {
+    const restored = restoredText(workspace, reverse);
+    if (restored === false)
+      throw new InputError(
+        `Cannot undo ${entry.id}: ${shortName(workspace, reverse.file)} has changed there since. No text is lost.`,
+      );
+    changes.push({ ...changeTo(workspace, new SourceText(reverse.file, restored), title), removes: created });
+  }
+  for (const change of changes) await saveChange(workspace, change, [change.source.path]);
+  await ledger.save(ledger.entries.filter(({ id, at }) => id !== entry.id || at !== entry.at));
+  return left;
+}
+
+/** Whether any of it is still in the files. */
+export function isInForce(workspace: Workspace, { edits, reverse }: LedgerEntry): boolean {
+  if (reverse) return restoredText(workspace, reverse) !== false;
+  return edits.some(
+    (edit) => settingsProblemAt(workspace, edit.file) ?? isMade(valuesIn(workspace, edit.file), changeOfEdit(edit)),
+  );
+}
+
+function restoredText(workspace: Workspace, { file, patch }: NonNullable<LedgerEntry["reverse"]>): string | false {
+  const source = workspace.read(file);
+  return source ? applyPatch(source.text, patch) : false;
+}
+
+/** With each list or mapping that only our value filled. */
+function without(source: SourceText, edit: LedgerEntry["edits"][number]): SourceText {
+  const { values } = parseValues(source);
+  if (!isMade(values, changeOfEdit(edit))) return source;
+  const present = settingAt(values, edit.path);
+  let rest =
+    edit.entry === undefined ? edit.before : (present as unknown[]).filter((each) => !sameSettings(each, edit.entry));
+  let path = edit.path;
+  if (edit.entry !== undefined && isEmpty(rest) && path.length > edit.keeps) rest = undefined;
+  const isOnlyChild = (): boolean => Object.keys(settingAt(values, path.slice(0, -1)) as object).length === 1;
+  while (rest === undefined && path.length > edit.keeps + 1 && isOnlyChild()) path = path.slice(0, -1);
+  return withValue(source, path, rest);
+}
+
+function isEmpty(value: unknown): boolean {
+  return typeof value === "object" && value !== null && Object.keys(value).length === 0;
+}
+
+/** One person's settings must not be committed, so git is told of a file that it does not ignore yet. */
+function keptFromGit(workspace: Workspace, reader: Reader, file: string): Change[] {
+  const top = repositoryOver(workspace, dirname(file));
+  const isPersonal = reader.layers.some(({ name, scope }) => name === file && scope === "personal");
+  const [exclude] = top && isPersonal && !isPrivate(workspace, file) ? workspace.repositoryAt(top).excludeFiles() : [];
+  if (!exclude) return [];
+  const name = relative(workspace.realPath(top!), workspace.realPath(file));
+  if (new Git(top!).text("ls-files", "--", `:(literal)${name}`)) {
+    throw new InputError(`Git tracks ${name}, so your own settings would be committed. Untrack it, or use --shared.`);
+  }
+  const text = (workspace.read(exclude)?.text ?? "").replace(/[^\n]$/, "$&\n");
+  return [
+    changeTo(
+      workspace,
+      new SourceText(exclude, `${text}/${name.replace(/[*?[\\]/g, "\\$&")}\n`),
+      `Have git ignore ${name}`,
+    ),
+  ];
+}

@@ -1,0 +1,70 @@
+import { quantity } from "../../../../shared/src/format";
+import { isWithin } from "../../files/paths";
+import { listedFor } from "../../inventory/accounts/base";
+import type { Reader } from "../../inventory/readers/readers";
+import { mcpServersOf } from "../../inventory/servers/mcpServers";
+import { keyOfInvocation } from "../../usage/invocations";
+import { createdAt } from "../../usage/subjects";
+import type { Lever } from "../draft";
+import type { Proposal, SettingEdit } from "../proposal";
+import type { Session } from "../sessions";
+import { editFor, isForAllProjects } from "../settingEdits";
+
+const ENOUGH = { sessions: 10, ms: 7 * 24 * 60 * 60_000 };
+
+/** Whether so many sessions, over so many days, had a thing that none of them used. */
+export function isSettled(loaders: readonly Session[]): boolean {
+  return loaders.length >= ENOUGH.sessions && loaders.at(-1)!.start - loaders[0]!.start >= ENOUGH.ms;
+}
+
+/** A hiding step. In the home folder's file it would also reach projects whose sessions were not read. */
+export function hiding(
+  reader: Reader,
+  edits: SettingEdit[],
+  isProjects: boolean,
+): Pick<Proposal, "kind" | "safe" | "loses" | "reader" | "edits"> {
+  const reachesOthers = !isProjects && edits.some((edit) => isForAllProjects(reader, edit));
+  const loses = reachesOthers ? "Your other projects lose it too, and their sessions were not read." : null;
+  return { kind: "hide", safe: !reachesOthers, loses, reader, edits };
+}
+
+const NOUNS = { skill: "skill", command: "command", subagent: "subagent", server: "MCP server" };
+
+/** A step for each skill, command, subagent or MCP server that was always there and never used. */
+export const unused: Lever = function* (draft) {
+  const { workspace } = draft;
+  for (const reader of draft.readers) {
+    const sessions = draft.sessionsOf(reader);
+    const servers = mcpServersOf(workspace, reader).filter(({ isOff }) => !isOff);
+    const things = [
+      ...listedFor(workspace, reader).map(({ kind, name, path }) => ({ kind, name, path, site: reader })),
+      ...servers.map(({ name, file, reader: site }) => ({ kind: "server" as const, name, path: file, site })),
+    ];
+    for (const { kind, name, path, site } of things) {
+      const calledAs = kind === "command" ? "skill" : kind;
+      const keys = [
+        keyOfInvocation({ kind: calledAs, name }),
+        ...(kind === "server" ? [] : [keyOfInvocation({ kind: "file", name: path })]),
+      ];
+      if (sessions.some(({ used }) => keys.some((key) => used.has(key)))) continue;
+      // A record that shows its listing is believed. Otherwise a file was loaded if it is older than the session.
+      const created = createdAt(path);
+      const entryIn = ({ shown }: Session): { tokens: number } | undefined =>
+        shown.listed.find((each) => keyOfInvocation(each) === keys[0]);
+      const loaders = sessions.filter((session) =>
+        session.shown.listed.some((each) => each.kind === calledAs) ? entryIn(session) : created <= session.start,
+      );
+      const edit =
+        isSettled(loaders) && editFor(reader, reader.runtime.hiding?.settingFor(kind, name, site), draft.isShared);
+      if (!edit) continue;
+      yield {
+        ...hiding(reader, [edit], isWithin(reader.root, path)),
+        id: `${reader.runtime.id}/${kind}/${name}`,
+        title: `Hide the ${NOUNS[kind]} ${name}, unused in ${quantity(loaders.length, `${reader.runtime.title} session`)}`,
+        items: [name],
+        shareIn: (session) => Number(loaders.includes(session)),
+        recordedTokens: kind === "server" ? entryIn(loaders.at(-1)!)?.tokens : undefined,
+      };
+    }
+  }
+};

@@ -1,0 +1,142 @@
+import { closest } from "fastest-levenshtein";
+import { listed, quantity } from "../../../shared/src/format";
+import { sumOfSaves, type Plan } from "../../../shared/src/plan";
+import type { UsageReport } from "../../../shared/src/usage";
+import { InputError } from "../errors";
+import type { Change } from "../fixes/change";
+import { readerOf } from "../inventory/readers/readers";
+import { runtimesIn } from "../inventory/readers/runtimeUse";
+import { Prices } from "../prices/prices";
+import type { Workspace } from "../project/workspace";
+import { RUNTIMES } from "../runtimes/runtimes";
+import type { Editor } from "../saving/saveChange";
+import type { SessionQuestion } from "../usage/measure";
+import { ADVICE_LEVERS, adviceFor } from "./advice";
+import { apply, isInForce, prepare, undo, type Prepared } from "./applying";
+import { Draft, type Lever } from "./draft";
+import { habitsOf } from "./habits";
+import { holdingOf } from "./holding";
+import { Ledger } from "./ledger";
+import { builtIns } from "./levers/builtIns";
+import { cacheLife } from "./levers/cacheLife";
+import { caps } from "./levers/caps";
+import { compaction } from "./levers/compaction";
+import { unused } from "./levers/unused";
+import type { Proposal } from "./proposal";
+import type { Session, Sessions } from "./sessions";
+
+/** Each is priced after those before it. The window comes last, since the best one depends on how a session starts. */
+const LEVERS: readonly Lever[] = [unused, builtIns, cacheLife, ...ADVICE_LEVERS, caps, compaction];
+
+export interface PlanQuestion extends SessionQuestion {
+  /** The project's folder. */
+  root: string;
+  isShared: boolean;
+  /** The folder of the user's ledgers. */
+  ledgers: string;
+}
+
+/** A plan, and the means to make its steps and to take them back. Paths in it are absolute. */
+export class Planner {
+  readonly plan: Plan;
+  private readonly ledger: Ledger;
+  private readonly draft: Draft;
+  private readonly at = Date.now();
+
+  /** Without `read` it has the steps that need no sessions. Not for use inside a query. */
+  constructor(
+    private readonly workspace: Workspace,
+    { root, isShared, ledgers, prices }: PlanQuestion,
+    read?: Sessions,
+  ) {
+    const { all: sessions = [], bill } = read ?? {};
+    const inUse = new Set([
+      ...runtimesIn(workspace, root).map(({ id }) => id),
+      ...sessions.map(({ runtime }) => runtime),
+    ]);
+    const readers = RUNTIMES.filter(({ id }) => inUse.has(id)).map((runtime) =>
+      readerOf(workspace, runtime, root, true),
+    );
+    this.ledger = new Ledger(workspace, ledgers, root);
+    const draft = (this.draft = new Draft(workspace, readers, sessions, isShared));
+    // The safe steps are priced first, so that they add up to what --apply makes.
+    const later: Proposal[] = [];
+    for (const lever of LEVERS) {
+      for (const proposal of lever(draft)) {
+        if (proposal.kind === "hide" && !proposal.safe) later.push(proposal);
+        else draft.take(proposal);
+      }
+      if (lever === cacheLife) for (const proposal of later) draft.take(proposal);
+    }
+
+    const steps = draft.steps.map(({ proposal, byAccount, ...step }) => step);
+    const { dollars = null, priced_dollars = 0 } = bill ?? {};
+    const applied = this.ledger.entries.filter((entry) => isInForce(workspace, entry));
+    this.plan = {
+      ...{ version: 1, sessions: bill?.sessions ?? 0, dollars: sessions.length > 0 ? dollars : null, priced_dollars },
+      ...{ steps, saves: sumOfSaves(steps.map(({ saves }) => saves)) },
+      habits: habitsOf(draft, new Prices(prices), priced_dollars),
+      applied: holdingOf(applied, readers, sessions),
+      notes: [...draft.notes, ...(bill ? notesOn(bill, sessions) : [])],
+    };
+  }
+
+  /** The named steps, or else the safe ones. */
+  chosen(ids: readonly string[]): string[] {
+    const { steps, applied } = this.plan;
+    const unknown = ids.find((id) => ![...steps, ...applied].some((step) => step.id === id));
+    if (unknown) throw new InputError(`The plan has no step ${unknown}.${nearest(unknown, steps)}`);
+    // A settings file that cannot be changed has left out the very steps that were asked for.
+    const [obstacle] = ids.length > 0 ? [] : this.draft.notes;
+    if (obstacle) throw new InputError(obstacle);
+    return steps.filter(({ id, safe }) => (ids.length > 0 ? ids.includes(id) : safe)).map(({ id }) => id);
+  }
+
+  /** A step on the files as they are now. A change to text is worked out again, since those before it may not be made. */
+  prepare(id: string): Prepared {
+    const { workspace, draft } = this;
+    const step = draft.steps.find((each) => each.id === id)!;
+    if (step.kind !== "text") return prepare(workspace, step.proposal, step.byAccount, this.at);
+    const fresh = adviceFor(workspace, draft.readers).find(({ proposal }) => proposal.id === id);
+    if (!fresh) throw new InputError(`${id} can no longer be made: its file has changed.`);
+    return prepare(workspace, fresh.proposal, fresh.effect.byAccount, this.at);
+  }
+
+  async apply(id: string, editor?: Editor): Promise<Change[]> {
+    const prepared = this.prepare(id);
+    await apply(this.workspace, this.ledger, prepared, editor);
+    return prepared.changes;
+  }
+
+  /** The named steps, or else all, the latest first. Gives each with what it left. */
+  async *undo(ids: readonly string[]): AsyncGenerator<{ title: string; left: string[] }> {
+    const { entries } = this.ledger;
+    const unknown = ids.find((id) => !entries.some((entry) => entry.id === id));
+    if (unknown) throw new InputError(`No step ${unknown} was applied here.${nearest(unknown, entries)}`);
+    for (const entry of entries.filter(({ id }) => ids.length === 0 || ids.includes(id)).reverse()) {
+      yield { title: entry.title, left: await undo(this.workspace, this.ledger, entry) };
+    }
+  }
+}
+
+function nearest(id: string, steps: readonly { id: string }[]): string {
+  return steps.length > 0
+    ? ` Did you mean ${closest(
+        id,
+        steps.map((step) => step.id),
+      )}?`
+    : "";
+}
+
+function notesOn({ unpriced, skipped }: UsageReport, sessions: readonly Session[]): string[] {
+  const foreign = new Set(
+    sessions.map(({ runtime }) => runtime).filter((id) => !RUNTIMES.some((each) => each.id === id)),
+  );
+  return [
+    unpriced.length > 0 &&
+      `Calls to ${listed(unpriced)} are left out, having no price. Give one under prices in context-budget.yaml.`,
+    skipped.length > 0 &&
+      `${quantity(skipped.length, "file")} could not be read, first ${skipped[0]!.path}: ${skipped[0]!.reason}.`,
+    foreign.size > 0 && `No setting reaches the ${listed(foreign)} recordings: use context-budget tune for those.`,
+  ].filter((note) => note !== false);
+}

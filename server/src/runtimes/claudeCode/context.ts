@@ -1,0 +1,38 @@
+import { settingAt } from "../../../../shared/src/settingsTree";
+import { sizeDial } from "../kit/dials";
+import type { ContextRules } from "../rules/context";
+import { isOlder, SONNET } from "./settings";
+
+/** It compacts this far below the window that is set. */
+const HEADROOM = 33_000;
+const SMALLEST_WINDOW = 100_000;
+const WINDOWS = [100, 110, 120, 130, 140, 150, 160, 170, 180, 200, 250, 300, 400, 500, 700].map((size) => 1000 * size);
+
+export const context: ContextRules = {
+  compaction: {
+    path(site) {
+      const forModel = ["modelSettings", site.model ?? "", "autoCompactWindow"];
+      return settingAt(site.settings, forModel) === undefined ? ["autoCompactWindow"] : forModel;
+    },
+    values: () => WINDOWS,
+    sizeOf: (value) => (Number(value) >= SMALLEST_WINDOW ? Number(value) - HEADROOM : undefined),
+  },
+  cacheLife: ["promptCacheTtl"],
+  caps: [
+    {
+      ...sizeDial("bashOutputMaxChars", [4000, 8000, 16_000]),
+      ...{ noun: "shell output", tools: /^Bash$/, unit: "characters", preview: 2200 },
+      leaves: "their start and a path, and no path where the command failed",
+    },
+    {
+      ...sizeDial("env.CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS", ["5000", "10000", "15000"]),
+      ...{ noun: "file reads", tools: /^Read$/, unit: "tokens", leaves: "their first page" },
+    },
+    {
+      // It sends none of a longer result, so the model is taken to read as much as the cap from the file.
+      ...sizeDial("env.MAX_MCP_OUTPUT_TOKENS", ["5000", "10000"]),
+      ...{ noun: "MCP results", tools: /^mcp__/, unit: "tokens", leaves: "only a path" },
+    },
+  ],
+  cheaperModel: (model) => (/opus|fable/.test(model) ? (isOlder(model) ? "claude-sonnet-4-5" : SONNET) : undefined),
+};

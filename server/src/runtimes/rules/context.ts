@@ -1,0 +1,33 @@
+import type { Site } from "./site";
+
+/** The settings by which a runtime keeps its own context small. Each was seen to act in the real runtime. */
+export interface ContextRules {
+  /** Its size is the prompt at which the runtime compacts. */
+  compaction: Dial;
+  /** The key that takes `5m` or `1h`. */
+  cacheLife?: string[];
+  caps?: CapDial[];
+  /** A model of the same family that costs less. */
+  cheaperModel?(model: string): string | undefined;
+}
+
+/** A setting that stands for a size. */
+export interface Dial {
+  /** Nothing where it cannot be set for this model. */
+  path(site: Site): string[] | undefined;
+  /** The values worth trying, the smallest size first. */
+  values(site: Site): unknown[];
+  /** Nothing for a value that the runtime ignores. */
+  sizeOf(value: unknown, site: Site): number | undefined;
+}
+
+export interface CapDial extends Dial {
+  /** "shell output". */
+  noun: string;
+  tools: RegExp;
+  unit: "characters" | "tokens";
+  /** What is sent of a longer result, if not the size itself. */
+  preview?: number;
+  /** Completes "Of these results, the model gets …". */
+  leaves: string;
+}
