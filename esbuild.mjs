@@ -61,7 +61,7 @@ const bundles = await Promise.all([
       cli: "server/src/cli/main.ts",
       countWorker: "server/src/text/tokenizers/countWorker.ts",
       server: "server/src/lsp/main.ts",
-      replayWorker: "server/src/lsp/simulation/replayWorker.ts",
+      replayWorker: "server/src/lsp/simulation/worker.ts",
       usageWorker: "server/src/lsp/usage/worker.ts",
     },
     external: ["vscode"],

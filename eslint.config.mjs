@@ -4,13 +4,14 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-const BASE = ["errors", "pace", "packageFiles", "remembered", "text"];
+const BASE = ["errors", "pace", "packageFiles", "remembered", "text", "threads"];
 const REPLAY = ["recordings", "prices", "simulator"];
 const PROJECT = [...BASE, "documents", "code", "runtimes", "files", "project"];
 
 /** What each folder of server/src may import, besides itself and shared/. docs/architecture.md gives the reasons. */
 const LAYERS = {
   "packageFiles.ts": ["errors"],
+  "threads.ts": ["errors", "packageFiles"],
   text: BASE,
   files: BASE,
   documents: [...BASE, "files"],
@@ -90,7 +91,7 @@ export default defineConfig(
   { ignores: ["dist", ".cache", ".vscode-test", "examples"] },
   js.configs.recommended,
   {
-    files: ["**/*.ts"],
+    files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -118,7 +119,7 @@ export default defineConfig(
     },
   },
   ...Object.entries(FORBIDDEN).map(([layer, group]) => ({
-    files: [`${layer}/**/*.ts`],
+    files: [`${layer}/**/*.{ts,tsx}`],
     rules: {
       "no-restricted-imports": ["error", { patterns: [{ group, message: "See the layers in docs/architecture.md." }] }],
     },

@@ -10,12 +10,13 @@ export function quantity(count: number, noun: string, plural = `${noun}s`): stri
 
 /** To one decimal. */
 export function percentOf(part: number, whole: number): number {
-  return Math.round((1000 * part) / whole) / 10 || 0;
+  return (whole && Math.round((1000 * part) / whole) / 10) || 0;
 }
 
-/** "10.9%". The one way to write a share. Something never reads as nothing. */
+/** "10.9%". The one way to write a share. Something never reads as nothing, nor a part as the whole. */
 export function formatPercent(part: number, whole = 1): string {
   const percent = percentOf(part, whole);
+  if (percent === 100 && part < whole) return ">99.9%";
   return percent === 0 && part > 0 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
 

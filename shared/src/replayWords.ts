@@ -1,5 +1,5 @@
 // A replay's verdict in words, the same on a terminal, in the panel and in the HTML report.
-import { formatDollars, formatNumber, listed, quantity } from "./format";
+import { formatDollars, formatPercent, listed, quantity } from "./format";
 import type { ConversationReport, ReplaySummary } from "./replay";
 
 /** Tokens, cost and loss always stand together: any one alone would recommend the wrong policy. */
@@ -28,7 +28,9 @@ export function headline(summary: ReplaySummary): string {
 function describeSaving({ totals }: ReplaySummary): string {
   const { input_before, input_after, cost_before, cost_after, dollars_before, dollars_after } = totals;
   const moves = (before: number, after: number): string =>
-    before === after ? "is unchanged" : `${after < before ? "falls" : "rises"} ${percent(after - before, before)}`;
+    before === after
+      ? "is unchanged"
+      : `${after < before ? "falls" : "rises"} ${formatPercent(Math.abs(after - before), before)}`;
   const link = input_after < input_before && cost_after > cost_before ? ", but" : " and";
   const saving = `Input ${moves(input_before, input_after)}${link} cost ${moves(cost_before, cost_after)}`;
   if (dollars_before === null || dollars_after === null || dollars_before === dollars_after) return `${saving}.`;
@@ -60,14 +62,6 @@ export function describeCost({ totals, unpriced }: ReplaySummary): string {
   return `${cost} It has no dollars, as ${listed(unpriced)} has no price: add one under prices in context-budget.yaml.`;
 }
 
-/** Without a sign. A small share never rounds to 0%, nor a large one to 100%. */
-export function percent(part: number, whole: number): string {
-  const share = whole === 0 ? 0 : Math.abs((100 * part) / whole);
-  if (share > 0 && share < 0.05) return "<0.1%";
-  if (share > 99 && share < 100) return `${Math.floor(share * 10) / 10}%`;
-  return `${share < 10 ? Number(share.toFixed(1)) : formatNumber(share)}%`;
-}
-
 type Counted = Pick<ConversationReport, "counter" | "fit">;
 
 /** A sentence for each counter in use, with what is known of its error. */
@@ -86,7 +80,7 @@ function calibration(conversations: readonly Counted[]): string {
   const tokenizers = new Set(conversations.flatMap(({ fit }) => fit?.tokenizer ?? []));
   const counter = `Counter: ${[...tokenizers].join(" and ")}, calibrated on the provider's usage`;
   if (!worst) return `${counter}, with too few calls to measure its error.`;
-  const error = `${percent(worst.median_percent, 100)} (median) and ${percent(worst.p95_percent, 100)} (95th percentile)`;
+  const error = `${formatPercent(worst.median_percent, 100)} (median) and ${formatPercent(worst.p95_percent, 100)} (95th percentile)`;
   const where = conversations.length > 1 ? " in the worst conversation" : "";
   return `${counter}; its estimates are off by ${error} on ${quantity(worst.calls, "held-out call")}${where}.`;
 }

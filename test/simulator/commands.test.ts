@@ -22,7 +22,7 @@ describe("simulate", () => {
     assert.equal(status, 0);
     assert.match(
       stdout,
-      /^Input falls \d+% and cost falls \d+%, from \$[\d.]+ to \$[\d.]+\. 1 call loses a value[^]*INC-20417[^]*cannot know/,
+      /^Input falls [\d.]+% and cost falls [\d.]+%, from \$[\d.]+ to \$[\d.]+\. 1 call loses a value[^]*INC-20417[^]*cannot know/,
     );
   });
 
@@ -101,7 +101,7 @@ describe("the verdict", () => {
       "p.yaml": "keep_recent_turns: 2\ncache: { read: 0.1 }",
     });
     const { stdout } = runCli(root, "simulate", "t.json", "--policy", "p.yaml");
-    assert.match(stdout, /^Input falls \d+%, but cost rises \d+%\. At list prices it falls \d+%, from \$/);
+    assert.match(stdout, /^Input falls [\d.]+%, but cost rises [\d.]+%\. At list prices it falls [\d.]+%, from \$/);
   });
 
   it("tells of cut outputs and cut results", () => {

@@ -1,8 +1,7 @@
-import { formatNumber, quantity } from "../../../shared/src/format";
+import { formatNumber, formatPercent, quantity } from "../../../shared/src/format";
 import { PROMPT_PARTS } from "../../../shared/src/promptParts";
 import type { Outcome, Share } from "../../../shared/src/replay";
 import { savingsOf } from "../../../shared/src/replaySummary";
-import { percent } from "../../../shared/src/replayWords";
 import { h, type Child } from "../dom";
 import { change } from "./figures";
 
@@ -45,7 +44,7 @@ export function savingsTable(outcome: Outcome): Child {
       stages.map(([stage, saved]) => [
         [h("div", { class: "name" }, h("code", {}, stage)), bars({ saved: Math.max(0, saved / largest) })],
         formatNumber(saved),
-        `${saved < 0 ? "adds " : ""}${percent(saved, outcome.totals.input_before)}`,
+        `${saved < 0 ? "adds " : ""}${formatPercent(Math.abs(saved), outcome.totals.input_before)}`,
       ]),
     ),
     stages.length > 1 &&

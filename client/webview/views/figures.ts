@@ -1,5 +1,4 @@
-import { formatNumber } from "../../../shared/src/format";
-import { percent } from "../../../shared/src/replayWords";
+import { formatNumber, formatPercent } from "../../../shared/src/format";
 import { h } from "../dom";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -23,7 +22,7 @@ export function figure(value: number): HTMLElement {
 /** "−46%", coloured on the rule that less is better. */
 export function change(before: number, after: number): HTMLElement {
   if (before === after) return h("span", { class: "muted" }, "no change");
-  const size = before === 0 ? formatNumber(after) : percent(after - before, before);
+  const size = before === 0 ? formatNumber(after) : formatPercent(Math.abs(after - before), before);
   if (size.startsWith("<")) return h("span", { class: "muted" }, size);
   return h("span", { class: after < before ? "good" : "bad" }, `${after < before ? "−" : "+"}${size}`);
 }

@@ -1,14 +1,12 @@
-import { on } from "node:events";
-import { Worker } from "node:worker_threads";
 import { layoutOf } from "../documents/frontmatter";
 import { unlessUnreadable } from "../errors";
 import { itemsFrom } from "../inventory/measures/fileItems";
 import { bodyOf } from "../inventory/skills/skills";
-import { packageFile } from "../packageFiles";
 import type { Counted, Size } from "../text/size";
 import type { Tokenizer, TokenizerName } from "../text/tokenizers";
-import type { CountJob, CountSettings } from "../text/tokenizers/countWorker";
+import type { CountJobs } from "../text/tokenizers/countWorker";
 import { settingsFor } from "../project/settings";
+import { Thread } from "../threads";
 import type { Project } from "./project";
 
 /** With fewer, starting a thread costs more than it saves. */
@@ -21,17 +19,16 @@ const FEWEST_SKILLS = 30;
 export async function* countedAhead({ workspace, files }: Project, exact: boolean): AsyncGenerator<string> {
   const skills = files.filter((path) => path.endsWith("/SKILL.md"));
   if (skills.length < FEWEST_SKILLS) return yield* files;
-  const first = settingsFor(workspace, skills[0]!).tokenizer.name as TokenizerName;
-  const worker = new Worker(packageFile("dist/countWorker.js"), {
-    workerData: { first, exact } satisfies CountSettings,
-  });
-  const results = on(worker, "message");
-  const jobs: { path: string; size: () => Size | undefined }[] = [];
+  const thread = new Thread<CountJobs>("countWorker");
+  // Counting ahead is only a shortcut: what the thread does not answer is counted here.
+  const orNothing = (): undefined => undefined;
+  const jobs: { path: string; size: () => Size | undefined; counted: Promise<Counted | undefined> }[] = [];
   const ask = (path: string, text: string, { name }: Tokenizer, limit: number, size: () => Size | undefined): void => {
-    worker.postMessage({ text, tokenizer: name as TokenizerName, limit } satisfies CountJob);
-    jobs.push({ path, size });
+    const counted = thread.run("count", { text, tokenizer: name as TokenizerName, limit, exact }).catch(orNothing);
+    jobs.push({ path, size, counted });
   };
   try {
+    thread.run("load", settingsFor(workspace, skills[0]!).tokenizer.name as TokenizerName).catch(orNothing);
     // A body is found without a parse, so the thread has work at once.
     for (const path of skills) {
       const [source, { tokenizer, budgets }] = [workspace.read(path), settingsFor(workspace, path)];
@@ -52,11 +49,11 @@ export async function* countedAhead({ workspace, files }: Project, exact: boolea
     const lastJobs = new Map(jobs.map((job) => [job.path, job]));
     yield* files.filter((path) => !lastJobs.has(path));
     for (const job of jobs) {
-      const [counted] = (await results.next()).value as [Counted];
-      job.size()?.learn(counted);
+      const counted = await job.counted;
+      if (counted) job.size()?.learn(counted);
       if (lastJobs.get(job.path) === job) yield job.path;
     }
   } finally {
-    void worker.terminate();
+    void thread.stop();
   }
 }

@@ -189,7 +189,7 @@ describe("the simulator's requests", () => {
 
     it("outlives one that ends its thread", async () => {
       await client.notify(TRUST_GRANTED, {});
-      await assert.rejects(replay(withStrategy("process.exit(1);")), /a strategy ended its thread/);
+      await assert.rejects(replay(withStrategy("process.exit(1);")), /code that it ran ended its thread/);
       assert.equal((await replay(scenario(estimate))).summary.calls, 12);
     });
   });

@@ -1,3 +1,4 @@
+import { formatPercent } from "../../../../shared/src/format";
 import type { Progress } from "../../../../shared/src/simulatorMessages";
 import { printable } from "../terminal";
 
@@ -13,7 +14,7 @@ export class ProgressLine {
 
   report({ task, fraction = 0 }: Progress): void {
     if (!this.stream.isTTY || process.env.TERM === "dumb" || performance.now() < this.nextDraw) return;
-    const line = `${String(Math.floor(100 * fraction)).padStart(3)}% ${printable(task)}`;
+    const line = `${formatPercent(fraction).padStart(6)} ${printable(task)}`;
     this.stream.write(`\r${line.slice(0, (this.stream.columns || 80) - 1)}\x1b[K`);
     this.nextDraw = performance.now() + REDRAW_MS;
     this.drawn = true;

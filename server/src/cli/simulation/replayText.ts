@@ -1,9 +1,9 @@
-import { formatDollars, formatNumber, quantity } from "../../../../shared/src/format";
+import { formatDollars, formatNumber, formatPercent, quantity } from "../../../../shared/src/format";
 import { isDispatched } from "../../../../shared/src/replay";
 import { titleOfPromptPart } from "../../../../shared/src/promptParts";
 import type { ConversationReport, ReplayReport, ReplaySummary } from "../../../../shared/src/replay";
 import { byWarning, mergeShares, savingsOf } from "../../../../shared/src/replaySummary";
-import { describeCost, describeCounters, headline, percent } from "../../../../shared/src/replayWords";
+import { describeCost, describeCounters, headline } from "../../../../shared/src/replayWords";
 import { withTotals } from "../../../../shared/src/shownReport";
 import { colors, printable } from "../terminal";
 import { eventSections } from "./eventsText";
@@ -88,7 +88,7 @@ function figures({ report: { summary, transcripts: reports }, observing }: View)
   const [window] = windows.size === 1 ? windows : [];
   const ofWindow =
     window && totals.peak_after > 0
-      ? colors.dim(`${percent(totals.peak_after, window)} of the ${formatNumber(window)} window`)
+      ? colors.dim(`${formatPercent(totals.peak_after, window)} of the ${formatNumber(window)} window`)
       : "";
   const pair = (label: string, before: number, after: number, note = "", format = formatNumber): string[] =>
     observing ? [label, format(before), note] : [label, format(before), format(after), change(before, after), note];
@@ -115,7 +115,7 @@ function figures({ report: { summary, transcripts: reports }, observing }: View)
 function change(before: number, after: number): string {
   if (before === after) return "";
   if (before === 0) return colors.red("new");
-  const size = percent(after - before, before);
+  const size = formatPercent(Math.abs(after - before), before);
   if (size.startsWith("<")) return colors.dim(size);
   return after < before ? colors.green(`-${size}`) : colors.red(`+${size}`);
 }
@@ -124,7 +124,7 @@ function savings(summary: ReplaySummary): string[] {
   const rows = savingsOf(summary).map(([stage, saved]) => [
     stage,
     formatNumber(saved),
-    `${saved < 0 ? "adds " : ""}${percent(saved, summary.totals.input_before)}`,
+    `${saved < 0 ? "adds " : ""}${formatPercent(Math.abs(saved), summary.totals.input_before)}`,
   ]);
   return rows.length > 0 ? [colors.bold("Tokens saved, by setting"), ...table(rows)] : [];
 }
@@ -139,7 +139,7 @@ function composition({ report: { summary }, observing }: View): string[] {
     return [
       titleOfPromptPart(kind, tool && shortName(tool, 32)),
       "█".repeat(cells(after)) + colors.dim("░".repeat(Math.max(0, cells(before) - cells(after)))),
-      percent(before, whole),
+      formatPercent(before, whole),
       formatNumber(before),
       ...(observing ? [] : [formatNumber(after), change(before, after)]),
     ];

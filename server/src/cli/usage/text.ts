@@ -1,4 +1,4 @@
-import { formatNumber, quantity } from "../../../../shared/src/format";
+import { formatNumber, formatPercent, quantity } from "../../../../shared/src/format";
 import {
   describeCost,
   describeItemCost,
@@ -137,7 +137,7 @@ class UsageText {
 
   private shareOf({ dollars }: Cost): string {
     const { dollars: whole } = this.report;
-    return whole && dollars !== null ? `${Math.round((100 * dollars) / whole)}%` : "";
+    return whole && dollars !== null ? formatPercent(dollars, whole) : "";
   }
 }
 

@@ -11,10 +11,11 @@ import * as api from "../../api/replay";
 import { agentChoices, replayInputs } from "../../api/replayInputs";
 import { causeOf } from "../../api/errors";
 import { canonicalPath, packageFile } from "../../api/files";
+import { Thread } from "../../api/threads";
+import { signalOf } from "../cancellation";
 import type { Session } from "../session";
-import type { Job, JobName, JobParams, JobResult } from "./jobs";
 import { simulationLenses } from "./lenses";
-import { ReplayThread } from "./replayThread";
+import type { Job, ReplayJobs } from "./worker";
 
 const EXAMPLE = { recordings: "examples/transcripts", policy: "examples/support.token-policy.yaml" };
 /** Time for an observer to finish writing its own log. */
@@ -23,9 +24,9 @@ const GRACE_MS = 2000;
 /** The simulator panel's requests, and the lenses that open it. */
 export function registerSimulation(session: Session): void {
   const { connection, workspace } = session;
-  const onProgress = (progress: Progress): void =>
+  const report = (progress: Progress): void =>
     session.inBackground(connection.sendNotification(SIMULATOR_PROGRESS, progress));
-  const thread = new ReplayThread(onProgress);
+  const thread = new Thread<ReplayJobs>("replayWorker");
   const handle = <Method extends SimulatorMethod>(
     method: Method,
     answer: (params: ParamsOf<Method>, token: CancellationToken) => ResultOf<Method> | Promise<ResultOf<Method>>,
@@ -40,13 +41,17 @@ export function registerSimulation(session: Session): void {
     });
   };
   const inThread =
-    <Name extends JobName>(name: Name) =>
-    async (params: Scenario & JobParams<Name>, token: CancellationToken): Promise<JobResult<Name>> => {
-      const job = { ...params, ...(await jobFor(session, params)) };
-      if (job.strategyFolder === undefined || !api.namesStrategies(job.policy)) return thread.run(name, job, token);
+    <Name extends keyof ReplayJobs>(name: Name) =>
+    async (
+      params: Scenario & Omit<Parameters<ReplayJobs[Name]>[0], keyof Job>,
+      token: CancellationToken,
+    ): Promise<Awaited<ReturnType<ReplayJobs[Name]>>> => {
+      const job = { ...params, ...(await jobFor(session, params)) } as Parameters<ReplayJobs[Name]>[0];
+      const watch = { signal: signalOf(token), report };
+      if (job.strategyFolder === undefined || !api.namesStrategies(job.policy)) return thread.run(name, job, watch);
       // A thread would keep the modules as it first loaded them, with all that they import and remember.
-      const own = new ReplayThread(onProgress);
-      return own.run(name, job, token).finally(() => setTimeout(() => void own.stop(), GRACE_MS).unref());
+      const own = new Thread<ReplayJobs>("replayWorker");
+      return own.run(name, job, watch).finally(() => setTimeout(() => void own.stop(), GRACE_MS).unref());
     };
 
   session.lensProviders.push((source) => simulationLenses(workspace, source));

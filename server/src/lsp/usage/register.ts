@@ -1,12 +1,14 @@
-import { Worker } from "node:worker_threads";
 import type { CodeLens, WorkDoneProgressServerReporter } from "vscode-languageserver";
+import { formatPercent } from "../../../../shared/src/format";
 import { describeUse, LAST_USAGE, MEASURE_USAGE, type UsageReport, type UsedItem } from "../../../../shared/src/usage";
 import { gaugesOn } from "../../api/figures";
-import { packageFile, resolve, type SourceText } from "../../api/files";
+import { resolve, type SourceText } from "../../api/files";
+import { Thread } from "../../api/threads";
 import { usageQuestion, type UsageQuestion } from "../../api/usage";
+import { signalOf } from "../cancellation";
 import { rangeOf, uriOf } from "../locations";
 import type { Session } from "../session";
-import type { FromWorker } from "./worker";
+import type { UsageJobs } from "./worker";
 
 /** Uses and dollars in the tree and the lenses. The home folder is read only when the user runs the command. */
 export function registerUsage(session: Session): void {
@@ -53,21 +55,22 @@ function lensOf({ workspace }: Session, source: SourceText, item: UsedItem): Cod
   return { range: rangeOf(source, { start, end: start }), command: { title: describeUse(item), command: "" } };
 }
 
-/** Nothing, if the user cancels. */
-function measureInThread(
+/** Nothing, if the user cancels. The thread ends with the work, which frees all that it read. */
+async function measureInThread(
   question: UsageQuestion,
   progress: WorkDoneProgressServerReporter,
 ): Promise<UsageReport | undefined> {
-  if (progress.token.isCancellationRequested) return Promise.resolve(undefined);
-  const worker = new Worker(packageFile("dist/usageWorker.js"), { workerData: question });
-  progress.token.onCancellationRequested(() => void worker.terminate());
-  return new Promise((answer, fail) => {
-    worker.on("error", fail).on("exit", () => answer(undefined));
-    worker.on("message", (message: FromWorker) => {
-      if ("report" in message) answer(message.report);
-      else if ("error" in message) fail(new Error(message.error));
+  const [thread, signal] = [new Thread<UsageJobs>("usageWorker"), signalOf(progress.token)];
+  try {
+    return await thread.run("measure", question, {
+      signal,
       // VS Code's status bar has no bar to fill, and shows only the words.
-      else progress.report(message.percent, `${message.percent}%`);
+      report: ({ fraction = 0 }) => progress.report(Math.floor(100 * fraction), formatPercent(fraction)),
     });
-  });
+  } catch (error) {
+    if (signal.aborted) return undefined;
+    throw error;
+  } finally {
+    void thread.stop();
+  }
 }

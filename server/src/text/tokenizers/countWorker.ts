@@ -1,26 +1,26 @@
-import { parentPort, workerData } from "node:worker_threads";
+// The thread that tokenises while the main one reads and parses.
 import { tokenizerFor, type TokenizerName } from ".";
+import { serve } from "../../threads";
 import type { Counted } from "../size";
 
-export interface CountJob {
+interface CountJob {
   text: string;
   tokenizer: TokenizerName;
   limit: number;
-}
-
-export interface CountSettings {
-  /** The one to load while the main thread is still reading the files. */
-  first: TokenizerName;
   /** A text within its limit is counted too. */
   exact: boolean;
 }
 
-const { first, exact } = workerData as CountSettings;
-tokenizerFor(first).count("");
+const JOBS = {
+  load: (name: TokenizerName): number => tokenizerFor(name).count(""),
 
-parentPort!.on("message", ({ text, tokenizer: name, limit }: CountJob) => {
-  const tokenizer = tokenizerFor(name);
-  const tokens = exact ? tokenizer.count(text) : undefined;
-  const overflow = tokens === undefined || tokens > limit ? tokenizer.overflow(text, limit) : undefined;
-  parentPort!.postMessage({ limit, overflow, tokens } satisfies Counted);
-});
+  count({ text, tokenizer: name, limit, exact }: CountJob): Counted {
+    const tokenizer = tokenizerFor(name);
+    const tokens = exact ? tokenizer.count(text) : undefined;
+    const overflow = tokens === undefined || tokens > limit ? tokenizer.overflow(text, limit) : undefined;
+    return { limit, overflow, tokens };
+  },
+};
+export type CountJobs = typeof JOBS;
+
+serve(JOBS);

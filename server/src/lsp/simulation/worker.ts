@@ -1,3 +1,4 @@
+// The replay thread. It keeps the loaded conversations, and with them their counts, from one job to the next.
 import { formatNumber } from "../../../../shared/src/format";
 import type { Settings } from "../../../../shared/src/settingsTree";
 import { shownReport } from "../../../../shared/src/shownReport";
@@ -5,17 +6,15 @@ import type { CallAddress, Exported, OpenedCall, Replayed } from "../../../../sh
 import { exportTo, namesStrategies, openCall, simulate, sourceOf, tunePolicy } from "../../api/replay";
 import type { Setup, Watch } from "../../api/replay";
 import { InputError } from "../../api/errors";
+import { serve } from "../../api/threads";
 import { loadedRecordings, type Opened } from "./loadedRecordings";
 
 /** A scenario, checked and resolved by the server. */
 export interface Job extends Setup, Opened {}
 
-export type JobName = keyof typeof JOBS;
-export type JobParams<Name extends JobName> = Omit<Parameters<(typeof JOBS)[Name]>[0], keyof Job>;
-export type JobResult<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+export type ReplayJobs = typeof JOBS;
 
-/** The work that runs in the replay thread. */
-export const JOBS = {
+const JOBS = {
   async replay(job: Job, watch: Watch): Promise<Replayed> {
     const report = await simulate(sourceOf(await loadedRecordings(job, watch), watch), job, watch);
     for (const conversation of report.transcripts) conversation.warnings = conversation.warnings.map(inPanelTerms);
@@ -46,6 +45,8 @@ export const JOBS = {
     return exportTo(job.target, job, job.recordings.length > 0 ? await loadedRecordings(job, watch) : undefined, watch);
   },
 };
+
+serve(JOBS);
 
 async function open(job: Job & CallAddress, watch: Watch): ReturnType<typeof openCall> {
   const conversation = (await loadedRecordings(job, watch)).all[job.conversation];

@@ -1,0 +1,1 @@
+export { serve, Thread, type JobWatch } from "../threads";
