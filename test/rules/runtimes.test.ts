@@ -29,14 +29,14 @@ describe("oversized-listing", () => {
   it("blames a few of the skills that overflow Claude Code's listing, and says what is lost", async () => {
     const findings = await overflowsIn(overflowing);
     assert.equal(findings.length, 5);
-    assert.equal(findings[0], "warning oversized-listing .claude/skills/s10/SKILL.md:3 35011/30000 chars");
+    assert.equal(findings[0], "warning oversized-listing .claude/skills/s10/SKILL.md:3 34876/30000 chars");
     const { message } = (await findingsIn(overflowing)).find(({ rule }) => rule === "oversized-listing")!;
     assert.match(message, /sends only the name of 13 of them/);
   });
 
   it("blames only the largest where that covers the overflow, be it a command", async () => {
     const files = { ...skills(".claude/skills", 57), ".claude/commands/z.md": skillFile("", "", "d".repeat(900)) };
-    assert.deepEqual(await overflowsIn(files), ["warning oversized-listing .claude/commands/z.md:3 30613/30000 chars"]);
+    assert.deepEqual(await overflowsIn(files), ["warning oversized-listing .claude/commands/z.md:3 30478/30000 chars"]);
   });
 
   it("applies no cap where no runtime lists the skills", async () => {
@@ -49,7 +49,7 @@ describe("oversized-listing", () => {
     workspace.fileSystem.symlinkSync(`${ROOT}/library`, `${ROOT}/.claude/skills`);
     assert.equal(
       (await overflowsIn(workspace))[0],
-      "warning oversized-listing library/s10/SKILL.md:3 35011/30000 chars",
+      "warning oversized-listing library/s10/SKILL.md:3 34876/30000 chars",
     );
   });
 
@@ -92,7 +92,7 @@ describe("oversized-listing", () => {
 
   it("allows an older Claude less", async () => {
     const files = { ...skills(".claude/skills", 5), ".claude/settings.json": '{ "model": "claude-sonnet-4-5" }' };
-    assert.match((await overflowsIn(files))[0]!, /8491\/8000 chars$/);
+    assert.match((await overflowsIn(files))[0]!, /8356\/8000 chars$/);
   });
 
   it("counts Copilot's markup, and says which limit is second-hand", async () => {

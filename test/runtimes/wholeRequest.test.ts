@@ -69,6 +69,8 @@ for (const runtime of RUNTIMES) {
         ...listed.map(({ change }) => change),
         ...account.baseParts!.flatMap(({ isEssential, hiddenBy }) => (!isEssential && hiddenBy) || []),
       ];
+      // A key for a whole tool goes last, since it takes the place of the keys below it.
+      changes.sort((a, b) => b.path.length - a.path.length);
       const file = settingsFileOf(reader, "user")!;
       write(file, (file.endsWith(".toml") ? TOML : JSON).stringify(changes.reduce(withChange, {})));
 

@@ -15,6 +15,8 @@ interface Layout {
   probes: Record<string, Files>;
   /** Tools that come and go with another, and so count as that one. */
   aliases?: Record<string, string>;
+  /** Its sessions record the tools and the system text, and the guidance on a tool lies elsewhere. */
+  isRecorded?: boolean;
   /** Projects in which it has further tools. */
   extras?: Files[];
 }
@@ -32,6 +34,7 @@ export const LAYOUTS: Record<string, Layout> = {
       { kind: "skill", within: /Skill tool:\n\n[^]*?\n(?=\n|<)/, entry: BULLET },
       { kind: "subagent", within: /for the Agent tool:\n[^]*?\n(?=\n|<)/, entry: BULLET },
     ],
+    isRecorded: true,
     found: { "Git status": /gitStatus[^]*?<\/system-reminder>/ },
     probes: {
       [MAIN_PROMPT]: { ...claude({ agent: "own" }), ".claude/agents/own.md": OWN },

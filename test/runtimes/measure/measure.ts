@@ -12,7 +12,14 @@ import { packageFile } from "../../../server/src/packageFiles";
 import { sentPartsOf } from "../../../server/src/runtimes/kit/base";
 import { sum } from "../../../server/src/runtimes/kit/lines";
 import { withChange } from "../../../server/src/runtimes/kit/settings";
-import { MAIN_PROMPT, type MeasuredPart, type Runtime, type SettingChange } from "../../../server/src/runtimes/runtime";
+import {
+  MAIN_PROMPT,
+  type MeasuredPart,
+  type Runtime,
+  type SettingChange,
+  type Site,
+  type Tokens,
+} from "../../../server/src/runtimes/runtime";
 import { RUNTIMES } from "../../../server/src/runtimes/runtimes";
 import { tokenizerFor } from "../../../server/src/text/tokenizers";
 import { scratchFolder } from "../../support/scratch";
@@ -26,11 +33,14 @@ const TOKENIZERS = ["o200k_base", "claude-3", "claude-4.7"] as const;
 const REST = "The rest of its prompt";
 /** A part's size may depend on those after it. */
 const ROUNDS = 6;
+/** Tokens by which two requests differ for their ids alone. */
+const NOISE = 5;
 
 interface Probe {
   project: string;
   prompt: string;
   pieces: Piece[];
+  system: string;
 }
 
 async function probe({ id }: Runtime, model: string, files: Record<string, string>): Promise<Probe> {
@@ -42,7 +52,12 @@ async function probe({ id }: Runtime, model: string, files: Record<string, strin
     .replaceAll(home, "/home/me")
     .replaceAll(project.replace(/\W/g, "-"), "-w-project");
   const request = JSON.parse(short) as Record<string, unknown>;
-  return { project, prompt: promptOf(request), pieces: piecesIn(id, request) };
+  return {
+    project,
+    prompt: promptOf(request),
+    pieces: piecesIn(id, request),
+    system: promptOf({ system: request.system }),
+  };
 }
 
 function settingsWith({ settings }: Runtime, change: SettingChange): Record<string, string> {
@@ -50,15 +65,13 @@ function settingsWith({ settings }: Runtime, change: SettingChange): Record<stri
   return { [file]: (file.endsWith(".toml") ? TOML : JSON).stringify(withChange({}, change)) };
 }
 
+function inEachTokenizer(count: (name: (typeof TOKENIZERS)[number]) => number): Tokens {
+  return Object.fromEntries(TOKENIZERS.map((name) => [name, count(name)])) as Tokens;
+}
+
 function counted({ kind, name, text }: Piece, isExtra?: true): MeasuredPart {
-  const tokens = Object.fromEntries(TOKENIZERS.map((each) => [each, tokenizerFor(each).count(text)]));
-  return {
-    kind,
-    name,
-    tokens: { o200k_base: 0, ...tokens },
-    chars: kind === "skill" ? text.length : undefined,
-    isExtra,
-  };
+  const tokens = inEachTokenizer((each) => tokenizerFor(each).count(text));
+  return { kind, name, tokens, chars: kind === "skill" ? text.length : undefined, isExtra };
 }
 
 async function measure(runtime: Runtime, model: string): Promise<MeasuredPart[]> {
@@ -84,7 +97,21 @@ async function measure(runtime: Runtime, model: string): Promise<MeasuredPart[]>
     if (piece.kind === "tool" && !has(piece.name, "tool")) parts.push(counted(piece, true));
   }
   for (const tokenizer of TOKENIZERS) solve(runtime, model, tokenizer, parts, solved, empty);
+  if (LAYOUTS[id]!.isRecorded) addBeside(runtime, parts, empty, site);
   return parts.filter(({ tokens }) => tokens.o200k_base > 0);
+}
+
+/** What a size that is taken from a recording must be given, to stand for the same. */
+function addBeside(runtime: Runtime, parts: MeasuredPart[], { pieces, system }: Probe, site: Site): void {
+  const sent = sentPartsOf(runtime, site, [], parts).map(({ part }) => part);
+  for (const part of sent.filter(({ kind, name }) => kind === "tool" || name === MAIN_PROMPT)) {
+    const text = part.kind === "tool" ? pieces.find(({ name }) => name === part.name)!.text : system;
+    const whole = sent.filter((each) => each === part || runtime.base!.sections[each.name]?.within === part.name);
+    const beside = inEachTokenizer(
+      (name) => sum(whole.map(({ tokens }) => tokens[name]!)) - tokenizerFor(name).count(text),
+    );
+    if (Math.abs(beside.o200k_base) > NOISE) part.beside = beside;
+  }
 }
 
 function solve(

@@ -50,7 +50,7 @@ export const USERS: Record<string, Record<string, User>> = {
     "a full home folder": {
       project: {
         ...{ ".claude/skills/both/SKILL.md": card("loser"), ".claude/agents/both.md": card("both", "", "MARK_winner") },
-        ...skills(".claude/skills", "claude-api"),
+        ...skills(".claude/skills", "claude-api", "dataviz"),
       },
       home: {
         ...marked({ ".claude/CLAUDE.md": "@~/notes.md", "notes.md": "", ".claude/rules/all.md": "" }),

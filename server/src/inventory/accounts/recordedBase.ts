@@ -20,8 +20,9 @@ export function recordedParts(
   const sent = sentPartsOf(runtime, reader, listedFor(workspace, reader)).map(({ part }) => part);
   const tools = new Map(toolsByName(request.tools).filter(([name]) => !name.startsWith("mcp__")));
   const sized = (part: Omit<MeasuredPart, "tokens">, text: string): MeasuredPart => {
-    const inside = sent.filter(({ kind, name }) => kind === "prompt" && sections[name]?.within === part.name);
-    const size = tokenizer.count(text) - sum(inside.map(({ tokens }) => measuredIn(tokens, tokenizer) ?? 0));
+    const inside = sent.filter(({ name }) => sections[name]?.within === part.name);
+    const beside = (part.beside && measuredIn(part.beside, tokenizer)) ?? 0;
+    const size = tokenizer.count(text) + beside - sum(inside.map(({ tokens }) => measuredIn(tokens, tokenizer) ?? 0));
     return { kind: part.kind, name: part.name, tokens: { o200k_base: 0, [tokenizer.name]: Math.max(0, size) } };
   };
   const measured = measuredFor(runtime, reader);

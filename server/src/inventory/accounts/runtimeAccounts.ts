@@ -30,7 +30,8 @@ export function runtimeAccounts(workspace: Workspace, scope: Scope): Account[] {
     const inUse = new Set([root, ...files.map(dirname)].flatMap((folder) => runtimesIn(workspace, folder)));
     const named = settingsIn(workspace, root).runtimes ?? [];
     return RUNTIMES.flatMap((runtime) => {
-      const usersFolder = user && runtime.home && homePath(workspace, runtime, runtime.home.folder);
+      const usersFolder =
+        user && named.length === 0 && runtime.home && homePath(workspace, runtime, runtime.home.folder);
       const isUsers = usersFolder && workspace.exists(usersFolder);
       if (!inUse.has(runtime) && !isUsers) return [];
       const whole = readerAccount(workspace, readerOf(workspace, runtime, root, user), files);

@@ -10,6 +10,8 @@ import { isScoped } from "./instructions";
 import { hiding, isOlder, overrideOf, toolsIn } from "./settings";
 
 const STAND_IN_CHARS = 100;
+/** Of its own skills, those whose descriptions give way to the project's. */
+const LISTED_LAST = ["init", "security-review"];
 
 const inSkillFolders = skillFolders({ depth: 1, entersSkills: true, entersDotFolders: true });
 
@@ -26,6 +28,9 @@ export const listings: ListingRules[] = [
             ? { cause: "a SKILL.md must be in a folder of its own, inside the skills folder" }
             : inSkillFolders(place, site),
         describe(card, site) {
+          if (card.stem === "claude-api" && !site.plugin && site.settings.disableBundledSkills !== true) {
+            return { cause: "it keeps its own skill of that name" };
+          }
           const alias = textIn(card.fields.name);
           const isShown = alias && alias !== card.stem && !/\s/.test(alias);
           const entry = invocable(card, site, card.stem, "Skill");
@@ -128,5 +133,11 @@ function listingBudget(site: Site): Limit | undefined {
 /** What its own skills take of the listing, whatever else is in it. */
 function builtInChars(entries: readonly ListingEntry[], site: Site): number {
   const own = builtInsOf({ base, hiding }, site, entries).filter(({ part }) => part.kind === "skill");
-  return Math.round(sum(own.map(({ part, share }) => share * part.chars!)));
+  return Math.round(
+    sum(
+      own.map(({ part: { name, chars }, share }) =>
+        LISTED_LAST.includes(name) ? `- ${name}\n`.length : share * chars!,
+      ),
+    ),
+  );
 }

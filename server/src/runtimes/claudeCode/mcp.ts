@@ -19,7 +19,7 @@ export const mcp: McpRules = {
     return file ? { file, entries: projectEntryOf(site, "mcpServers") } : undefined;
   },
   failure: ({ entry }, { plugin }) =>
-    !plugin && JSON.stringify([entry.command, entry.args]).includes("${CLAUDE_PLUGIN_ROOT}")
+    !plugin && /\$\{?CLAUDE_PLUGIN_ROOT(?!:-)/.test(JSON.stringify([entry.command, entry.args]))
       ? "CLAUDE_PLUGIN_ROOT is set only for an installed plugin"
       : undefined,
   isOff: ({ name }, site) =>

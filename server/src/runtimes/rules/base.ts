@@ -42,6 +42,8 @@ export interface MeasuredPart {
   name: string;
   /** With all that goes when it goes, but for other parts. */
   tokens: Tokens;
+  /** How much of that lies outside a tool's JSON, or outside the system text. */
+  beside?: Tokens;
   /** Of a skill's entry. */
   chars?: number;
   /** A tool that only some settings bring in. */
