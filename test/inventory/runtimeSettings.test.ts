@@ -1,9 +1,10 @@
 // What a runtime's own settings and its user's home folder do to its account. The real sizes are held in test/runtimes.
 import assert from "node:assert/strict";
-import { basePartsOf } from "../../server/src/inventory/accounts/base";
+import { basePartsOf, type BasePart } from "../../server/src/inventory/accounts/base";
 import { originOf, settingsFileOf } from "../../server/src/inventory/readers/layers";
 import { readerOf, type Reader } from "../../server/src/inventory/readers/readers";
 import type { Workspace, WorkspaceOptions } from "../../server/src/project/workspace";
+import { sentSchema } from "../../server/src/runtimes/codex/schemas";
 import { RUNTIMES } from "../../server/src/runtimes/runtimes";
 import { changesBetween } from "../../shared/src/changes";
 import { totalOf, type AccountSummary } from "../../shared/src/items";
@@ -146,7 +147,8 @@ describe("a runtime's own prompt and tools", () => {
 
   it("follow an edit, and say how each is hidden and how its use shows", () => {
     const workspace = memoryWorkspace({}, { env: {} });
-    const part = (name: string) => basePartsOf(workspace, readerIn(workspace))!.find((each) => each.name === name);
+    const part = (name: string): BasePart | undefined =>
+      basePartsOf(workspace, readerIn(workspace))!.find((each) => each.name === name);
     const { isEssential, usedAs, hiddenBy } = part("Agent")!;
     assert.deepEqual(
       [isEssential, usedAs, hiddenBy],
@@ -221,6 +223,11 @@ describe("what a runtime leaves out", () => {
     };
     const [fits, over] = (await accountOf(files, "codex")).items.filter(({ kind }) => kind === "tool");
     assert.deepEqual([fits!.name, fits!.tokens > 900, over!.tokens < 50], ["mcp__desk__fits", true, true]);
+  });
+
+  it("in Codex: the definitions that nothing refers to", () => {
+    const $defs = { a: { $ref: "#/$defs/b" }, b: { $ref: "#/$defs/a" }, unused: { type: "string" } };
+    assert.deepEqual(sentSchema({ properties: { x: { $ref: "#/$defs/a" } }, $defs }).$defs, { a: $defs.a, b: $defs.b });
   });
 
   it("in a worktree: the instructions of the main checkout around it", async () => {

@@ -43,7 +43,7 @@ for (const { id, title, settings } of RUNTIMES) {
   const { demands, isPlainJson, otherwise } = settings.strict;
   const file = settings.files[0]!;
   const write = (values: Settings): string => (file.endsWith(".toml") ? toToml(values) : JSON.stringify(values));
-  const sound = write(SOUND[id]!);
+  const sound = write(SOUND[id]);
 
   async function verdictsOn(text: string): Promise<{ ours: string; real: string }> {
     const project = committedProject({ ...FILES, [file]: text });

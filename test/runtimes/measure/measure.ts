@@ -122,7 +122,7 @@ function solve(
   probes: Map<MeasuredPart, Probe>,
   empty: Probe,
 ): void {
-  const equationOf = ({ project, prompt }: Probe): { shares: Map<MeasuredPart, number>; error(): number } => {
+  const equationOf = ({ project, prompt }: Probe): { shares: Map<MeasuredPart, number>; error: () => number } => {
     const { workspace, account } = opened(project, runtime.id, { flags: { model, tokenizer } });
     const sent = sentPartsOf(runtime, account.reader!, listedFor(workspace, account.reader!), parts);
     const real = tokenizerFor(tokenizer).count(prompt) - tokensIn(account.standing);
@@ -143,7 +143,7 @@ function solve(
   // Where the guidance for a tool lies in the main prompt, both have it by now, and less than nothing is left.
   const left = Math.round(plain.error());
   const taker = parts.find(({ name }) => name === (left < 0 ? MAIN_PROMPT : REST))!;
-  taker.tokens[tokenizer]! += left;
+  taker.tokens[tokenizer] = taker.tokens[tokenizer]! + left;
 }
 
 async function main(): Promise<void> {

@@ -105,7 +105,8 @@ function subagent(card: Card, site: Site): Description | Refusal {
 /** Every name stays. In order, each description that still fits is kept. */
 function layListing(entries: ListingEntry[], lines: string[], site: Site): Layout {
   const budget = listingBudget(site);
-  const builtIn = builtInChars(entries, site);
+  // The last line has no line break.
+  const builtIn = builtInChars(entries, site) - 1;
   const size = builtIn + sum(lines.map(({ length }) => length));
   if (!budget || size <= budget.value) return {};
   const names = entries.map(({ name }) => `- ${name}\n`);

@@ -118,7 +118,7 @@ function mainAgentsTools(site: Site): string[] | undefined {
 export function offers(site: Site, tool: string, group?: string): boolean {
   if (tool === "Workflow" && site.settings.disableWorkflows === true) return false;
   const covers = (rule: string): boolean =>
-    rule === group || (rule.includes("*") ? matchesName(tool, rule) : rule === tool);
+    rule === group || (/^[^(]*\*[^(]*$/.test(rule) ? matchesName(tool, rule) : rule === tool);
   const denied = [...deniedBy(site), ...toolsIn(mainAgentOf(site)?.fields.disallowedTools).map(plainRule)];
   return !denied.some(covers) && (mainAgentsTools(site)?.some(covers) ?? true);
 }

@@ -1,4 +1,5 @@
 import { isObject } from "../../../../shared/src/objects";
+import { settingAt, withSetting } from "../../../../shared/src/settingsTree";
 import type { Values } from "../runtime";
 
 const MOST_BYTES = 5000;
@@ -14,6 +15,13 @@ const only = (schema: Values, keeps: (keyword: string) => boolean): Values =>
   Object.fromEntries(Object.entries(schema).filter(([keyword]) => keeps(keyword)));
 const hasAny = (schema: Values, keywords: string[]): boolean => keywords.some((keyword) => keyword in schema);
 
+/** It drops the keywords that it does not know, and gives every object its properties and every array its items. */
+const plainStep: Step = (schema) => ({
+  ...(schema.type === "object" && { properties: {} }),
+  ...(schema.type === "array" && { items: { type: "string" } }),
+  ...only(schema, (keyword) => KEPT_KEYWORDS.test(keyword) || TABLES.includes(keyword)),
+});
+
 /** What a schema loses while it is too large, in order. */
 const LOSSES: Step[] = [
   (schema) => only(schema, (keyword) => keyword !== "description"),
@@ -24,14 +32,25 @@ const LOSSES: Step[] = [
 
 /** An MCP tool's parameters as Codex sends them. */
 export function sentSchema(offered: object): Values {
-  const plain = throughout(offered, (schema) =>
-    only(schema, (keyword) => KEPT_KEYWORDS.test(keyword) || TABLES.includes(keyword)),
-  );
+  const plain = withoutUnusedDefinitions(throughout(offered, plainStep) as Values);
   const fits = (schema: unknown): boolean => Buffer.byteLength(JSON.stringify(schema)) <= MOST_BYTES;
   return {
     properties: {},
-    ...(LOSSES.reduce((schema, loss) => (fits(schema) ? schema : throughout(schema, loss)), plain) as Values),
+    ...(LOSSES.reduce<unknown>((schema, loss) => (fits(schema) ? schema : throughout(schema, loss)), plain) as Values),
   };
+}
+
+function withoutUnusedDefinitions({ $defs, definitions, ...schema }: Values): Values {
+  const [used, queue] = [{ ...schema }, [schema as unknown]];
+  for (const each of queue) {
+    for (const [, table, name] of JSON.stringify(each).matchAll(/"\$ref":"#\/(\$defs|definitions)\/([^"/]+)/g)) {
+      const definition = settingAt({ $defs, definitions }, [table!, name!]);
+      if (definition === undefined || settingAt(used, [table!, name!]) !== undefined) continue;
+      Object.assign(used, withSetting(used, [table!, name!], definition));
+      queue.push(definition);
+    }
+  }
+  return used;
 }
 
 function throughout(schema: unknown, step: Step, depth = 0): unknown {
