@@ -45,8 +45,8 @@ export interface Progress {
 
 /** All that a replay depends on. */
 export interface Scenario {
-  /** The recordings: files or folders. */
-  transcripts: string[];
+  /** Files or folders. */
+  recordings: string[];
   /** They are read once for each value of this, so that one which is still growing holds still. */
   openedAt: number;
   policy: Settings;
@@ -126,7 +126,7 @@ export interface ControlHints {
 export interface Recordings {
   workspace: Recording[];
   recent: Recording[];
-  example: { transcripts: string[]; policyFile: string };
+  example: { recordings: string[]; policyFile: string };
 }
 
 export interface Recording {

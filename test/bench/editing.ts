@@ -70,7 +70,7 @@ class Typist {
   async editsDuringReplay(): Promise<number[]> {
     const folder = scratchFolder({ "long.jsonl": generateRecording(10_000) });
     const scenario: Scenario = {
-      transcripts: [folder],
+      recordings: [folder],
       openedAt: 0,
       policy: { keep_recent_turns: 6 },
       policyFolder: folder,

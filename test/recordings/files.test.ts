@@ -18,7 +18,7 @@ const saved = (content: string | Uint8Array): string => path.join(scratchFolder(
 const read = async (content: string | Uint8Array): Promise<Conversation> =>
   (await loadConversations(saved(content), { name: "t.json" }))[0]!;
 
-describe("transcript files", () => {
+describe("recording files", () => {
   for (const [format, records] of Object.entries(SAMPLES)) {
     it(`${format} reads the same however it is saved`, async () => {
       const clean = jsonl(records);
@@ -73,7 +73,7 @@ describe("transcript files", () => {
   it("refuses a bad file by its name and the cause", async () => {
     const cases: [string | Uint8Array, RegExp][] = [
       [" \n", /is empty/],
-      ['{"hello": 1}', /not a transcript in a known format/],
+      ['{"hello": 1}', /not a recording in a known format/],
       ['[{"role": "user", "content": "go"}]', /no model response/],
       ['{\n "messages": [\n {"role": "user" "content": 1}\n ]\n}', /not JSON.*line 3/],
       ['[\n{"role": "user"}\n{"role": "assistant"}\n]', /not JSON.*line 3/],

@@ -93,7 +93,7 @@ export class SimulatorPanel {
         return host.pickRecordings().then((picked) => picked && this.open(picked));
       case "useExample": {
         const { example } = await host.ask("contextBudget/simulator/recordings", { candidates: [] });
-        return this.open({ recordings: example.transcripts, policyFile: example.policyFile });
+        return this.open({ recordings: example.recordings, policyFile: example.policyFile });
       }
       case "choosePolicy":
         return host.pickPolicyFile().then((policyFile) => (policyFile ? this.open({ policyFile }) : undefined));
@@ -159,7 +159,7 @@ export class SimulatorPanel {
 
   private async tune(fit: number, target: TargetChoice): Promise<void> {
     const { scenario } = this;
-    if (scenario.transcripts.length === 0) throw new Error("Choose a recording to tune on.");
+    if (scenario.recordings.length === 0) throw new Error("Choose a recording to tune on.");
     this.tell();
     const policy = await this.replays.tune(scenario, fit, target.name);
     if (!policy) return;
@@ -241,7 +241,7 @@ export class SimulatorPanel {
   private get scenario(): Scenario {
     const { recordings, openedAt, policy, assumedAgent, source } = this.state;
     const policyFolder = source.file ? path.dirname(source.file) : this.host.homeFolder();
-    return { transcripts: recordings, openedAt, policy, agent: assumedAgent, policyFolder };
+    return { recordings, openedAt, policy, agent: assumedAgent, policyFolder };
   }
 
   private tell(...notices: Notice[]): void {

@@ -47,7 +47,7 @@ async function recordingItems(server: SimulatorServer, last: string[]): Promise<
   const exampleItem = {
     label: "$(beaker) The bundled example",
     description: "with a policy",
-    choose: () => ({ recordings: example.transcripts, policyFile: example.policyFile }),
+    choose: () => ({ recordings: example.recordings, policyFile: example.policyFile }),
   };
   const lastItem = {
     label: "$(history) The last replay",

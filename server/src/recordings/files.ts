@@ -81,7 +81,7 @@ export class RecordingFiles {
   describeNothingFound(verb?: string): string[] {
     if (this.skipped.length > 0) return this.describeSkipped(verb);
     const folders = this.targets.map((target) => this.nameOf(target, target));
-    return [`No transcript (${RECORDING_EXTENSIONS.join(", ")}) is in ${folders.join(", ")}`];
+    return [`No recording (${RECORDING_EXTENSIONS.join(", ")}) is in ${folders.join(", ")}`];
   }
 
   /** In name order. Links to folders are not followed. */

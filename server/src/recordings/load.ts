@@ -93,7 +93,7 @@ class Collector {
     else if (this.found.length === 0) this.addList({ items: this.loose, holder: {}, response: {} });
     if (this.found.length === 0) {
       const names = [...LOG_FORMATS, ...LIST_FORMATS].map(({ name }) => name).sort();
-      throw new InputError(`it is not a transcript in a known format (${names.join(", ")})`);
+      throw new InputError(`it is not a recording in a known format (${names.join(", ")})`);
     }
     const conversations = this.found
       .filter(

@@ -30,7 +30,7 @@ describe("the simulator's requests", () => {
     token = CancellationToken.None,
   ): Promise<ResultOf<Method>> => client.connection.sendRequest(method, params, token);
   const scenario = (policy: Settings, file = "run.jsonl"): Scenario => ({
-    transcripts: [path.join(folder, file)],
+    recordings: [path.join(folder, file)],
     openedAt: 1,
     policy,
     policyFolder: folder,
@@ -108,11 +108,11 @@ describe("the simulator's requests", () => {
     await assert.rejects(ask("contextBudget/simulator/tune", { ...base, fit: 5 }), /The tightest needs \d+/);
   });
 
-  it("names the cause of a bad policy or transcript, and skips a bad file among good ones", async () => {
+  it("names the cause of a bad policy or recording, and skips a bad file among good ones", async () => {
     fs.writeFileSync(path.join(folder, "notes.json"), "{}");
     await assert.rejects(replay(scenario({ keep_recent_turns: 0 })), /keep_recent_turns is 0/);
     await assert.rejects(replay(scenario({}, "gone.jsonl")), /gone\.jsonl: no such file/);
-    await assert.rejects(replay(scenario({}, "notes.json")), /notes\.json: it is not a transcript/);
+    await assert.rejects(replay(scenario({}, "notes.json")), /notes\.json: it is not a recording/);
     const { transcripts, skipped } = await replay(scenario(estimate, "."));
     assert.deepEqual([transcripts.length, skipped.length], [1, 1]);
   });

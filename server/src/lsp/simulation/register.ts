@@ -61,7 +61,7 @@ export function registerSimulation(session: Session): void {
   handle("contextBudget/simulator/recordings", async ({ candidates }) => ({
     workspace: await api.recordingsAmong(candidates),
     recent: await api.recentRecordings(workspace.options.roots),
-    example: { transcripts: [packageFile(EXAMPLE.recordings)], policyFile: packageFile(EXAMPLE.policy) },
+    example: { recordings: [packageFile(EXAMPLE.recordings)], policyFile: packageFile(EXAMPLE.policy) },
   }));
   handle("contextBudget/simulator/readPolicy", api.readPolicy);
   handle("contextBudget/simulator/writePolicy", api.writePolicy);
@@ -75,7 +75,7 @@ export function registerSimulation(session: Session): void {
 }
 
 async function jobFor({ workspace, trusted }: Session, scenario: Scenario): Promise<Job> {
-  const { transcripts: recordings, openedAt, policy, policyFolder, agent } = scenario;
+  const { recordings, openedAt, policy, policyFolder, agent } = scenario;
   const folder = workspace.options.roots[0] ?? canonicalPath(policyFolder);
   return {
     recordings: recordings.map(canonicalPath),
