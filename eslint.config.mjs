@@ -25,7 +25,7 @@ const LAYERS = {
   saving: [...BASE, "files", "project", "fixes"],
   recordings: [...BASE, "files/paths"],
   prices: ["recordings"],
-  simulator: [...BASE, "recordings", "prices"],
+  simulator: [...BASE, "runtimes", "recordings", "prices"],
   usage: [...BASE, "files", "project", "inventory", "recordings", "prices"],
   capture: [...PROJECT, "inventory"],
   manifest: [...BASE, "rules", "runtimes"],

@@ -22,7 +22,11 @@ const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(pro
 /** Whole processes, on generated Claude Code sessions in a project with skills. */
 export function usageBenchmarks(): Benchmark[] {
   const project = generatedWorkspace(SKILLS);
-  const [sessions, more] = [generatedSessions(BYTES), generatedSessions(4 * BYTES)];
+  const [sessions, more, tenth] = [
+    generatedSessions(BYTES),
+    generatedSessions(4 * BYTES),
+    generatedSessions(BYTES / 10),
+  ];
   // A home folder of its own holds the cache.
   const env = { HOME: scratchFolder() };
   const forget = (): void => fs.rmSync(env.HOME, { recursive: true, force: true });
@@ -32,18 +36,27 @@ export function usageBenchmarks(): Benchmark[] {
     const options = { cwd: project, env, encoding: "utf8" } as const;
     return Number(spawnSync(process.execPath, ["--import", PRINT_PEAK, ...usage(folder)], options).stderr) / 1024;
   };
+  const firstPlan = (folder: string): number => {
+    forget();
+    return timeOf(project, usage(folder).with(1, "plan"), env);
+  };
   const grow = (): void => fs.appendFileSync(path.join(sessions, "0.jsonl"), '{"type":"queue-operation"}\n');
   const rounds = Array.from({ length: 5 }, () => {
     forget();
     const first = timeOf(project, usage(sessions), env);
     grow();
-    return [first, timeOf(project, usage(sessions), env), timeOf(project, ["-e", PARSE_ONLY, sessions])];
+    const again = timeOf(project, usage(sessions), env);
+    return [first, again, timeOf(project, ["-e", PARSE_ONLY, sessions]), firstPlan(sessions), firstPlan(tenth)];
   });
-  const [first, again, parsing] = [0, 1, 2].map((at) => median(rounds.map((round) => round[at]!)));
+  const [first, again, parsing, plan, smallPlan] = [0, 1, 2, 3, 4].map((at) =>
+    median(rounds.map((round) => round[at]!)),
+  );
   return [
     compared("usage on 100 MB of sessions, against only parsing their lines", [first!, parsing!], "ms", 2.5),
     compared("usage again, after one session grew, against the same", [again!, parsing!], "ms", 1),
     compared("usage's peak memory on four times as many sessions", [peakOf(more), peakOf(sessions)], "MB", 1.25),
+    compared("plan on 100 MB of sessions, against a first usage", [plan!, first!], "ms", 3),
+    compared("plan on ten times the sessions", [plan!, smallPlan!], "ms", 12),
   ];
 }
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { formatNumber } from "../../shared/src/format";
 import { packageFile } from "../../server/src/packageFiles";
-import { RULES } from "../../server/src/rules/findings";
-import { RUNTIMES } from "../../server/src/runtimes/runtimes";
 import { DEFAULT_BUDGETS } from "../../server/src/project/configuration";
 import { configurationIn } from "../../server/src/project/settings";
+import { RULES } from "../../server/src/rules/findings";
+import { RUNTIMES } from "../../server/src/runtimes/runtimes";
+import { formatNumber } from "../../shared/src/format";
 import { check, findingsIn, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 
 const page = (name: string): string => fs.readFileSync(packageFile(`docs/${name}.md`), "utf8").replaceAll("\r\n", "\n");
@@ -33,7 +33,7 @@ describe("docs/rules.md", () => {
   });
 
   // Neither a file that is not text nor a commit can be shown in a page.
-  for (const { id } of RULES.filter((rule) => rule.check && rule.id !== "unreadable-file")) {
+  for (const { id } of RULES.filter((rule) => (rule.check ?? rule.measures) && rule.id !== "unreadable-file")) {
     it(`shows ${id}, and how to mend it`, async () => {
       const [before = {}, after = {}] = entries.get(id)!.split("### After").map(filesIn);
       assert.deepEqual([...new Set((await findingsIn(before)).map(({ rule }) => rule))], [id]);

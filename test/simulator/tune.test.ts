@@ -4,7 +4,7 @@ import { exportPolicy } from "../../server/src/simulator/export";
 import type { Policy } from "../../server/src/simulator/policy";
 import { replay } from "../../server/src/simulator/replay";
 import { toolResultChars } from "../../server/src/simulator/stages/toolResultChars";
-import { TARGETS, targetNamed } from "../../server/src/simulator/targets";
+import { targetNamed, TARGETS } from "../../server/src/simulator/targets";
 import { tune, type Tuning } from "../../server/src/simulator/tuner/tune";
 import { adkEvent } from "../recordings/samples";
 import { assistant, exchange, load, user, words } from "../support/recordings";
@@ -35,7 +35,7 @@ describe("tune", () => {
     const longestResult = Math.max(
       ...conversation.contexts.flatMap(({ message }) => message.parts.map(({ text }) => text.length)),
     );
-    const roundSizes = toolResultChars.dials!({ tokens: 0, turns: 12, longestResult })[0]!.values as (
+    const roundSizes = toolResultChars.dials!({ tokens: 0, turns: 12, longestResult, leastSize: 0 })[0]!.values as (
       number | undefined
     )[];
     const grid = [];

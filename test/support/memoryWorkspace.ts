@@ -1,14 +1,14 @@
 import { createFsFromVolume, Volume } from "memfs";
-import { relative } from "../../server/src/files/paths";
-import type { AccountSummary, ItemSummary } from "../../shared/src/items";
 import { reportOn } from "../../server/src/api/accounts";
 import { newWorkspace, projectOf } from "../../server/src/api/project";
-import { itemsFrom, measuredFilesUnder } from "../../server/src/inventory/measures/fileItems";
+import type { FileSystem } from "../../server/src/files/disk";
+import { relative } from "../../server/src/files/paths";
 import { summaryOf } from "../../server/src/inventory/item";
+import { itemsFrom, measuredFilesUnder } from "../../server/src/inventory/measures/fileItems";
+import { Workspace, type WorkspaceOptions } from "../../server/src/project/workspace";
 import { findingsOf } from "../../server/src/rules/findings";
 import type { Finding } from "../../server/src/rules/rule";
-import type { FileSystem } from "../../server/src/files/disk";
-import { Workspace, type WorkspaceOptions } from "../../server/src/project/workspace";
+import type { AccountSummary, ItemSummary } from "../../shared/src/items";
 
 export const ROOT = "/project";
 export const HOME = "/home/author";
@@ -19,6 +19,12 @@ export type Files = Record<string, string | Buffer>;
 export function memoryDisk(files: Files): FileSystem {
   const volume = Volume.fromJSON(files, ROOT);
   volume.mkdirSync(ROOT, { recursive: true });
+  // memfs counts a file that a rename replaces as still there, so its folder could never be removed.
+  const rename = volume.renameSync.bind(volume);
+  volume.renameSync = (from, to) => {
+    if (volume.existsSync(from) && volume.lstatSync(to, { throwIfNoEntry: false })?.isFile()) volume.unlinkSync(to);
+    rename(from, to);
+  };
   return createFsFromVolume(volume) as unknown as FileSystem;
 }
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { measureUsage } from "../../server/src/api/usage";
-import type { Digest } from "../../server/src/usage/digest";
+import type { Digest } from "../../server/src/recordings/digest/digest";
 import { DigestCache } from "../../server/src/usage/digestCache";
 import { readSessions } from "../../server/src/usage/sessions";
 import { claudeSession, type Step } from "../support/claudeSession";

@@ -6,7 +6,7 @@ import { workspaceAround } from "../../server/src/api/project";
 import { measureUsage, usageQuestion } from "../../server/src/api/usage";
 import type { UsageReport } from "../../shared/src/usage";
 import { caveatsOf, unusedIn } from "../../shared/src/usageWords";
-import { PI_HEADER, functionOutput, item, piEntry, said, tokenCount } from "../recordings/samples";
+import { functionOutput, item, PI_HEADER, piEntry, said, tokenCount } from "../recordings/samples";
 import { claudeFolder, claudeSession, type Step } from "../support/claudeSession";
 import { assistant, user, words } from "../support/recordings";
 import { jsonl } from "../support/samples";
@@ -265,7 +265,7 @@ describe("usage: items", () => {
       return unusedIn(await usageOf(sessions, { ".claude/skills/idle/SKILL.md": skill("idle") }))[0]!.remedy;
     };
     assert.match(await remedyAfter(9), /too few sessions/);
-    assert.match(await remedyAfter(10), /delete it\.$/);
+    assert.match(await remedyAfter(10), /To hide it, run context-budget plan\.$/);
     assert.match(await remedyAfter(10, { ".claude/skills/mine/SKILL.md": skill("mine") }), /1 is from outside/);
   });
 

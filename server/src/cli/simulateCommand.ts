@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { TIER_NAMES } from "../../../shared/src/tiers";
 import type * as Replay from "../api/replay";
+import type { ExportFlags } from "./export";
 import type { SimulateFlags } from "./simulate";
 import type { TuneFlags } from "./tune";
-import type { ExportFlags } from "./export";
 
 const REPORT_FORMATS = ["text", "json", "html"] satisfies SimulateFlags["format"][];
 const POLICY_FORMATS = ["yaml", "python"] satisfies TuneFlags["format"][];
@@ -37,7 +37,7 @@ export function addTuneCommand(program: Command): void {
     .description("find the policy that fits every call with the least cost and loss")
     .argument(...RECORDINGS)
     .requiredOption("--fit <tokens>", "the most input tokens that one call may have", numberFromOne)
-    .option("--for <target>", "search only what this library can carry (default: harnest)")
+    .option("--for <target>", "search only what this library or coding agent can carry (default: harnest)")
     .option(...AGENT)
     .addHelpText("after", listTargets)
     .addOption(new Option("--format <format>", "how to print the policy").choices(POLICY_FORMATS).default("yaml"))

@@ -1,7 +1,7 @@
 import { formatNumber, quantity } from "../../../shared/src/format";
 import { describeCounters, headline } from "../../../shared/src/replayWords";
-import { exportTo, policyAsYaml, targetChoice, tunePolicy, type Policy, type Tuned } from "../api/replay";
 import { InputError } from "../api/errors";
+import { exportTo, policyAsYaml, targetChoice, tunePolicy, type Policy, type Tuned } from "../api/replay";
 import { chooseRecordings, reportSkipped, setupFor } from "./simulation/inputs";
 import { conversationName, wrapped } from "./simulation/layout";
 import { ProgressLine } from "./simulation/progress";
@@ -34,6 +34,8 @@ export async function tuneCommand(paths: readonly string[], flags: TuneFlags): P
   const comment = explain(tuned, flags.fit, title).flatMap((paragraph) => wrapped(paragraph, 98));
   const { policy } = tuned;
   const text = flags.format === "python" ? (await exportTo(target, { policy })).text : policyAsYaml(policy);
+  // A coding agent's settings are a line or two, so they are shown at once.
+  if (policy.runtime) comment.push("Its settings:", ...(await exportTo(target, { policy })).text.trimEnd().split("\n"));
   print(comment.map((line) => `# ${printable(line)}\n`).join("") + text, flags.format);
   return status ?? 0;
 }

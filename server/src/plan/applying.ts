@@ -88,7 +88,8 @@ export async function undo(workspace: Workspace, ledger: Ledger, entry: LedgerEn
       const isOursAlone =
         /^\s*(?:\{\s*\})?\s*$/.test(after.text) &&
         ledger.entries.some((each) => each.created.some(({ path }) => path === file));
-      return { ...changeTo(workspace, after, title), removes: isOursAlone ? [{ path: file, text: after.text }] : [] };
+      const change = changeTo(workspace, after, title);
+      return isOursAlone ? { ...change, edits: [], removes: [{ path: file, text: change.source.text }] } : change;
     });
   if (reverse) {
     const restored = restoredText(workspace, reverse);

@@ -5,11 +5,11 @@ import { versionsOf, type FileVersions } from "../fixes/unifiedDiff";
 import { idOf } from "../inventory/accounts/runtimeAccounts";
 import type { Reader } from "../inventory/readers/readers";
 import type { Workspace } from "../project/workspace";
+import { charsPerTokenOf } from "../recordings/digest/prompt";
 import { assumptionsFor, type Assumptions, type Cases } from "../simulator/runtime/assumptions";
 import { replaySizes, type Conditions, type Outcome } from "../simulator/runtime/replaySizes";
 import type { SizedThread } from "../simulator/runtime/sizes";
 import { tokenizerOfModel } from "../text/tokenizers";
-import { charsPerTokenOf } from "../usage/prompt";
 import { presentSettings } from "./presentSettings";
 import { LEAST_SAVING, type Proposal } from "./proposal";
 import type { Session } from "./sessions";
@@ -39,7 +39,8 @@ interface State {
 export class Draft {
   readonly steps: (Step & { proposal: Proposal; byAccount: AccountSaving[] })[] = [];
   readonly notes = new Set<string>();
-  private readonly assumed: Cases<Assumptions>;
+  /** By runtime. */
+  private readonly assumed = new Map<string, Cases<Assumptions>>();
   private state: State;
 
   /** With `isShared`, settings go to the team's files. */
@@ -49,7 +50,9 @@ export class Draft {
     readonly sessions: readonly Session[],
     readonly isShared: boolean,
   ) {
-    this.assumed = assumptionsFor(sessions.flatMap(({ threads }) => threads));
+    for (const id of new Set(sessions.map(({ runtime }) => runtime))) {
+      this.assumed.set(id, assumptionsFor(sessions.flatMap(({ runtime, threads }) => (runtime === id ? threads : []))));
+    }
     const settings = new Map(readers.map((reader) => [reader.runtime.id, presentSettings(reader)]));
     const conditions = new Map(sessions.map((session) => [session, { fewer: 0, ...settings.get(session.runtime) }]));
     this.state = { files: new Map(), standing: this.standing(), conditions, outcomes: this.replay(conditions) };
@@ -158,9 +161,10 @@ export class Draft {
   }
 
   private replay(all: Map<Session, Conditions>, threadsOf = ({ threads }: Session) => threads): Cases<Outcome> {
-    const inCase = (assumed: Assumptions): Outcome => {
+    const inCase = (which: keyof Cases<unknown>): Outcome => {
       const total = { dollars: 0, compactions: 0, cutResults: 0 };
       for (const [session, conditions] of all) {
+        const assumed = this.assumed.get(session.runtime)![which];
         for (const thread of threadsOf(session)) {
           // What a subagent is sent of the project is not known, so it is left as it was.
           const { dollars, compactions, cutResults } = replaySizes(
@@ -175,7 +179,7 @@ export class Draft {
       }
       return total;
     };
-    return { expected: inCase(this.assumed.expected), low: inCase(this.assumed.low), high: inCase(this.assumed.high) };
+    return { expected: inCase("expected"), low: inCase("low"), high: inCase("high") };
   }
 }
 

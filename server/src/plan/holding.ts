@@ -77,8 +77,7 @@ function isSettingObeyed({ edits: [edit] }: LedgerEntry, reader: Reader, later: 
   }
   if (later.length < ENOUGH_SESSIONS) return undefined;
   if (isKey(cacheLife)) {
-    const sum = (key: "cacheWrite" | "cacheWriteHour"): number =>
-      calls.reduce((all, { usage }) => all + (usage[key] ?? 0), 0);
+    const sum = (key: "cacheWrite" | "cacheWriteHour"): number => calls.reduce((all, { usage }) => all + usage[key], 0);
     return sum("cacheWriteHour") > sum("cacheWrite") / 2 === (edit!.value === "1h");
   }
   const cap = caps.find((each) => isKey(each.path(reader)));

@@ -51,6 +51,8 @@ export class Ledger {
   get entries(): LedgerEntry[] {
     if (!this.workspace.exists(this.path)) return [];
     const source = this.workspace.read(this.path);
+    // A run that was killed may have left it empty.
+    if (source?.text === "") return [];
     const read = source && schemaOf(z).safeParse(parseValues(source).values);
     if (read?.success) return read.data.applied;
     throw new InputError(

@@ -1,13 +1,14 @@
 import type { UsageReport } from "../../../shared/src/usage";
 import type { Control } from "../pace";
 import { Prices } from "../prices/prices";
+import { Tariff } from "../prices/tariff";
+import { firstModel, type Digest } from "../recordings/digest/digest";
+import { keyOfInvocation } from "../recordings/digest/invocations";
 import type { SizedCall, SizedThread } from "../simulator/runtime/sizes";
-import { firstModel, type Digest, type DigestCall } from "../usage/digest";
-import { keyOfInvocation } from "../usage/invocations";
+import { ratesByModel, threadsOf } from "../simulator/runtime/threads";
 import type { SessionQuestion } from "../usage/measure";
 import { readSessions, type Recorded } from "../usage/sessions";
 import { Tally } from "../usage/tally";
-import { Tariff } from "../usage/tariff";
 
 /** What a plan needs of one session. */
 export interface Session {
@@ -35,6 +36,7 @@ export interface Sessions {
 export async function readForPlan(question: SessionQuestion, control?: Control): Promise<Sessions> {
   const prices = new Prices(question.prices);
   const [tally, tariff, sessions] = [new Tally(prices, []), new Tariff(prices), new Map<string, Session>()];
+  const rates = ratesByModel(tariff);
   const take = (recorded: Recorded): void => {
     tally.add(recorded);
     const { digest, own, modified } = recorded;
@@ -50,41 +52,11 @@ export async function readForPlan(question: SessionQuestion, control?: Control):
     for (const { asked = [], invoked = [] } of calls) {
       for (const invocation of [...asked, ...invoked]) session.used.add(keyOfInvocation(invocation));
     }
-    session.threads.push(...threadsOf(recorded, tariff));
+    session.threads.push(...threadsOf(digest, rates, (call) => own.has(call)));
   };
   const skipped = await readSessions(question, take, control);
   const all = [...sessions.values()].sort((a, b) => a.start - b.start);
   return { all, bill: { ...tally.report(question.since), skipped } };
-}
-
-/** A runtime compacts by itself only near the largest prompt that it allows. */
-const NEARLY_FULL = 0.7;
-
-function threadsOf({ digest, own }: Recorded, tariff: Tariff): SizedThread[] {
-  const billed = digest.agents.map((): DigestCall[] => []);
-  for (const call of digest.calls) if (call.usage?.input) billed[call.thread]!.push(call);
-  return billed.map((calls, thread) => {
-    const largest = calls.reduce((most, { usage }) => Math.max(most, usage!.input), 0);
-    const sized = calls.map((call, index): SizedCall => {
-      const [usage, last] = [call.usage!, calls[index - 1]];
-      const isRequested =
-        call.restart === "compaction" &&
-        (call.asked?.some(({ name }) => name === "compact") || (last?.usage!.input ?? 0) < NEARLY_FULL * largest);
-      const rates = tariff.ratesOf({ ...call, usage });
-      const isFlat = tariff.ratesOf({ ...call, usage }, 0).input === tariff.ratesOf({ ...call, usage }, Infinity).input;
-      return {
-        ...{ usage, standing: call.prompt!.standing, results: call.prompt!.results },
-        output: Math.max(usage.output ?? 0, call.estimatedOutput ?? 0),
-        gapMs: call.time && last?.time ? call.time - last.time : 0,
-        restart: isRequested ? "requested" : call.restart,
-        breaksCache: call.hasNewPreamble === true || call.model !== last?.model,
-        // A model with no price adds nothing, and the plan names it.
-        isBilled: own.has(call) && !Number.isNaN(rates.input),
-        ratesAt: isFlat ? () => rates : (prompt) => tariff.ratesOf({ ...call, usage }, prompt),
-      };
-    });
-    return { isMain: thread === 0 && !digest.isSubagent, calls: sized };
-  });
 }
 
 export function mainCalls({ threads }: Session): SizedCall[] {

@@ -62,8 +62,14 @@ export const codex: Runtime = {
     ),
     caps: [
       {
-        ...sizeDial("tool_output_token_limit", [2000, 4000, 6000], 4.8),
-        ...{ noun: "tool output", tools: /./, unit: "characters", leaves: "both ends without the middle" },
+        ...sizeDial("tool_output_token_limit", [9600, 19_200, 28_800], 4.8),
+        ...{
+          key: "output_chars",
+          noun: "tool output",
+          tools: /./,
+          unit: "characters",
+          leaves: "both ends without the middle",
+        },
       },
     ],
   },

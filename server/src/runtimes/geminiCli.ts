@@ -3,7 +3,7 @@ import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
 import { relative } from "../files/paths";
 import measured from "./bases/gemini-cli.json";
-import { sizeDial } from "./kit/dials";
+import { COMPACTION_SIZES, sizeDial } from "./kit/dials";
 import { folderTree } from "./kit/folderTree";
 import { byDepth, nearMiss, stringsIn } from "./kit/instructions";
 import { skillElement } from "./kit/lines";
@@ -77,13 +77,20 @@ export const geminiCli: Runtime = {
   context: {
     compaction: {
       path: () => ["model", "compressionThreshold"],
-      values: () => [0.06, 0.08, 0.1, 0.12, 0.15, 0.2, 0.25, 0.3, 0.4],
+      sizes: COMPACTION_SIZES,
+      valueFor: (size, { window }) => Number((size / window).toFixed(4)),
       sizeOf: (share, { window }) => Math.round(Number(share) * window) || undefined,
     },
     caps: [
       {
         ...sizeDial("tools.truncateToolOutputThreshold", [4000, 8000, 16_000]),
-        ...{ noun: "shell output", tools: /^run_shell_command$/, unit: "characters", leaves: "both ends and a path" },
+        ...{
+          key: "shell_chars",
+          noun: "shell output",
+          tools: /^run_shell_command$/,
+          unit: "characters",
+          leaves: "both ends and a path",
+        },
       },
     ],
   },

@@ -58,13 +58,20 @@ export const opencode: Runtime = {
         const [, provider, name] = /^([^/]+)\/(.+)/.exec(model) ?? [];
         return name ? ["provider", provider!, "models", name, "limit"] : undefined;
       },
-      values: () => COMPACTION_SIZES.map((size) => ({ context: size + 32_000, output: 32_000 })),
+      sizes: COMPACTION_SIZES,
+      valueFor: (size) => ({ context: size + 32_000, output: 32_000 }),
       sizeOf: (limit) => Number(settingAt(limit, ["context"])) - Number(settingAt(limit, ["output"])) || undefined,
     },
     caps: [
       {
         ...sizeDial("tool_output.max_bytes", [4000, 8000, 16_000]),
-        ...{ noun: "tool output", tools: /^(?!read$)/, unit: "characters", leaves: "their end and a path" },
+        ...{
+          key: "output_chars",
+          noun: "tool output",
+          tools: /^(?!read$)/,
+          unit: "characters",
+          leaves: "their end and a path",
+        },
       },
     ],
   },

@@ -47,7 +47,8 @@ export const pi: Runtime = {
   context: {
     compaction: {
       path: () => ["compaction", "reserveTokens"],
-      values: ({ window }) => COMPACTION_SIZES.filter((size) => size < window).map((size) => window - size),
+      sizes: COMPACTION_SIZES,
+      valueFor: (size, { window }) => window - size,
       sizeOf: (reserve, { window }) => window - Number(reserve) || undefined,
     },
   },

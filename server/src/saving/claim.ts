@@ -57,9 +57,9 @@ export class Claim {
     disk.renameSync(copy, path);
   }
 
-  /** Provided that the file holds `before`, where that is known. */
-  remove(before?: Buffer): void {
-    if (before) this.expect(before);
+  /** Provided that the file holds `before`. */
+  remove(before: Buffer): void {
+    this.expect(before);
     this.disk.renameSync(this.path, childPath(this.folder, "removed"));
   }
 
@@ -73,7 +73,7 @@ export class Claim {
 }
 
 /** Writes and closes an open file. The bytes are on the disk, not in a cache, before their other copy is removed. */
-export function writeDurably(disk: FileSystem, descriptor: number, bytes: Buffer): void {
+function writeDurably(disk: FileSystem, descriptor: number, bytes: Buffer): void {
   try {
     disk.writeFileSync(descriptor, bytes);
     disk.fsyncSync(descriptor);

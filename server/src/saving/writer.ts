@@ -7,7 +7,7 @@ import { savedText } from "../fixes/unifiedDiff";
 import type { Workspace } from "../project/workspace";
 import { SourceText } from "../text/sourceText";
 import { holds, shortName } from "./checks";
-import { Claim, writeDurably } from "./claim";
+import { Claim } from "./claim";
 
 /** The steps on disk of one change. Each is judged by the disk itself, never by what the workspace or a tab holds. */
 export class Writer {
@@ -102,11 +102,12 @@ export class Writer {
     const { disk } = this;
     // Text from a private file stays private.
     const sourceMode = disk.statSync(this.source.path, { throwIfNoEntry: false })?.mode ?? 0o666;
-    const descriptor = disk.openSync(claim.path, "wx", (sourceMode & 0o666) | 0o600);
-    let isComplete = false;
-    this.written.push({ path: claim.path, undo: () => claim.remove(isComplete ? bytes : undefined) });
-    writeDurably(disk, descriptor, bytes);
-    isComplete = true;
+    // The name is taken first, and then filled in one step, so that a kill leaves no half of a file.
+    disk.closeSync(disk.openSync(claim.path, "wx", (sourceMode & 0o666) | 0o600));
+    let held: Buffer = Buffer.alloc(0);
+    this.written.push({ path: claim.path, undo: () => claim.remove(held) });
+    claim.replace(held, bytes);
+    held = bytes;
     claim.confirm();
   }
 

@@ -31,7 +31,7 @@ export class CostMeter {
   constructor(
     private readonly measured: Measured,
     private readonly relative: Policy["cache"],
-    private readonly prices = LIST_PRICES,
+    readonly prices = LIST_PRICES,
     private readonly defaultModel?: string,
   ) {
     this.caches = { before: new PromptCache(measured.counter), after: new PromptCache(measured.counter) };
@@ -41,6 +41,12 @@ export class CostMeter {
     const billed = call.usage?.input ? call.usage : undefined;
     // Among calls that have a bill, one that failed without any was not charged.
     if (!billed && call.failed && hasUsage(this.measured.conversation)) return;
+    if (billed && prepared.after.replayed) {
+      for (const cost of [this.before, this.after]) this.charge(cost, call, billed);
+      this.after.tokens += prepared.after.replayed.extra.tokens;
+      this.after.dollars += prepared.after.replayed.extra.dollars;
+      return;
+    }
     const before = this.caches.before.send(call, prepared.before);
     const after = this.caches.after.send(call, prepared.after);
     this.charge(this.before, call, billed ?? modelled(before));

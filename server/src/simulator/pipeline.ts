@@ -1,4 +1,5 @@
 import type { TokenCount } from "../../../shared/src/replay";
+import type { Prices } from "../prices/prices";
 import type { Call } from "../recordings/conversation";
 import { asObject } from "../recordings/json/values";
 import type { Message } from "../recordings/message";
@@ -32,9 +33,10 @@ export class Pipeline {
     agent: string,
     readonly rules: AgentRules,
     readonly strategies: AgentStrategies,
+    prices: Prices,
   ) {
     const tier = rules.runtime.tier ?? undefined;
-    const scope: StageScope = { measured, agent, tier, strategies, windowOf: (call) => windowOf(rules, call) };
+    const scope: StageScope = { measured, agent, tier, prices, strategies, windowOf: (call) => windowOf(rules, call) };
     this.reducers = STAGES.flatMap((stage) => {
       const reducer = stage.open(stage.owner === "agent" ? rules.own : rules.runtime, scope);
       return reducer ? { stage: stage.name, reducer } : [];
@@ -46,6 +48,7 @@ export class Pipeline {
     const original = { preamble: this.measured.preambleOf(call), history: History.recorded(ledger, call.context) };
     const weight = weightOf(original, counter.scale);
     const countBuiltIn = (request: Request): TokenCount => {
+      if (request.replayed) return { tokens: request.replayed.tokens, estimated: true };
       const { dropped } = request.history;
       const firstKept = dropped > 0 ? call.context?.prefix(dropped + 1) : undefined;
       return counter.count(call, weight, weightOf(request, counter.scale), firstKept, request.thinkingGone);
@@ -100,8 +103,8 @@ export class Pipeline {
   }
 }
 
-function counted({ preamble, history, sideInput }: Request, count: TokenCount): CountedRequest {
-  return { preamble, history, sideInput, count };
+function counted({ preamble, history, sideInput, replayed }: Request, count: TokenCount): CountedRequest {
+  return { preamble, history, sideInput, replayed, count };
 }
 
 /** A strategy counts whole requests only, so its saving is shared among the stages as the built-in counter's is. */

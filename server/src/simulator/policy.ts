@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { settingAt } from "../../../shared/src/settingsTree";
 import { TIER_NAMES } from "../../../shared/src/tiers";
 import { anyCase } from "../text/readSettings";
 import { COUNTER_CHOICES } from "./counters/counter";
 import { flag, hinted, limit, withDefault } from "./settings";
-import { stageSettings } from "./stages";
+import { STAGES, stageSettings } from "./stages";
 
 export const DEFAULT_GUARD = { maxPercent: 90, maxRunTokens: 0 };
 
@@ -93,19 +94,32 @@ export const OTHER_GROUPS: Record<string, z.ZodRawShape> = {
 /** What governs one agent. */
 const agentPolicySchema = z.strictObject({ ...stageSettings("agent"), ...budgets, ...switches });
 
-export const policySchema = z.strictObject({
-  $schema: z.string().optional().describe("The JSON Schema that an editor checks this file against."),
-  ...agentPolicySchema.shape,
-  agents: z
-    .record(z.string(), agentPolicySchema.nullable().describe("This agent's whole policy. Null disables it."))
-    .nullable()
-    .optional()
-    .describe('A whole policy for each named agent, or for "*". A subagent inherits nothing from the top level.'),
-  ...model,
-  ...stageSettings("runtime"),
-  guard,
-  cache,
-});
+export const policySchema = z
+  .strictObject({
+    $schema: z.string().optional().describe("The JSON Schema that an editor checks this file against."),
+    ...agentPolicySchema.shape,
+    agents: z
+      .record(z.string(), agentPolicySchema.nullable().describe("This agent's whole policy. Null disables it."))
+      .nullable()
+      .optional()
+      .describe('A whole policy for each named agent, or for "*". A subagent inherits nothing from the top level.'),
+    ...model,
+    ...stageSettings("runtime"),
+    guard,
+    cache,
+  })
+  .superRefine((policy, context) => {
+    const others = [...STAGES.flatMap(({ settings }) => Object.keys(settings)), "tier", "agents", "strategies"];
+    const beside = others.find(
+      (key) => !["runtime", "keep_thinking"].includes(key) && settingAt(policy, [key]) != null,
+    );
+    if (policy.runtime && beside)
+      context.addIssue({
+        code: "custom",
+        path: ["runtime"],
+        message: `A coding agent has no ${beside}, so replay that in a policy of its own`,
+      });
+  });
 
 /** A policy file's content. `{}` only observes. */
 export type Policy = z.infer<typeof policySchema>;

@@ -11,6 +11,14 @@ export interface Request {
   sideInput?: number;
   /** The model is no longer sent its thinking in this start of the conversation. */
   thinkingGone?: Context;
+  replayed?: Replayed;
+}
+
+/** A call as a replay of sizes has it, which stands in place of a count and of a model of the cache. */
+export interface Replayed {
+  tokens: number;
+  /** What it costs above the recorded call. */
+  extra: { tokens: number; dollars: number };
 }
 
 export interface CountedRequest extends Request {

@@ -8,7 +8,7 @@ import { CostMeter } from "./cost";
 import { tokenScale } from "./counters/tokens";
 import { Guard } from "./guard";
 import { LossIndex } from "./loss/lost";
-import { Measured, counterName } from "./measured";
+import { counterName, Measured } from "./measured";
 import { Pipeline, type PreparedCall } from "./pipeline";
 import type { Policy } from "./policy";
 import { AgentStrategies, type Strategies } from "./strategies";
@@ -123,7 +123,7 @@ export class Simulation {
       const rules = rulesFor(this.policy, agent, agent === conversation.calls[0]!.agent);
       const module = rules.own.strategies;
       const strategies = new AgentStrategies(conversation, module, this.strategies?.get(module ?? ""));
-      this.pipelines.set(agent, (pipeline = new Pipeline(this.measured, agent, rules, strategies)));
+      this.pipelines.set(agent, (pipeline = new Pipeline(this.measured, agent, rules, strategies, this.cost.prices)));
     }
     return pipeline;
   }

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { packageFile } from "../packageFiles";
-import type { Digest } from "./digest";
+import type { Digest } from "../recordings/digest/digest";
 
 const MOST_BYTES = 128 * 1024 * 1024;
 /** A file system's clock ticks coarsely, so a file that changed just now could change again and look the same. */

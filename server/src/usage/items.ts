@@ -1,11 +1,11 @@
 import type { UsedItem } from "../../../shared/src/usage";
 import { canonicalPath } from "../files/paths";
+import { firstModel, type Digest } from "../recordings/digest/digest";
+import { keyOfInvocation, serverKey, type Invocation } from "../recordings/digest/invocations";
+import { TextCounts } from "../recordings/digest/textCounts";
 import { Amount } from "./amount";
-import { firstModel, type Digest } from "./digest";
-import { keyOfInvocation, serverKey, type Invocation } from "./invocations";
 import type { Recorded } from "./sessions";
 import type { ProjectSubject, Subject } from "./subjects";
-import { TextCounts } from "./textCounts";
 
 /** What one conversation paid for each token that it carried. */
 export interface Carriage {

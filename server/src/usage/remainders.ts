@@ -1,5 +1,5 @@
+import { modelKey } from "../prices/tariff";
 import type { Conversation, SideCall, Usage } from "../recordings/conversation";
-import { modelKey } from "./tariff";
 
 const FIGURES = ["input", "cacheRead", "cacheWrite", "cacheWriteHour", "output"] as const;
 

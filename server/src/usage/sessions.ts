@@ -4,12 +4,12 @@ import { InputError } from "../errors";
 import { relative } from "../files/paths";
 import { Pace, type Control } from "../pace";
 import type { SideCall } from "../recordings/conversation";
+import { digestOf, type Digest, type DigestCall } from "../recordings/digest/digest";
+import { TextCounts } from "../recordings/digest/textCounts";
 import { RecordingFiles, type RecordingFile } from "../recordings/files";
 import { NO_RESPONSE } from "../recordings/load";
 import { sessionsIn, STORES, type Home } from "../recordings/stores";
-import { digestOf, type Digest, type DigestCall } from "./digest";
 import { DigestCache } from "./digestCache";
-import { TextCounts } from "./textCounts";
 
 /** Which sessions to read, as plain data. */
 export interface SessionChoice {

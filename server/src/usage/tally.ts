@@ -1,15 +1,15 @@
 import { totalCost, type CacheMiss, type UsagePart, type UsageReport } from "../../../shared/src/usage";
-import { type Prices, type Rates } from "../prices/prices";
+import type { Prices, Rates } from "../prices/prices";
 import { PRICE_TABLE } from "../prices/table";
+import { dollarsOf, rateBetween, Tariff } from "../prices/tariff";
 import type { SideCall, Usage } from "../recordings/conversation";
+import type { DigestCall } from "../recordings/digest/digest";
 import { kindAndName } from "../recordings/parts";
 import { Amount } from "./amount";
-import type { DigestCall } from "./digest";
 import { ItemLedger, type Carriage } from "./items";
 import { Remainders } from "./remainders";
 import { keyOfCall, type Recorded } from "./sessions";
 import type { ProjectSubject } from "./subjects";
-import { dollarsOf, rateBetween, Tariff } from "./tariff";
 import { Thread } from "./thread";
 
 type PartKey = UsagePart["kind"] | `${UsagePart["kind"]} ${string}`;

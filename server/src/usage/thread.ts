@@ -1,12 +1,12 @@
 import type { CacheMiss } from "../../../shared/src/usage";
 import type { Rates } from "../prices/prices";
+import { cacheLifeOf, rateBetween } from "../prices/tariff";
 import type { Usage } from "../recordings/conversation";
+import type { DigestCall } from "../recordings/digest/digest";
+import type { Invocation } from "../recordings/digest/invocations";
 import type { PartKey } from "../recordings/parts";
 import { Amount } from "./amount";
-import type { DigestCall } from "./digest";
-import type { Invocation } from "./invocations";
 import type { Carriage } from "./items";
-import { cacheLifeOf, rateBetween } from "./tariff";
 
 const SMALLEST_MISS = 2000;
 

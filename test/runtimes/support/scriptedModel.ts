@@ -19,10 +19,11 @@ export interface ScriptedModel {
   close(): void;
 }
 
-/** `count` gives the size of a request's prompt. */
+/** `count` gives the size of a request's prompt. `bill` may give all its figures, once the reply is known. */
 export async function startScriptedModel(
   script: (request: Json) => Reply,
   count: (request: Json) => number,
+  bill?: (request: Json, reply: Reply) => Exchange["usage"],
 ): Promise<ScriptedModel> {
   const exchanges: Exchange[] = [];
   const server = createServer((incoming, response) => {
@@ -33,9 +34,11 @@ export async function startScriptedModel(
       const input = count(request);
       const number = exchanges.length + 1;
       // No two calls report the same figures, so that a call counted twice or in another's place shows.
-      const exchange = { request, usage: { input, cacheRead: Math.floor(input / 2), output: 20 + number } };
+      const usual = { input, cacheRead: Math.floor(input / 2), output: 20 + number };
+      const reply = script(request);
+      const exchange = { request, usage: bill?.(request, reply) ?? usual };
       exchanges.push(exchange);
-      const events = stream(script(request), exchange, number);
+      const events = stream(reply, exchange, number);
       response.writeHead(200, { "content-type": "text/event-stream", "request-id": `req_${number}` });
       return response.end(
         events

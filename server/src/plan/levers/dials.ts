@@ -37,8 +37,8 @@ export function* tuned(
   describe: (size: number, effect: Effect) => Pick<Proposal, "title" | "loses">,
 ): Generator<Proposal> {
   const path = draft.sessionsOf(reader).length > 0 ? dial.path(reader) : undefined;
-  const tried = (path ? dial.values(reader) : []).flatMap((value) => {
-    const size = dial.sizeOf(value, reader)!;
+  const tried = (path ? dial.sizes.filter((size) => size < reader.window) : []).flatMap((size) => {
+    const value = dial.valueFor(size, reader);
     const proposal = settingProposal(draft, reader, path!, value, replayAt(size));
     const effect = proposal && draft.effectOf(proposal);
     return effect?.saves ? { size, value, proposal: proposal!, effect, saves: effect.saves } : [];

@@ -3,7 +3,7 @@ import { isWithin } from "../../files/paths";
 import { listedFor } from "../../inventory/accounts/base";
 import type { Reader } from "../../inventory/readers/readers";
 import { mcpServersOf } from "../../inventory/servers/mcpServers";
-import { keyOfInvocation } from "../../usage/invocations";
+import { keyOfInvocation } from "../../recordings/digest/invocations";
 import { createdAt } from "../../usage/subjects";
 import type { Lever } from "../draft";
 import type { Proposal, SettingEdit } from "../proposal";

@@ -14,24 +14,25 @@ export const context: ContextRules = {
       const forModel = ["modelSettings", site.model ?? "", "autoCompactWindow"];
       return settingAt(site.settings, forModel) === undefined ? ["autoCompactWindow"] : forModel;
     },
-    values: () => WINDOWS,
+    sizes: WINDOWS.map((window) => window - HEADROOM),
+    valueFor: (size) => size + HEADROOM,
     sizeOf: (value) => (Number(value) >= SMALLEST_WINDOW ? Number(value) - HEADROOM : undefined),
   },
   cacheLife: ["promptCacheTtl"],
   caps: [
     {
       ...sizeDial("bashOutputMaxChars", [4000, 8000, 16_000]),
-      ...{ noun: "shell output", tools: /^Bash$/, unit: "characters", preview: 2200 },
+      ...{ key: "shell_chars", noun: "shell output", tools: /^Bash$/, unit: "characters", preview: 2200 },
       leaves: "their start and a path, and no path where the command failed",
     },
     {
-      ...sizeDial("env.CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS", ["5000", "10000", "15000"]),
-      ...{ noun: "file reads", tools: /^Read$/, unit: "tokens", leaves: "their first page" },
+      ...sizeDial("env.CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS", [5000, 10_000, 15_000]),
+      ...{ key: "read_tokens", noun: "file reads", tools: /^Read$/, unit: "tokens", leaves: "their first page" },
     },
     {
       // It sends none of a longer result, so the model is taken to read as much as the cap from the file.
-      ...sizeDial("env.MAX_MCP_OUTPUT_TOKENS", ["5000", "10000"]),
-      ...{ noun: "MCP results", tools: /^mcp__/, unit: "tokens", leaves: "only a path" },
+      ...sizeDial("env.MAX_MCP_OUTPUT_TOKENS", [5000, 10_000]),
+      ...{ key: "mcp_tokens", noun: "MCP results", tools: /^mcp__/, unit: "tokens", leaves: "only a path" },
     },
   ],
   cheaperModel: (model) => (/opus|fable/.test(model) ? (isOlder(model) ? "claude-sonnet-4-5" : SONNET) : undefined),

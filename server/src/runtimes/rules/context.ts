@@ -11,17 +11,23 @@ export interface ContextRules {
   cheaperModel?(model: string): string | undefined;
 }
 
+/** What a setting's meaning depends on. */
+export type DialSite = Pick<Site, "settings" | "model" | "window">;
+
 /** A setting that stands for a size. */
 export interface Dial {
   /** Nothing where it cannot be set for this model. */
-  path(site: Site): string[] | undefined;
-  /** The values worth trying, the smallest size first. */
-  values(site: Site): unknown[];
+  path(site: DialSite): string[] | undefined;
+  /** Those worth trying, the smallest first. The runtime may ignore any less than that. */
+  sizes: number[];
+  valueFor(size: number, site: DialSite): unknown;
   /** Nothing for a value that the runtime ignores. */
-  sizeOf(value: unknown, site: Site): number | undefined;
+  sizeOf(value: unknown, site: DialSite): number | undefined;
 }
 
 export interface CapDial extends Dial {
+  /** Its name in a policy. */
+  key: "shell_chars" | "read_tokens" | "mcp_tokens" | "output_chars";
   /** "shell output". */
   noun: string;
   tools: RegExp;

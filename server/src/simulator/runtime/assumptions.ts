@@ -19,7 +19,7 @@ export interface Assumptions {
 /** `low` is the case in which a change saves least. */
 export type Cases<Value> = Record<"expected" | "low" | "high", Value>;
 
-const EXPECTED: Assumptions = {
+export const EXPECTED: Assumptions = {
   ...{ summary: 4000, isSummaryCached: true, afterCompaction: 11_000 },
   ...{ readAgain: 13_000, catchUpCalls: 2, fetchedBack: 0.25, hourMisses: 0.14 },
 };
@@ -37,26 +37,28 @@ const ENOUGH_COMPACTIONS = 10;
 /** Most of what is read again is read within so many calls. */
 const CALLS_AROUND = 20;
 
-/** The usual figures, or the user's own where their sessions have compacted often enough. */
+/** For one runtime: the usual figures, or the user's own where their sessions have compacted often enough to tell. */
 export function assumptionsFor(threads: readonly SizedThread[]): Cases<Assumptions> {
-  const seen = threads.flatMap(({ calls }) =>
-    calls.flatMap(({ restart, usage, standing }, at) => {
-      const around = calls.slice(
-        Math.max(0, at - CALLS_AROUND - 1),
-        restart === "compaction" ? at + CALLS_AROUND + 1 : 0,
-      );
-      if (around.length < 2 * CALLS_AROUND + 2 || around.slice(1).filter((call) => call.restart).length > 1) return [];
+  const [kept, reread]: [number[], number[]] = [[], []];
+  for (const { calls } of threads) {
+    calls.forEach(({ restart, usage, standing }, at) => {
+      if (restart !== "compaction") return;
+      kept.push(usage.input - standing);
+      const around = calls.slice(Math.max(0, at - CALLS_AROUND), at + CALLS_AROUND + 1);
+      if (at <= CALLS_AROUND || around.length <= 2 * CALLS_AROUND || around.filter((call) => call.restart).length > 1)
+        return;
       const size = (offset: number): number => calls[at + offset]!.usage.input;
-      const faster = size(CALLS_AROUND) - size(0) - (size(-1) - size(-CALLS_AROUND - 1));
-      return { after: usage.input - standing, faster };
-    }),
-  );
-  if (seen.length < ENOUGH_COMPACTIONS) return { expected: EXPECTED, low: LOW, high: HIGH };
-  const afterCompaction = median(seen.map(({ after }) => after));
-  const readAgain = Math.max(0, seen.reduce((sum, { faster }) => sum + faster, 0) / seen.length);
+      reread.push(size(CALLS_AROUND) - size(0) - (size(-1) - size(-CALLS_AROUND - 1)));
+    });
+  }
+  // What a runtime keeps is much the same each time, where what an agent reads again is not.
+  const afterCompaction = kept.length > 0 ? median(kept) : EXPECTED.afterCompaction;
+  const more =
+    reread.length < ENOUGH_COMPACTIONS ? 0 : reread.reduce((a, b) => a + b) / reread.length - EXPECTED.readAgain;
   const learnt = (usual: Assumptions): Assumptions => ({
-    ...{ ...usual, afterCompaction },
-    readAgain: Math.max(0, readAgain + usual.readAgain - EXPECTED.readAgain),
+    ...usual,
+    afterCompaction,
+    readAgain: Math.max(0, usual.readAgain + more),
   });
   return { expected: learnt(EXPECTED), low: learnt(LOW), high: learnt(HIGH) };
 }

@@ -25,16 +25,27 @@ export interface Outcome {
  * What a thread would have cost. Each prompt grows as it was recorded to, and the cache misses where it did, so
  * conditions that change nothing give the bill, and what its compactions' summaries cost.
  */
-export function replaySizes(thread: SizedThread, conditions: Conditions, assumed: Assumptions): Outcome {
-  const replay = new Replay(thread, conditions, assumed);
-  thread.calls.forEach((call, index) => replay.send(call, thread.calls[index - 1]));
+export function replaySizes(
+  thread: SizedThread,
+  conditions: Conditions,
+  assumed: Assumptions,
+  onCall?: (call: SizedCall, soFar: Outcome, prompt: number) => void,
+): Outcome {
+  const { fewer, compactAt, cacheLife, caps = [], afreshAbove = Infinity } = conditions;
+  // Objects of one shape keep the loop quick.
+  const alike = caps.map(({ tools, unit, most, preview = most }) => ({ tools, unit, most, preview }));
+  const replay = new Replay(thread, { fewer, compactAt, cacheLife, caps: alike, afreshAbove }, assumed);
+  thread.calls.forEach((call, index) => {
+    replay.send(call, thread.calls[index - 1]);
+    onCall?.(call, replay.outcome, replay.size);
+  });
   return replay.outcome;
 }
 
 class Replay {
   readonly outcome: Outcome = { dollars: 0, compactions: 0, cutResults: 0 };
   /** The last prompt, as replayed. */
-  private size = 0;
+  size = 0;
   /** What the recording goes on to read again after a compaction that has been taken back. */
   private needless = 0;
   private wasHourLong = false;
@@ -74,7 +85,7 @@ class Replay {
       else this.charge(call, (this.size = size), read);
       if (isTakenBack) this.catchUp(call, -this.assumed.catchUpCalls);
     }
-    if (usage.cacheWrite) this.wasHourLong = (usage.cacheWriteHour ?? 0) > 0;
+    if (usage.cacheWrite) this.wasHourLong = usage.cacheWriteHour > 0;
   }
 
   /** A cut result is shorter, but may be fetched again, which takes a call. */
@@ -95,7 +106,7 @@ class Replay {
 
   /** How much of a prompt that continues the last one the cache holds, on average. */
   private heldOf(call: SizedCall, last: SizedCall, prompt: number, standing: number): number {
-    const { input, cacheRead: read = 0 } = call.usage;
+    const { input, cacheRead: read } = call.usage;
     const [sharedThen, shared] = [Math.min(input, last.usage.input), Math.min(prompt, this.size)];
     const isBreak = call.gapMs > 5 * MINUTE_MS;
     if (sharedThen - read < SMALLEST_MISS) {
@@ -107,7 +118,7 @@ class Replay {
   }
 
   /** What the recorded call read from the cache, with the standing context at its new size and the rest scaled. */
-  private warmOf({ usage: { cacheRead = 0 }, standing: recorded }: SizedCall, standing: number, scale = 1): number {
+  private warmOf({ usage: { cacheRead }, standing: recorded }: SizedCall, standing: number, scale = 1): number {
     return (Math.min(cacheRead, recorded) * standing) / (recorded || 1) + Math.max(0, cacheRead - recorded) * scale;
   }
 
@@ -136,7 +147,7 @@ class Replay {
 
   private charge(call: SizedCall, prompt: number, held: number): void {
     if (!call.isBilled) return;
-    const { input, cacheRead = 0, cacheWrite = 0, cacheWriteHour = 0 } = call.usage;
+    const { input, cacheRead, cacheWrite, cacheWriteHour } = call.usage;
     const rates = call.ratesAt(prompt);
     const read = Math.min(Math.max(held, 0), prompt);
     const uncached = this.paysForWrites ? Math.min(prompt - read, input - cacheRead - cacheWrite) : prompt - read;

@@ -9,7 +9,9 @@ export interface SizedThread {
 }
 
 export interface SizedCall {
-  usage: Usage;
+  /** In its conversation, from 1. */
+  number: number;
+  usage: Required<Pick<Usage, "input" | "cacheRead" | "cacheWrite" | "cacheWriteHour">>;
   /** The part of the prompt that comes before any message. */
   standing: number;
   /** As billed, or else as estimated. */

@@ -2,6 +2,8 @@
 export interface Extent {
   /** The most tokens that a request may have, or has. */
   tokens: number;
+  /** The smallest size at which the target can act. */
+  leastSize: number;
   turns: number;
   /** In characters. */
   longestResult: number;

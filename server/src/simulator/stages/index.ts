@@ -3,6 +3,7 @@ import { memory } from "./memory";
 import { outdatedThinking } from "./outdatedThinking";
 import { recentTurns } from "./recentTurns";
 import { requestTransform } from "./requestTransform";
+import { runtimeSettings } from "./runtimeSettings";
 import type { Stage } from "./stage";
 import { summarize } from "./summarize";
 import { toolLimits } from "./toolLimits";
@@ -21,6 +22,7 @@ const IN_ORDER = [
   outdatedThinking,
   requestTransform,
   toolSelection,
+  runtimeSettings,
 ] as const;
 
 /** Each gets the request as the one before left it. */

@@ -1,5 +1,7 @@
 import type * as z from "zod";
 import type { Tier } from "../../../../shared/src/tiers";
+import type { Shape } from "../../fixes/move/cuts";
+import type { Prices } from "../../prices/prices";
 import type { Call } from "../../recordings/conversation";
 import type { MessageEdit } from "../ledger";
 import type { Measured } from "../measured";
@@ -29,6 +31,7 @@ export interface StageScope {
   measured: Measured;
   agent: string;
   tier?: Tier;
+  prices: Prices;
   strategies: AgentStrategies;
   windowOf(call: Call): number | undefined;
 }

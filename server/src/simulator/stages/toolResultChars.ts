@@ -1,6 +1,6 @@
-import { countChars, offsetAfterChars } from "../../text/counting";
 import { mapStrings, valueAt } from "../../recordings/json/values";
 import { rewrite, type Message } from "../../recordings/message";
+import { countChars, offsetAfterChars } from "../../text/counting";
 import { hinted, limit } from "../settings";
 import { descending } from "./dials";
 import { editing, type Stage } from "./stage";
@@ -34,7 +34,7 @@ export const toolResultChars: Stage<typeof settings, "agent"> = {
 };
 
 /** Cuts each text of a tool result, and each string of a structured one, to `limit` characters with the marker. */
-function cutToolResults(message: Message, limit: number): Message {
+export function cutToolResults(message: Message, limit: number): Message {
   if (message.role !== "tool") return message;
   return rewrite(message, (part) => {
     if (part.kind !== "result" || part.text.length <= limit) return undefined;

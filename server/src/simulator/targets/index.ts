@@ -4,9 +4,10 @@ import { anthropic } from "./anthropic";
 import { harnest } from "./harnest";
 import { langchainJs } from "./langchainJs";
 import { langchainPython } from "./langchainPython";
+import { runtimeTargets } from "./runtimes";
 import type { Target } from "./target";
 
-export const TARGETS: readonly Target[] = [langchainJs, langchainPython, anthropic, aiSdk, harnest];
+export const TARGETS: readonly Target[] = [langchainJs, langchainPython, anthropic, aiSdk, harnest, ...runtimeTargets];
 
 /** Without a name it is Harnest. */
 export function targetNamed(name: string | undefined): Target {

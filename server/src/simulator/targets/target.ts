@@ -4,7 +4,7 @@ import type { CounterChoice } from "../counters/counter";
 import type { Policy } from "../policy";
 import type { Request } from "../request";
 
-/** A library that a policy can be tuned for and exported to. */
+/** A library or a runtime that a policy can be tuned for and exported to. */
 export interface Target {
   /** As `--to` and `--for` take it. */
   name: string;
@@ -15,6 +15,8 @@ export interface Target {
   tunedTogether?: boolean;
   /** The provider makes the edits itself, so they outdate no thinking. */
   editsOnServer?: true;
+  /** The smallest size of request at which it can act. */
+  leastSize?: number;
   counting: Counting;
   /** What else its user must know about this policy. */
   remarks?(policy: Policy): (string | false | null | undefined)[];

@@ -1,3 +1,4 @@
+import { quantity } from "../../../../shared/src/format";
 import { withSetting, type Settings } from "../../../../shared/src/settingsTree";
 import { InputError } from "../../errors";
 import type { Conversation } from "../../recordings/conversation";
@@ -10,7 +11,7 @@ import type { Stage } from "../stages/stage";
 import type { Target } from "../targets/target";
 import { Places } from "./places";
 import { search, type Judge, type Point } from "./search";
-import { Trials, scoreOf, type Measurement } from "./trials";
+import { scoreOf, Trials, type Measurement } from "./trials";
 
 export interface Goal {
   /** The most tokens that a request may have. */
@@ -45,7 +46,9 @@ export async function tune(
   const bare = places.policyWith((own) => without(own, TUNABLE));
   const whole = await trials.measure(bare);
   for (const agent of places.ungoverned) if (whole.peaks.get(agent)! > fit) places.addEntry(agent);
-  const extent = extentOf(conversations, Math.min(fit, peakOf(whole)));
+  const leastSize = target.leastSize ?? 0;
+  if (fit < leastSize) throw new InputError(`${target.title} cannot compact below ${quantity(leastSize, "token")}.`);
+  const extent = { ...extentOf(conversations, Math.max(leastSize, Math.min(fit, peakOf(whole)))), leastSize };
   const plans = plansFor(target).map((stages) => new Plan(stages, extent, target, places, fixed));
 
   const judgeBy =
@@ -136,7 +139,7 @@ function without(own: Settings, stages: readonly Stage[]): Settings {
   );
 }
 
-function extentOf(conversations: readonly Conversation[], tokens: number): Extent {
+function extentOf(conversations: readonly Conversation[], tokens: number): Omit<Extent, "leastSize"> {
   const extent = { tokens, turns: 1, longestResult: 0 };
   for (const { turns, message } of conversations.flatMap(({ contexts }) => contexts)) {
     extent.turns = Math.max(extent.turns, turns);

@@ -1,10 +1,10 @@
 // How a model or a user calls upon a skill, a command, a subagent or a server, in each runtime's words.
-import { canonicalPath, dirname, nameOf } from "../files/paths";
-import type { Context } from "../recordings/context";
-import type { Listed } from "../recordings/conversation";
-import { asObject, asText } from "../recordings/json/values";
-import { serverOfTool } from "../recordings/listings";
-import { argumentsOf, type ToolCall } from "../recordings/message";
+import { canonicalPath, dirname, nameOf } from "../../files/paths";
+import type { Context } from "../context";
+import type { Listed } from "../conversation";
+import { asObject, asText } from "../json/values";
+import { serverOfTool } from "../listings";
+import { argumentsOf, type ToolCall } from "../message";
 
 /** Commands are invoked as skills are. A file's name is its path, as it was written. */
 export interface Invocation {

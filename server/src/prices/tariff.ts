@@ -1,11 +1,11 @@
 import { UNNAMED_MODEL } from "../../../shared/src/usage";
-import { billedName, inputDollars, outputDollars, type Prices, type Rates } from "../prices/prices";
-import { withoutReleaseTags } from "../prices/table";
 import type { RunningTotal, SideCall, Usage } from "../recordings/conversation";
+import { billedName, inputDollars, outputDollars, type Prices, type Rates } from "./prices";
+import { withoutReleaseTags } from "./table";
 
 const NO_RATES: Rates = { input: NaN, cacheRead: NaN, cacheWrite: NaN, cacheWriteHour: NaN, output: NaN };
 /** A session's own dollars are one sum. These proportions, Anthropic's, only share it out among the kinds of token. */
-const PROPORTIONS: Rates = { input: 1, cacheRead: 0.1, cacheWrite: 1.25, cacheWriteHour: 2, output: 5 };
+export const PROPORTIONS: Rates = { input: 1, cacheRead: 0.1, cacheWrite: 1.25, cacheWriteHour: 2, output: 5 };
 
 /** List prices, else what the sessions themselves say that they cost. */
 export class Tariff {

@@ -1,9 +1,9 @@
 // Usage gives each prompt's size, so nothing is tokenised here: what a prompt grew by is shared among its new texts by length.
-import type { Context } from "../recordings/context";
-import type { Call } from "../recordings/conversation";
-import { toolOf, type Answer, type Message, type Part } from "../recordings/message";
-import { splitMessage, type PartKey } from "../recordings/parts";
-import { tokenizerOfModel, type Tokenizer } from "../text/tokenizers";
+import { tokenizerOfModel, type Tokenizer } from "../../text/tokenizers";
+import type { Context } from "../context";
+import type { Call } from "../conversation";
+import { toolOf, type Answer, type Message, type Part } from "../message";
+import { splitMessage, type PartKey } from "../parts";
 
 const CHARS_PER_TOKEN: Record<string, number> = { "claude-3": 3.4, "claude-4.7": 2.5 };
 const USUAL = { charsPerToken: 3.8, perMessage: 20, perMedia: 1000, perToolCallWritten: 50 };

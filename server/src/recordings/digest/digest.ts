@@ -1,10 +1,10 @@
 // All that `usage` and `plan` need of a conversation: numbers and names, as plain JSON. It depends on no price, no
 // project and no other session, so it can be kept from run to run.
 import { createHash } from "node:crypto";
-import type { Call, Conversation, Listed } from "../recordings/conversation";
-import { asText, valueAt } from "../recordings/json/values";
-import { serverOfTool } from "../recordings/listings";
-import { textOf } from "../recordings/message";
+import type { Call, Conversation, Listed } from "../conversation";
+import { asText, valueAt } from "../json/values";
+import { serverOfTool } from "../listings";
+import { textOf } from "../message";
 import { invokedBy, invokedByUser, keyOfInvocation, type Invocation } from "./invocations";
 import { estimatedOutput, Prompts, type PromptSplit } from "./prompt";
 import type { TextCounts } from "./textCounts";

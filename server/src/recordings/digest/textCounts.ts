@@ -1,4 +1,4 @@
-import { tokenizerOfModel } from "../text/tokenizers";
+import { tokenizerOfModel } from "../../text/tokenizers";
 
 /** Sessions share their listings and tools, so each text is counted once in a run. */
 export class TextCounts {

@@ -1,0 +1,264 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { planQuestion } from "../../server/src/api/plan";
+import { newWorkspace } from "../../server/src/api/project";
+import { packageFile } from "../../server/src/packageFiles";
+import { Planner, type PlanQuestion } from "../../server/src/plan/planner";
+import { readForPlan, type Sessions } from "../../server/src/plan/sessions";
+import type { Workspace, WorkspaceOptions } from "../../server/src/project/workspace";
+import { sumOfSaves, type Plan } from "../../shared/src/plan";
+import { claudeSession, type Step } from "../support/claudeSession";
+import { filesOn, watched } from "../support/fixing";
+import { accountsIn, HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
+import { commit, git, write } from "../support/repository";
+import { numberedLines } from "../support/samples";
+import { scratchFolder, type CliResult } from "../support/scratch";
+
+const DAY = 86_400_000;
+const LOCAL = ".claude/settings.local.json";
+const skill = (name: string): string =>
+  `---\nname: ${name}\ndescription: ${`Handles ${name} parcels. `.repeat(20)}\n---\nBody.\n`;
+const SKILLS = { ".claude/skills/called/SKILL.md": skill("called"), ".claude/skills/idle/SKILL.md": skill("idle") };
+const LISTING = {
+  type: "attachment",
+  attachment: { type: "skill_listing", names: ["called", "idle"], content: "- called: x\n- idle: y" },
+};
+
+function calls({ count = 3, first = 30_000, growth = 100, minutes = 0, use = undefined as Step["use"] } = {}): Step[] {
+  return Array.from({ length: count }, (_, index) => ({
+    ...{ model: "claude-opus-4-7", minute: minutes * index, before: index === 0 ? [LISTING] : [], use },
+    ...(index === 0 || minutes > 5
+      ? { write: first + growth * index }
+      : { read: first + growth * (index - 1), write: growth }),
+  }));
+}
+
+/** One a day, up to `days` from now. */
+function recorded(
+  count: number,
+  steps: (index: number) => Step[],
+  { days = -1, fields = {} } = {},
+): Record<string, string> {
+  const entries = Array.from({ length: count }, (_, index) => {
+    const id = `s${days}-${index}`;
+    return [
+      `${id}.jsonl`,
+      claudeSession(steps(index), { id, start: Date.now() + (days - index) * DAY, fields }),
+    ] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
+const USUAL = (index: number): Step[] => calls({ use: index === 0 ? ["Skill", { skill: "called" }] : undefined });
+
+/** The project is in memory, and its sessions on disk. */
+class Project {
+  workspace: Workspace;
+  private readonly question: PlanQuestion;
+
+  constructor(files: Files, options: Partial<WorkspaceOptions> = {}, isShared = false) {
+    this.workspace = memoryWorkspace({ "CLAUDE.md": "Be brief.\n", ...files }, { env: {}, ...options });
+    this.question = {
+      ...planQuestion(this.workspace, { folder: ROOT, isShared }),
+      ledgers: `${HOME}/plans`,
+      cache: scratchFolder(),
+    };
+  }
+
+  async planner(sessions?: Record<string, string>): Promise<Planner> {
+    const read: Sessions | undefined =
+      sessions && (await readForPlan({ ...this.question, paths: [scratchFolder(sessions)] }));
+    return new Planner(this.workspace, this.question, read);
+  }
+
+  async undo(...ids: string[]): Promise<string[]> {
+    const left: string[] = [];
+    for await (const undone of (await this.planner()).undo(ids)) left.push(...undone.left);
+    return left;
+  }
+
+  get files(): Record<string, string> {
+    return filesOn(this.workspace.fileSystem);
+  }
+
+  write(file: string, text: string): void {
+    this.workspace.fileSystem.writeFileSync(`${ROOT}/${file}`, text);
+    this.workspace.changedOnDisk([`${ROOT}/${file}`]);
+  }
+}
+
+const idsOf = ({ plan }: Planner): string[] => plan.steps.map(({ id }) => id);
+const whole = async (workspace: Workspace): Promise<number> => {
+  const { base, totals } = (await accountsIn(workspace, true))[0]!;
+  return base! + totals.always;
+};
+
+describe("a plan", () => {
+  it("hides what was never used, by just the tokens that it promised, and safe steps come first", async () => {
+    const project = new Project(SKILLS);
+    const [before, planner] = [await whole(project.workspace), await project.planner(recorded(10, USUAL))];
+    assert.deepEqual(idsOf(planner).slice(0, 2), ["claude-code/skill/idle", "claude-code/own-tools"]);
+    for (const id of planner.chosen([])) await planner.apply(id);
+    assert.equal(
+      before - (await whole(project.workspace)),
+      planner.plan.steps.reduce((sum, { tokens }) => sum + tokens, 0),
+    );
+    assert.doesNotMatch(project.files[LOCAL]!, /called|"(?:Bash|Read|Skill|ToolSearch)"/);
+  });
+
+  it("hides nothing on nine sessions, on ten of one day, or that an older release may have lacked", async () => {
+    const oneDay = Object.fromEntries(
+      Array.from({ length: 10 }, (_, index) => [`${index}.jsonl`, claudeSession(calls(), { id: `${index}` })]),
+    );
+    assert.deepEqual(idsOf(await new Project(SKILLS).planner(recorded(9, USUAL))), []);
+    assert.deepEqual(idsOf(await new Project(SKILLS).planner(oneDay)), []);
+    assert.deepEqual(idsOf(await new Project(SKILLS).planner(recorded(10, USUAL, { fields: { version: "2.1.30" } }))), [
+      "claude-code/skill/idle",
+    ]);
+  });
+
+  it("keeps a tool that was used, and one without which the user's new subagent would go", async () => {
+    const hidden = async (files: Files, use?: Step["use"]): Promise<string[]> =>
+      (await new Project(files).planner(recorded(10, () => calls({ use })))).plan.steps.flatMap(({ items }) => items);
+    assert.ok((await hidden({})).includes("Agent"));
+    assert.ok(!(await hidden({}, ["Task", {}])).some((name) => name === "Agent" || name === "general-purpose"));
+    assert.ok(!(await hidden({ ".claude/agents/new.md": skill("new") })).includes("Agent"));
+  });
+
+  const long = recorded(2, () => calls({ count: 100, growth: 4000 }));
+
+  it("proposes no setting that the environment or a stronger file overrides, or that is set already", async () => {
+    const window = "claude-code/autoCompactWindow";
+    const project = new Project({});
+    const planner = await project.planner(long);
+    assert.deepEqual([idsOf(planner), planner.chosen([])], [[window], []]);
+    assert.deepEqual(
+      idsOf(await new Project({}, { env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: "900000" } }).planner(long)),
+      [],
+    );
+    assert.deepEqual(
+      idsOf(await new Project({ [LOCAL]: '{ "autoCompactWindow": 900000 }' }, {}, true).planner(long)),
+      [],
+    );
+    await planner.apply(window);
+    assert.deepEqual(idsOf(await project.planner(long)), []);
+  });
+
+  it("chooses the one-hour cache for breaks, and prices a fresh start apart", async () => {
+    const { plan } = await new Project({}).planner(recorded(2, () => calls({ count: 6, first: 90_000, minutes: 20 })));
+    assert.deepEqual([plan.steps[0]!.id, plan.steps[0]!.safe], ["claude-code/promptCacheTtl", true]);
+    assert.ok(plan.habits.some(({ title }) => title.includes("claude-sonnet")));
+    assert.deepEqual(plan.saves, sumOfSaves(plan.steps.map(({ saves }) => saves)));
+  });
+
+  it("says whether a step held, once enough sessions tell", async () => {
+    const [project, earlier] = [new Project(SKILLS), recorded(10, USUAL)];
+    const planner = await project.planner(earlier);
+    const { id, tokens } = planner.plan.steps[0]!;
+    await planner.apply(id);
+    const verdict = async (count: number, first: number): Promise<boolean | null> =>
+      (await project.planner({ ...earlier, ...recorded(count, () => calls({ first }), { days: 9 }) })).plan.applied[0]!
+        .holds;
+    assert.deepEqual(
+      [await verdict(4, 30_000 - tokens), await verdict(5, 30_000 - tokens), await verdict(5, 30_000)],
+      [null, true, false],
+    );
+  });
+
+  it("says that a window did not hold where a later prompt passed it", async () => {
+    const project = new Project({});
+    await (await project.planner(long)).apply("claude-code/autoCompactWindow");
+    const { plan } = await project.planner({ ...long, ...recorded(1, () => calls({ first: 600_000 }), { days: 1 }) });
+    assert.equal(plan.applied[0]!.holds, false);
+  });
+});
+
+describe("applying a plan", () => {
+  const MINE = '\uFEFF{\r\n\t"permissions": { "deny": [] },\r\n\t"skillOverrides": { "idle": "on" }\r\n}\r\n';
+  const sessions = recorded(10, USUAL);
+
+  it("is taken back to the byte, and a file that it made goes", async () => {
+    for (const files of [SKILLS, { ...SKILLS, [LOCAL]: MINE }]) {
+      const project = new Project(files);
+      const [before, planner] = [project.files, await project.planner(sessions)];
+      for (const id of planner.chosen([])) await planner.apply(id);
+      assert.notDeepEqual(project.files, before);
+      assert.deepEqual([await project.undo(), project.files], [[], before]);
+    }
+  });
+
+  it("leaves a value that the user has changed since", async () => {
+    const project = new Project(SKILLS);
+    await (await project.planner(sessions)).apply("claude-code/skill/idle");
+    project.write(LOCAL, project.files[LOCAL]!.replace("user-invocable-only", "off"));
+    assert.deepEqual(await project.undo(), ["skillOverrides.idle is left, since it has been changed since."]);
+    assert.match(project.files[LOCAL]!, /"idle": "off"/);
+  });
+
+  it("loses nothing where the runtime rewrites the file meanwhile", async () => {
+    const project = new Project({ ...SKILLS, [LOCAL]: "{}" });
+    const planner = await project.planner(sessions);
+    project.workspace.fileSystem.writeFileSync(`${ROOT}/${LOCAL}`, '{ "model": "opus" }');
+    await assert.rejects(planner.apply("claude-code/skill/idle"), /has changed since it was read/);
+    assert.deepEqual([project.files[LOCAL], (await project.planner()).plan.applied], ['{ "model": "opus" }', []]);
+  });
+
+  it("can be taken back wherever it is killed", async () => {
+    const sound = new Project({ ...SKILLS, [LOCAL]: MINE });
+    const before = sound.files;
+    const read = await readForPlan({
+      ...planQuestion(sound.workspace, { folder: ROOT }),
+      cache: scratchFolder(),
+      paths: [scratchFolder(sessions)],
+    });
+    for (let [dying, isDone] = [0, false]; !isDone; dying++) {
+      const project = new Project({ ...SKILLS, [LOCAL]: MINE });
+      const { fileSystem, options } = project.workspace;
+      let steps = 0;
+      const mortal = watched(fileSystem, /^(?:mkdir|open|writeFile|rename|rm|rmdir)Sync$/, () =>
+        assert.ok(steps++ < dying),
+      );
+      const workspace = newWorkspace(mortal, options);
+      const question = { ...planQuestion(workspace, { folder: ROOT }), ledgers: `${HOME}/plans` };
+      isDone = await new Planner(workspace, question, read).apply("claude-code/skill/idle").then(
+        () => true,
+        () => false,
+      );
+      project.workspace = newWorkspace(fileSystem, options);
+      await project.undo();
+      assert.equal(project.files[LOCAL], before[LOCAL]);
+    }
+  });
+
+  it("makes a change to text without sessions, and takes it back with the file that it made", async () => {
+    const table = `## API reference\n\n| A | B |\n| - | - |\n${numberedLines(60, "| GET /things/").replace(/\d+/g, "$& | one |")}`;
+    const project = new Project({ "CLAUDE.md": `# Shop\r\n\r\n${table.replaceAll("\n", "\r\n")}` });
+    const [before, planner] = [project.files, await project.planner()];
+    assert.deepEqual([planner.plan.steps[0]!.saves, planner.plan.dollars], [null, null]);
+    await planner.apply("text/CLAUDE.md/reference");
+    assert.ok("agent-docs/api-reference.md" in project.files);
+    assert.deepEqual([await project.undo(), project.files], [[], before]);
+  });
+
+  it("keeps a person's settings from git, refuses where git tracks them, and shows a diff first", () => {
+    const [root, folder] = [commit(scratchFolder(SKILLS)), scratchFolder(sessions)];
+    const env = { PATH: process.env.PATH, HOME: scratchFolder() };
+    const plan = (...args: string[]): CliResult =>
+      spawnSync(process.execPath, [packageFile("dist/cli.js"), "plan", folder, ...args], {
+        cwd: root,
+        env,
+        encoding: "utf8",
+      });
+    assert.match(plan().stdout, /^These steps would take [\d.]+% off[^]*\nNext: context-budget plan \S+ --apply\n/);
+    assert.match(plan("--diff").stdout, /^\+ +"idle": "user-invocable-only"/m);
+    assert.ok(!fs.existsSync(`${root}/${LOCAL}`));
+    assert.deepEqual([plan("--apply").status, git(root, "status", "--porcelain")], [0, ""]);
+    assert.ok((JSON.parse(plan("--format", "json").stdout) as Plan).applied.length > 1);
+    plan("--undo");
+    write(root, LOCAL, "{}");
+    git(root, "add", "--force", LOCAL);
+    assert.match(plan("--apply").stderr, /Git tracks .*use --shared/);
+    assert.match(plan("--apply", "claude-code/skill/idel").stderr, /Did you mean claude-code\/skill\/idle\?/);
+  });
+});
