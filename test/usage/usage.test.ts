@@ -251,7 +251,7 @@ describe("usage: items", () => {
     assert.match(caveatsOf(old).join(), /no verdict on \d+ items/);
   });
 
-  it("advises deleting only what enough sessions never used", async () => {
+  it("advises hiding only what enough sessions never used", async () => {
     const remedyAfter = async (count: number, personal: Files = {}): Promise<string> => {
       const sessions = (cwd: string): Files => ({
         ...personal,
@@ -266,7 +266,7 @@ describe("usage: items", () => {
     };
     assert.match(await remedyAfter(9), /too few sessions/);
     assert.match(await remedyAfter(10), /To hide it, run context-budget plan\.$/);
-    assert.match(await remedyAfter(10, { ".claude/skills/mine/SKILL.md": skill("mine") }), /1 is from outside/);
+    assert.match(await remedyAfter(10, { ".claude/skills/mine/SKILL.md": skill("mine") }), /To hide them/);
   });
 
   it("believes a session that records its listing, and shows what came from elsewhere", async () => {

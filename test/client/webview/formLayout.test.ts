@@ -45,7 +45,7 @@ describe("the policy form", () => {
 
   it("switches each block on to a valid policy that acts on this recording, and off to none", () => {
     const blocks = allItems({}).flatMap(({ kind, path }) => (kind === "block" ? path.join(".") : []));
-    assert.deepEqual(blocks, ["summarize", "clear_tool_results", "trim", "guard"]);
+    assert.deepEqual(blocks, ["summarize", "clear_tool_results", "trim", "runtime", "guard"]);
     for (const name of blocks) {
       const on = using(EMPTY_STATE, name, true);
       checkPolicy(on.policy);
