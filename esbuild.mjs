@@ -31,6 +31,7 @@ const SEPARATE = {
   "./keyShapes": "./keyShapes.js",
   "openapi-sampler": "./sampler.js",
   "../lsp/main": "./server.js",
+  "../../../client/webview/reportDocument": "./reportDocument.js",
 };
 const separateBundles = {
   name: "separate-bundles",
@@ -74,13 +75,14 @@ const bundles = await Promise.all([
       mcpClient: "server/src/capture/mcpClient.ts",
       keyShapes: "server/src/capture/keyShapes.ts",
       sampler: "openapi-sampler",
+      reportDocument: "client/webview/reportDocument.tsx",
     },
     plugins: [withoutUnusedParts],
   }),
   build({
     ...common,
     target: "es2022",
-    entryPoints: { panel: "client/webview/panel.ts", report: "client/webview/report.ts" },
+    entryPoints: { panel: "client/webview/panel.tsx", report: "client/webview/report.tsx" },
   }),
 ]);
 for (const grammar of GRAMMARS) {

@@ -2,7 +2,7 @@ import { isDispatched, type AgentReport, type CallReport, type ConversationRepor
 
 /** A replay as the panel and the HTML report draw it. It holds no text of the recording, lost values included. */
 export interface ShownReport extends Omit<ReplayReport, "transcripts"> {
-  transcripts: ShownConversation[];
+  conversations: ShownConversation[];
 }
 
 export interface ShownConversation extends Omit<ConversationReport, "agents" | "calls"> {
@@ -17,16 +17,18 @@ export interface ShownAgent extends AgentReport {
   peak_after: number;
   calls_with_loss: number;
   not_sent: number;
+  /** The recorded input of the calls that were not sent. The other figures leave it out. */
+  unsent_input: number;
 }
 
 export interface ShownCall extends Omit<CallReport, "lost"> {
   lost_values: number;
 }
 
-export function shownReport(report: ReplayReport): ShownReport {
+export function shownReport({ transcripts, ...report }: ReplayReport): ShownReport {
   return {
     ...report,
-    transcripts: report.transcripts.map((conversation) => ({
+    conversations: transcripts.map((conversation) => ({
       ...conversation,
       agents: conversation.agents.map((agent) => withTotals(agent, conversation)),
       calls: conversation.calls.map(({ lost, ...call }) => ({ ...call, lost_values: lost.length })),
@@ -45,5 +47,10 @@ export function withTotals(agent: AgentReport, conversation: ConversationReport)
     peak_after: sent.reduce((peak, call) => Math.max(peak, call.input_after.tokens), 0),
     calls_with_loss: sent.filter(({ lost }) => lost.length > 0).length,
     not_sent: calls.length - sent.length,
+    unsent_input: calls.reduce((sum, call) => sum + (isDispatched(call) ? 0 : call.input_before.tokens), 0),
   };
+}
+
+export function unsentInput(agents: readonly ShownAgent[]): number {
+  return agents.reduce((sum, agent) => sum + agent.unsent_input, 0);
 }

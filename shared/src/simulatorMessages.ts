@@ -1,6 +1,6 @@
 // The requests that the simulator panel sends to the language server. Paths are the file system's own.
 // Bad input is answered with an error whose message is for the user.
-import type { CallDetail } from "./replay";
+import type { CallDetail, SkippedFile } from "./replay";
 import type { Settings } from "./settingsTree";
 
 export const SIMULATE_COMMAND = "contextBudget.simulate";
@@ -61,6 +61,10 @@ export interface Replayed {
   report: string;
   /** The policy names a strategy module, which did not run because the workspace is not trusted. */
   strategiesLeftOut: boolean;
+  /** The names of the files that the figures cover. */
+  files: string[];
+  /** Those of the scenario's own paths that could not be replayed. */
+  unread: SkippedFile[];
 }
 
 export interface CallAddress {
@@ -69,8 +73,19 @@ export interface CallAddress {
   call: number;
 }
 
-export interface OpenedCall extends CallAddress, Pick<CallDetail, "composition"> {
-  lost: string[];
+export interface OpenedCall extends Pick<CallDetail, "composition"> {
+  lost: LostValue[];
+}
+
+/** Text that a call used, and that the policy had removed from its request. */
+export interface LostValue {
+  text: string;
+  /** For a long text, the tool and the argument that quote it. */
+  quotedAs?: string;
+  /** The last message that held it, and what became of that. */
+  place: string;
+  /** How much of its start that message still holds, in characters. */
+  seen: number;
 }
 
 export interface PolicyText {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Browser, Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import type { ReplayReport } from "../../shared/src/replay";
 import { piSession } from "../support/piSession";
 import { runCli, scratchFolder } from "../support/scratch";
@@ -15,6 +15,7 @@ describe("the HTML report, opened as a file in Chromium", () => {
   let browser: Browser;
   let page: Page;
   let expected: ReplayReport;
+  let address: string;
   const requests: string[] = [];
   const complaints: string[] = [];
 
@@ -33,10 +34,24 @@ describe("the HTML report, opened as a file in Chromium", () => {
     page.on("request", (request) => requests.push(request.url()));
     page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
     page.on("pageerror", (error) => complaints.push(error.message));
-    await page.goto(pathToFileURL(path.join(folder, "report.html")).href);
+    await page.goto((address = pathToFileURL(path.join(folder, "report.html")).href));
   });
   after(() => browser?.close());
 
+  const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true };
+  const opened = async (url: string, options: BrowserContextOptions): Promise<Page> => {
+    const another = await browser.newPage(options);
+    await another.goto(url);
+    return another;
+  };
+  const reportOn = (files: Record<string, string>, ...flags: string[]): string => {
+    const folder = scratchFolder(files);
+    fs.writeFileSync(
+      path.join(folder, "report.html"),
+      runCli(folder, "simulate", ".", "--format", "html", ...flags).stdout,
+    );
+    return pathToFileURL(path.join(folder, "report.html")).href;
+  };
   const firstBar = (): Promise<string> =>
     page.locator("#chart canvas").evaluate((canvas: HTMLCanvasElement) => {
       const { data } = canvas.getContext("2d")!.getImageData(canvas.width * 0.9, canvas.height * 0.7, 1, 1);
@@ -106,14 +121,59 @@ describe("the HTML report, opened as a file in Chromium", () => {
       `rollout-2026-04-1${day}T09-30-00-019d7c1e-5b7a-7c30-a1f2.jsonl`,
       piSession(2, { tool }),
     ]);
-    const folder = scratchFolder(Object.fromEntries(files) as Record<string, string>);
-    fs.writeFileSync(path.join(folder, "report.html"), runCli(folder, "simulate", ".", "--format", "html").stdout);
-    const phone = await browser.newPage({ viewport: { width: 390, height: 800 } });
-    await phone.goto(pathToFileURL(path.join(folder, "report.html")).href);
+    const phone = await opened(reportOn(Object.fromEntries(files) as Record<string, string>), PHONE);
     const names = phone.locator("#breakdown .name:has(code), #conversations tbody button");
     const hidden = await names.evaluateAll((all) => all.map((each) => each.scrollWidth - each.clientWidth));
     assert.deepEqual(hidden, [0, 0, 0, 0]);
     assert.equal(await phone.evaluate(() => document.documentElement.scrollWidth), 390);
+  });
+
+  it("has each row's figures beside its name on a phone", async () => {
+    const phone = await opened(address, PHONE);
+    const edges = await phone
+      .locator("#conversations tbody :is(th, td)")
+      .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().right));
+    assert.deepEqual([edges.length, edges.filter((edge) => edge > 390)], [18, []]);
+  });
+
+  it("zooms on a finger's drag, and chooses a call on a tap", async () => {
+    const phone = await opened(address, PHONE);
+    await phone.locator("#chart").scrollIntoViewIfNeeded();
+    const { x, y, width } = (await phone.locator("#chart .u-over").boundingBox())!;
+    const screen = await phone.context().newCDPSession(phone);
+    const touch = (type: "touchStart" | "touchMove" | "touchEnd", ...shares: number[]): Promise<unknown> =>
+      screen.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: shares.map((share) => ({ x: x + width * share, y: y + 50 })),
+      });
+    await touch("touchStart", 0.4);
+    for (const share of [0.5, 0.6]) await touch("touchMove", share);
+    await touch("touchEnd");
+    await phone.touchscreen.tap(x + width * 0.1, y + 50);
+    await eventually(async () =>
+      assert.ok(Math.abs(Number(await phone.locator("#chart").getAttribute("aria-valuenow")) - 2100) < 50),
+    );
+  });
+
+  it("has the verdict, the totals and the tables with scripts off", async () => {
+    const [still, live] = [await opened(address, { javaScriptEnabled: false }), await opened(address, {})];
+    assert.match(await still.locator(".headline").innerText(), /^Input falls/);
+    for (const part of ["#verdict", "#conversations", "#breakdown"]) {
+      assert.equal(await still.locator(part).textContent(), await live.locator(part).textContent());
+    }
+  });
+
+  it("gives a conversation that is blocked from its first call its recorded size, as not sent", async () => {
+    const files = {
+      "a.jsonl": piSession(1),
+      "b.jsonl": piSession(2),
+      "policy.yaml": "max_input_tokens: 10\nenforce: true",
+    };
+    const blocked = await opened(reportOn(files, "--policy", "policy.yaml"), {});
+    const cells = await blocked.locator("#conversations tr", { hasText: "a.jsonl" }).locator("td").allTextContents();
+    assert.deepEqual(cells.slice(0, 3), ["2", "2,170", "not sent"]);
+    assert.match((await blocked.locator("#call .facts").textContent())!, /Input afternot sent/);
+    assert.doesNotMatch((await blocked.locator(".cards").textContent())!, /no change/);
   });
 
   it("loads nothing but itself, and breaks no rule of its security policy", () => {

@@ -60,7 +60,8 @@ describe("the simulator panel", () => {
     await panel.editor.page.keyboard.insertText("max_input_tokens: ten");
     await panel.shows("[role=alert]", /audit\.token-policy\.yaml:5: max_input_tokens/);
     await panel.at("#save").click();
-    await panel.shows("[role=alert]", "Not saved");
+    await panel.shows("[role=alert]", /^Not replayed or saved\. audit\S+ max_input_tokens/);
+    assert.equal(await panel.at(".notice").count(), 1);
     await panel.editor.page.locator(".view-line", { hasText: "max_input_tokens" }).click();
     await panel.editor.page.keyboard.press("End");
     await panel.editor.page.keyboard.press("Shift+Home");
@@ -180,6 +181,17 @@ describe("the simulator panel", () => {
     await panel.at("main.stale").waitFor();
     await panel.at("#revert").click();
     await panel.agreesWithCommandLine({ keep_recent_turns: 1 }, "--agent", "auditor");
+  });
+
+  it("follows the editor from a dark theme to a light one, and is legible in both", async () => {
+    await panel.at("#chart").scrollIntoViewIfNeeded();
+    const dark = await panel.colours();
+    await panel.editor.picture("panel-dark");
+    await panel.editor.runCommand("Preferences: Toggle between Light/Dark Themes");
+    await panel.at("body.vscode-light").waitFor();
+    await eventually(async () => assert.notEqual((await panel.colours()).chart, dark.chart));
+    await panel.editor.picture("panel-light");
+    for (const { leastContrast } of [dark, await panel.colours()]) assert.ok(leastContrast >= 4.5, `${leastContrast}`);
   });
 
   it("saves a text that is still being typed, on one unhurried click", async () => {

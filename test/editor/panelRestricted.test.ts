@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { piSession } from "../support/piSession";
 import { scratchFolder } from "../support/scratch";
+import { eventually } from "./support/eventually";
 import { PanelDriver } from "./support/panel";
 
 describe("the simulator panel in Restricted Mode", () => {
@@ -50,5 +51,15 @@ describe("the simulator panel in Restricted Mode", () => {
     await panel.at("#copyAs").click();
     await panel.shows("[role=alert]", "Copied");
     assert.equal(fs.existsSync(path.join(folder, "ran")), false);
+  });
+
+  it("replays with the module once the workspace is trusted", async () => {
+    await panel.editor.runCommand("Workspaces: Manage Workspace Trust");
+    await panel.editor.page
+      .locator(".workspace-trust-editor")
+      .getByRole("button", { name: /^Trust/ })
+      .first()
+      .click();
+    await eventually(() => assert.ok(fs.existsSync(path.join(folder, "ran"))));
   });
 });

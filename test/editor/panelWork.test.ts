@@ -47,6 +47,8 @@ describe("the author's work in the simulator panel", () => {
       "logs/c.jsonl": piSession(2),
       "run.jsonl": piSession(8),
       "long.jsonl": piSession(4000),
+      "edits.jsonl": piSession(3, { tool: "edit", quoting: true }),
+      "broken.token-policy.yaml": "keep_recent_turns: many\n",
       "held.mjs": HELD_STRATEGY,
       "notes.md": "# Notes\n",
       "commented.token-policy.yaml":
@@ -78,6 +80,16 @@ describe("the author's work in the simulator panel", () => {
     await hasTheWork();
   });
 
+  it("leaves an agent's own policy off after an exemption", async () => {
+    const own = panel.at("[id='set-agents/helper']");
+    await own.uncheck();
+    await panel.at("#agent-exempt").check();
+    await panel.at("#agent-exempt").uncheck();
+    assert.equal(await own.isChecked(), false);
+    await own.check();
+    await hasTheWork();
+  });
+
   it("edits the same agent after Compare", async () => {
     await panel.at("#compare").click();
     await panel.editor.page.locator(".view-line", { hasText: "@@" }).first().waitFor();
@@ -105,17 +117,31 @@ describe("the author's work in the simulator panel", () => {
     await hasTheWork();
   });
 
-  it("saves a cleared setting with its comment", async () => {
+  it("shows no figures for a broken policy", async () => {
     await panel.at("#pin").click();
     await panel.at("#choosePolicy").click();
-    await panel.editor.pick("commented.token-policy.yaml");
+    await panel.editor.pick("broken.token-policy.yaml");
     await panel.answer("Don't Save");
+    await panel.shows("[role=alert]", /^Not replayed\. broken\S+ keep_recent_turns/);
+    await panel.shows(".headline", "Nothing has been replayed");
+  });
+
+  it("saves no bad setting, and switches a cleared one off under its comment", async () => {
+    await panel.at("#choosePolicy").click();
+    await panel.editor.pick("commented.token-policy.yaml");
     await panel.holds("#set-keep_recent_turns", "4");
+    await panel.at("#set-keep_recent_turns").fill("-2");
+    await panel.at("#save").click();
+    await panel.shows("[role=alert]", /^Not replayed or saved\. .*keep_recent_turns is -2/);
+    assert.equal(await panel.at(".notice").count(), 1);
     await panel.at("#set-keep_recent_turns").fill("");
     await panel.at("#save").click();
     await eventually(() => {
       const saved = fs.readFileSync(path.join(folder, "commented.token-policy.yaml"), "utf8");
-      assert.match(saved, /^# Ours\.\n+# Cheap\.\nmax_tool_result_chars: 200\n$/);
+      assert.match(
+        saved,
+        /^# Ours\.\n\n# Breaks the cache\.\n# keep_recent_turns: 4\n\n# Cheap\.\nmax_tool_result_chars: 200\n$/,
+      );
     });
   });
 
@@ -131,6 +157,13 @@ describe("the author's work in the simulator panel", () => {
     await panel.shows("h3", "Input per call in c.jsonl");
   });
 
+  it("names a recording that a reload no longer finds", async () => {
+    fs.rmSync(path.join(folder, "logs/a.jsonl"));
+    await panel.at("#reload").click();
+    await panel.shows("[role=alert]", "The figures leave out logs/a.jsonl");
+    await panel.shows("h3", "2 conversations");
+  });
+
   it("draws a loss in a warm colour on a light page, and says what was cut from a call", async () => {
     const [red, green, blue] = await panel.at("#loss .warn").evaluate((element) => {
       const canvas = document.createElement("canvas").getContext("2d")!;
@@ -142,12 +175,38 @@ describe("the author's work in the simulator panel", () => {
     await panel.shows("#call .facts", "1 tool result cut or cleared");
   });
 
+  it("goes from a row of a folder to one small recording, and shows the text that an edit there lost", async () => {
+    await panel.at("#previous-call").click();
+    await panel.at("#chooseRecording").click();
+    await panel.editor.pick("edits.jsonl");
+    await panel.shows("#lost li", /edit\.oldText message 3: result of edit \(cut\).*row 2 of turn 1/);
+    await panel.shows("#lost mark", /^(?![^]*row 2 )[^]*row 11 of turn 1\s*$/);
+    assert.equal(await panel.at(".notice").count(), 0);
+    await panel.at("#lost").scrollIntoViewIfNeeded();
+    await panel.editor.picture("lost-quote");
+  });
+
+  it("cancels a long replay by keyboard, and replays when asked again", async () => {
+    fs.writeFileSync(path.join(folder, "hold"), "");
+    writePolicy("keep_recent_turns: 1\nstrategies: ./held.mjs\n");
+    await panel.holds("#set-strategies", "./held.mjs");
+    await panel.at("#cancel").waitFor();
+    await panel.at("#cancel").press("Enter");
+    await panel.shows("[role=alert]", "Cancelled");
+    await panel.at("main.stale").waitFor();
+    fs.rmSync(path.join(folder, "hold"));
+    await panel.editor.page.keyboard.press("Tab");
+    await panel.at("#replay:focus").waitFor();
+    await panel.editor.page.keyboard.press("Enter");
+    await panel.shows("main:not(.stale) #breakdown", "keep_recent_turns");
+  });
+
   it("keeps the policy and the figures when Tune is cancelled, and tunes when asked again", async () => {
     const hold = path.join(folder, "hold");
     await panel.at("#chooseRecording").click();
     await panel.editor.pick("run.jsonl");
     writePolicy("max_tool_result_chars: 200\nstrategies: ./held.mjs\n");
-    await panel.holds("#set-strategies", "./held.mjs");
+    await panel.holds("#set-max_tool_result_chars", "200");
     await panel.agreesWithCommandLine({ max_tool_result_chars: 200 });
     const figures = await panel.at(".cards").textContent();
 

@@ -21,15 +21,15 @@ describe("rewriting YAML", () => {
       "m:\n    a: 1 # one\n    b: 2\nc:\n  d: true\n# end",
     ],
     "removes a bare key": ["a: 1\nb: 2\n", { b: 2 }, "b: 2\n"],
-    "removes the comment above a key with it": [
+    "switches off a key that has a comment above it": [
       "a: 1\n# Why\n# b.\nb: 2\n# c\nc: 3\n",
       { a: 1, c: 3 },
-      "a: 1\n# c\nc: 3\n",
+      "a: 1\n# Why\n# b.\n# b: 2\n# c\nc: 3\n",
     ],
     "keeps the file's header, and a setting that is switched off": [
       "# Ours.\na: 1\n# off: 1\nb: 2\nc: 3\n",
       { c: 3 },
-      "# Ours.\n# off: 1\nc: 3\n",
+      "# Ours.\n# a: 1\n# off: 1\nc: 3\n",
     ],
     "adds to a list, and keeps a value's quotes": [
       "t:\n- a # first\nm: 'x'\nu: [a]\n",
@@ -68,9 +68,10 @@ describe("rewriting YAML", () => {
       fc.property(settings, settings, style, (from, to, collectionStyle) => {
         const lines = stringify(from, { collectionStyle, lineWidth: 30 }).trimEnd().split("\n");
         const comments = lines.map((_, index) => (index % 2 === 0 ? ` # note ${index};` : ""));
-        const text = rewrite(lines.map((line, index) => line + comments[index]!).join("\n"), to);
+        const above = lines.map((_, index) => (index % 3 === 1 ? `  # Above ${index};\n` : ""));
+        const text = rewrite(lines.map((line, index) => above[index]! + line + comments[index]!).join("\n"), to);
         assert.deepEqual(parse(text) ?? {}, to);
-        for (const comment of comments) assert.ok(text.includes(comment.trim()), text);
+        for (const comment of [...comments, ...above]) assert.ok(text.includes(comment.trim()), text);
 
         assert.deepEqual(JSON.parse(rewrite(JSON.stringify(from, null, 2), to, "/policy.json")), to);
       }),

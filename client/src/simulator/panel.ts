@@ -1,12 +1,21 @@
 import path from "node:path";
 import { formatNumber } from "../../../shared/src/format";
 import { listChanges } from "../../../shared/src/settingsTree";
-import type { CallAddress, Progress, Scenario, TargetChoice } from "../../../shared/src/simulatorMessages";
+import type { Progress, Scenario, TargetChoice } from "../../../shared/src/simulatorMessages";
 import { messageOf, type Opening, type PanelHost } from "./panelHost";
-import type { Notice, ToHost } from "./panelMessages";
+import type { Notice, PageData, ToHost } from "./panelMessages";
 import { edited, isUnsaved, withFileSettings, withRecordings, withReplacedPolicy, withSource } from "./panelState";
 import type { PanelState } from "./panelState";
 import { Replays } from "./replays";
+
+/** What an action's failure leaves undone. */
+const UNDONE: Partial<Record<ToHost["type"], string>> = {
+  save: "saved",
+  saveAs: "saved",
+  pin: "pinned",
+  tune: "tuned",
+  copyAs: "copied",
+};
 
 /** The simulator panel, less its page and the editor. Every change of its state goes through `update`. */
 export class SimulatorPanel {
@@ -25,7 +34,7 @@ export class SimulatorPanel {
     private readonly host: PanelHost,
     private state: PanelState,
   ) {
-    this.replays = new Replays(host.ask, { onStatus: () => this.postStatus(), onReport: () => this.postReport() });
+    this.replays = new Replays(host.ask, (news) => this.postStatus(news));
   }
 
   /** Changes nothing if it would replace unsaved settings, and the author wants to keep them. */
@@ -40,13 +49,14 @@ export class SimulatorPanel {
     // The file is read first, so that no replay starts on its empty stand-in.
     this.state = state;
     await this.readFile();
+    if (this.isFileBroken && (recordings || isAnotherFile)) this.replays.show(undefined);
   }
 
   async receive(message: ToHost): Promise<void> {
     try {
       await this.handle(message);
     } catch (error) {
-      this.tell({ severity: "error", text: messageOf(error) });
+      this.tell({ severity: "error", text: messageOf(error), undone: UNDONE[message.type] });
     }
   }
 
@@ -104,7 +114,7 @@ export class SimulatorPanel {
       case "replay":
         return this.replayAgain();
       case "cancel":
-        this.replays.cancel();
+        this.replays.cancel({ severity: "info", text: "Cancelled." });
         return this.postStatus();
       case "pin":
         return this.pin();
@@ -116,9 +126,13 @@ export class SimulatorPanel {
       case "saveAs":
         return this.save(message.type === "saveAs");
       case "openCall":
-        return this.openCall(message);
-      case "compareRequests":
-        return this.compareRequests(message);
+        return this.replays
+          .open(message.address)
+          .then((call) => call && host.post({ opened: { ...call, address: message.address } }));
+      case "compareRequests": {
+        const params = this.replays.paramsFor(message.address);
+        return params && host.showDiff(params.call, await host.ask("contextBudget/simulator/diff", params));
+      }
     }
   }
 
@@ -126,12 +140,10 @@ export class SimulatorPanel {
   private async greetPage(): Promise<void> {
     const { host } = this;
     this.pageEdits = 0;
-    host.post({ type: "state", state: this.state, edits: 0 });
-    this.postReport();
-    this.postStatus();
+    this.postStatus({ state: this.state, edits: 0, replay: this.replays.shown?.replay ?? null });
     const fields = await host.ask("contextBudget/simulator/fields", {});
-    host.post({ type: "options", options: { fields, targets: await host.ask("contextBudget/simulator/targets", {}) } });
-    host.post({ type: "options", options: { agents: await host.ask("contextBudget/simulator/agents", {}) } });
+    host.post({ fields, targets: await host.ask("contextBudget/simulator/targets", {}) });
+    host.post({ agents: await host.ask("contextBudget/simulator/agents", {}) });
   }
 
   /** Keeps it, shows it, and replays if the figures depend on what changed. */
@@ -139,21 +151,21 @@ export class SimulatorPanel {
     this.state = state;
     if (this.disposed) return;
     this.host.keep(state);
-    this.host.post({ type: "state", state, edits: this.pageEdits });
+    this.host.post({ state, edits: this.pageEdits });
     const { scenario } = this;
-    const asked = JSON.stringify([scenario, state.pinned]);
+    // What a broken file would hold is not known, so no figures stand for it.
+    const asked = this.isFileBroken ? "nothing" : JSON.stringify([scenario, state.pinned]);
     if (asked === this.replayed) return;
     this.replayed = asked;
+    if (this.isFileBroken) this.replays.cancel();
     this.tell();
-    if (state.recordings.length > 0)
+    if (state.recordings.length > 0 && !this.isFileBroken)
       void this.replays.replay(scenario, state.pinned && { ...scenario, ...state.pinned });
   }
 
   private async pin(): Promise<void> {
     const { policy, policyFolder } = this.scenario;
-    await this.host.ask("contextBudget/simulator/check", { policy }).catch((error: unknown) => {
-      throw new Error(`Not pinned. ${messageOf(error)}`);
-    });
+    await this.host.ask("contextBudget/simulator/check", { policy });
     this.update({ ...this.state, pinned: { policy, policyFolder } });
   }
 
@@ -188,16 +200,6 @@ export class SimulatorPanel {
     );
   }
 
-  private async openCall({ conversation, call }: CallAddress): Promise<void> {
-    const opened = await this.replays.open({ conversation, call });
-    if (opened) this.host.post({ type: "call", call: opened });
-  }
-
-  private async compareRequests({ conversation, call }: CallAddress): Promise<void> {
-    const params = { ...(this.replays.shown?.scenario ?? this.scenario), conversation, call };
-    await this.host.showDiff(call, await this.host.ask("contextBudget/simulator/diff", params));
-  }
-
   private async mayReplacePolicy(): Promise<boolean> {
     if (!isUnsaved(this.state)) return true;
     const answer = await this.host.askAboutUnsaved();
@@ -208,6 +210,7 @@ export class SimulatorPanel {
   private async save(elsewhere: boolean): Promise<void> {
     await this.readFile();
     const { scenario } = this;
+    await this.host.ask("contextBudget/simulator/check", scenario);
     const file = await this.host.savePolicy(scenario, this.state.source.file, elsewhere);
     if (file === undefined) return;
     // As written, a moved policy has other paths to its strategies. Reading it takes those in, and keeps later edits.
@@ -221,7 +224,7 @@ export class SimulatorPanel {
     this.watch(file);
     const settings = file && (await this.host.readPolicy(file).catch((error: unknown) => new Error(messageOf(error))));
     if (read !== this.fileReads) return;
-    if (settings instanceof Error) this.fileProblem = { severity: "error", text: settings.message };
+    if (settings instanceof Error) this.fileProblem = { severity: "error", text: settings.message, undone: "replayed" };
     else if (file && !settings)
       this.fileProblem = { severity: "warning", text: `${file} no longer exists. Save the policy to keep it.` };
     else this.fileProblem = undefined;
@@ -238,6 +241,10 @@ export class SimulatorPanel {
       file === undefined ? undefined : { file, stop: this.host.watchPolicy(file, () => void this.readFile()) };
   }
 
+  private get isFileBroken(): boolean {
+    return this.fileProblem?.severity === "error";
+  }
+
   private get scenario(): Scenario {
     const { recordings, openedAt, policy, assumedAgent, source } = this.state;
     const policyFolder = source.file ? path.dirname(source.file) : this.host.homeFolder();
@@ -249,16 +256,20 @@ export class SimulatorPanel {
     this.postStatus();
   }
 
-  private postStatus(): void {
+  private postStatus(news: Partial<PageData> = {}): void {
     const { replays, fileProblem } = this;
-    const notices = [...(fileProblem ? [fileProblem] : []), ...replays.notices, ...this.notices];
-    const stale = replays.stale || fileProblem?.severity === "error";
-    this.host.post({ type: "status", status: { progress: replays.progress, notices, stale } });
+    const notices = byCause([...(fileProblem ? [fileProblem] : []), ...replays.notices, ...this.notices]);
+    const [stale, unread] = [replays.stale || this.isFileBroken, replays.shown?.unread ?? 0];
+    this.host.post({ ...news, status: { progress: replays.progress, notices, stale, unread } });
   }
+}
 
-  private postReport(): void {
-    this.host.post({ type: "report", report: this.replays.shown?.report, pinned: this.replays.shown?.pinned });
-  }
+/** One notice for each cause, which starts with all that it kept from being done. */
+function byCause(notices: Notice[]): Notice[] {
+  return [...new Map(notices.map(({ text, severity }) => [text, severity]))].map(([cause, severity]) => {
+    const undone = new Set(notices.flatMap((notice) => (notice.text === cause && notice.undone) || []));
+    return { severity, text: undone.size > 0 ? `Not ${[...undone].join(" or ")}. ${cause}` : cause };
+  });
 }
 
 function isExempt(own: unknown): boolean {

@@ -1,12 +1,12 @@
 import type { Settings } from "../../../shared/src/settingsTree";
 import type { ParamsOf, ResultOf, Scenario, SimulatorMethod } from "../../../shared/src/simulatorMessages";
-import type { ToPage } from "./panelMessages";
+import type { PageData } from "./panelMessages";
 import type { PanelState } from "./panelState";
 
 /** All that the panel needs of the editor, so that its logic runs without one. */
 export interface PanelHost {
   ask: Ask;
-  post(message: ToPage): void;
+  post(news: Partial<PageData>): void;
   keep(state: PanelState): void;
   /** Where a policy without a file is taken to be. */
   homeFolder(): string;

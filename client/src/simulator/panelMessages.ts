@@ -12,6 +12,8 @@ import type { Edit, PanelState } from "./panelState";
 export interface Notice {
   severity: "error" | "warning" | "info";
   text: string;
+  /** What an error kept from being done, such as "saved". */
+  undone?: string;
 }
 
 export interface Status {
@@ -19,25 +21,30 @@ export interface Status {
   notices: Notice[];
   /** The figures are not those of the present settings. */
   stale: boolean;
+  /** How many of the chosen recordings the figures leave out. */
+  unread: number;
 }
 
-/** What there is to choose from. */
-export interface Options {
+/** All that the page draws. The host sends the parts that have changed. */
+export interface PageData {
+  state: PanelState;
+  /** Sent with the state: how many of this page's edits it holds. */
+  edits: number;
+  status: Status;
   fields: SettingField[];
   targets: TargetChoice[];
   agents: AgentChoice[];
+  /** Each report is a `ShownReport` as JSON. */
+  replay: { id: number; report: string; pinned?: string } | null;
+  opened: (OpenedCall & { address: ShownAddress }) | null;
 }
 
-export type ToPage =
-  /** `edits` counts those of this page that the state holds. One that lags would undo what is being typed. */
-  | { type: "state"; state: PanelState; edits: number }
-  | { type: "options"; options: Partial<Options> }
-  | { type: "status"; status: Status }
-  /** Each is a `ShownReport` as JSON. */
-  | { type: "report"; report?: string; pinned?: string }
-  | { type: "call"; call: OpenedCall };
+/** A call of one replay. A question about it means nothing once another is shown. */
+export interface ShownAddress extends CallAddress {
+  replay: number;
+}
 
-export type Action =
+export type ActionName =
   | "ready"
   | "chooseRecording"
   | "useExample"
@@ -51,14 +58,8 @@ export type Action =
   | "pin";
 
 export type ToHost =
-  | { type: Action }
+  | { type: ActionName }
   | { type: "edit"; edit: Edit }
   | { type: "tune"; fit: number; target: TargetChoice }
   | { type: "copyAs"; target: TargetChoice }
-  | ({ type: "openCall" | "compareRequests" } & CallAddress);
-
-/** The page's way to the host. */
-export interface Sender {
-  send(message: ToHost): void;
-  edit(edit: Edit): void;
-}
+  | { type: "openCall" | "compareRequests"; address: ShownAddress };

@@ -49,8 +49,10 @@ export const EMPTY_STATE: PanelState = {
 export type Edit =
   /** Without `value`, the setting goes, and so does each block below `within` that this leaves empty. */
   | { type: "set"; path: string[]; value?: unknown; within: string[] }
-  /** Switching a block off, or to null, sets it aside. On, it comes back, or else becomes `first`. */
-  | { type: "switch"; path: string[]; to: "on" | "off" | "null"; first?: Settings; within: string[] }
+  /** Switching a block off sets it aside. On, it comes back, or else becomes `first`. */
+  | { type: "switch"; path: string[]; on: boolean; first: Settings; within: string[] }
+  /** An exempt agent's entry is null. Ending that brings back just what it replaced. */
+  | { type: "exempt"; path: string[]; on: boolean }
   | { type: "choose"; choice: keyof Choices; value?: Choices[keyof Choices] }
   | { type: "revert" | "undo" | "unpin" | "restorePinned" };
 
@@ -59,6 +61,7 @@ export function edited(state: PanelState, edit: Edit): PanelState {
     case "set":
       return withPolicy(state, set(state.policy, edit.path, edit.value, edit.within));
     case "switch":
+    case "exempt":
       return switched(state, edit);
     case "choose":
       return { ...state, [edit.choice]: edit.value };
@@ -111,11 +114,15 @@ function set(policy: Settings, path: string[], value: unknown, within: string[])
   return isLeftEmpty ? set(changed, parent, undefined, within) : changed;
 }
 
-function switched(state: PanelState, { path, to, first, within }: Extract<Edit, { type: "switch" }>): PanelState {
-  const key = JSON.stringify(path);
+function switched(state: PanelState, edit: Extract<Edit, { on: boolean }>): PanelState {
+  const { path, on } = edit;
+  const [off, exempt] = [JSON.stringify(path), `exempt ${JSON.stringify(path)}`];
   const present = settingAt(state.policy, path);
-  const { [key]: kept, ...others } = state.setAside;
-  if (to === "on") return { ...withPolicy(state, set(state.policy, path, kept ?? first, within)), setAside: others };
-  const setAside = isObject(present) ? { ...others, [key]: present } : state.setAside;
-  return { ...withPolicy(state, set(state.policy, path, to === "null" ? null : undefined, within)), setAside };
+  const { [exempt]: replaced, ...setAside } = state.setAside;
+  if (isObject(present)) setAside[edit.type === "exempt" ? exempt : off] = present;
+  const policy =
+    edit.type === "exempt"
+      ? set(state.policy, path, on ? null : replaced, [])
+      : set(state.policy, path, on ? (replaced ?? setAside[off] ?? edit.first) : undefined, edit.within);
+  return { ...withPolicy(state, policy), setAside };
 }

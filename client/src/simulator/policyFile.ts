@@ -59,9 +59,10 @@ export class PolicyFile {
     const edit = new vscode.WorkspaceEdit();
     edit.replace(this.uri, new vscode.Range(0, 0, document.lineCount, 0), after);
     if (document.version !== version || !(after === before || (await vscode.workspace.applyEdit(edit)))) {
-      throw new Error(`${this.path} was not saved: it is read-only, or it changed in the meantime.`);
+      throw new Error(`${this.path} is read-only, or it changed in the meantime.`);
     }
-    if (document.isDirty && !(await document.save())) throw new Error(`${this.path} was changed but not saved.`);
+    if (document.isDirty && !(await document.save()))
+      throw new Error(`${this.path} was changed in its tab, but could not be written.`);
   }
 
   /** `template` is the text to start from, for its comments. */

@@ -1,26 +1,16 @@
 import uPlot from "uplot";
 import { formatNumber } from "../../../shared/src/format";
-import type { ShownAgent, ShownCall, ShownConversation } from "../../../shared/src/shownReport";
+import type { ShownAgent } from "../../../shared/src/shownReport";
+import { chartFont, type Palette } from "./plot";
+import type { Chosen } from "./selection";
 
 export const LANE_HEIGHT = 14;
 export const LANE_COUNT = 3;
 
-export interface ChartData {
-  conversation: ShownConversation;
-  /** The calls to draw: all of the conversation's, or one agent's. */
-  calls: ShownCall[];
-  limits: Limit[];
-  pinned?: ShownConversation;
-  selected?: number;
-}
-
-export interface Limit {
+interface Limit {
   name: string;
   tokens: number;
 }
-
-/** A colour of the theme, by its name in views.css. */
-export type Palette = (name: string) => string;
 
 /** One line for each different value among the agents' limits. */
 export function limitsOf(agents: ShownAgent[]): Limit[] {
@@ -34,9 +24,13 @@ export function limitsOf(agents: ShownAgent[]): Limit[] {
 }
 
 /** Draws what is no series: limits, compactions and the chosen call over the plot, and lanes of events under it. */
-export function drawMarks(plot: uPlot, data: ChartData, colour: Palette): void {
+export function drawMarks(
+  plot: uPlot,
+  { conversation, calls, call: chosen }: Chosen,
+  limits: Limit[],
+  colour: Palette,
+): void {
   const marks = new Marks(plot, colour);
-  const { conversation, calls, selected } = data;
   const drawn = new Set(calls.map(({ call }) => call));
   plot.ctx.save();
   plot.ctx.scale(uPlot.pxRatio, uPlot.pxRatio);
@@ -53,11 +47,9 @@ export function drawMarks(plot: uPlot, data: ChartData, colour: Palette): void {
   for (const { call, phase } of calls) if (phase === "blocked") marks.cell(call, 2, "bad", 3);
   for (const { call } of conversation.aborts) if (drawn.has(call)) marks.triangle(call, 2, "bad");
   for (const call of conversation.compactions) if (drawn.has(call)) marks.upright(call - 0.5, "compaction", [3, 3]);
-  if (selected !== undefined) {
-    marks.upright(selected, "text", []);
-    marks.pointer(selected);
-  }
-  [...data.limits].sort((a, b) => b.tokens - a.tokens).forEach((limit) => marks.limit(limit));
+  marks.upright(chosen.call, "text", []);
+  marks.pointer(chosen.call);
+  limits.toSorted((a, b) => b.tokens - a.tokens).forEach((limit) => marks.limit(limit));
   plot.ctx.restore();
 }
 
@@ -146,8 +138,4 @@ class Marks {
   private laneTop(lane: number): number {
     return this.box.bottom + 8 + lane * LANE_HEIGHT;
   }
-}
-
-export function chartFont(): string {
-  return `11px ${getComputedStyle(document.body).fontFamily}`;
 }

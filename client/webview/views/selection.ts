@@ -32,7 +32,7 @@ export function idOf({ path, conversation }: ShownConversation): string {
 }
 
 /** `report` has at least one conversation. */
-export function chosenIn({ transcripts: conversations }: ShownReport, selection: Selection): Chosen {
+export function chosenIn({ conversations }: ShownReport, selection: Selection): Chosen {
   const named = conversations.find((each) => idOf(each) === selection.conversation);
   const conversation =
     named ?? largest(conversations, ({ calls }) => calls.reduce((sum, call) => sum + call.input_before.tokens, 0));

@@ -1,6 +1,6 @@
 import { settingAt, withSetting, type Settings } from "../../../shared/src/settingsTree";
 import type { PolicyText, WritePolicyParams } from "../../../shared/src/simulatorMessages";
-import { InputError, causeOf } from "../errors";
+import { InputError } from "../errors";
 import { checkSettings, readSettings } from "../text/readSettings";
 import { policySchema, type Policy } from "../simulator/policy";
 import { SourceText } from "../text/sourceText";
@@ -35,13 +35,9 @@ export function writePolicy({ policy, policyFolder, into }: WritePolicyParams): 
       moved = withSetting(moved, path, relative(to, resolve(from, module)));
     }
   }
-  try {
-    readPolicy(into);
-    // The editor could not decode those bytes, and saving would replace them for good.
-    if (into.text.includes("\uFFFD"))
-      throw new InputError(`${nameOf(target)} is not UTF-8: reopen it in its own encoding`);
-    return rewriteYaml(new SourceText(nameOf(target), into.text), moved).raw;
-  } catch (error) {
-    throw new InputError(`Not saved. ${causeOf(error)}`);
-  }
+  readPolicy(into);
+  // The editor could not decode those bytes, and saving would replace them for good.
+  if (into.text.includes("\uFFFD"))
+    throw new InputError(`${nameOf(target)} is not UTF-8: reopen it in its own encoding`);
+  return rewriteYaml(new SourceText(nameOf(target), into.text), moved).raw;
 }

@@ -12,6 +12,7 @@ import type {
   UsageTotals,
 } from "../../../shared/src/replay";
 import { replayReport } from "../../../shared/src/replaySummary";
+import type { LostValue } from "../../../shared/src/simulatorMessages";
 import { InputError } from "../errors";
 import { Pace } from "../pace";
 import type { Call, Conversation } from "../recordings/conversation";
@@ -19,6 +20,8 @@ import { RepeatedCalls } from "../recordings/repeatedCalls";
 import { windowOf } from "./agentRules";
 import { Composition } from "./composition";
 import type { CostMeter } from "./cost";
+import { LossIndex } from "./loss/lost";
+import { placesOfLoss } from "./loss/lostValues";
 import { commonestModel } from "./measured";
 import type { Policy } from "./policy";
 import { writeRequest } from "./request";
@@ -26,7 +29,7 @@ import { requestDiff } from "./requestDiff";
 import { Simulation, type ReplayOptions, type Step } from "./simulation";
 import { STAGES } from "./stages";
 import { callStrategy, describeThrown } from "./strategies";
-import { Warnings } from "./warnings";
+import { absentAgents, Warnings } from "./warnings";
 
 /** Conversations as they are read, and the files that could not be. */
 export interface ConversationSource {
@@ -41,6 +44,7 @@ export interface Replayable {
 }
 
 export interface InspectedCall extends CallDetail {
+  lost: LostValue[];
   diff(): string;
 }
 
@@ -58,6 +62,8 @@ export async function replayAll(
     if (pace.due()) await pace.pause(0).then(() => onProgress(0));
     reports.push(repeated.flag(await replay(conversation, policy, { ...options, onProgress }), conversation));
   }
+  const absent = absentAgents(policy, reports);
+  if (absent) for (const { warnings } of reports) warnings.push(absent);
   return replayReport(reports, source.skipped);
 }
 
@@ -120,8 +126,10 @@ export async function inspectCall(
   const { report, prepared } = await simulation.run((step) => (step.call === call ? "stop" : undefined));
   const composition = new Composition(simulation.measured);
   composition.add(call, prepared);
+  const losses = report.lost.length > 0 && (await LossIndex.of(conversation, new Pace(options), 1));
   return {
     report,
+    lost: losses ? placesOfLoss(losses.lost(call, prepared), prepared) : [],
     before: writeRequest(prepared.before, conversation, call),
     after: writeRequest(prepared.after, conversation, call),
     composition: composition.shares(),

@@ -13,16 +13,27 @@ const FOLD = /[^]{1,120}/gu;
  * replay knows which message became which, so this takes linear time where a diff of the two texts would give up.
  */
 export function requestDiff(before: Request, after: Request): string {
-  const blocks = [preambleBlocks(before.preamble, after.preamble)];
+  const blocks = Array.from(fatesOf(before, after), ({ heading, original, kept }) => [
+    `@@ ${heading} @@`,
+    ...marked(linesOf(original), linesOf(kept)),
+  ]);
+  return `${[preambleBlocks(before.preamble, after.preamble), ...blocks].flat().join("\n")}\n`;
+}
+
+/** What became of one message. */
+interface Fate {
+  heading: string;
+  original?: Message;
+  kept?: Message;
+}
+
+export function* fatesOf(before: Request, after: Request): Generator<Fate> {
   const originals = before.history.messages();
-  const block = (index: number | undefined, kept: Message | undefined): void => {
+  const fateOf = (index: number | undefined, kept: Message | undefined): Fate => {
     const original = index === undefined ? undefined : originals[index];
     const place = index === undefined ? "new message" : `message ${formatNumber(index + 1)}`;
     const fate = kept ? (original && original !== kept ? " (cut)" : "") : " (dropped)";
-    blocks.push([
-      `@@ ${place}: ${speaker((original ?? kept)!)}${fate} @@`,
-      ...marked(linesOf(original), linesOf(kept)),
-    ]);
+    return { heading: `${place}: ${speaker((original ?? kept)!)}${fate}`, original, kept };
   };
   const indexes = new Map<object, number>();
   for (const [index, message] of originals.entries()) {
@@ -32,12 +43,11 @@ export function requestDiff(before: Request, after: Request): string {
   for (const message of after.history.messages()) {
     const keys = [message, ...message.parts.map((part) => part.origin ?? part)];
     const index = keys.map((key) => indexes.get(key) ?? -1).find((found) => found >= next);
-    while (next < (index ?? 0)) block(next++, undefined);
-    block(index, message);
+    while (next < (index ?? 0)) yield fateOf(next++, undefined);
+    yield fateOf(index, message);
     if (index !== undefined) next++;
   }
-  while (next < originals.length) block(next++, undefined);
-  return `${blocks.flat().join("\n")}\n`;
+  while (next < originals.length) yield fateOf(next++, undefined);
 }
 
 function preambleBlocks(before: Preamble, after: Preamble): string[] {

@@ -1,9 +1,19 @@
 import { listed, quantity } from "../../../shared/src/format";
+import type { ConversationReport } from "../../../shared/src/replay";
 import { sameSettings } from "../../../shared/src/settingsTree";
 import { entryFor, windowOf } from "./agentRules";
 import { recordsSystem } from "./measured";
-import { AGENT_POLICY_KEYS } from "./policy";
+import { AGENT_POLICY_KEYS, type Policy } from "./policy";
 import type { Simulation } from "./simulation";
+
+/** An entry under `agents` is idle only if none of the conversations has its agent. */
+export function absentAgents(policy: Policy, reports: readonly ConversationReport[]): string | undefined {
+  const present = new Set(reports.flatMap(({ agents }) => agents.map(({ name }) => name)));
+  const absent = Object.keys(policy.agents ?? {}).filter((name) => name !== "*" && !present.has(name));
+  if (absent.length === 0) return undefined;
+  const [subject, whose] = reports.length > 1 ? ["The conversations have", "Their"] : ["The recording has", "Its"];
+  return `${subject} no agent ${listed(absent)}. ${whose} agents are ${listed(present)}.`;
+}
 
 /** Says what a replay could not know or do, so that a setting which did nothing is never taken for a harmless one. */
 export class Warnings {
@@ -64,9 +74,6 @@ export class Warnings {
 
   private *onAgents(): Generator<string> {
     const { policy, pipelines, strategies } = this.simulation;
-    const absent = Object.keys(policy.agents ?? {}).filter((name) => name !== "*" && !pipelines.has(name));
-    if (absent.length > 0)
-      yield `The recording has no agent ${listed(absent)}. Its agents are ${listed(pipelines.keys())}.`;
     const [root, ...subagents] = pipelines.keys();
     const { own } = pipelines.get(root!)!.rules;
     // A tier's window holds for subagents too.

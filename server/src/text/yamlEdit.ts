@@ -7,8 +7,8 @@ import { insertion, type SourceText, type Span, type TextEdit } from "./sourceTe
 import { parseYaml, spanOfNode } from "./yaml";
 
 /**
- * The YAML or JSON file changed to hold `wanted`. Only the values that differ are touched, and a comment goes only with
- * its key. A `yaml` Document would reformat the whole file. Throws `InputError` where other values would change too.
+ * The YAML or JSON file changed to hold `wanted`. Only the values that differ are touched, and no comment is
+ * lost. A `yaml` Document would reformat the whole file. Throws `InputError` where other values would change too.
  */
 export function rewriteYaml(source: SourceText, wanted: object): SourceText {
   const json = /\.json$/i.test(source.path) || /^\s*\{\s*"/.test(source.text);
@@ -131,22 +131,17 @@ class Rewriter {
     }
     const lines = { start: this.source.lineAround(span.start).start, end: this.source.lineAround(span.end).end };
     // A comment means little without its setting, so the two stay together, switched off.
-    if (this.commentsIn({ start: span.start, end: lines.end }).length > 0) {
+    if (this.isExplainedAbove(lines.start) || this.commentsIn({ start: span.start, end: lines.end }).length > 0) {
       const indent = this.before(span.start);
       return [{ ...lines, text: this.source.slice(lines).replace(new RegExp(`^(?:${indent})?`, "gm"), `${indent}# `) }];
     }
-    const start = this.startOfCommentAbove(span.start);
-    return [{ start, end: Math.min(lines.end + 1, this.source.text.length), text: "" }];
+    return [{ start: lines.start, end: Math.min(lines.end + 1, this.source.text.length), text: "" }];
   }
 
-  /** Of the lines that explain a key. The file's header does not, and nor do settings that are switched off. */
-  private startOfCommentAbove(key: number): number {
-    const [own, mark] = [this.source.positionAt(key).line, `${this.before(key)}#`];
-    let line = own;
-    while (line > 0 && this.source.text.startsWith(mark, this.source.lineSpan(line - 1).start)) line--;
-    const { start } = this.source.lineSpan(line);
-    const staysBehind = line === 0 || /^ *# *(?:[a-z][\w*-]*|".*"):/m.test(this.source.slice({ start, end: key }));
-    return staysBehind ? this.source.lineSpan(own).start : start;
+  /** A setting that is switched off explains nothing. */
+  private isExplainedAbove(lineStart: number): boolean {
+    const above = lineStart > 0 ? this.source.slice(this.source.lineAround(lineStart - 1)) : "";
+    return /^ *#(?! *(?:[a-z][\w*-]*|".*"):)/.test(above);
   }
 
   private commentsMovedAbove(span: Span): TextEdit[] {

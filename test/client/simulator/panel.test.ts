@@ -4,7 +4,7 @@ import path from "node:path";
 import { CancellationTokenSource } from "vscode-languageserver";
 import { SimulatorPanel } from "../../../client/src/simulator/panel";
 import type { PanelHost } from "../../../client/src/simulator/panelHost";
-import type { Status, ToHost, ToPage } from "../../../client/src/simulator/panelMessages";
+import type { PageData, Status, ToHost } from "../../../client/src/simulator/panelMessages";
 import { EMPTY_STATE, isUnsaved, type PanelState } from "../../../client/src/simulator/panelState";
 import type { Settings } from "../../../shared/src/settingsTree";
 import type { ShownReport } from "../../../shared/src/shownReport";
@@ -20,7 +20,7 @@ const HARNEST = { name: "harnest", title: "Harnest" };
 /** An editor whose policy files are in memory, in front of the real server. */
 class FakeEditor implements PanelHost {
   readonly files = new Map<string, Settings>();
-  readonly posted: ToPage[] = [];
+  readonly page = {} as PageData;
   readonly asked: string[] = [];
   state: PanelState = EMPTY_STATE;
   answer: "save" | "discard" | undefined;
@@ -37,7 +37,7 @@ class FakeEditor implements PanelHost {
     signal?.addEventListener("abort", () => work.cancel());
     return this.client.connection.sendRequest(method, params, work.token);
   };
-  post = (message: ToPage): void => void this.posted.push(message);
+  post = (news: Partial<PageData>): void => void Object.assign(this.page, news);
   keep = (state: PanelState): void => void (this.state = JSON.parse(JSON.stringify(state)) as PanelState);
   homeFolder = (): string => "/project";
   readPolicy = (file: string): Promise<Settings | undefined> => Promise.resolve(this.files.get(file));
@@ -64,7 +64,7 @@ class FakeEditor implements PanelHost {
   }
 
   get status(): Status {
-    return this.posted.findLast((message) => message.type === "status")!.status;
+    return this.page.status;
   }
 
   get notices(): string {
@@ -75,7 +75,7 @@ class FakeEditor implements PanelHost {
   settled(): Promise<ShownReport> {
     return eventually(() => {
       assert.deepEqual([this.status.progress, this.status.stale], [undefined, false], this.notices);
-      return JSON.parse(this.posted.findLast((message) => message.type === "report")!.report!) as ShownReport;
+      return JSON.parse(this.page.replay!.report) as ShownReport;
     });
   }
 }
@@ -105,9 +105,9 @@ describe("the simulator panel's logic", () => {
     await editor.settled();
     await send({ type: "edit", edit: { type: "choose", choice: "selection", value: { call: 3 } } });
     await set("keep_recent_turns", 1);
-    assert.equal((await editor.settled()).transcripts[0]!.calls.at(-1)!.turns_removed, 5);
+    assert.equal((await editor.settled()).conversations[0]!.calls.at(-1)!.turns_removed, 5);
     assert.deepEqual(editor.asked, ["replay", "replay"]);
-    assert.equal(editor.posted.findLast((message) => message.type === "state")!.edits, 2);
+    assert.equal(editor.page.edits, 2);
   });
 
   it("goes on in a new panel from the state that was kept, and takes in what the file gained meanwhile", async () => {
@@ -158,10 +158,59 @@ describe("the simulator panel's logic", () => {
     assert.deepEqual([editor.state.source.file, isUnsaved(editor.state)], [moved, false]);
   });
 
+  it("answers no question about a call of a replay that another has replaced", async () => {
+    await editor.settled();
+    const address = { replay: editor.page.replay!.id, conversation: 0, call: 12 };
+    await panel.open({ recordings: [scratchFolder({ "small.jsonl": piSession(1) })] });
+    await editor.settled();
+    for (const type of ["openCall", "compareRequests"] as const) await send({ type, address });
+    assert.deepEqual([editor.notices, editor.page.opened], ["", undefined]);
+    await send({ type: "openCall", address: { ...address, replay: editor.page.replay!.id, call: 2 } });
+    assert.equal(editor.page.opened?.address.call, 2);
+  });
+
+  it("names a recording that a reload no longer finds, whether it was chosen by name or by its folder", async () => {
+    for (const byName of [true, false]) {
+      const logs = scratchFolder({ "a.jsonl": piSession(1), "b.jsonl": piSession(2), "notes.json": "{}" });
+      await panel.open({ recordings: byName ? ["a.jsonl", "b.jsonl"].map((name) => path.join(logs, name)) : [logs] });
+      await editor.settled();
+      assert.equal(editor.notices, "");
+      fs.rmSync(path.join(logs, "b.jsonl"));
+      await eventually(() => assert.notEqual(Date.now(), editor.state.openedAt));
+      await send({ type: "reload" });
+      await editor.settled();
+      assert.match(editor.notices, /^The figures leave out \S*b\.jsonl[^\n]*$/);
+      assert.equal(editor.status.unread, Number(byName));
+    }
+  });
+
+  it("ends an exemption with just what it replaced", async () => {
+    const [path, own] = [["agents", "helper"], { max_model_calls: 7 }];
+    const after = async (type: "switch" | "exempt", on: boolean): Promise<unknown> => {
+      await send({ type: "edit", edit: { type, path, on, first: {}, within: [] } });
+      return editor.state.policy.agents;
+    };
+    await set("agents", { helper: own });
+    assert.deepEqual([await after("exempt", true), await after("exempt", false)], [{ helper: null }, { helper: own }]);
+    await after("switch", false);
+    assert.deepEqual([await after("exempt", true), await after("exempt", false)], [{ helper: null }, undefined]);
+    await after("exempt", true);
+    assert.deepEqual(await after("switch", true), { helper: own });
+  });
+
+  it("gives a bad setting one message, with all that it prevented", async () => {
+    await set("keep_recent_turns", -2);
+    await send({ type: "save" });
+    await eventually(() =>
+      assert.match(editor.notices, /^Not replayed or saved\. [^\n]*keep_recent_turns is -2[^\n]*$/),
+    );
+    assert.deepEqual(editor.files.get(FILE), { keep_recent_turns: 4 });
+  });
+
   it("refuses to pin an invalid policy", async () => {
     await set("max_model_calls", 0);
     await send({ type: "pin" });
-    assert.match(editor.notices, /Not pinned.*max_model_calls is 0/);
+    assert.match(editor.notices, /^Not (replayed or )?pinned.*max_model_calls is 0/);
     await set("max_model_calls", 1);
     await editor.settled();
     assert.equal(editor.state.pinned, undefined);

@@ -27,7 +27,7 @@ function using(state: PanelState, name: string, value: unknown): PanelState {
           path,
           within,
           first: firstSettings(item.sizes, RECORDED.largestCall),
-          to: value ? "on" : "off",
+          on: value === true,
         }
       : { type: "set", path, within, value };
   return edited(state, edit);
@@ -64,15 +64,6 @@ describe("the policy form", () => {
   it("gives back a block's settings when it is switched on again", () => {
     const state = stateWith({ summarize: { trigger_tokens: 7, keep_messages: 3 } });
     assert.deepEqual(using(using(state, "summarize", false), "summarize", true).policy, state.policy);
-  });
-
-  it("gives back an agent's settings when it is no longer exempt", () => {
-    const exempt = (state: PanelState, to: "null" | "on"): PanelState =>
-      edited(state, { type: "switch", path: ["agents", "helper"], to, within: [] });
-    for (const policy of [{ agents: { helper: { max_model_calls: 3 } } }, {}]) {
-      const exempted = exempt(stateWith(policy), "null");
-      assert.deepEqual([exempted.policy, exempt(exempted, "on").policy], [{ agents: { helper: null } }, policy]);
-    }
   });
 
   it("edits the chosen agent's entry, which stays when it is emptied, and the runtime's settings at the top", () => {

@@ -20,7 +20,7 @@ describe("the reader's selection", () => {
   };
 
   it("stays on its conversation when a file that sorts first is added", async () => {
-    const selection = { conversation: idOf((await reportOn({ b: 5, c: 3 })).transcripts[1]!), call: 2 };
+    const selection = { conversation: idOf((await reportOn({ b: 5, c: 3 })).conversations[1]!), call: 2 };
     assert.deepEqual(chosen(await reportOn({ a: 4, b: 5, c: 3 }), selection), ["c", 2, 2]);
   });
 

@@ -53,6 +53,26 @@ export class PanelDriver {
     return this.editor.page.locator(".monaco-dialog-box").getByRole("button", { name, exact: true }).click();
   }
 
+  /** The contrast of the verdict's faintest text, as WCAG reckons it, and the chart as it is drawn. */
+  async colours(): Promise<{ leastContrast: number; chart: string }> {
+    const pixels = await this.at("body, #verdict :is(h2, dt, dd, span, p)").evaluateAll((all) =>
+      all.map((element) => {
+        const canvas = document.createElement("canvas").getContext("2d")!;
+        canvas.fillStyle = getComputedStyle(element)[element === document.body ? "backgroundColor" : "color"];
+        canvas.fillRect(0, 0, 1, 1);
+        return [...canvas.getImageData(0, 0, 1, 1).data];
+      }),
+    );
+    const light = (value: number): number => (value <= 10 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
+    const [page, ...texts] = pixels.map(
+      ([r, g, b]) => 0.2126 * light(r!) + 0.7152 * light(g!) + 0.0722 * light(b!) + 0.05,
+    );
+    return {
+      leastContrast: Math.min(...texts.map((text) => Math.max(text / page!, page! / text))),
+      chart: await this.at("#chart canvas").evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL()),
+    };
+  }
+
   clipboard(): Promise<string> {
     return this.editor.page.evaluate(() => navigator.clipboard.readText());
   }

@@ -17,6 +17,7 @@ import {
 } from "../../../shared/src/simulatorMessages";
 import { eventually } from "../../editor/support/eventually";
 import { memoryServer, type TestClient } from "../../support/languageClient";
+import { adkEvent } from "../../recordings/samples";
 import { piSession } from "../../support/piSession";
 import { runCli, scratchFolder } from "../../support/scratch";
 
@@ -62,7 +63,22 @@ describe("the simulator's requests", () => {
 
   it("says what a call lost", async () => {
     const params = { ...scenario({ ...estimate, keep_recent_turns: 1 }), conversation: 0, call: 5 };
-    assert.deepEqual((await ask("contextBudget/simulator/call", params)).lost, ["ledger_3.csv"]);
+    assert.deepEqual((await ask("contextBudget/simulator/call", params)).lost, [
+      { text: "ledger_3.csv", place: "message 7: result of read (dropped)", seen: 0 },
+    ]);
+  });
+
+  it("warns of an agent only if no conversation has it", async () => {
+    const events = ["lead", "helper"].flatMap((agent) => [
+      adkEvent("user", "user", "go"),
+      adkEvent(agent, "model", "ok"),
+    ]);
+    fs.writeFileSync(path.join(folder, "team.json"), JSON.stringify({ events }));
+    const { conversations } = await replay(scenario({ agents: { helper: {}, hepler: {} } }, "."));
+    const warned = new Set(
+      conversations.flatMap(({ warnings }) => warnings.filter((text) => text.includes("no agent"))),
+    );
+    assert.deepEqual([...warned], ["The conversations have no agent hepler. Their agents are main, lead, helper."]);
   });
 
   it("marks in a call's request just what was cut, and shows only what the model is sent", async () => {
@@ -113,8 +129,8 @@ describe("the simulator's requests", () => {
     await assert.rejects(replay(scenario({ keep_recent_turns: 0 })), /keep_recent_turns is 0/);
     await assert.rejects(replay(scenario({}, "gone.jsonl")), /gone\.jsonl: no such file/);
     await assert.rejects(replay(scenario({}, "notes.json")), /notes\.json: it is not a recording/);
-    const { transcripts, skipped } = await replay(scenario(estimate, "."));
-    assert.deepEqual([transcripts.length, skipped.length], [1, 1]);
+    const { conversations, skipped } = await replay(scenario(estimate, "."));
+    assert.deepEqual([conversations.length, skipped.length], [1, 1]);
   });
 
   it("offers a field for every setting of a policy", async () => {

@@ -13,16 +13,15 @@ export async function loadedRecordings({ recordings, openedAt }: Opened, watch: 
   const key = JSON.stringify([recordings, openedAt]);
   if (latest?.key !== key) {
     latest = undefined;
-    const folder = folderOfAll(recordings);
-    latest = { key, loaded: await new ChosenRecordings(recordings, (path) => relative(folder, path), watch).loadAll() };
+    latest = { key, loaded: await new ChosenRecordings(recordings, namesAmong(recordings), watch).loadAll() };
   }
   return latest.loaded;
 }
 
-/** Names that are relative to it tell the files apart, and stay the same when a file is added. */
-function folderOfAll(paths: readonly string[]): string {
+/** Names relative to the folder that holds all `paths`. They tell the files apart, and stay the same when a file is added. */
+export function namesAmong(paths: readonly string[]): (path: string) => string {
   const holdsAll = (folder: string): boolean => paths.every((path) => !relative(folder, path).startsWith("../"));
   let folder = dirname(paths[0] ?? "/");
   while (!holdsAll(folder) && dirname(folder) !== folder) folder = dirname(folder);
-  return folder;
+  return (path) => relative(folder, path);
 }

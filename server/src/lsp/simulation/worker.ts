@@ -7,7 +7,7 @@ import { exportTo, namesStrategies, openCall, simulate, sourceOf, tunePolicy } f
 import type { Setup, Watch } from "../../api/replay";
 import { InputError } from "../../api/errors";
 import { serve } from "../../api/threads";
-import { loadedRecordings, type Opened } from "./loadedRecordings";
+import { loadedRecordings, namesAmong, type Opened } from "./loadedRecordings";
 
 /** A scenario, checked and resolved by the server. */
 export interface Job extends Setup, Opened {}
@@ -18,15 +18,18 @@ const JOBS = {
   async replay(job: Job, watch: Watch): Promise<Replayed> {
     const report = await simulate(sourceOf(await loadedRecordings(job, watch), watch), job, watch);
     for (const conversation of report.transcripts) conversation.warnings = conversation.warnings.map(inPanelTerms);
+    const chosen = job.recordings.map(namesAmong(job.recordings));
     return {
       report: JSON.stringify(shownReport(report)),
       strategiesLeftOut: job.strategyFolder === undefined && namesStrategies(job.policy),
+      files: [...new Set(report.transcripts.map(({ path }) => path))],
+      unread: report.skipped.filter(({ path }) => chosen.includes(path)),
     };
   },
 
   async call(job: Job & CallAddress, watch: Watch): Promise<OpenedCall> {
-    const { report, composition } = await open(job, watch);
-    return { conversation: job.conversation, call: job.call, lost: report.lost, composition };
+    const { lost, composition } = await open(job, watch);
+    return { lost, composition };
   },
 
   async diff(job: Job & CallAddress, watch: Watch): Promise<string> {

@@ -103,6 +103,10 @@ function spellings(value: string): string[] {
   return ascii === value ? [value] : [...new Set([value, escaped, ascii])];
 }
 
+export function holds(message: Message, value: string): boolean {
+  return inMessage(message, { spellings: spellings(value), holders: [] });
+}
+
 function inText(text: string, { spellings }: Sought): boolean {
   return spellings.some((word) => text.includes(word));
 }

@@ -1,7 +1,7 @@
-import { formatNumber, quantity } from "../../../shared/src/format";
-import type { Abort, Budget } from "../../../shared/src/replay";
+import type { ComponentChildren, VNode } from "preact";
+import { formatNumber, formatPercent, quantity } from "../../../shared/src/format";
+import { isDispatched, type Abort, type Budget } from "../../../shared/src/replay";
 import type { ShownCall, ShownConversation } from "../../../shared/src/shownReport";
-import { h, type Child } from "../dom";
 import { change } from "./figures";
 
 const BUDGET_NAMES: Record<Budget, string> = {
@@ -10,19 +10,20 @@ const BUDGET_NAMES: Record<Budget, string> = {
   model_calls: "max_model_calls",
 };
 
-export interface CallEvent {
+interface CallEvent {
   tone: "bad" | "warn" | "muted";
   text: string;
 }
 
 /** One call's report. */
-export function callSummary(call: ShownCall, conversation: ShownConversation): Child {
-  const count = ({ tokens, estimated }: ShownCall["input_before"]): Child => [
-    formatNumber(tokens),
-    h("span", { class: "muted small" }, estimated ? " estimated" : " reported"),
-  ];
-  const recorded = (tokens: number | null): Child =>
-    tokens === null ? h("span", { class: "muted" }, "unknown") : count({ tokens, estimated: false });
+export function CallSummary({ call, conversation }: { call: ShownCall; conversation: ShownConversation }): VNode {
+  const count = ({ tokens, estimated }: ShownCall["input_before"]): VNode => (
+    <>
+      {formatNumber(tokens)} <span class="muted small">{estimated ? "estimated" : "reported"}</span>
+    </>
+  );
+  const recorded = (tokens: number | null): VNode =>
+    tokens === null ? <span class="muted">unknown</span> : count({ tokens, estimated: false });
   const removed = [
     call.turns_removed > 0 && quantity(call.turns_removed, "turn"),
     call.messages_removed > 0 && quantity(call.messages_removed, "message"),
@@ -32,33 +33,31 @@ export function callSummary(call: ShownCall, conversation: ShownConversation): C
     removed.length > 0 && `${removed.join(", ")} dropped`,
     call.results_cut > 0 && `${quantity(call.results_cut, "tool result")} cut or cleared`,
   ].filter(Boolean);
-  const isUnchanged = call.input_before.tokens === call.input_after.tokens;
-  const facts: [string, Child][] = [
-    ["Input before", count(call.input_before)],
-    [
-      "Input after",
-      call.phase === "not_reached"
-        ? "not sent"
-        : [count(call.input_after), " ", change(call.input_before.tokens, call.input_after.tokens)],
-    ],
-    ["Cut", changes.join("; ") || (isUnchanged ? "nothing" : "text within messages")],
-    ["Cache read", recorded(call.cached_input_tokens)],
-    ["Output", recorded(call.output_tokens)],
-  ];
-  const events = eventsOf(call, conversation);
-  return [
-    h(
-      "dl",
-      { class: "facts" },
-      facts.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
-    ),
-    events.length > 0 &&
-      h(
-        "ul",
-        { class: "events" },
-        events.map(({ tone, text }) => h("li", { class: tone }, text)),
-      ),
-  ];
+  const [before, after] = [call.input_before.tokens, call.input_after.tokens];
+  const facts: Record<string, ComponentChildren> = {
+    "Input before": count(call.input_before),
+    "Input after": isDispatched(call) ? [count(call.input_after), " ", change(before, after, "no change")] : "not sent",
+    Cut: changes.join("; ") || (before === after ? "nothing" : "text within messages"),
+    "Cache read": recorded(call.cached_input_tokens),
+    Output: recorded(call.output_tokens),
+  };
+  return (
+    <>
+      <dl class="facts">
+        {Object.entries(facts).map(([name, value]) => (
+          <div>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      <ul class="events">
+        {eventsOf(call, conversation).map(({ tone, text }) => (
+          <li class={tone}>{text}</li>
+        ))}
+      </ul>
+    </>
+  );
 }
 
 /** What is worth knowing about a call besides its size. */
@@ -88,15 +87,13 @@ export function eventsOf(call: ShownCall, { aborts, compactions }: ShownConversa
   return events.flatMap(([tone, text]) => (text ? [{ tone, text }] : []));
 }
 
-/** A call in a sentence or two, for a screen reader. */
-export function describeCall(call: ShownCall, conversation: ShownConversation): string {
-  const after = call.phase === "not_reached" ? "" : `, ${formatNumber(call.input_after.tokens)} after`;
-  const size = `Call ${call.call}, run ${call.run}: ${formatNumber(call.input_before.tokens)} tokens before${after}.`;
-  return [size, ...eventsOf(call, conversation).map(({ text }) => text)].join(" ");
+export function describeSize(call: ShownCall): string {
+  const after = isDispatched(call) ? `${formatNumber(call.input_after.tokens)} after` : "not sent";
+  return `${formatNumber(call.input_before.tokens)} tokens before, ${after}`;
 }
 
 function describeAbort({ reason, limit, observed }: Abort): string {
   return reason === "run_tokens"
     ? `The guard aborted the run at ${formatNumber(observed)} tokens; its limit is ${formatNumber(limit)}.`
-    : `The guard aborted the run at ${formatNumber(observed)}% of the window; its limit is ${limit}%.`;
+    : `The guard aborted the run at ${formatPercent(observed, 100)} of the window; its limit is ${limit}%.`;
 }
