@@ -74,6 +74,7 @@ const bundles = await Promise.all([
       prices: "@pydantic/genai-prices",
       mcpClient: "server/src/capture/mcpClient.ts",
       keyShapes: "server/src/capture/keyShapes.ts",
+      action: "integrations/github-action/main.ts",
       sampler: "openapi-sampler",
       reportDocument: "client/webview/reportDocument.tsx",
     },

@@ -28,6 +28,10 @@ async function main(): Promise<void> {
   addUsageCommand(program);
   addCaptureCommand(program);
   addLspCommand(program);
+  program
+    .command("hook")
+    .description("tell Claude Code when its edit broke a budget; the plugin runs this")
+    .action(async () => (await import("./hook")).hook());
   await program.parseAsync();
 }
 
