@@ -1,11 +1,12 @@
 // The page's side of its talk with the host.
 import type { ButtonHTMLAttributes, VNode } from "preact";
+import type { WebviewApi } from "vscode-webview";
 import type { ActionName, PageData, ToHost } from "../src/simulator/panelMessages";
-import { edited, EMPTY_STATE, type Edit } from "../src/simulator/panelState";
+import { edited, EMPTY_STATE, type Choices, type Edit } from "../src/simulator/panelState";
 
 export type { PageData };
 
-const editor = acquireVsCodeApi();
+const editor: WebviewApi<never> = acquireVsCodeApi();
 let draw: (data: PageData) => void;
 let data: PageData = {
   ...{ state: EMPTY_STATE, edits: 0, status: { notices: [], stale: false, unread: 0 } },
@@ -29,6 +30,10 @@ export function send(message: ToHost): void {
 export function edit(change: Edit): void {
   send({ type: "edit", edit: change });
   draw((data = { ...data, state: edited(data.state, change), edits: data.edits + 1 }));
+}
+
+export function chooser<Name extends keyof Choices>(choice: Name): (value: Choices[Name]) => void {
+  return (value) => edit({ type: "choose", choice, value });
 }
 
 /** A button that asks the host to act. */

@@ -7,7 +7,7 @@ import type { ShownReport } from "../../shared/src/shownReport";
 import { CallText, useOpenedCall } from "./controls/openedCall";
 import { PolicyPane } from "./controls/policyPane";
 import { Toolbar } from "./controls/toolbar";
-import { Action, connect, edit, type PageData } from "./host";
+import { Action, chooser, connect, type PageData } from "./host";
 import { Details, Overview, useView } from "./views/reportView";
 
 function Page(data: PageData): VNode {
@@ -16,9 +16,7 @@ function Page(data: PageData): VNode {
     () => [replay?.report, replay?.pinned].map((json) => (json ? (JSON.parse(json) as ShownReport) : undefined)),
     [replay],
   );
-  const view = useView(report, pinned, state.selection, (value) =>
-    edit({ type: "choose", choice: "selection", value }),
-  );
+  const view = useView(report, pinned, state.selection, chooser("selection"));
   const address = replay && view && { replay: replay.id, conversation: view.index, call: view.call.call };
   const opened = useOpenedCall(address ?? undefined, data);
   return (

@@ -103,6 +103,7 @@ describe("the HTML report, opened as a file in Chromium", () => {
     assert.ok(Math.abs((await callAt(0.9)) - 2450) < 20);
     await page.mouse.dblclick(x + width * 0.5, y + 50);
     assert.ok(Math.abs((await callAt(0.1)) - 500) < 20);
+    await page.locator(".tip", { hasText: /^Call [45]\d\d run \d+, main[\d,]+ tokens before/ }).waitFor();
   });
 
   it("sorts the conversations and opens each", async () => {

@@ -46,12 +46,7 @@ function Control({ field, path, value, commit }: SettingProps): VNode {
   if (choices) {
     const chosen = typeof value === "string" ? value.toLowerCase() : "";
     return (
-      <select {...named} value={chosen} onChange={({ currentTarget }) => commit(currentTarget.value || undefined)}>
-        <option value="">not set</option>
-        {choices.map((name) => (
-          <option>{name}</option>
-        ))}
-      </select>
+      <Choice {...named} value={chosen} none="not set" options={choices.map((name) => [name, name])} commit={commit} />
     );
   }
   if (type === "boolean") {
@@ -84,6 +79,26 @@ function Control({ field, path, value, commit }: SettingProps): VNode {
         commit(currentTarget.value.trim() ? parse(currentTarget.value.trim()) : undefined)
       }
     />
+  );
+}
+
+interface ChoiceProps {
+  id: string;
+  value: string | undefined;
+  /** The label of choosing nothing, where one may. */
+  none?: string;
+  options: [value: string, label: string][];
+  commit: (value: string | undefined) => void;
+}
+
+export function Choice({ value = "", none, options, commit, ...rest }: ChoiceProps): VNode {
+  return (
+    <select {...rest} value={value} onChange={({ currentTarget }) => commit(currentTarget.value || undefined)}>
+      {none && <option value="">{none}</option>}
+      {options.map(([each, label]) => (
+        <option value={each}>{label}</option>
+      ))}
+    </select>
   );
 }
 

@@ -3,8 +3,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { isObject } from "../../../shared/src/objects";
 import { settingAt, type Settings } from "../../../shared/src/settingsTree";
 import type { SettingField } from "../../../shared/src/simulatorMessages";
-import { edit } from "../host";
-import { controlId, Setting, Switch } from "./fields";
+import { chooser, edit } from "../host";
+import { Choice, controlId, Setting, Switch } from "./fields";
 import { agentKeys, firstSettings, isOn, layOut, type Group, type Item, type Recorded } from "./formLayout";
 
 interface Form {
@@ -34,7 +34,10 @@ export function PolicyForm({ fields, agent, ...form }: Form & { fields: SettingF
 
 /** Whose settings the form edits, and whether that agent has a policy of its own or is exempt. */
 function AgentChooser({ policy, recorded, agent }: Form & { agent?: string }): VNode {
-  const keys = agentKeys(policy, agent, recorded);
+  const keys = agentKeys(policy, agent, recorded).map((key): [string, string] => [
+    key,
+    key === "*" ? "every agent (*)" : key,
+  ]);
   const path = ["agents", agent ?? ""];
   const entry = settingAt(policy, path);
   return (
@@ -42,18 +45,13 @@ function AgentChooser({ policy, recorded, agent }: Form & { agent?: string }): V
       {keys.length > 0 && (
         <div class="field">
           <label for="policy-agent">Settings for</label>
-          <select
+          <Choice
             id="policy-agent"
-            value={agent ?? ""}
-            onChange={({ currentTarget }) =>
-              edit({ type: "choose", choice: "editedAgent", value: currentTarget.value || undefined })
-            }
-          >
-            <option value="">the root agent</option>
-            {keys.map((key) => (
-              <option value={key}>{key === "*" ? "every agent (*)" : key}</option>
-            ))}
-          </select>
+            value={agent}
+            none="the root agent"
+            options={keys}
+            commit={chooser("editedAgent")}
+          />
         </div>
       )}
       {agent !== undefined && (

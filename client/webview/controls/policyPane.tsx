@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import { listChanges } from "../../../shared/src/settingsTree";
 import type { ShownReport } from "../../../shared/src/shownReport";
 import { isUnsaved } from "../../src/simulator/panelState";
-import { Action, edit, send, type PageData } from "../host";
+import { Action, chooser, edit, send, type PageData } from "../host";
 import { baseName } from "../views/figures";
-import { NumberInput } from "./fields";
+import { Choice, NumberInput } from "./fields";
 import type { Recorded } from "./formLayout";
 import { PolicyForm } from "./policyForm";
 
@@ -95,15 +95,12 @@ function TargetControls({ state, targets }: PageData): VNode {
     <div id="ship">
       <div class="inline">
         <label for="target">Library</label>
-        <select
+        <Choice
           id="target"
           value={target.name}
-          onChange={({ currentTarget: { value } }) => edit({ type: "choose", choice: "target", value })}
-        >
-          {targets.map(({ name, title }) => (
-            <option value={name}>{title}</option>
-          ))}
-        </select>
+          options={targets.map(({ name, title }) => [name, title])}
+          commit={chooser("target")}
+        />
       </div>
       <div
         class="inline"
@@ -116,7 +113,7 @@ function TargetControls({ state, targets }: PageData): VNode {
           required
           placeholder="tokens"
           number={state.fit}
-          commit={(value) => edit({ type: "choose", choice: "fit", value })}
+          commit={chooser("fit")}
           onKeyDown={({ key }) => key === "Enter" && tune()}
         />
         <button id="tune" onClick={tune}>

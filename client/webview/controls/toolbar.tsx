@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { formatNumber, quantity } from "../../../shared/src/format";
-import { Action, edit, type PageData } from "../host";
+import { Action, chooser, type PageData } from "../host";
 import { baseName } from "../views/figures";
+import { Choice } from "./fields";
 
 /** The toolbar stays on top and grows with its notices. The settings stay just under it. */
 const heights = new ResizeObserver(([entry]) =>
@@ -12,7 +13,8 @@ const followHeight = (element: HTMLElement | null): void => void (element && hei
 /** What is being replayed, how far the work is, and what went wrong. */
 export function Toolbar({ state: { recordings, assumedAgent }, agents, status }: PageData): VNode {
   const { progress, notices, stale, unread } = status;
-  const isGone = assumedAgent && !agents.some(({ path }) => path === assumedAgent);
+  const options = new Map(agents.map(({ path, name }) => [path, name]));
+  if (assumedAgent && !options.has(assumedAgent)) options.set(assumedAgent, assumedAgent);
   const several = `${unread > 0 ? `${formatNumber(recordings.length - unread)} of ` : ""}${quantity(recordings.length, "recording")}`;
   return (
     <header ref={followHeight}>
@@ -31,20 +33,13 @@ export function Toolbar({ state: { recordings, assumedAgent }, agents, status }:
           )}
           <label title="Where a recording has no system prompt or tools, assume those of an agent in this workspace">
             Prompt and tools{" "}
-            <select
+            <Choice
               id="agent"
-              value={assumedAgent ?? ""}
-              onChange={({ currentTarget }) =>
-                edit({ type: "choose", choice: "assumedAgent", value: currentTarget.value || undefined })
-              }
-            >
-              <option value="">as recorded</option>
-              {isGone && <option>{assumedAgent}</option>}
-              {agents.map(({ name, path }) => (
-                <option value={path}>{name}</option>
-              ))}
-              {agents.length === 0 && <option disabled>no agent in this workspace</option>}
-            </select>
+              value={assumedAgent}
+              none="as recorded"
+              options={[...options]}
+              commit={chooser("assumedAgent")}
+            />
           </label>
         </div>
         {progress && (

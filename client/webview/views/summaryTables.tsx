@@ -34,7 +34,7 @@ export function ConversationsTable(props: TableProps<ShownConversation>): VNode 
     count("Calls", ({ calls }) => calls.length),
     ...inputColumns(({ totals, agents }: ShownConversation) => ({ ...totals, unsent_input: unsentInput(agents) })),
     ratio("Cost", ({ totals }) => [totals.cost_before, totals.cost_after]),
-    count("Largest", ({ totals }) => totals.peak_after),
+    largest(({ totals }) => totals.peak_after),
     count("With loss", ({ totals }) => totals.calls_with_loss, "warn"),
     count("Stops", ({ totals, aborts }) => totals.blocked + aborts.length, "bad"),
   ];
@@ -46,7 +46,7 @@ export function AgentsTable(props: TableProps<ShownAgent>): VNode {
     { title: "Agent", key: (_, index) => index, cell: ({ name }) => name },
     count("Calls", ({ calls }) => calls),
     ...inputColumns((agent: ShownAgent) => agent),
-    count("Largest", ({ peak_after }) => peak_after),
+    largest(({ peak_after }) => peak_after),
     count("With loss", ({ calls_with_loss }) => calls_with_loss, "warn"),
     count("Not sent", ({ not_sent }) => not_sent, "bad"),
   ];
@@ -91,6 +91,14 @@ function count<Row>(title: string, key: (row: Row) => number, tone?: string): Co
     title,
     key,
     cell: (row) => <span class={tone && (key(row) > 0 ? tone : "muted")}>{formatNumber(key(row))}</span>,
+  };
+}
+
+function largest<Row>(key: (row: Row) => number): Column<Row> {
+  return {
+    title: "Largest",
+    key,
+    cell: (row) => (key(row) > 0 ? formatNumber(key(row)) : <span class="muted">–</span>),
   };
 }
 
