@@ -23,6 +23,15 @@ describe("the budget view's rows", () => {
     ["a", "b", "c", "d"].map((name) => [`.claude/agents/${name}.md`, skillFile().replace("review", name)]),
   );
 
+  it("open the runtime's own prompt and tools into their parts, each with the setting that hides it", async () => {
+    const [account] = await rowsFor({ ".claude/settings.json": "{}" });
+    const [base] = await account!.children!();
+    const parts = await base!.children!();
+    assert.deepEqual(namesOf(parts.slice(0, 2)), ["# Workflow tool", "# Agent tool"]);
+    assert.match(parts[0]!.tooltip!, /Hidden by disableWorkflows: true$/);
+    assert.doesNotMatch(parts.find(({ label }) => label.endsWith("Bash tool"))!.tooltip!, /Hidden/);
+  });
+
   it("open the dearest reader, put advice next, and gather a crowd of agents", async () => {
     const saving = {
       title: "Cut it",

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Runtime } from "../runtimes/runtime";
+import type { PluginRules, Runtime } from "../runtimes/runtime";
 import { RUNTIME_FOLDERS, RUNTIMES, SKILL_FOLDERS } from "../runtimes/runtimes";
 import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, selfAndAncestors } from "../files/paths";
 import { query, type Workspace } from "./workspace";
@@ -26,14 +26,20 @@ export function isInRuntimeFolder(workspace: Workspace, path: string): boolean {
   });
 }
 
+/** Whether a plugin.json at the top of a folder is in the Agent Plugins format. Many other programs use that name. */
+export function isAgentPlugin(workspace: Workspace, folder: string): boolean {
+  const path = childPath(folder, "plugin.json");
+  return workspace.exists(path) && /"\$schema"\s*:\s*"[^"]*agent-plugins\.org\//.test(workspace.read(path)?.text ?? "");
+}
+
 const pluginMakersOver: (workspace: Workspace, folder: string) => string[] = query((workspace, folder) => {
   const has = (name: string): boolean => workspace.exists(childPath(folder, name));
   const isTop = isFileSystemRoot(folder) || folder === workspace.options.home || has(".git");
   // A repository that is a plugin may also keep rules for the runtimes of those who work on it.
   const above = isTop || RUNTIME_FOLDERS.includes(nameOf(folder)) ? [] : pluginMakersOver(workspace, dirname(folder));
-  return RUNTIMES.filter(({ id, plugins }) => plugins && (above.includes(id) || has(dirname(plugins.manifest)))).map(
-    ({ id }) => id,
-  );
+  const isPlugin = ({ manifest, takesAgentPlugins }: PluginRules): boolean =>
+    has(dirname(manifest)) || (takesAgentPlugins === true && isAgentPlugin(workspace, folder));
+  return RUNTIMES.flatMap(({ id, plugins }) => (plugins && (above.includes(id) || isPlugin(plugins)) ? id : []));
 }, isDeepStrictEqual);
 
 const linkedSkillFolders = query((workspace, root): Set<string> => {

@@ -5,6 +5,7 @@ import { stringsIn } from "../../runtimes/kit/instructions";
 import type { PluginRules, Runtime, ShelfKind, Site, Values } from "../../runtimes/runtime";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { childPath, nameOf, resolve } from "../../files/paths";
+import { isAgentPlugin } from "../../project/places";
 import { query, type Workspace } from "../../project/workspace";
 import { valuesIn } from "./settingsFiles";
 
@@ -42,10 +43,7 @@ export function installedPlugin(workspace: Workspace, runtime: Runtime, host: Si
 function manifestIn(workspace: Workspace, rules: PluginRules, root: string): string | undefined {
   const [own, shared] = [childPath(root, rules.manifest), childPath(root, "plugin.json")];
   if (workspace.exists(own)) return own;
-  // Many other programs have a plugin.json.
-  const isShared =
-    rules.takesAgentPlugins && textIn(valuesIn(workspace, shared).$schema)?.includes("agent-plugins.org/");
-  return isShared ? shared : undefined;
+  return rules.takesAgentPlugins && isAgentPlugin(workspace, root) ? shared : undefined;
 }
 
 type Declared = Omit<Plugin, "runtimeId">;
