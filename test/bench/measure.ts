@@ -29,3 +29,11 @@ export function timeOf(cwd: string, args: string[], env = process.env): number {
   if (status === null || status > 1 || stdout.length === 0) throw new Error(`${args.join(" ")}: ${String(stderr)}`);
   return performance.now() - start;
 }
+
+const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+
+/** In MB. */
+export function peakOf(cwd: string, args: string[], env = process.env): number {
+  const { stderr } = spawnSync(process.execPath, ["--import", PRINT_PEAK, ...args], { cwd, env, maxBuffer: 2 ** 28 });
+  return Number(stderr) / 1024;
+}

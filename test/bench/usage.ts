@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { packageFile } from "../../server/src/packageFiles";
@@ -17,7 +16,6 @@ const PARSE_ONLY = `
   for (const name of fs.readdirSync(folder))
     for (const line of fs.readFileSync(folder + "/" + name, "utf8").split("\\n")) if (line && JSON.parse(line)) records++;
   console.log(records);`;
-const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
 
 /** Whole processes, on generated Claude Code sessions in a project with skills. */
 export function usageBenchmarks(): Benchmark[] {
@@ -31,11 +29,7 @@ export function usageBenchmarks(): Benchmark[] {
   const env = { HOME: scratchFolder() };
   const forget = (): void => fs.rmSync(env.HOME, { recursive: true, force: true });
   const usage = (folder: string): string[] => [packageFile("dist/cli.js"), "usage", folder, "--format", "json"];
-  const peakOf = (folder: string): number => {
-    forget();
-    const options = { cwd: project, env, encoding: "utf8" } as const;
-    return Number(spawnSync(process.execPath, ["--import", PRINT_PEAK, ...usage(folder)], options).stderr) / 1024;
-  };
+  const firstPeak = (folder: string): number => (forget(), peakOf(project, usage(folder), env));
   const firstPlan = (folder: string): number => {
     forget();
     return timeOf(project, usage(folder).with(1, "plan"), env);
@@ -54,7 +48,7 @@ export function usageBenchmarks(): Benchmark[] {
   return [
     compared("usage on 100 MB of sessions, against only parsing their lines", [first!, parsing!], "ms", 2.5),
     compared("usage again, after one session grew, against the same", [again!, parsing!], "ms", 1),
-    compared("usage's peak memory on four times as many sessions", [peakOf(more), peakOf(sessions)], "MB", 1.25),
+    compared("usage's peak memory on four times as many sessions", [firstPeak(more), firstPeak(sessions)], "MB", 1.25),
     compared("plan on 100 MB of sessions, against a first usage", [plan!, first!], "ms", 3),
     compared("plan on ten times the sessions", [plan!, smallPlan!], "ms", 12),
   ];

@@ -1,5 +1,6 @@
 import { shellWord } from "../../../../shared/src/format";
 import type { Plan } from "../../../../shared/src/plan";
+import { followLatestSessions } from "../../api/latestSessions";
 import { Planner, planQuestion, previewOf, readForPlan } from "../../api/plan";
 import { printDiff } from "../diff";
 import { absolutePath, cwd, openWorkspace, shownPath } from "../project";
@@ -46,6 +47,7 @@ export async function plan(typedPaths: readonly string[], flags: PlanFlags): Pro
   const line = new ProgressLine();
   const onProgress = (fraction: number): void => line.report({ task: "Reading sessions", fraction });
   const sessions = await readForPlan(question, { onProgress }).finally(() => line.clear());
+  await followLatestSessions(workspace);
   const planner = new Planner(workspace, question, sessions);
   const shown: Plan = {
     ...planner.plan,
