@@ -22,6 +22,7 @@ const LAYERS = {
   rules: [...PROJECT, "inventory"],
   fixes: [...PROJECT, "inventory", "rules"],
   plan: [...PROJECT, ...REPLAY, "inventory", "rules", "fixes", "saving", "usage"],
+  verify: [...PROJECT, "inventory", "fixes/change"],
   saving: [...BASE, "files", "project", "fixes"],
   recordings: [...BASE, "files/paths"],
   prices: ["recordings"],
@@ -29,7 +30,7 @@ const LAYERS = {
   usage: [...BASE, "files", "project", "inventory", "recordings", "prices"],
   capture: [...PROJECT, "inventory"],
   manifest: [...BASE, "rules", "runtimes"],
-  api: [...PROJECT, ...REPLAY, "inventory", "rules", "fixes", "plan", "saving", "usage", "capture"],
+  api: [...PROJECT, ...REPLAY, "inventory", "rules", "fixes", "plan", "verify", "saving", "usage", "capture"],
   lsp: ["api"],
   cli: ["api", "lsp/main"],
 };
@@ -82,7 +83,7 @@ const FORBIDDEN = {
   "shared/src": [...PROTOCOL, "node:*", "**/server/**", "**/client/**"],
   client: ["**/server/src/**"],
   "server/src": [...PROTOCOL, ...NETWORK],
-  "server/src/{text,documents,code,runtimes,inventory,rules,fixes,plan,saving}": [...PROTOCOL, ...NETWORK, ...DISK],
+  "server/src/{text,documents,code,runtimes,inventory,rules,fixes,plan,verify,saving}": [...PROTOCOL, ...NETWORK, ...DISK],
   "server/src/capture": PROTOCOL,
   "server/src/lsp": ["vscode", ...NETWORK],
 };

@@ -7,6 +7,7 @@ import { Server } from "./server";
 import { registerSimulator } from "./simulator/register";
 import { registerStatusBar } from "./statusBar";
 import { registerUsage } from "./usage";
+import { registerVerify } from "./verify";
 
 let server: Server | undefined;
 
@@ -36,6 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerBudgetTree(context, started);
   registerSimulator(context, started);
   registerCapture(context, started);
+  registerVerify(context, started);
   registerUsage(context, started);
 }
 

@@ -33,7 +33,8 @@ describe("docs/rules.md", () => {
   });
 
   // Neither a file that is not text nor a commit can be shown in a page.
-  for (const { id } of RULES.filter((rule) => (rule.check ?? rule.measures) && rule.id !== "unreadable-file")) {
+  const unshown = ["unreadable-file", "stale-reference"];
+  for (const { id } of RULES.filter((rule) => (rule.check ?? rule.measures) && !unshown.includes(rule.id))) {
     it(`shows ${id}, and how to mend it`, async () => {
       const [before = {}, after = {}] = entries.get(id)!.split("### After").map(filesIn);
       assert.deepEqual([...new Set((await findingsIn(before)).map(({ rule }) => rule))], [id]);

@@ -304,7 +304,7 @@ describe("code actions", () => {
     it("makes a section a rule for the paths that it names", async () => {
       const editor = await Editor.open(files);
       await editor.run(
-        editor.action(/^Make "Migrations" a rule for db\/\*\* \(saves \d+ tokens on every call\)$/, "## Migr"),
+        editor.action(/^For db\/\*\* alone, make "Migrations" a rule \(saves \d+ tokens on every call\)$/, "## Migr"),
       );
       assert.equal(
         editor.text,

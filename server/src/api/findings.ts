@@ -42,6 +42,7 @@ export async function checkProject(
   { countsAll = false, since, maxGrowth }: CheckOptions = {},
 ): Promise<Finding[]> {
   const { workspace, targets, files } = project;
+  if (since) workspace.options = { ...workspace.options, since: since.commit };
   for await (const path of countedAhead(project, countsAll))
     await workspace.settle(() => findingsFrom(workspace, path));
   // A file that is named also has the findings that the files which load it place there.

@@ -102,6 +102,7 @@ export function projectOf(workspace: Workspace, targets = workspace.options.root
 /** The same project at a commit. */
 export interface EarlierProject extends Project {
   ref: string;
+  commit: string;
   renames: Map<string, string>;
   /** What could not be compared, a sentence each. */
   notes: string[];
@@ -109,10 +110,10 @@ export interface EarlierProject extends Project {
 
 export function projectAt({ workspace, targets }: Project, ref: string): EarlierProject {
   const folder = workspace.kindOf(targets[0]!) === "folder" ? targets[0]! : dirname(targets[0]!);
-  const { disk, renames, uncompared } = readCommit(workspace.realPath(folder), ref, CONFIGURATION_NAMES);
+  const { id, disk, renames, uncompared } = readCommit(workspace.realPath(folder), ref, CONFIGURATION_NAMES);
   const names = listed(uncompared.map((path) => relative(folder, path)));
   const notes = names ? [`Not compared with ${ref}, since this checkout lacks one of their versions: ${names}.`] : [];
-  return { ...projectOf(new Workspace(fs, workspace.options, disk), targets), ref, renames, notes };
+  return { ...projectOf(new Workspace(fs, workspace.options, disk), targets), ref, commit: id, renames, notes };
 }
 
 export { repositoryOver } from "../project/ignored";

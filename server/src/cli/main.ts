@@ -11,6 +11,7 @@ import { addReportCommand } from "./reportCommand";
 import { addExportCommand, addSimulateCommand, addTuneCommand } from "./simulateCommand";
 import { BAD_INPUT, complain, outliveReaders, print, printAside } from "./terminal";
 import { addUsageCommand } from "./usageCommand";
+import { addVerifyCommand } from "./verifyCommand";
 
 async function main(): Promise<void> {
   const program = new Command("context-budget")
@@ -22,6 +23,7 @@ async function main(): Promise<void> {
   addCheckCommand(program);
   addReportCommand(program);
   addFixCommand(program);
+  addVerifyCommand(program);
   addSimulateCommand(program);
   addTuneCommand(program);
   addExportCommand(program);

@@ -6,6 +6,9 @@ interface Language {
   workflow: string;
   rules: string;
   orders: string;
+  /** The commonest imperatives, or what marks one. */
+  requests: string;
+  negations: string;
 }
 
 /** Besides English. Stems match at the start of a word, and anywhere in a script without spaces. */
@@ -18,6 +21,8 @@ const LANGUAGES: Record<string, Language> = {
     rules: "规则|規則|规范|規範|原则|原則|约束|約束|安全|注意|必须|必須|禁止|要求|红线",
     orders:
       "必须|必須|务必|務必|禁止|严禁|嚴禁|不要|不得|不能|不可|不允许|不允許|切勿|请勿|請勿|绝不|絕不|一定要|始终|始終|永远|永遠|批准|确认|確認|警告|注意",
+    requests: "请(?!求)|請(?!求)|应该|應該|应当|需要|避免|优先|優先|^(?:使用|运行|運行|执行|執行|保持)",
+    negations: "不要|不得|不能|不可|不允[许許]|不应|禁止|[严嚴]禁|[切请請]?勿|[绝絕]不|避免",
   },
   Japanese: {
     example: "使用例|実行例|具体例|サンプル|^例$",
@@ -26,6 +31,8 @@ const LANGUAGES: Record<string, Language> = {
     workflow: "手順|フロー|ステップ",
     rules: "ルール|規約|制約|重要",
     orders: "必ず|絶対|ないで|てはいけ|てはなら|ないこと|すること|なければ|常に|承認|重要",
+    requests: "ください|べき|ましょう|こと[。.]?$|禁止",
+    negations: "ないで|ては(?:いけ|なら)(?:ない|ません)|ない(?:こと)?(?=[。.]|$)|禁止",
   },
   Korean: {
     example: "예시|예제",
@@ -34,6 +41,8 @@ const LANGUAGES: Record<string, Language> = {
     workflow: "절차|단계|워크플로",
     rules: "규칙|원칙|제약|주의|금지|필수",
     orders: "반드시|절대|금지|항상|마세요|마십시오|말 것|안 됩니다|안 된다|해야|승인|필수|주의",
+    requests: "세요|십시오|[할줄] 것|하라",
+    negations: "금지|지 ?(?:마세요|마십시오|말 것|않)|안 됩니다|안 된다",
   },
   Spanish: {
     example: "ejemplos?",
@@ -43,6 +52,8 @@ const LANGUAGES: Record<string, Language> = {
     rules: "reglas?\\b|normas\\b|restricciones|seguridad|principios",
     orders:
       "nunca|jam[aá]s|siempre|deb(?:es?|en)\\b|prohibid|obligatori|aprobaci[oó]n|importante|no (?:uses?|hagas?|ejecutes?|borres?|modifiques?)\\b",
+    requests: "^(?:usa|utiliza|ejecuta|añade|escribe|mantén|evita|pregunta|no) ",
+    negations: "nunca|jam[aá]s|no\\b|prohibid\\p{L}*|evita\\b",
   },
   Portuguese: {
     example: "exemplos?",
@@ -51,6 +62,8 @@ const LANGUAGES: Record<string, Language> = {
     workflow: "fluxo|passos?\\b|etapas?\\b",
     rules: "regras?\\b|restrições|segurança|princípios",
     orders: "sempre|devem?\\b|proibid|obrigat[oó]ri|aprovação|não (?:use|faça|execute|altere)",
+    requests: "^(?:utilize|execute|adicione|escreva|mantenha|evite|pergunte|não) ",
+    negations: "não|proibid\\p{L}*|evite\\b",
   },
   French: {
     example: "exemples?",
@@ -59,6 +72,8 @@ const LANGUAGES: Record<string, Language> = {
     workflow: "étapes?|procédure|déroulement",
     rules: "règles?|contraintes|sécurité|principes|consignes",
     orders: "jamais|toujours|doi(?:s|t|vent)\\b|devez|il faut|interdi|obligatoire|approbation|ne (?:\\p{L}+ )?pas\\b",
+    requests: "^(?:utilise|exécute|lance|ajoute|écri[sv]|garde|évite|demande)(?:e?z|r)? ",
+    negations: "jamais|pas\\b|ne(?= )|interdi\\p{L}*|évite[rz]?",
   },
   German: {
     example: "beispiel",
@@ -68,6 +83,8 @@ const LANGUAGES: Record<string, Language> = {
     rules: "regeln?\\b|sicherheit|grundsätze|vorgaben|richtlinien",
     orders:
       "nie(?:mals)?\\b|immer\\b|stets|musst?\\b|müssen|darfs?t?\\b|dürfen|verboten|unbedingt|freigabe|wichtig|achtung",
+    requests: "^(?:verwende|nutze|benutze|führe|schreibe|halte|vermeide|frage)n? |soll(?:te|en|st)?\\b",
+    negations: "nie(?:mals)?\\b|nicht\\b|keine?[nmrs]?\\b|verboten|vermeiden?",
   },
   Russian: {
     example: "пример",
@@ -76,6 +93,8 @@ const LANGUAGES: Record<string, Language> = {
     workflow: "шаг|процесс|порядок|алгоритм",
     rules: "правил|ограничени|безопасност|принцип|требовани",
     orders: "никогда|всегда|долж|нельзя|запрещ|обязательн|подтвержд|важно|внимание|не \\p{L}+(?:й|йте|ите)(?!\\p{L})",
+    requests: "^\\p{L}+(?:йте|ите|уй|ай) |следует|нужно|необходимо",
+    negations: "никогда|не(?= )|нельзя|запрещ\\p{L}*|избегай\\p{L}*",
   },
 };
 

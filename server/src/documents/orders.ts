@@ -1,4 +1,5 @@
 import type { BlockKind } from "./markdown/blocks";
+import type { Statement } from "./markdown/statements";
 import { wordsFor } from "./languages";
 
 const SHOUTED = /\b(?:MUST|NEVER|ALWAYS|CRITICAL|IMPORTANT|MANDATORY|DO NOT|DON'T|STOP)\b/;
@@ -38,6 +39,53 @@ const VERB =
 /** Whether a line of English opens as an instruction commonly does. */
 export function startsWithVerb(line: string): boolean {
   return VERB.test(line);
+}
+
+/** Rarer than those above, or as often a noun, so they count only in a sentence that is judged by itself. */
+const OTHER_VERB =
+  /^[^\p{L}]*(?:annotate|assume|bump|catch|change|clean|close|commit|confirm|consider|convert|copy|cover|declare|edit|escape|explain|export|extract|fail|favou?r|finish|fix|format|give|group|handle|implement|import|indent|install|investigate|leave|let|limit|lint|log|look|mark|match|mention|merge|minimi[sz]e|mock|move|name|open|pass|pin|place|preserve|push|raise|rebase|record|refactor|reference|register|remember|rename|replace|reply|report|respect|respond|restart|reuse|review|rewrite|save|search|see|separate|sign|sort|split|squash|stay|stick|store|suggest|take|tell|throw|treat|try|validate|wait|work|wrap) /iu;
+const AS_NOUN = /^\S+ (?:of|(?:\S+ ){0,2}(?:is|are|was|has|have|can|will))\b|^[^\p{L}]*see /iu;
+const REQUEST = wordsFor("should|ought to|ha(?:ve|s) to|needs? to|please|(?:is|are) required", "requests");
+const CONDITION = /^(?:if|when(?:ever)?|before|after|for|in|to|unless|once|while|on|otherwise|then)\b/i;
+/** A name in code and what it is, as in a list of files. */
+const ENTRY = /^`[^`]+`(?: \/ `[^`]+`)?(?:$|:| [-–—(])/;
+/** What a command is for, and the command. */
+const CAPTION = /^(?!use|prefer|only)(?:(?!\b(?:before|after|when|if|first|instead)\b)[^:`]){1,80}: `[^`]+ [^`]+`/i;
+/** A list under such a heading is one of orders, however its items are put. */
+const BINDING = wordsFor("rules?|constraints|guardrails?|guidelines|conventions|standards|style|boundaries", "rules");
+
+/** Whether one statement is an order: by its own words, as a bare imperative, or by what introduces it. */
+export function isOrder({ kind, text, leadIn, heading, isListed, isShell }: Statement): boolean {
+  if (orderIn(text, kind)) return true;
+  if (kind === "heading" || kind === "table" || (kind === "code" && (!isShell || text.startsWith("#")))) return false;
+  if (leadIn && (forbids(leadIn.text) && leadIn.text.length <= 20 ? isListed : orderIn(leadIn.text, leadIn.kind)))
+    return true;
+  if (kind === "code" || ENTRY.test(text) || CAPTION.test(text)) return false;
+  if (isListed && heading && BINDING.test(heading.text)) return true;
+  const prose = proseOf(text);
+  // After a label of a few words, the order is what follows it.
+  const clauses = prose.replace(/^(?:[^\s:]+ ){0,2}[^\s:]+: /, "").split(/[:;] | [-–—→] /);
+  const starts = clauses.flatMap((clause) => (CONDITION.test(clause) ? clause.split(", ") : clause));
+  return (
+    REQUEST.test(prose) ||
+    starts.some((start) => (startsWithVerb(start) || OTHER_VERB.test(start)) && !AS_NOUN.test(start)) ||
+    (isListed === true && leadIn?.text.endsWith(":") === true && isOrder(leadIn))
+  );
+}
+
+const NEGATION = wordsFor("never|not|no|cannot|\\w+n['’]ts?|avoid|forbidden|prohibited", "negations");
+const FORCE = new RegExp(
+  `${NEGATION.source}|${wordsFor("always|must|should|shall|may|can|do|you|please", "orders").source}`,
+  "giu",
+);
+
+export function forbids(text: string): boolean {
+  return NEGATION.test(proseOf(text));
+}
+
+/** Without the words that say whether, and how firmly, a thing is to be done. */
+export function withoutForce(text: string): string {
+  return text.replace(FORCE, " ");
 }
 
 /** Without code and addresses. */

@@ -8,6 +8,7 @@ import { childPath, nameOf, resolve } from "./paths";
 
 /** A repository's files as they were at one commit. */
 export interface Commit {
+  id: string;
   disk: Disk;
   /** From a file's path now to its path then. */
   renames: Map<string, string>;
@@ -15,7 +16,7 @@ export interface Commit {
   uncompared: string[];
 }
 
-interface Differences extends Omit<Commit, "disk"> {
+interface Differences extends Omit<Commit, "id" | "disk"> {
   stored: Map<string, Stored | null>;
 }
 
@@ -29,9 +30,10 @@ const BLOBS_A_BATCH = 256;
 export function readCommit(folder: string, ref: string, keptNames: readonly string[]): Commit {
   const git = new Git(topAround(folder));
   const { stored, ...rest }: Differences = { stored: new Map(), renames: new Map(), uncompared: [] };
-  addDifferences(git, branchPoint(git, ref), { stored, ...rest });
+  const id = branchPoint(git, ref);
+  addDifferences(git, id, { stored, ...rest });
   for (const path of stored.keys()) if (keptNames.includes(nameOf(path))) stored.delete(path);
-  return { disk: diskBefore(stored), ...rest };
+  return { id, disk: diskBefore(stored), ...rest };
 }
 
 function topAround(folder: string): string {

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { SourceReader, SourceText } from "../text/sourceText";
+import { unlessUnreadable } from "../errors";
+import { readCommit, type Commit } from "./commit";
 import {
   contentOf,
   diskOf,
@@ -11,7 +13,7 @@ import {
   type FileSystem,
   type FolderContent,
 } from "./disk";
-import { excludeFilesOf, trackedThoughIgnored } from "./git";
+import { excludeFilesOf, filesAt, textAt, trackedThoughIgnored } from "./git";
 import { Memo, type Computation, type Selection } from "./memo";
 import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, relative, selfAndAncestors } from "./paths";
 
@@ -23,6 +25,14 @@ interface Tab {
   isSaved: boolean;
   /** It was not on disk then. */
   isNew: boolean;
+}
+
+/** A repository at one commit. It is empty where git lacks that commit. */
+export interface Past {
+  files(): string[];
+  textOf(path: string): string | undefined;
+  /** With what has changed since, which takes several runs of git. */
+  commit(): Commit | undefined;
 }
 
 /** The user's files as they are now: unsaved text over the disk. Every path is canonical (see paths.ts). */
@@ -93,10 +103,18 @@ export class Files<Options> implements SourceReader {
   }
 
   /** See `excludeFilesOf` and `trackedThoughIgnored`. Each runs git when it is first asked. */
-  repositoryAt(top: string): { excludeFiles(): string[]; tracked(): Set<string> } {
+  repositoryAt(top: string): { excludeFiles(): string[]; tracked(): Set<string>; at(ref: string): Past } {
     return {
       excludeFiles: () => this.memo.get(this.inputs.excludeFiles, top),
       tracked: () => this.memo.get(this.inputs.tracked, top),
+      at: (ref) => ({
+        files: () => this.memo.get(this.inputs.past, top).get(`files ${ref}`, () => filesAt(top, ref)),
+        textOf: (path) => this.memo.get(this.inputs.past, top).get(`text ${ref} ${path}`, () => textAt(top, ref, path)),
+        commit: () =>
+          this.memo
+            .get(this.inputs.past, top)
+            .get(`commit ${ref}`, () => unlessUnreadable(() => readCommit(top, ref, []))),
+      }),
     };
   }
 
@@ -146,8 +164,8 @@ export class Files<Options> implements SourceReader {
 
   /** Looks at the disk again wherever `suspect` holds. What turns out the same costs nothing further. */
   rereadDisk(suspect: (path: string) => boolean): void {
-    const { revision, kind, entries, realPath, excludeFiles, tracked } = this.inputs;
-    for (const input of [revision, kind, entries, realPath, excludeFiles, tracked])
+    const { revision, kind, entries, realPath, excludeFiles, tracked, past } = this.inputs;
+    for (const input of [revision, kind, entries, realPath, excludeFiles, tracked, past])
       this.memo.invalidate(input, suspect);
   }
 
@@ -244,6 +262,8 @@ export class Files<Options> implements SourceReader {
     kind: input((path) => this.kindNow(path)),
     excludeFiles: input(excludeFilesOf),
     tracked: input(trackedThoughIgnored),
+    /** By a repository's top. It is new whenever a file in it has changed. */
+    past: { compute: (): Answers => new Answers() },
     /** By real path. It is new whenever the file's text may be. */
     revision: { compute: (): object => ({}) },
     content: input((path): FileContent => this.glanceAt(path)),
@@ -263,4 +283,14 @@ export class Files<Options> implements SourceReader {
 
 function input<Value>(read: (key: string) => Value): Computation<unknown, Value> {
   return { compute: (_, key) => read(key), same: isDeepStrictEqual };
+}
+
+/** What git has said, by the question. */
+class Answers {
+  private readonly known = new Map<string, unknown>();
+
+  get<Answer>(question: string, ask: () => Answer): Answer {
+    if (!this.known.has(question)) this.known.set(question, ask());
+    return this.known.get(question) as Answer;
+  }
 }

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import os from "node:os";
 import { causeOf, InputError } from "../errors";
-import { canonicalPath, resolve, selfAndAncestors } from "./paths";
+import { canonicalPath, childPath, relative, resolve, selfAndAncestors } from "./paths";
 
 /** A hook is run with these set for the top of its own checkout, which is wrong from any other folder. */
 const OF_A_HOOK = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
@@ -67,4 +67,13 @@ export function excludeFilesOf(top: string): string[] {
 export function trackedThoughIgnored(top: string): Set<string> {
   const names = new Git(top).text("ls-files", "-z", "--cached", "--ignored", "--exclude-standard") ?? "";
   return new Set(names.split("\0").flatMap((name) => (name ? [...selfAndAncestors(resolve(top, name), top)] : [])));
+}
+
+export function filesAt(top: string, ref: string): string[] {
+  const names = new Git(top).text("ls-tree", "-z", "-r", "--name-only", ref) ?? "";
+  return names.split("\0").flatMap((name) => (name ? childPath(top, name) : []));
+}
+
+export function textAt(top: string, ref: string, path: string): string | undefined {
+  return new Git(top).text("cat-file", "blob", `${ref}:${relative(top, path)}`);
 }

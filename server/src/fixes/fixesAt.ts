@@ -13,6 +13,7 @@ import type { MoveOptions } from "./move/moveChange";
 import { moveSection, moveSelection, sectionAt } from "./move/moveChosen";
 import { originAt } from "./move/origin";
 import { hasReferenceMatter, slimFix } from "./move/slimInstructions";
+import { toldListsFix, toldListsIn } from "./move/toldLists";
 import { fixesFor } from "./rules";
 import { hasEagerList, listAndMakeLazy, madeLazy, modeFix } from "./staticContext";
 
@@ -83,8 +84,10 @@ function* moveFixes(workspace: Workspace, { source, selection, isAsked }: Cursor
     const purpose = `Move ${what} and make static_context lazy`;
     yield { id: `${what} lazily`, kind: "move", purpose, plan: () => madeLazy(skill, move({ makeLazy: true })) };
   }
-  if (isAtSection && origin.kind === "instructions" && isAlwaysLoaded(workspace, source.path))
-    yield* onDemandFixes(origin, section);
+  if (origin.kind !== "instructions" || !isAlwaysLoaded(workspace, source.path)) return;
+  if (isAtSection) yield* onDemandFixes(origin, section);
+  if (toldListsIn(workspace, source.path).some((list) => isAtTop || (isAtSection && list.section === section)))
+    yield toldListsFix(origin);
 }
 
 /** On the `static_context` keys: the other modes. On a link to a file that is not listed: listing it. */

@@ -16,6 +16,7 @@ import { Session } from "./session";
 import { registerSimulation } from "./simulation/register";
 import { registerStatus } from "./status";
 import { registerUsage } from "./usage/register";
+import { registerVerify } from "./verify";
 
 export function serve(connection: Connection, fileSystem?: FileSystem): void {
   const session = new Session(connection, newWorkspace(fileSystem));
@@ -33,5 +34,6 @@ export function serve(connection: Connection, fileSystem?: FileSystem): void {
   registerSimulation(session);
   registerUsage(session);
   registerCapture(session);
+  registerVerify(session);
   connection.listen();
 }

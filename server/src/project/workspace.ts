@@ -12,6 +12,8 @@ export interface WorkspaceOptions {
   env?: Record<string, string | undefined>;
   /** By the key of each reader that has the user's files. */
   latestSessions?: Record<string, LatestSession>;
+  /** The commit at which what instructions name is looked for. By default, HEAD. */
+  since?: string;
   /** Beats every configuration file. */
   flags?: Configuration;
   /** Stands in for the nearest configuration file. */

@@ -19,6 +19,7 @@ import { oversizedReference } from "./oversizedReference";
 import { oversizedSkillBody } from "./oversizedSkillBody";
 import { oversizedTool } from "./oversizedTool";
 import type { CheckedFile, Comparison, Finding, Report, Rule } from "./rule";
+import { staleReference } from "./staleReference";
 import { truncatedContent } from "./truncatedContent";
 import { truncatedDescription } from "./truncatedDescription";
 import { unknownContextMode } from "./unknownContextMode";
@@ -34,6 +35,7 @@ export const RULES: readonly Rule[] = [
   oversizedListing,
   oversizedInstructions,
   missingReference,
+  staleReference,
   neverLoaded,
   truncatedContent,
   duplicateContext,

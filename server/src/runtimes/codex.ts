@@ -79,7 +79,7 @@ export const codex: Runtime = {
     named: (site) => [promptFileOf(site)],
     above: "repository",
     // AGENTS.md has many readers, and no form of rule that all of them load.
-    onDemand: { files: /\/AGENTS\.md$/, skills: ".agents/skills" },
+    startsInFolder: true,
     loading(file) {
       if (file.path === promptFileOf(file.site)) return { load: "always" };
       const misplaced = nearMiss(file, "AGENTS.md", ".codex");

@@ -1,6 +1,7 @@
 import { byDepth, globsIn, levelsUnder } from "./kit/instructions";
 import { skillElement, sum } from "./kit/lines";
 import { asFunction } from "./kit/mcp";
+import { CLAUDE_RULE, COPILOT_RULE } from "./kit/pathRules";
 import { described, isHiddenFromModel, markdownFiles, skillFolders } from "./kit/shelves";
 import type { Site } from "./rules/site";
 import type { Candidate, Layout, ListingEntry, Refusal, Runtime, Shelf } from "./runtime";
@@ -31,6 +32,7 @@ export const copilot: Runtime = {
       ...[".github/instructions/**/*.instructions.md", ".claude/rules/**/*.md"],
     ],
     userPlaces: [".copilot/instructions/**/*.instructions.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"],
+    pathRules: [COPILOT_RULE, CLAUDE_RULE],
     loading(file) {
       const { path, name } = file;
       if (path.endsWith("/.github/copilot-instructions.md")) return { load: byDepth(file, 1) };

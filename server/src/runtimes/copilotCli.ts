@@ -4,6 +4,7 @@ import { COPILOT_MARKS, misnamedInstructions, namesPastBudget } from "./copilot"
 import { globsIn, levelsUnder } from "./kit/instructions";
 import { escapeXml, inJson, scaled, skillElement } from "./kit/lines";
 import { asFunction, chosenTools } from "./kit/mcp";
+import { CLAUDE_RULE, COPILOT_RULE } from "./kit/pathRules";
 import { listSetting } from "./kit/settings";
 import { described, isHiddenFromModel, listRefusal, LONGEST_NAME, markdownFiles, skillFolders } from "./kit/shelves";
 import type { MeasuredBases } from "./rules/base";
@@ -58,14 +59,7 @@ export const copilotCli: Runtime = {
   instructions: {
     places: () => [...ROOT_FILES, ".github/instructions/**/*.instructions.md", ".claude/rules/**/*.md"],
     userPlaces: [".copilot/copilot-instructions.md", ".copilot/instructions/**/*.instructions.md"],
-    onDemand: {
-      files: /\/\.github\//,
-      skills: ".github/skills",
-      rule: {
-        path: (slug) => `.github/instructions/${slug}.instructions.md`,
-        keys: (globs) => ({ applyTo: globs.join(",") }),
-      },
-    },
+    pathRules: [COPILOT_RULE, CLAUDE_RULE],
     mentionsHeading: { o200k_base: 100, "claude-3": 111, "claude-4.7": 147 },
     loading(file) {
       const { relativePath, name } = file;

@@ -1,5 +1,6 @@
 import { byDepth, globsIn, levelsUnder } from "./kit/instructions";
 import { asFunction } from "./kit/mcp";
+import { CURSOR_RULE } from "./kit/pathRules";
 import { described, isHiddenFromModel, skillFolders } from "./kit/shelves";
 import type { Runtime } from "./runtime";
 
@@ -19,14 +20,7 @@ export const cursor: Runtime = {
   instructions: {
     places: () => ["AGENTS.md", ".cursorrules", ".cursor/rules/**/*.mdc"],
     userPlaces: [],
-    onDemand: {
-      files: /\/\.cursor\//,
-      skills: ".cursor/skills",
-      rule: {
-        path: (slug) => `.cursor/rules/${slug}.mdc`,
-        keys: (globs) => ({ globs: globs.join(","), alwaysApply: false }),
-      },
-    },
+    pathRules: [CURSOR_RULE],
     loading(file) {
       if (["AGENTS.md", ".cursorrules"].includes(file.name)) return { load: byDepth(file) };
       const levels = file.name.endsWith(".mdc") ? levelsUnder(file, ".cursor/rules") : undefined;

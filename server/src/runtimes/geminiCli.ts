@@ -8,6 +8,7 @@ import { folderTree } from "./kit/folderTree";
 import { byDepth, nearMiss, stringsIn } from "./kit/instructions";
 import { skillElement } from "./kit/lines";
 import { chosenTools, mapLaunch, usualLaunch } from "./kit/mcp";
+import { GEMINI_RULE } from "./kit/pathRules";
 import { hooksNote, listSetting, setting } from "./kit/settings";
 import { described, markdownFiles, skillFolders } from "./kit/shelves";
 import type { MeasuredBases } from "./rules/base";
@@ -120,7 +121,7 @@ export const geminiCli: Runtime = {
     userPlaces: [".gemini/GEMINI.md"],
     named: (site) => namesIn(site).map((name) => site.inHome(`.gemini/${name}`)),
     above: "repository",
-    onDemand: { files: /\/GEMINI\.md$/, skills: ".agents/skills" },
+    pathRules: [GEMINI_RULE],
     heading: { o200k_base: 14 },
     loading(file) {
       const misplaced = nearMiss(file, "GEMINI.md", ".gemini");

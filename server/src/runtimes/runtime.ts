@@ -68,16 +68,18 @@ export interface InstructionRules {
   heading?: Tokens;
   /** Sent once, if any file has a `mention`. */
   mentionsHeading?: Tokens;
-  onDemand?: OnDemand;
+  /** The rules for certain paths that it reads, its own kind first. */
+  pathRules?: PathRule[];
+  /** It reads a deeper folder's file only if it is started there, and not when it works there. */
+  startsInFolder?: boolean;
 }
 
-/** Where a section of its instructions can go, from the project's root, to load only when it is needed. */
-export interface OnDemand {
-  /** The instructions that are its own. */
-  files: RegExp;
-  skills: string;
-  /** A rule for certain paths: its file, and its frontmatter. */
-  rule?: { path(slug: string): string; keys(globs: string[]): object };
+/** A kind of file that loads when the agent works on certain paths. */
+export interface PathRule {
+  /** The frontmatter key that holds the globs. */
+  key?: string;
+  /** From the project's root, with its frontmatter. Nothing where it cannot stand for those globs. */
+  fileFor(slug: string, globs: string[]): { path: string; keys?: object } | undefined;
 }
 
 /** A file that may hold instructions. */

@@ -31,7 +31,7 @@ const TORN_PARAGRAPH_HARM = 400;
 /** A file of a few lines is hardly worth the call that reads it. */
 const SCRAP = { lines: 20, harm: 80 };
 const TOKENS_A_LINE = 12;
-const POINTER_TOKENS = 45;
+export const POINTER_TOKENS = 45;
 /** Of a long row of blocks or sections, only so many are tried as the start or end of a cut. */
 const MOST_BOUNDARIES = 30;
 
@@ -138,7 +138,7 @@ function signpostBlocks(outline: Outline): Set<number> {
   return new Set([...pointers, ...named].map(({ start }) => blockAt(outline, start)));
 }
 
-function immovableBlocks(origin: Origin): Set<number> {
+export function immovableBlocks(origin: Origin): Set<number> {
   const fixed = new Set(origin.pins.keys());
   for (const { first, end } of keptSections(origin)) for (let index = first - 1; index < end; index++) fixed.add(index);
   return fixed;

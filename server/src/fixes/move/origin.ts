@@ -91,7 +91,7 @@ function folderFor(kind: Origin["kind"], base: string, path: string): string {
 }
 
 /** Where instructions apply: above any hidden folder, since a runtime may load all that is in one of its own. */
-export function projectFolderOf(root: string, path: string): string {
+function projectFolderOf(root: string, path: string): string {
   return resolve(root, relative(root, dirname(path)).replace(/(?:^|\/)\.[^./].*/, ""));
 }
 

@@ -1,6 +1,7 @@
 import { nameOf } from "../../files/paths";
 import { isAlwaysLoaded } from "../../inventory/instructions/instructions";
 import { query, type Workspace } from "../../project/workspace";
+import { remembered } from "../../remembered";
 import { isHeldBack, type Change, type HeldBack } from "../change";
 import { changeOf, type Fix } from "../fix";
 import { sparingForeignFiles } from "../foreignFiles";
@@ -8,10 +9,10 @@ import { candidatesIn, type Amount, type Candidate } from "./candidates";
 import { shapeOf } from "./cuts";
 import { fitToBudget, whatStays } from "./fitToBudget";
 import { moveChange } from "./moveChange";
-import { originAt } from "./origin";
+import { originAt, type Origin } from "./origin";
 
 /** Less is not worth a file, or the call that reads it. */
-const LEAST_SAVING = 120;
+export const LEAST_SAVING = 120;
 
 /** With `unsafe`, it moves other text too where the file has to lose more than its reference matter. */
 export function slimFix(workspace: Workspace, path: string, excess?: Amount): Fix {
@@ -49,6 +50,13 @@ const withoutReferenceMatter = query((workspace, path): Change | HeldBack => {
   if (!origin) return { heldBack: `${nameOf(path)} is not Markdown. Shorten it by hand.` };
   if (isPersonal(path))
     return { heldBack: "It is personal, and a new file might be committed. Move a section yourself." };
+  const cuts = referenceCuts(origin);
+  if (cuts.length === 0) return { heldBack: `It has no reference matter worth a file. ${whatStays(origin)}` };
+  return moveChange(origin, cuts, {});
+});
+
+/** In the file's order. */
+export const referenceCuts = remembered((origin: Origin): Candidate[] => {
   const cuts: Candidate[] = [];
   // A run would hide headings, which tell the agent what there is to read.
   const worthwhile = candidatesIn(origin, false).filter(
@@ -57,14 +65,9 @@ const withoutReferenceMatter = query((workspace, path): Change | HeldBack => {
   for (const cut of worthwhile.sort((a, b) => b.saves.tokens - a.saves.tokens)) {
     if (cuts.every(({ from, to }) => to <= cut.from || cut.to <= from)) cuts.push(cut);
   }
-  if (cuts.length === 0) return { heldBack: `It has no reference matter worth a file. ${whatStays(origin)}` };
-  return moveChange(
-    origin,
-    cuts.sort((a, b) => a.from - b.from),
-    {},
-  );
+  return cuts.sort((a, b) => a.from - b.from);
 });
 
-function isPersonal(path: string): boolean {
+export function isPersonal(path: string): boolean {
   return /\.(?:local|override)\.md$/i.test(path);
 }

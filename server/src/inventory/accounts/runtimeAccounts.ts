@@ -68,7 +68,7 @@ export function titleOf({ runtime, plugin }: Reader): string {
 }
 
 /** `files` are searched for what loads once the agent works in a folder below the root. */
-function readerAccount(workspace: Workspace, reader: Reader, files: readonly string[]): Account {
+export function readerAccount(workspace: Workspace, reader: Reader, files: readonly string[]): Account {
   const { runtime, installed, root, window, model, tokenizer } = reader;
   const baseParts = basePartsOf(workspace, reader);
   return {

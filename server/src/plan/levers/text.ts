@@ -6,9 +6,11 @@ import { objectionTo } from "../../saving/checks";
 import type { Draft, Lever } from "../draft";
 import { LEAST_SAVING, type InstructionsFile, type TextLever, type TextProposal } from "../proposal";
 import { duplicates } from "./duplicates";
+import { pathRules } from "./pathRules";
 import { referenceMatter } from "./referenceMatter";
+import { toldLists } from "./toldLists";
 
-const TEXT_LEVERS: readonly TextLever[] = [duplicates, referenceMatter];
+const TEXT_LEVERS: readonly TextLever[] = [duplicates, pathRules, referenceMatter, toldLists];
 
 /** Instructions may import these, but they are written for people. */
 const FOR_PEOPLE = /\/(?:readme|contributing|changelog|security|licen[cs]e)[^/]*$/i;

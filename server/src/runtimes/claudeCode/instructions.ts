@@ -3,6 +3,7 @@ import { AS_MARKDOWN } from "../../documents/instructions";
 import { countLines } from "../../text/counting";
 import { globMatcher } from "../../text/globs";
 import { byDepth, globsIn, levelsUnder, nearMiss } from "../kit/instructions";
+import { CLAUDE_RULE } from "../kit/pathRules";
 import { checkoutsOf, isMainCheckouts, settingPath } from "../kit/places";
 import { listSetting } from "../kit/settings";
 import type { Site, Values } from "../rules/site";
@@ -29,11 +30,7 @@ export const instructions: InstructionRules = {
   userPlaces: [".claude/CLAUDE.md", ".claude/rules/**/*.md"],
   named: (site) => [mainAgentOf(site)?.path, outputStyleOf(site)?.path, memoryFileOf(site)],
   above: "everywhere",
-  onDemand: {
-    files: /\/CLAUDE\.md$|\/\.claude\//,
-    skills: ".claude/skills",
-    rule: { path: (slug) => `.claude/rules/${slug}.md`, keys: (paths) => ({ paths }) },
-  },
+  pathRules: [CLAUDE_RULE],
   heading: { o200k_base: 48, "claude-3": 56, "claude-4.7": 86 },
   loading(file) {
     const loading = loadingOf(file);
