@@ -44,33 +44,47 @@ export function startsWithVerb(line: string): boolean {
 /** Rarer than those above, or as often a noun, so they count only in a sentence that is judged by itself. */
 const OTHER_VERB =
   /^[^\p{L}]*(?:annotate|assume|bump|catch|change|clean|close|commit|confirm|consider|convert|copy|cover|declare|edit|escape|explain|export|extract|fail|favou?r|finish|fix|format|give|group|handle|implement|import|indent|install|investigate|leave|let|limit|lint|log|look|mark|match|mention|merge|minimi[sz]e|mock|move|name|open|pass|pin|place|preserve|push|raise|rebase|record|refactor|reference|register|remember|rename|replace|reply|report|respect|respond|restart|reuse|review|rewrite|save|search|see|separate|sign|sort|split|squash|stay|stick|store|suggest|take|tell|throw|treat|try|validate|wait|work|wrap) /iu;
-const AS_NOUN = /^\S+ (?:of|(?:\S+ ){0,2}(?:is|are|was|has|have|can|will))\b|^[^\p{L}]*see /iu;
-const REQUEST = wordsFor("should|ought to|ha(?:ve|s) to|needs? to|please|(?:is|are) required", "requests");
+const AS_NOUN = /^\S+ &|^\S+ (?:of|(?:\S+ ){0,2}(?:is|are|was|has|have|can|will))\b|^[^\p{L}]*see /iu;
+const REQUEST = wordsFor(
+  "should|ought to|ha(?:ve|s) to|needs? to|please|(?:is|are) required|(?<!\\()requires?|(?:^|is |are |not )allowed|only (?:when|if)|^when (?:not )?to",
+  "requests",
+);
+const STRESSED = /\b(?:ONLY|REQUIRED|NOT)\b/;
+/** "It never deletes" describes. */
+const HABIT = /\b(?:never|always) (?=[a-z]+[^\Wsu]s\b)/g;
 const CONDITION = /^(?:if|when(?:ever)?|before|after|for|in|to|unless|once|while|on|otherwise|then)\b/i;
 /** A name in code and what it is, as in a list of files. */
 const ENTRY = /^`[^`]+`(?: \/ `[^`]+`)?(?:$|:| [-–—(])/;
 /** What a command is for, and the command. */
 const CAPTION = /^(?!use|prefer|only)(?:(?!\b(?:before|after|when|if|first|instead)\b)[^:`]){1,80}: `[^`]+ [^`]+`/i;
+/** Its items have the form of imperatives. */
+const ABILITIES = /\b(?:can(?: now| also)?|lets you|able to):$/;
 /** A list under such a heading is one of orders, however its items are put. */
 const BINDING = wordsFor("rules?|constraints|guardrails?|guidelines|conventions|standards|style|boundaries", "rules");
 
 /** Whether one statement is an order: by its own words, as a bare imperative, or by what introduces it. */
 export function isOrder({ kind, text, leadIn, heading, isListed, isShell }: Statement): boolean {
-  if (orderIn(text, kind)) return true;
-  if (kind === "heading" || kind === "table" || (kind === "code" && (!isShell || text.startsWith("#")))) return false;
-  if (leadIn && (forbids(leadIn.text) && leadIn.text.length <= 20 ? isListed : orderIn(leadIn.text, leadIn.kind)))
-    return true;
-  if (kind === "code" || ENTRY.test(text) || CAPTION.test(text)) return false;
-  if (isListed && heading && BINDING.test(heading.text)) return true;
+  if (orderIn(text.replace(HABIT, ""), kind)) return true;
   const prose = proseOf(text);
+  if (kind !== "code" && STRESSED.test(prose)) return true;
+  if (kind === "heading" || kind === "table" || (kind === "code" && (!isShell || text.startsWith("#")))) return false;
+  if (heading && STRESSED.test(heading.text)) return true;
+  if (leadIn && (orderIn(leadIn.text, leadIn.kind) || (isListed && startsProhibitions(leadIn)))) return true;
+  if (kind === "code" || ENTRY.test(text)) return false;
+  if (leadIn?.text.endsWith(":") && isOrder(leadIn)) return true;
+  if (CAPTION.test(text) || [leadIn, leadIn?.leadIn].some((each) => each && ABILITIES.test(each.text))) return false;
+  if (isListed && heading && BINDING.test(heading.text)) return true;
   // After a label of a few words, the order is what follows it.
   const clauses = prose.replace(/^(?:[^\s:]+ ){0,2}[^\s:]+: /, "").split(/[:;] | [-–—→] /);
   const starts = clauses.flatMap((clause) => (CONDITION.test(clause) ? clause.split(", ") : clause));
-  return (
-    REQUEST.test(prose) ||
-    starts.some((start) => (startsWithVerb(start) || OTHER_VERB.test(start)) && !AS_NOUN.test(start)) ||
-    (isListed === true && leadIn?.text.endsWith(":") === true && isOrder(leadIn))
-  );
+  const isImperative = (start: string): boolean =>
+    (startsWithVerb(start) || OTHER_VERB.test(start)) && !AS_NOUN.test(start);
+  return REQUEST.test(prose) || starts.some(isImperative);
+}
+
+/** Such as "Do not:" or "What to avoid". */
+export function startsProhibitions({ text }: Statement): boolean {
+  return text.length <= 20 && forbids(text);
 }
 
 const NEGATION = wordsFor("never|not|no|cannot|\\w+n['’]ts?|avoid|forbidden|prohibited", "negations");

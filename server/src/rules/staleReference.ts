@@ -59,7 +59,10 @@ function pathGone({ workspace, source, top, past }: Reading, { name }: PathName)
   const exact = meant.find((path) => namesakes.includes(path));
   const [only, another] = namesakes.filter((path) => path.endsWith(`/${name}`));
   // The end of a path has to fit one file alone, and a bare name needs its folder to be named too.
-  const isClear = only && !another && (name.includes("/") || source.text.includes(relative(top, dirname(only))));
+  const isClear =
+    only &&
+    !another &&
+    (name.includes("/") || (name.includes(".") && source.text.includes(relative(top, dirname(only)))));
   const path = exact ?? (isClear ? only : undefined);
   if (!path || workspace.exists(path) || isPrivate(workspace, path)) return undefined;
   if (!exact && pathsEndingIn(workspace, top, name).length > 0) return undefined;

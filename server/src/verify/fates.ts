@@ -1,8 +1,8 @@
 import type { Difference } from "../../../shared/src/verify";
 import type { Statement } from "../documents/markdown/statements";
-import { forbids, isOrder } from "../documents/orders";
+import { forbids, isOrder, startsProhibitions } from "../documents/orders";
 import type { Home } from "./homes";
-import { isTurnedRound, nearestAmong, type Candidate } from "./likeness";
+import { isTurnedRound, nearestAmong, takesIn, type Candidate } from "./likeness";
 
 /** A statement in its file. */
 export interface Placed {
@@ -53,12 +53,13 @@ export function verdictsOn(before: readonly Home[], present: Present): Verdict[]
   return changed.map((placed): Verdict => {
     const { statement, home } = placed;
     const orders = !home.isDescription && isOrder(statement);
-    const heir =
-      kept.get(statement.key) ??
-      (orders ? safelyMoved.get(statement.key) : undefined) ??
-      moved.get(statement.key) ??
-      nearestLoaded(statement) ??
-      nearestLater(statement);
+    const { key } = statement;
+    const near = kept.has(key) ? undefined : nearestLoaded(statement);
+    // A copy behind a link is no home for an order, unless nothing that loads has all its words.
+    const safe = orders
+      ? (safelyMoved.get(key) ?? (near && takesIn(near.statement, statement) ? near : undefined))
+      : undefined;
+    const heir = kept.get(key) ?? safe ?? moved.get(key) ?? near ?? nearestLater(statement);
     return { ...placed, heir, ...judged(statement, orders, heir) };
   });
 }
@@ -79,9 +80,7 @@ function judged(old: Statement, orders: boolean, heir?: Heir): Pick<Verdict, "fa
 
 /** An item under "Do not:" means the opposite anywhere else. */
 function isForbidden({ text, isListed, leadIn }: Statement): boolean {
-  return (
-    isListed === true && leadIn !== undefined && leadIn.text.length <= 20 && forbids(leadIn.text) && !forbids(text)
-  );
+  return isListed === true && leadIn !== undefined && startsProhibitions(leadIn) && !forbids(text);
 }
 
 function senseOf(statement: Statement): string {

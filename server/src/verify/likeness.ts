@@ -38,6 +38,11 @@ function likeness(a: Statement, b: Statement): number {
   return (2 * sharedBy(a, b)) / (wordsOf(a).size + wordsOf(b).size);
 }
 
+/** Whether one has nearly all the words of another, and perhaps more. */
+export function takesIn(now: Statement, old: Statement): boolean {
+  return sharedBy(old, now) >= Math.max(3, THE_SAME * wordsOf(old).size);
+}
+
 /** The same words, and only one of the two forbids. */
 export function isTurnedRound(old: Statement, now: Statement): boolean {
   return forbids(old.text) !== forbids(now.text) && likeness(old, now) >= THE_SAME;
@@ -69,8 +74,8 @@ export function nearestAmong<Each extends Candidate>(all: readonly Each[]): (old
 /** Zero for one that is too far. */
 function scoreOf(old: Statement, { statement, isNew }: Candidate): number {
   const [alike, shared, size] = [likeness(old, statement), sharedBy(old, statement), wordsOf(old).size];
-  const isTakenIn = shared >= 3 && shared >= THE_SAME * size;
-  if (isNew) return (alike >= NEARLY && shared >= Math.min(2, size)) || isTakenIn ? alike + shared / size : 0;
+  if (isNew)
+    return (alike >= NEARLY && shared >= Math.min(2, size)) || takesIn(statement, old) ? alike + shared / size : 0;
   // Of two rules that differ in one word, such as a name, neither stands for the other.
   const hasOwnWord = wordsOf(statement).size > shared && size > shared;
   const isAlike = alike >= REPEATS && shared >= 2 && !hasOwnWord && forbids(old.text) === forbids(statement.text);

@@ -10,8 +10,10 @@ const WIDTH = 110;
 export function verificationText({ accounts, changes, notes }: Verification, since: string, all: boolean): string {
   const width = Math.max(0, ...accounts.map(({ name }) => name.length));
   const nameOf = (id: string): string => accounts.find((account) => account.id === id)!.name;
-  const readersOf = (change: Difference): string =>
-    change.accounts.length < accounts.length ? `  (${change.accounts.map(nameOf).join(", ")})` : "";
+  const readersOf = (group: readonly Difference[]): string => {
+    const ids = new Set(group.flatMap((change) => change.accounts));
+    return ids.size < accounts.length ? `  (${[...ids].map(nameOf).join(", ")})` : "";
+  };
   const lines = [
     accounts.length > 0
       ? colors.bold(`Tokens on every call, from ${printable(since)} to now`)
@@ -25,14 +27,14 @@ export function verificationText({ accounts, changes, notes }: Verification, sin
     // What is kept word for word needs no reading, only its new place.
     const isMoved = ({ now }: Difference): boolean => fate === "deferred" && !fails && !now && !all;
     const groups = groupsOf(ofFate, (each) =>
-      [each.path, isMoved(each) || each.section, each.to?.path, each.to?.loads, each.accounts].join("\0"),
+      [each.path, each.to?.path, each.to?.loads, isMoved(each) || [each.section, each.accounts]].join("\0"),
     );
     const shown = all ? groups : groups.slice(0, MOST.sections);
     for (const group of shown) {
       const [first] = group;
       const sections = [...new Set(group.map(({ section }) => section).filter(Boolean))];
       const place = `${first.path}:${first.line}  ${listOf(sections, MOST_SECTION_NAMES)}`;
-      lines.push(`  ${colors.cyan(printable(place).trim())}${colors.dim(readersOf(first))}`);
+      lines.push(`  ${colors.cyan(printable(place).trim())}${colors.dim(readersOf(group))}`);
       const to = first.to && printable(`${first.to.path}, which loads ${first.to.loads}`);
       if (to) lines.push(`      ${quantity(group.length, "statement")} now in ${to}`);
       if (!isMoved(first)) lines.push(...statementLines(group, all));

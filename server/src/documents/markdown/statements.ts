@@ -31,7 +31,7 @@ const SHELL = /^(?:(?:ba|z)?sh|shell|console|powershell|pwsh|fish)\b/i;
 const HIDDEN = "\0";
 /** Code, which is passed over. Else the end of a sentence, or of a line before a label in bold. */
 const BREAK =
-  /(`+)[^`]{1,2000}\1|(?<=\S)(?<!\b(?:e\.g|i\.e|etc|vs|cf|z\.B))[.!?][\0)"'”’]*(?=\s)|[。！？][\0」）]*|\n(?=\0\0[^\0\n]{1,60}(?::\0\0|\0\0:))/g;
+  /(`+)[^`]{1,2000}\1|(?<=[^\s.])(?<!\b(?:e\.g|i\.e|etc|vs|cf|z\.B))[.!?][\0)"'”’]*(?=\s)|[。！？][\0」）]*|\n(?=\0\0[^\0\n]{1,60}(?::\0\0|\0\0:))/g;
 /** Markdown sees no list between two tags, but a model does. */
 const BREAK_IN_HTML = new RegExp(`${BREAK.source}|(?<=>)\\n|\\n(?=[ \\t]*(?:<|(?:[-*+#]+|\\d+[.)]) ))`, "g");
 const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}，、]";

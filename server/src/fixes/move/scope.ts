@@ -69,7 +69,8 @@ function globsNamedIn(origin: Origin, text: string, stated: readonly string[]): 
     const [exact, endings] = [resolve(base, name), pathsEndingIn(workspace, base, name)];
     if (endings.some(isInside)) return [];
     const own = [exact, resolve(dirname(source.path), name)].find((path) => workspace.exists(path));
-    return own ?? (endings.length === 1 ? endings : []);
+    // One word before a slash may as well start a branch's name.
+    return own ?? (endings.length === 1 && /[./]/.test(name) ? endings : []);
   });
   const isSubject = (path: string): boolean =>
     path !== base && isWithin(base, path) && !/\/\.git(?:\/|$)/.test(path) && !isInstructionsPath(workspace, path);
