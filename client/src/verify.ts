@@ -66,7 +66,7 @@ export function registerVerify(context: vscode.ExtensionContext, server: Server)
 function choose(result: VerifyResult): Promise<{ change?: Difference; putsBack?: boolean }> {
   const pick = vscode.window.createQuickPick<Row>();
   pick.title = `Tokens on every call: ${result.accounts.map((each) => `${each.name} ${describeFall(each)}`).join(", ")}`;
-  pick.placeholder = `Choose one to see the old line. ${CAVEAT}`;
+  pick.placeholder = CAVEAT;
   pick.items = rowsOf(result);
   pick.matchOnDescription = pick.matchOnDetail = true;
   return new Promise<{ change?: Difference; putsBack?: boolean }>((resolve) => {

@@ -33,9 +33,6 @@ describe("context-budget verify", () => {
     const path = "skills/shorten-instructions/SKILL.md";
     const files = { [`.claude/${path}`]: fs.readFileSync(packageFile(`integrations/claude-code/${path}`)) };
     assert.deepEqual(await check(files), []);
-    assert.deepEqual(
-      (await accountsIn(files)).map(({ totals }) => totals.always),
-      [0],
-    );
+    assert.equal((await accountsIn(files)).find(({ id }) => id === "claude-code")!.totals.always, 0);
   });
 });

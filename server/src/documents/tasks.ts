@@ -1,7 +1,7 @@
 // Scripts and targets: how a text calls one, and how a manifest defines it.
 import { isObject } from "../../../shared/src/objects";
 import { parseValues } from "../text/dataFiles";
-import type { SourceText, Span } from "../text/sourceText";
+import { oncePerVersion, type SourceText, type Span } from "../text/sourceText";
 
 export interface Runner {
   /** What it calls a task. */
@@ -49,16 +49,20 @@ const RUNNERS: Runner[] = [
 ];
 
 function mappingAt(key: string): Runner["tasksIn"] {
-  return (manifest) => {
+  return oncePerVersion((manifest) => {
     const { values, problem } = parseValues(manifest);
     const tasks = Object.entries(isObject(values[key]) ? values[key] : {});
     return problem ? undefined : new Map(tasks.map(([name, body]) => [name, JSON.stringify(body)]));
-  };
+  });
 }
 
 function recipes(pattern: RegExp): Runner["tasksIn"] {
-  return ({ text }) =>
-    new Map([...text.matchAll(pattern)].flatMap(([, names, body]) => names!.split(/ +/).map((name) => [name, body!])));
+  return oncePerVersion(
+    ({ text }) =>
+      new Map(
+        [...text.matchAll(pattern)].flatMap(([, names, body]) => names!.split(/ +/).map((name) => [name, body!])),
+      ),
+  );
 }
 
 /** The span is that of the name. */

@@ -33,7 +33,7 @@ const HIDDEN = "\0";
 const BREAK =
   /(`+)[^`]{1,2000}\1|(?<=[^\s.])(?<!\b(?:e\.g|i\.e|etc|vs|cf|z\.B))[.!?][\0)"'”’]*(?=\s)|[。！？][\0」）]*|\n(?=\0\0[^\0\n]{1,60}(?::\0\0|\0\0:))/g;
 /** Markdown sees no list between two tags, but a model does. */
-const BREAK_IN_HTML = new RegExp(`${BREAK.source}|(?<=>)\\n|\\n(?=[ \\t]*(?:<|(?:[-*+#]+|\\d+[.)]) ))`, "g");
+const BREAK_IN_HTML = new RegExp(`${BREAK.source}|(?<=>)\\n|\\n(?=[ \\t]*[<\\0])`, "g");
 const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}，、]";
 const SPACE_IN_UNSPACED = new RegExp(`(?<=${UNSPACED}) | (?=${UNSPACED})`, "gu");
 
