@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { SourceReader, SourceText } from "../text/sourceText";
+import { SourceText, type SourceReader } from "../text/sourceText";
 import { unlessUnreadable } from "../errors";
 import { readCommit, type Commit } from "./commit";
 import {
