@@ -126,6 +126,38 @@ describe("a plan", () => {
     assert.ok(!(await hidden({ ".claude/agents/new.md": skill("new") })).includes("Agent"));
   });
 
+  it("hides no skill of the runtime's whose text would move into a tool", async () => {
+    const { plan } = await new Project({}).planner(
+      recorded(10, () => calls({ use: ["Skill", { skill: "loop" }] }).map((step) => ({ ...step, before: [] }))),
+    );
+    const mine = await new Project({ [LOCAL]: '{ "disableWorkflows": false }' }, {}, true).planner(
+      recorded(10, () => calls().map((step) => ({ ...step, before: [] }))),
+    );
+    assert.ok(
+      plan.steps.every(({ tokens }) => tokens > 0) && plan.steps.some(({ items }) => items.includes("dataviz")),
+    );
+    const items = mine.plan.steps.flatMap((step) => step.items);
+    assert.deepEqual(
+      ["Workflow", "workflow-authoring", "dataviz"].filter((name) => items.includes(name)),
+      ["dataviz"],
+    );
+  });
+
+  it("hides nothing that is newer than sessions which do not show their listing", async () => {
+    const sessions = recorded(10, () => calls().map((step) => ({ ...step, before: [] })));
+    assert.ok(!idsOf(await new Project(SKILLS).planner(sessions)).includes("claude-code/skill/idle"));
+  });
+
+  it("chooses no window that could raise the bill", async () => {
+    const { plan } = await new Project({}).planner(
+      recorded(2, () => calls({ count: 200, first: 45_000, growth: 2000 })),
+    );
+    const { curve, saves } = plan.steps[0]!;
+    assert.ok(
+      saves!.low > 0 && curve!.some((each) => each.saves.dollars > saves!.dollars / 0.95 && each.saves.low < 0),
+    );
+  });
+
   const long = recorded(2, () => calls({ count: 100, growth: 4000 }));
 
   it("proposes no setting that the environment or a stronger file overrides, or that is set already", async () => {
@@ -239,6 +271,14 @@ describe("applying a plan", () => {
     await planner.apply("text/CLAUDE.md/reference");
     assert.ok("agent-docs/api-reference.md" in project.files);
     assert.deepEqual([await project.undo(), project.files], [[], before]);
+  });
+
+  it("leaves a file that it made, and that the user has added to", async () => {
+    const project = new Project({ "CLAUDE.md": `## Examples\n\n\`\`\`ts\n${numberedLines(90, "// call")}\`\`\`\n` });
+    await (await project.planner()).apply("text/CLAUDE.md/reference");
+    project.write("agent-docs/examples.md", `${project.files["agent-docs/examples.md"]}Mine.\n`);
+    await project.undo();
+    assert.match(project.files["agent-docs/examples.md"]!, /Mine\./);
   });
 
   it("keeps a person's settings from git, refuses where git tracks them, and shows a diff first", () => {

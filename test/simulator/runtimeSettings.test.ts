@@ -81,6 +81,20 @@ describe("a replay of sizes", () => {
     assert.deepEqual(sizes("requested"), [160_000, 30_000, 70_000]);
   });
 
+  it("bridges only a break of up to an hour with the one-hour cache, and misses one with the five-minute cache", () => {
+    const cold = { input: 20_000, cacheRead: 0, cacheWrite: 20_000, cacheWriteHour: 0 };
+    const after = (minutes: number, cacheLife: "5m" | "1h", usages: SizedCall["usage"][]): number => {
+      const recorded = thread([20_000, 20_000], (index) => ({ usage: usages[index], gapMs: index * minutes * 60_000 }));
+      return replaySizes(recorded, { fewer: 0, cacheLife }, { ...EXPECTED, hourMisses: 0 }).dollars;
+    };
+    assert.deepEqual([after(59, "1h", [cold, cold]), after(61, "1h", [cold, cold])], [42_000, 80_000]);
+    const warm = [
+      { ...cold, cacheWriteHour: 20_000 },
+      { ...cold, cacheRead: 20_000, cacheWrite: 0 },
+    ];
+    assert.deepEqual([after(4, "5m", warm), after(6, "5m", warm)], [27_000, 50_000]);
+  });
+
   it("saves less by a cap, the more of it is fetched again", () => {
     const results = [{ tool: "Bash", characters: 80_000, tokens: 20_000 }];
     const recorded = thread([20_000, 40_000], (index) => (index === 1 ? { results } : {}));
