@@ -150,7 +150,7 @@ describe("a plan", () => {
 
   it("chooses no window that could raise the bill", async () => {
     const { plan } = await new Project({}).planner(
-      recorded(2, () => calls({ count: 200, first: 45_000, growth: 2000 })),
+      recorded(2, () => calls({ count: 150, first: 60_000, growth: 1000 })),
     );
     const { curve, saves } = plan.steps[0]!;
     assert.ok(

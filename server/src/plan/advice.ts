@@ -30,7 +30,7 @@ export function savingsIn(workspace: Workspace, accounts: readonly Account[]): S
         ...{ id, title, tokens: byAccount[0]!.tokens, path, root: reader?.root ?? rootOf(workspace, path) },
         line: change ? change.source.positionAt(change.edits[0]!.start).line + 1 : 1,
         by_account: Object.fromEntries(byAccount.map((each) => [each.id, each.tokens])),
-        accounts: byAccount.filter(({ tokens }) => tokens > 0).map(({ name }) => name),
+        accounts: byAccount.filter(({ tokens }) => tokens >= LEAST_SAVING).map(({ name }) => name),
       };
     })
     .sort((a, b) => b.tokens - a.tokens);

@@ -11,7 +11,6 @@ import { tokensIn } from "../../../server/src/inventory/item";
 import { packageFile } from "../../../server/src/packageFiles";
 import { sentPartsOf } from "../../../server/src/runtimes/kit/base";
 import { sum } from "../../../server/src/runtimes/kit/lines";
-import { withChange } from "../../../server/src/runtimes/kit/settings";
 import {
   MAIN_PROMPT,
   type MeasuredPart,
@@ -24,6 +23,7 @@ import { RUNTIMES } from "../../../server/src/runtimes/runtimes";
 import { tokenizerFor } from "../../../server/src/text/tokenizers";
 import { scratchFolder } from "../../support/scratch";
 import { opened } from "../support/agreement";
+import { withChange } from "../support/changes";
 import { firstBody, promptOf } from "../support/firstRequest";
 import { committedProject } from "../support/launch";
 import { versionOf } from "../support/launchers";

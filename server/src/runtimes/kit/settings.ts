@@ -1,6 +1,6 @@
 import { isObject } from "../../../../shared/src/objects";
-import { settingAt, withSetting } from "../../../../shared/src/settingsTree";
-import type { SettingChange, Site, Values } from "../runtime";
+import { settingAt } from "../../../../shared/src/settingsTree";
+import type { Site } from "../runtime";
 import { stringsIn } from "./instructions";
 
 /** The value of a setting, by its dotted name. */
@@ -14,15 +14,6 @@ export function listSetting(site: Pick<Site, "settings">, name: string): string[
 
 export function entriesIn(mapping: unknown): [key: string, value: unknown][] {
   return isObject(mapping) ? Object.entries(mapping) : [];
-}
-
-export function withChange(values: Values, change: SettingChange): Values {
-  const { path } = change;
-  return withSetting(
-    values,
-    path,
-    "value" in change ? change.value : [settingAt(values, path) ?? [], [change.entry]].flat(),
-  );
 }
 
 /** A note on the hooks, of those named in `events`, whose output goes to the model. Their commands may hold keys. */

@@ -1,4 +1,3 @@
-import * as z from "zod";
 import type { Prices } from "../../prices/prices";
 import { PROPORTIONS } from "../../prices/tariff";
 import type { Conversation } from "../../recordings/conversation";
@@ -36,8 +35,6 @@ const settings = {
     output_chars: limit("Cap on the characters of any tool's output."),
   }),
 };
-
-export type RuntimeBlock = NonNullable<z.infer<typeof settings.runtime>>;
 
 /** Sizes and costs come from the replay of sizes. The messages are cut to match, which tells what is lost. */
 export const runtimeSettings: Stage<typeof settings, "runtime"> = {
