@@ -29,7 +29,7 @@ const LAYERS = {
   simulator: [...BASE, "runtimes", "recordings", "prices"],
   usage: [...BASE, "files", "project", "inventory", "recordings", "prices"],
   capture: [...PROJECT, "inventory"],
-  manifest: [...BASE, "rules", "runtimes"],
+  manifest: [...BASE, "project", "rules", "runtimes", "simulator", "cli/program"],
   api: [...PROJECT, ...REPLAY, "inventory", "rules", "fixes", "plan", "verify", "saving", "usage", "capture"],
   lsp: ["api"],
   cli: ["api", "lsp/main"],

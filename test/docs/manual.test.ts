@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { basename } from "node:path";
+import { manualPages, withGeneratedBlocks } from "../../server/src/manifest/manual";
 import { packageFile } from "../../server/src/packageFiles";
-import { DEFAULT_BUDGETS } from "../../server/src/project/configuration";
 import { configurationIn } from "../../server/src/project/settings";
 import { RULES } from "../../server/src/rules/findings";
-import { RUNTIMES } from "../../server/src/runtimes/runtimes";
-import { formatNumber } from "../../shared/src/format";
 import { check, findingsIn, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 
 const page = (name: string): string => fs.readFileSync(packageFile(`docs/${name}.md`), "utf8").replaceAll("\r\n", "\n");
@@ -32,11 +31,9 @@ describe("docs/rules.md", () => {
     );
   });
 
-  // Neither a file that is not text nor a commit can be shown in a page.
-  const unshown = ["unreadable-file", "stale-reference"];
-  for (const { id } of RULES.filter((rule) => (rule.check ?? rule.measures) && !unshown.includes(rule.id))) {
+  for (const [id, entry] of [...entries].filter(([, text]) => text.includes("### Before"))) {
     it(`shows ${id}, and how to mend it`, async () => {
-      const [before = {}, after = {}] = entries.get(id)!.split("### After").map(filesIn);
+      const [before = {}, after = {}] = entry.split("### After").map(filesIn);
       assert.deepEqual([...new Set((await findingsIn(before)).map(({ rule }) => rule))], [id]);
       assert.deepEqual(await check({ ...before, ...after }), []);
     });
@@ -44,19 +41,16 @@ describe("docs/rules.md", () => {
 });
 
 describe("the manual", () => {
-  it("gives a valid configuration, with the real defaults", () => {
-    const example = /```yaml\n([^]*?)```/.exec(page("configuration"))![1]!;
-    const { error, configuration } = configurationIn(memoryWorkspace({ "context-budget.yaml": example }), ROOT)!;
-    assert.deepEqual([error, configuration.budgets], [undefined, DEFAULT_BUDGETS]);
+  it("gives valid configurations", () => {
+    for (const name of ["configuration", "usage", "ci"]) {
+      const example = /```yaml\n([^]*?)```/.exec(page(name))![1]!;
+      assert.equal(configurationIn(memoryWorkspace({ "context-budget.yaml": example }), ROOT)!.error, undefined);
+    }
   });
 
-  it("gives each runtime limit's value, and says which are second-hand", () => {
-    const rows = page("runtimes").split("\n");
-    for (const { id, limits } of RUNTIMES) {
-      for (const [name, { value, secondHand = false }] of Object.entries(limits)) {
-        const row = rows.find((each) => each.startsWith(`| \`${id}\` | \`${name}\` | ${formatNumber(value)} |`));
-        assert.equal(row?.includes("second-hand"), secondHand, `${id} ${name}`);
-      }
-    }
+  it("repeats what the source says now: run `npm run manifest`", () => {
+    const texts = manualPages().map((path) => page(basename(path, ".md")));
+    assert.ok(texts.some((text) => text.includes("- `--max-growth <tokens>`: ")));
+    for (const text of texts) assert.equal(text, withGeneratedBlocks(text));
   });
 });

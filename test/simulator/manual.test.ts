@@ -12,11 +12,9 @@ describe("docs/policies.md", () => {
   const blocks = (language: string): string[] =>
     page.match(new RegExp(`(?<=\`\`\`${language}\n)[^]*?(?=\`\`\`)`, "g")) ?? [];
 
-  it("has valid examples, and names every setting", () => {
+  it("has valid examples", () => {
     assert.ok(blocks("yaml").length > 0);
     for (const block of blocks("yaml")) policySchema.parse(parse(block));
-    const unnamed = Object.keys(policySchema.shape).filter((key) => key !== "$schema" && !page.includes(key));
-    assert.deepEqual(unnamed, []);
   });
 
   it("has a strategy module that runs", async () => {

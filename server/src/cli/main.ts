@@ -1,44 +1,11 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import { version } from "../../../package.json";
+import { CommanderError } from "commander";
 import { describeFailure } from "../api/errors";
-import { addCaptureCommand } from "./captureCommand";
-import { addCheckCommand } from "./checkCommand";
-import { addFixCommand } from "./fixCommand";
-import { addLspCommand } from "./lspCommand";
-import { addPlanCommand } from "./planCommand";
-import { addReportCommand } from "./reportCommand";
-import { addExportCommand, addSimulateCommand, addTuneCommand } from "./simulateCommand";
-import { BAD_INPUT, complain, outliveReaders, print, printAside } from "./terminal";
-import { addUsageCommand } from "./usageCommand";
-import { addVerifyCommand } from "./verifyCommand";
-
-async function main(): Promise<void> {
-  const program = new Command("context-budget")
-    .description("What an LLM agent's skills, references and tools cost, and what a token policy would save.")
-    .version(version)
-    .configureOutput({ writeOut: print, writeErr: printAside })
-    .exitOverride();
-  addPlanCommand(program);
-  addCheckCommand(program);
-  addReportCommand(program);
-  addFixCommand(program);
-  addVerifyCommand(program);
-  addSimulateCommand(program);
-  addTuneCommand(program);
-  addExportCommand(program);
-  addUsageCommand(program);
-  addCaptureCommand(program);
-  addLspCommand(program);
-  program
-    .command("hook")
-    .description("tell Claude Code when its edit broke a budget; the plugin runs this")
-    .action(async () => (await import("./hook")).hook());
-  await program.parseAsync();
-}
+import { createProgram } from "./program";
+import { BAD_INPUT, complain, outliveReaders } from "./terminal";
 
 outliveReaders();
-main().catch((error: unknown) => {
+createProgram().parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) complain(describeFailure(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT;
 });

@@ -1,4 +1,4 @@
-// The files that `capture` writes. docs/capture.md describes the format.
+// The files that `capture` writes. docs/json.md describes the format.
 import type { JSONPath } from "jsonc-parser";
 import * as z from "zod";
 import { remembered } from "../remembered";
