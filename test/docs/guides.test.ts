@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { slug } from "github-slugger";
 import { packageFile } from "../../server/src/packageFiles";
-import { runCli, scratchFolder } from "../support/scratch";
+import { scratchFolder } from "../support/scratch";
 
 /** Where each page's commands run, in a copy of examples/, and the status of those that do not exit 0. */
 const PAGES: Record<string, { folder: string; statuses?: number[] }> = {
@@ -42,6 +42,8 @@ describe("the guides", () => {
   for (const [page, { folder, statuses = [] }] of Object.entries(PAGES)) {
     it(`${page}: each command runs, and prints the lines shown under it`, () => {
       const cwd = committedCopy(folder);
+      // plan reads the user's settings, and records what it applies.
+      const env = { PATH: process.env.PATH, HOME: scratchFolder() };
       const text = fs.readFileSync(packageFile(page), "utf8").replaceAll("\r\n", "\n");
       let [printed, ran] = [[] as string[], 0];
       for (const [, language, block] of text.matchAll(/^```(sh|text)\n([^]*?)\n```$/gm)) {
@@ -54,7 +56,7 @@ describe("the guides", () => {
             );
           else if (program === "cp") fs.copyFileSync(path.join(cwd, args[0]!), path.join(cwd, args[1]!));
           else {
-            const { status, stdout, stderr } = runCli(cwd, ...args);
+            const { status, stdout, stderr } = spawnSync(process.execPath, [packageFile("dist/cli.js"), ...args], { cwd, env, encoding: "utf8" });
             assert.deepEqual([program, status], ["context-budget", statuses[ran++] ?? 0], `${line}\n${stderr}`);
             printed = stdout.split("\n");
           }

@@ -29,9 +29,9 @@ const BLOCKS: Record<string, () => string[]> = {
       return `- \`${name}: { ${defaults.join(", ")} }\` ${subject}`;
     }),
   runtimes: () => [
-    "| Runtime | Measured version | Default model |",
-    "| --- | --- | --- |",
-    ...RUNTIMES.map(({ id, base, model }) => `| \`${id}\` | ${base?.measured.version ?? ""} | ${model ?? ""} |`),
+    "| Runtime | Measured version | Default model | Marks |",
+    "| --- | --- | --- | --- |",
+    ...RUNTIMES.map(({ id, base, model, marks }) => `| ${code([id])} | ${base?.measured.version ?? ""} | ${model ?? ""} | ${code(marks)} |`),
   ],
   limits: () =>
     RUNTIMES.filter(({ limits }) => Object.keys(limits).length > 0).flatMap(({ id, limits }) => [
@@ -83,7 +83,14 @@ function settingLines(root: JsonSchema, path: string[] = []): string[] {
 }
 
 function descriptionAt(root: JsonSchema, path: string[]): string {
-  return prose(schemasAt(root, path).find(({ description }) => description)!.description!);
+  const schemas = schemasAt(root, path);
+  const choices = schemas.flatMap((schema) => schema.enum ?? []).map(String);
+  const text = prose(schemas.find(({ description }) => description)!.description!);
+  return choices.length > 0 ? `${text} One of ${code(choices)}.` : text;
+}
+
+function code(names: string[]): string {
+  return names.map((name) => `\`${name}\``).join(", ");
 }
 
 /** Help is plain text, where Markdown would read tags and emphasis. */
