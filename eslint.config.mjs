@@ -52,9 +52,13 @@ const layers = {
 
 /** The project's own files that a file imports, types included. */
 const importsOf = (file) =>
-  Array.from(fs.readFileSync(file, "utf8").matchAll(/^(?:import|export|\}) .*from "(\.[^"]*)";$/gm), ([, to]) => fileAt(file, to));
+  Array.from(fs.readFileSync(file, "utf8").matchAll(/^(?:import|export|\}) .*from "(\.[^"]*)";$/gm), ([, to]) =>
+    fileAt(file, to),
+  );
 const fileAt = (from, to) =>
-  [".ts", ".tsx", "/index.ts"].map((ending) => path.resolve(from, "..", to) + ending).find((each) => fs.existsSync(each));
+  [".ts", ".tsx", "/index.ts"]
+    .map((ending) => path.resolve(from, "..", to) + ending)
+    .find((each) => fs.existsSync(each));
 const imported = new Map();
 
 const noCircles = {
@@ -83,7 +87,11 @@ const FORBIDDEN = {
   "shared/src": [...PROTOCOL, "node:*", "**/server/**", "**/client/**"],
   client: ["**/server/src/**"],
   "server/src": [...PROTOCOL, ...NETWORK],
-  "server/src/{text,documents,code,runtimes,inventory,rules,fixes,plan,verify,saving}": [...PROTOCOL, ...NETWORK, ...DISK],
+  "server/src/{text,documents,code,runtimes,inventory,rules,fixes,plan,verify,saving}": [
+    ...PROTOCOL,
+    ...NETWORK,
+    ...DISK,
+  ],
   "server/src/capture": PROTOCOL,
   "server/src/lsp": ["vscode", ...NETWORK],
 };

@@ -56,7 +56,11 @@ describe("the guides", () => {
             );
           else if (program === "cp") fs.copyFileSync(path.join(cwd, args[0]!), path.join(cwd, args[1]!));
           else {
-            const { status, stdout, stderr } = spawnSync(process.execPath, [packageFile("dist/cli.js"), ...args], { cwd, env, encoding: "utf8" });
+            const { status, stdout, stderr } = spawnSync(process.execPath, [packageFile("dist/cli.js"), ...args], {
+              cwd,
+              env,
+              encoding: "utf8",
+            });
             assert.deepEqual([program, status], ["context-budget", statuses[ran++] ?? 0], `${line}\n${stderr}`);
             printed = stdout.split("\n");
           }

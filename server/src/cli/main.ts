@@ -5,7 +5,9 @@ import { createProgram } from "./program";
 import { BAD_INPUT, complain, outliveReaders } from "./terminal";
 
 outliveReaders();
-createProgram().parseAsync().catch((error: unknown) => {
-  if (!(error instanceof CommanderError)) complain(describeFailure(error));
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT;
-});
+createProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (!(error instanceof CommanderError)) complain(describeFailure(error));
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : BAD_INPUT;
+  });

@@ -31,7 +31,10 @@ const BLOCKS: Record<string, () => string[]> = {
   runtimes: () => [
     "| Runtime | Measured version | Default model | Marks |",
     "| --- | --- | --- | --- |",
-    ...RUNTIMES.map(({ id, base, model, marks }) => `| ${code([id])} | ${base?.measured.version ?? ""} | ${model ?? ""} | ${code(marks)} |`),
+    ...RUNTIMES.map(
+      ({ id, base, model, marks }) =>
+        `| ${code([id])} | ${base?.measured.version ?? ""} | ${model ?? ""} | ${code(marks)} |`,
+    ),
   ],
   limits: () =>
     RUNTIMES.filter(({ limits }) => Object.keys(limits).length > 0).flatMap(({ id, limits }) => [
