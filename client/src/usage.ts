@@ -14,7 +14,7 @@ export function registerUsage(context: vscode.ExtensionContext, server: Server):
       await vscode.commands.executeCommand("contextBudget.budgets.focus");
     else
       void vscode.window.showInformationMessage(
-        "No session of Claude Code, Codex, Gemini CLI or pi ran in this folder.",
+        "No session of Claude Code, Codex, Gemini CLI, opencode or pi ran in this folder.",
       );
   };
   context.subscriptions.push(vscode.commands.registerCommand("contextBudget.showUsage", showUsage));

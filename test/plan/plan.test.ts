@@ -3,7 +3,11 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { planQuestion } from "../../server/src/api/plan";
 import { newWorkspace } from "../../server/src/api/project";
+import { canonicalPath } from "../../server/src/files/paths";
+import { readersOver } from "../../server/src/inventory/readers/readers";
 import { packageFile } from "../../server/src/packageFiles";
+import { Draft } from "../../server/src/plan/draft";
+import { unused } from "../../server/src/plan/levers/unused";
 import { Planner, type PlanQuestion } from "../../server/src/plan/planner";
 import { readForPlan, type Sessions } from "../../server/src/plan/sessions";
 import type { Workspace, WorkspaceOptions } from "../../server/src/project/workspace";
@@ -11,6 +15,7 @@ import { sumOfSaves, type Plan } from "../../shared/src/plan";
 import { claudeSession, type Step } from "../support/claudeSession";
 import { filesOn, watched } from "../support/fixing";
 import { accountsIn, HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
+import { opencodeSession, ran } from "../support/opencodeSession";
 import { commit, git, write } from "../support/repository";
 import { numberedLines } from "../support/samples";
 import { scratchFolder, type CliResult } from "../support/scratch";
@@ -146,6 +151,27 @@ describe("a plan", () => {
   it("hides nothing that is newer than sessions which do not show their listing", async () => {
     const sessions = recorded(10, () => calls().map((step) => ({ ...step, before: [] })));
     assert.ok(!idsOf(await new Project(SKILLS).planner(sessions)).includes("claude-code/skill/idle"));
+  });
+
+  it("keeps a server whose tool was called, however the runtime names it", async () => {
+    const mcp = { "parcel-db": { type: "local", command: ["db"] }, spare: { type: "local", command: ["spare"] } };
+    const tokens = { input: 30_000, output: 10 };
+    const sessions = Array.from({ length: 10 }, (_, day) => {
+      const session = opencodeSession(
+        [["assistant", [ran("parcel-db_track", "Here.")], { tokens }]],
+        Date.now() + day * DAY,
+      );
+      return [`${day}.json`, JSON.stringify(session)] as const;
+    });
+    const root = canonicalPath(scratchFolder({ "opencode.json": JSON.stringify({ mcp }) }));
+    const workspace = newWorkspace(fs, { roots: [root], home: scratchFolder() });
+    const paths = [scratchFolder(Object.fromEntries(sessions))];
+    const { all } = await readForPlan({ ...planQuestion(workspace, { folder: root, paths }), cache: scratchFolder() });
+    const draft = new Draft(workspace, readersOver(workspace, root), all, false);
+    assert.deepEqual(
+      [...unused(draft)].map(({ id }) => id),
+      ["opencode/server/spare"],
+    );
   });
 
   it("chooses no window that could raise the bill", async () => {

@@ -8,13 +8,13 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { packageFile } from "../../server/src/packageFiles";
-import { CACHE, LAUNCHERS, versionOf } from "./support/launchers";
+import { CACHE, LAUNCHERS, NODE_FOLDER, versionOf } from "./support/launchers";
 
 const LOOPBACK_ONLY = [
   ...["--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"],
   ...["sh", "-c", 'ip link set lo up && exec "$@"', "sh"],
 ];
-const NODE = [process.execPath, "--require", "tsx/cjs"];
+const NODE = [path.join(NODE_FOLDER, "node"), "--require", "tsx/cjs"];
 
 const stale = Object.entries(LAUNCHERS).filter(([id, { name }]) => installedVersion(name) !== versionOf(id));
 const packages = Object.entries(LAUNCHERS).map(([id, { name }]) => `${name}@${versionOf(id)}`);

@@ -60,6 +60,7 @@ const PROJECT = {
     ),
   ),
   ".claude/agents/helper.md": file("helper"),
+  ".opencode/agents/helper.md": file("helper"),
   "CLAUDE.md": "Be brief.\n",
   "AGENTS.md": "Be brief.\n",
 };
@@ -73,6 +74,10 @@ const exec = (cmd: string): Exclude<Reply, string> =>
     "exec",
     `// @exec: {"max_output_tokens": 40000}\ntext((await tools.exec_command(${JSON.stringify({ cmd, max_output_tokens: 40_000 })})).output)`,
   );
+const opencodeLimit = (context: number): string =>
+  JSON.stringify({
+    provider: { anthropic: { models: { "claude-sonnet-4-5": { limit: { context, output: 4000 } } } } },
+  });
 const CLAUDE_ARGS = ["--permission-mode", "default", "--allowedTools", "Bash,Skill,Agent,mcp__parcel-db"];
 
 const SCRIPTS: Record<string, Script> = {
@@ -138,6 +143,38 @@ const SCRIPTS: Record<string, Script> = {
           ".pi/agent/settings.json": JSON.stringify({ compaction: { keepRecentTokens: 50, reserveTokens: 995_000 } }),
         },
         replies: ["It is deployed.", "Gone on."],
+      },
+    ],
+  },
+  opencode: {
+    sessions: ".local/share/opencode",
+    omitsPreamble: true,
+    uses: { deploy: 1, typed: 1, idle: 0, helper: 1 },
+    runs: [
+      {
+        prompt: "Deploy it.",
+        // It would ask the model for a title, and does not record that call.
+        args: ["--title", "Parcels"],
+        replies: [
+          use("skill", { name: "deploy" }),
+          use("bash", { command: FLOOD, description: "Count" }),
+          use("task", { subagent_type: "helper", description: "Help", prompt: "Help." }),
+          "Helped.",
+          "Deployed.",
+        ],
+      },
+      { prompt: "Now.", args: ["--continue", "--command", "typed"], replies: ["Typed."] },
+      {
+        prompt: "Go on.",
+        args: ["--continue"],
+        home: { ".config/opencode/opencode.jsonc": opencodeLimit(16_000) },
+        replies: ["It is deployed.", "Gone on."],
+      },
+      {
+        prompt: "Try another way.",
+        args: ["--continue", "--fork"],
+        home: { ".config/opencode/opencode.jsonc": "{}" },
+        replies: ["Forked."],
       },
     ],
   },
@@ -226,10 +263,12 @@ for (const [id, { sessions, runs, uses, omitsPreamble }] of Object.entries(SCRIP
     });
 
     it("has the requests that the model received, to 2% or 150 tokens", () => {
-      // pi does not record the request for a summary.
+      // pi and opencode do not record the request for a summary.
       for (const [index, call] of [...calls.entries()].filter(([, { context }]) => context)) {
         const { request, usage } = played.exchanges[index]!;
-        const received = omitsPreamble ? o200k.count(promptOf({ contents: request.contents })) : usage.input;
+        const received = omitsPreamble
+          ? o200k.count(promptOf({ contents: request.contents, messages: request.messages }))
+          : usage.input;
         const read = tokensRead(call);
         assert.ok(
           Math.abs(read - received) <= Math.max(0.02 * received, 150),

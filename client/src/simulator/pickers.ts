@@ -68,10 +68,11 @@ async function recordingItems(server: SimulatorServer, last: string[]): Promise<
 
 function recordingItem({ path: file, modified, bytes, recordedBy }: Recording): Item<Opening> {
   const when = new Date(modified).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
-  const size = `${formatNumber(Math.ceil(bytes / 1024))} KB`;
+  // A session in a database has no size of its own.
+  const size = bytes > 0 ? `${formatNumber(Math.ceil(bytes / 1024))} KB · ` : "";
   return {
     label: plain(recordedBy ? `${recordedBy}, ${when}` : vscode.workspace.asRelativePath(file)),
-    description: plain(recordedBy ? `${size} · ${path.basename(file)}` : `${size} · ${when}`),
+    description: plain(size + (recordedBy ? path.basename(file) : when)),
     choose: () => ({ recordings: [file] }),
   };
 }

@@ -8,7 +8,7 @@ export function addUsageCommand(program: Command): void {
     .description("show what recorded sessions cost, and what they loaded but never used")
     .argument(
       "[paths...]",
-      "recordings, or folders of them (default: this project's Claude Code, Codex, Gemini CLI and pi sessions)",
+      "recordings, or folders of them (default: this project's Claude Code, Codex, Gemini CLI, opencode and pi sessions)",
     )
     .option("--days <n>", "only the calls of the last n days", parseDays)
     .option("--all", "list every row, not the largest")

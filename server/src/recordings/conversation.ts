@@ -63,6 +63,8 @@ export interface Preamble {
   metadata: JsonObject;
 }
 
+export const NO_RESPONSE = "it holds no model response";
+
 export const NO_PREAMBLE: Preamble = { system: null, tools: [], settings: {}, metadata: {} };
 
 /** One recorded model response. */

@@ -3,12 +3,13 @@ import { posix } from "node:path";
 import { quantity } from "../../../shared/src/format";
 import { RECORDING_EXTENSIONS, type SkippedFile } from "../../../shared/src/replay";
 import { causeOf } from "../errors";
-import type { Conversation } from "./conversation";
-import type { Control } from "../pace";
 import { canonicalPath } from "../files/paths";
-import { LOG_FORMATS } from "./formats";
+import type { Control } from "../pace";
+import type { Conversation } from "./conversation";
 import { Forks } from "./forks";
-import { RecordingError, loadConversations } from "./load";
+import { LOG_FORMATS } from "./formats";
+import { isInDatabase, sessionsAt } from "./formats/opencode/database";
+import { loadConversations, RecordingError } from "./load";
 import { Neighbours } from "./neighbours";
 
 const SKIPPED_FOLDERS = new Set([".git", "node_modules"]);
@@ -20,6 +21,8 @@ export interface RecordingFile {
   name: string;
   /** Asked for by name, not found in a folder. */
   named: boolean;
+  /** Of a session in a database, which has no date as a file has. */
+  modified?: number;
 }
 
 /** The files and folders that a user chose. A bad one is noted, and never stops the rest. */
@@ -41,9 +44,11 @@ export class RecordingFiles {
     const once = new Map<string, RecordingFile>();
     for (const target of this.targets) {
       const named = !(await fs.stat(target).catch(() => undefined))?.isDirectory();
-      for (const path of named ? [target] : await this.filesIn(target, target)) {
+      const paths = named ? [target] : await this.filesIn(target, target);
+      for (const { path, modified } of paths.flatMap(recordingsAt)) {
         const key = await fs.realpath(path).catch(() => path);
-        if (named || !once.has(key)) once.set(key, { path, name: this.nameOf(path, target), named });
+        const name = this.nameOf(path, target);
+        if (named || !once.has(key)) once.set(key, { path, name, named: path === target, modified });
       }
     }
     for (const { path, name } of once.values()) this.forks.expect(path, name);
@@ -94,9 +99,19 @@ export class RecordingFiles {
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = canonicalPath(`${folder}/${entry.name}`);
       if (entry.isDirectory()) found.push(SKIPPED_FOLDERS.has(entry.name) ? [] : await this.filesIn(path, target));
-      else if (mayBeRecording(path)) found.push([path]);
+      else if (mayBeRecording(path) || isInDatabase(path)) found.push([path]);
     }
     return found.flat();
+  }
+}
+
+/** A database stands for its sessions. If they cannot be listed it stands for itself, and loading it names the cause. */
+export function recordingsAt(path: string): { path: string; folder?: string; modified?: number }[] {
+  try {
+    const sessions = isInDatabase(path) ? sessionsAt(path) : [];
+    return sessions.length > 0 ? sessions : [{ path }];
+  } catch {
+    return [{ path }];
   }
 }
 

@@ -1,5 +1,5 @@
-import type { JsonObject } from "./json/values";
 import type { ConversationBuilder } from "./builder";
+import type { JsonObject } from "./json/values";
 import type { Neighbours } from "./neighbours";
 
 /** A format that a program appends to, a record at a time. */
@@ -20,7 +20,7 @@ export interface Store {
   /** Its folder in the home folder, and the environment variable that moves it. */
   folder: string;
   variable: string;
-  /** The folders in there that hold sessions. */
+  /** The folders in there that hold sessions, or the database that does. */
   sessions: string[];
   /** Each of them has a folder for each working directory, which is named after it or holds it in `.project_root`. */
   byProject?: "name" | "marker";

@@ -1,19 +1,18 @@
 import { quantity } from "../../../shared/src/format";
 import { isObject } from "../../../shared/src/objects";
-import { InputError, causeOf } from "../errors";
-import type { Conversation } from "./conversation";
+import { causeOf, InputError } from "../errors";
+import { Pace, type Control } from "../pace";
+import type { ConversationBuilder } from "./builder";
+import { NO_RESPONSE, type Conversation } from "./conversation";
+import type { LogReader, MessageList } from "./format";
+import { LIST_FORMATS, LOG_FORMATS } from "./formats";
+import { exportedSession, isInDatabase } from "./formats/opencode/database";
 import { readRecords } from "./json/readRecords";
 import { asText, valueAt, type JsonObject } from "./json/values";
 import { MAX_MESSAGES, PAST_LIMIT } from "./limits";
-import { Pace, type Control } from "../pace";
-import type { ConversationBuilder } from "./builder";
-import type { LogReader, MessageList } from "./format";
-import { LIST_FORMATS, LOG_FORMATS } from "./formats";
 import { itemsIn, listIn } from "./lists";
 import { Neighbours } from "./neighbours";
 import { ensureMostlyKnown } from "./resemblance";
-
-export const NO_RESPONSE = "it holds no model response";
 
 export interface LoadOptions extends Control {
   /** How reports and errors name the file. */
@@ -41,7 +40,8 @@ export async function loadConversations(file: string, options: LoadOptions = {})
       collector.add(record);
       return wasOpen ? undefined : collector.log?.readCompanions?.(file, options.neighbours ?? new Neighbours());
     };
-    const warnings = await readRecords(file, take, new Pace(options));
+    if (isInDatabase(file)) collector.add(exportedSession(file));
+    const warnings = isInDatabase(file) ? [] : await readRecords(file, take, new Pace(options));
     const conversations = collector.finish();
     conversations[0]!.warnings.unshift(...warnings);
     return conversations;

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs/promises";
 import { canonicalPath, childPath, dirname, nameOf } from "../files/paths";
-import { mayBeRecording } from "./files";
+import { mayBeRecording, recordingsAt } from "./files";
 import type { Store } from "./format";
 import { LOG_FORMATS } from "./formats";
 import { readLines } from "./json/lines";
@@ -32,6 +32,12 @@ export async function* sessionsIn(
   home: Home,
   since = 0,
 ): AsyncGenerator<StoredFile> {
+  for (const database of await newestFirst(foldersOf(store, home))) {
+    for (const { folder, ...found } of recordingsAt(database.path).reverse()) {
+      const file = { path: found.path, modified: found.modified ?? database.modified, bytes: 0 };
+      if (file.modified >= since && (!folder || isInside(folder, projects))) yield file;
+    }
+  }
   const foldersIn = store.byProject && { name: namedFolders, marker: markedFolders }[store.byProject];
   const folders = await Promise.all(foldersOf(store, home).map(async (each) => foldersIn?.(each, projects) ?? [each]));
   const paths = (await Promise.all(folders.flat().map(pathsUnder))).flat().filter(mayBeRecording);

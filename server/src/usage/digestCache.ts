@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { packageFile } from "../packageFiles";
 import type { Digest } from "../recordings/digest/digest";
+import { filesHolding } from "../recordings/formats/opencode/database";
 
 const MOST_BYTES = 128 * 1024 * 1024;
 /** A file system's clock ticks coarsely, so a file that changed just now could change again and look the same. */
@@ -34,7 +35,7 @@ export class DigestCache {
       return sources.every(([source, stamp]) => this.stampOf(source) === stamp) && digests;
     });
     if (kept) return kept;
-    const sources = new Map([[file, this.stampOf(file)]]);
+    const sources = new Map(filesHolding(file).map((each) => [each, this.stampOf(each)]));
     const digests = await read((source) => sources.set(source, this.stampOf(source)));
     if (digests.length > 0) attempt(() => this.keep(place, { sources: [...sources], digests }));
     return digests;

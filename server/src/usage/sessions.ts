@@ -3,11 +3,10 @@ import type { SkippedFile } from "../../../shared/src/replay";
 import { InputError } from "../errors";
 import { relative } from "../files/paths";
 import { Pace, type Control } from "../pace";
-import type { SideCall } from "../recordings/conversation";
+import { NO_RESPONSE, type SideCall } from "../recordings/conversation";
 import { digestOf, type Digest, type DigestCall } from "../recordings/digest/digest";
 import { TextCounts } from "../recordings/digest/textCounts";
 import { RecordingFiles, type RecordingFile } from "../recordings/files";
-import { NO_RESPONSE } from "../recordings/load";
 import { sessionsIn, STORES, type Home } from "../recordings/stores";
 import { DigestCache } from "./digestCache";
 
@@ -108,19 +107,19 @@ function withSubagents(path: string): string[] {
 function inOrder(
   files: readonly RecordingFile[],
 ): { file: RecordingFile; session: string; bytes: number; modified: number }[] {
-  const queue = files.map((file) => ({ file, session: sessionOf(file.path), ...sizeAndDate(file.path) }));
+  const queue = files.map((file) => ({ file, session: sessionOf(file.path), ...sizeAndDate(file) }));
   const ends = new Map<string, number>();
   for (const { session, modified } of queue) ends.set(session, Math.max(ends.get(session) ?? 0, modified));
   const byName = (a: string, b: string): number => Number(a > b) - Number(a < b);
   return queue.sort((a, b) => ends.get(a.session)! - ends.get(b.session)! || byName(a.file.path, b.file.path));
 }
 
-function sizeAndDate(path: string): { bytes: number; modified: number } {
+function sizeAndDate({ path, modified = 0 }: RecordingFile): { bytes: number; modified: number } {
   try {
     const { size, mtimeMs } = fs.statSync(path);
     return { bytes: size, modified: mtimeMs };
   } catch {
-    // Loading it names the cause.
-    return { bytes: 0, modified: 0 };
+    // It is in a database, or loading it names the cause.
+    return { bytes: 0, modified };
   }
 }

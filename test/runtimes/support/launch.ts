@@ -7,7 +7,7 @@ import path from "node:path";
 import * as TOML from "smol-toml";
 import type { Settings } from "../../../shared/src/settingsTree";
 import { scratchFolder } from "../../support/scratch";
-import { CACHE, LAUNCHERS, type Start } from "./launchers";
+import { CACHE, LAUNCHERS, NODE_FOLDER, type Start } from "./launchers";
 
 export interface Running {
   /** Its home folder, where it keeps its sessions. */
@@ -16,11 +16,6 @@ export interface Running {
   ended: Promise<string>;
   stop(): Promise<unknown>;
 }
-
-/** Some runtimes are scripts that need Node 22 or later. */
-const NODE_FOLDER = process.env.RUNTIME_NODE_PREFIX
-  ? path.join(process.env.RUNTIME_NODE_PREFIX, "bin")
-  : path.dirname(process.execPath);
 
 /** A repository with one commit, so that the git status that some runtimes send is the same for every project. */
 export function committedProject(

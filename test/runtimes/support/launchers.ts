@@ -3,6 +3,11 @@ import path from "node:path";
 import { RUNTIMES } from "../../../server/src/runtimes/runtimes";
 import type { Settings } from "../../../shared/src/settingsTree";
 
+/** Some runtimes, and the reader of opencode's database, need Node 22 or later. */
+export const NODE_FOLDER = process.env.RUNTIME_NODE_PREFIX
+  ? path.join(process.env.RUNTIME_NODE_PREFIX, "bin")
+  : path.dirname(process.execPath);
+
 export const CACHE = process.env.RUNTIME_CACHE ?? path.join(os.homedir(), ".cache/context-budget/runtimes");
 
 export interface Start {

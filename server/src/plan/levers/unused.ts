@@ -3,7 +3,7 @@ import { isWithin } from "../../files/paths";
 import { listedFor } from "../../inventory/accounts/base";
 import type { Reader } from "../../inventory/readers/readers";
 import { mcpServersOf } from "../../inventory/servers/mcpServers";
-import { keyOfInvocation } from "../../recordings/digest/invocations";
+import { keyOfInvocation, serverKey } from "../../recordings/digest/invocations";
 import { createdAt } from "../../usage/subjects";
 import type { Lever } from "../draft";
 import type { Proposal, SettingEdit } from "../proposal";
@@ -35,6 +35,7 @@ export const unused: Lever = function* (draft) {
   const { workspace } = draft;
   for (const reader of draft.readers) {
     const sessions = draft.sessionsOf(reader);
+    const used = [...new Set(sessions.flatMap((session) => [...session.used]))];
     const servers = mcpServersOf(workspace, reader).filter(({ isOff }) => !isOff);
     const things = [
       ...listedFor(workspace, reader).map(({ kind, name, path }) => ({ kind, name, path, site: reader })),
@@ -46,7 +47,11 @@ export const unused: Lever = function* (draft) {
         keyOfInvocation({ kind: calledAs, name }),
         ...(kind === "server" ? [] : [keyOfInvocation({ kind: "file", name: path })]),
       ];
-      if (sessions.some(({ used }) => keys.some((key) => used.has(key)))) continue;
+      // Runtimes differ in how a tool is named after its server, so any tool that bears the name counts.
+      const isUse = (key: string): boolean =>
+        keys.includes(key) ||
+        (kind === "server" && key.startsWith("tool ") && serverKey(key).includes(serverKey(name)));
+      if (used.some(isUse)) continue;
       // A record that shows its listing is believed. Otherwise a file was loaded if it is older than the session.
       const created = createdAt(path);
       const entryIn = ({ shown }: Session): { tokens: number } | undefined =>

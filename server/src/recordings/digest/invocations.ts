@@ -16,12 +16,17 @@ const INVOKING_TOOLS: Record<string, [kind: Invocation["kind"], argument: string
   Skill: ["skill", "skill"],
   SlashCommand: ["skill", "command"],
   activate_skill: ["skill", "name"],
+  skill: ["skill", "name"],
   Agent: ["subagent", "subagent_type"],
   Task: ["subagent", "subagent_type"],
+  task: ["subagent", "subagent_type"],
+  invoke_agent: ["subagent", "agent_name"],
   spawn_agent: ["subagent", "agent_type"],
 };
 
 const TYPED_SKILL = /^\s*(?:(?:<command-message>.*\s*)?<command-name>\/?|<skill>\s*<name>|<skill name=")([^<"\s]+)/;
+/** opencode puts a typed skill's text in the prompt, and ends it so. */
+const SKILL_FOLDER = /\nBase directory for this skill: .*[/\\](.+)\nRelative paths /;
 const FILE_READER = /^(?:read|read_file|view)$/i;
 const SHELL = /^(?:bash|powershell|exec|exec_command|shell|shell_command|local_shell|run_shell_command)$/i;
 /** A command that prints files, up to the end of it or to where its output is sent. */
@@ -33,7 +38,7 @@ export function invokedByUser(context: Context | undefined): Invocation[] {
   const found: Invocation[] = [];
   for (let link = context; link && link.message.role !== "assistant"; link = link.previous) {
     for (const { kind, text } of link.message.parts) {
-      const name = kind === "text" && TYPED_SKILL.exec(text)?.[1];
+      const name = kind === "text" && (TYPED_SKILL.exec(text) ?? SKILL_FOLDER.exec(text))?.[1];
       if (name) found.push({ kind: "skill", name });
     }
   }
@@ -73,7 +78,7 @@ export function serverKey(name: string): string {
 function filesReadBy(call: ToolCall): string[] {
   if (!call.text.includes(".md")) return [];
   const args = argumentsOf(call);
-  const { file_path: file, path = file, cmd, command = cmd } = asObject(args);
+  const { filePath, file_path: file = filePath, path = file, cmd, command = cmd } = asObject(args);
   if (FILE_READER.test(call.name)) return typeof path === "string" ? [path] : [];
   if (!SHELL.test(call.name)) return [];
   const script = [command ?? args].flat().filter(asText).join(" ");

@@ -11,6 +11,7 @@ import { geminiCli } from "./geminiCli";
 import { langchain } from "./langchain";
 import { openaiChat } from "./openaiChat";
 import { openaiResponses } from "./openaiResponses";
+import { opencode } from "./opencode";
 import { openInference } from "./openInference";
 import { otelGenAi } from "./otelGenAi";
 import { pi } from "./pi";
@@ -18,7 +19,16 @@ import { pydanticAi } from "./pydanticAi";
 
 // In both lists the most particular comes first.
 
-export const LOG_FORMATS: LogFormat[] = [claudeCode, codex, pi, geminiCli, openInference, aiSdkSpans, otelGenAi];
+export const LOG_FORMATS: LogFormat[] = [
+  claudeCode,
+  codex,
+  pi,
+  geminiCli,
+  opencode,
+  openInference,
+  aiSdkSpans,
+  otelGenAi,
+];
 
 export const LIST_FORMATS: ListFormat[] = [
   langchain,
