@@ -30,6 +30,8 @@ const SEPARATE = {
   "./mcpClient": "./mcpClient.js",
   "./keyShapes": "./keyShapes.js",
   "openapi-sampler": "./sampler.js",
+  "@decimalturn/toml-patch": "./tomlPatch.js",
+  "@vscode/tree-sitter-wasm": "./treeSitter.js",
   "../lsp/main": "./server.js",
   "../../../client/webview/reportDocument": "./reportDocument.js",
 };
@@ -76,6 +78,8 @@ const bundles = await Promise.all([
       keyShapes: "server/src/capture/keyShapes.ts",
       action: "integrations/github-action/main.ts",
       sampler: "openapi-sampler",
+      tomlPatch: "@decimalturn/toml-patch",
+      treeSitter: "@vscode/tree-sitter-wasm",
       reportDocument: "client/webview/reportDocument.tsx",
     },
     plugins: [withoutUnusedParts],

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { scratchFolder } from "../support/scratch";
 
 export interface Benchmark {
   work: string;
@@ -30,10 +31,14 @@ export function timeOf(cwd: string, args: string[], env = process.env): number {
   return performance.now() - start;
 }
 
-const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+const PRINT_PEAK = `
+  if (require("worker_threads").isMainThread) process.on("exit", () => console.error(process.resourceUsage().maxRSS));`;
 
 /** In MB. */
 export function peakOf(cwd: string, args: string[], env = process.env): number {
-  const { stderr } = spawnSync(process.execPath, ["--import", PRINT_PEAK, ...args], { cwd, env, maxBuffer: 2 ** 28 });
+  // With `--import`, Node would parse the bundle twice.
+  const probe = `${scratchFolder({ "peak.cjs": PRINT_PEAK })}/peak.cjs`;
+  const { stderr } = spawnSync(process.execPath, ["--require", probe, ...args], { cwd, env, maxBuffer: 2 ** 28 });
+  if (!(Number(stderr) > 0)) throw new Error(`${args.join(" ")}: ${String(stderr)}`);
   return Number(stderr) / 1024;
 }

@@ -3,7 +3,8 @@ import { calcPrice } from "@pydantic/genai-prices";
 import fc from "fast-check";
 import lock from "../../package-lock.json";
 import { inputDollars, outputDollars, Prices } from "../../server/src/prices/prices";
-import { listedWindow, PRICE_TABLE } from "../../server/src/prices/table";
+import recent from "../../server/src/prices/recent.json";
+import { listedWindow, PRICE_TABLE, tableWindow } from "../../server/src/prices/table";
 
 const inputPrice = (model: string, { prices = new Prices(), tokens = 1000, date = "2026-10-01" } = {}): unknown => {
   const rates = prices.ratesOf({ model, time: Date.parse(date) }, tokens);
@@ -77,6 +78,8 @@ describe("prices", () => {
   it("knows the window of a model that is newer than the table", () => {
     const models = ["claude-opus-5-6", "gpt-6.3-astra", "gemini-3.1-pro-preview-customtools", "claude-opus-5-7"];
     assert.deepEqual(models.map(listedWindow), [1_000_000, 272_000, 1_048_576, undefined]);
+    for (const [model, { window }] of Object.entries(recent.models))
+      assert.equal(window, tableWindow(model) ?? window, model);
   });
 
   it("puts the configuration over the table, for every release of the model", () => {

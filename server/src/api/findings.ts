@@ -14,7 +14,6 @@ import type { Workspace } from "../project/workspace";
 import { findingsFrom, findingsOf, findingsOn, findingsSince, inOrder, RULES } from "../rules/findings";
 import { idOfFinding, newOrWorse } from "../rules/forgiving";
 import type { Finding } from "../rules/rule";
-import { standingAccounts } from "./accounts";
 import { countedAhead } from "./countAhead";
 import type { EarlierProject, Project } from "./project";
 
@@ -54,6 +53,8 @@ export async function checkProject(
 
   const fresh = findings.length > 0 ? newOrWorse(findings, await checkProject(since), since.renames) : [];
   if (maxGrowth === undefined) return fresh;
+  // Accounts bring the planner, which would slow the start of every check.
+  const { standingAccounts } = await import("./accounts");
   const changes = changesBetween(await standingAccounts(since), await standingAccounts(project));
   return inOrder([...fresh, ...findingsSince({ workspace, changes, ref: since.ref, maxGrowth })]);
 }

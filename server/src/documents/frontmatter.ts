@@ -49,9 +49,7 @@ function findLayout({ text }: SourceText): Layout {
   if (!opening || (lead && !/^\n[\w-]+:/.test(text.slice(opening.length)))) return { body: whole };
   const fault = (message: string, span = { start: lead.length, end: opening.length }): Problem => ({ message, span });
 
-  // Under this fence it runs no `---js`, whatever the file's own says. Options also keep it from caching the text.
-  const { matter: yaml } = matter(`---${text.slice(opening.length)}`, SPLIT_ONLY);
-  const end = opening.length + yaml.length;
+  const end = opening.length + lengthToClosingFence(text.slice(opening.length));
   if (end === text.length) {
     return { body: whole, problem: fault('The frontmatter never closes: end it with a line that holds only "---"') };
   }
@@ -68,6 +66,13 @@ function findLayout({ text }: SourceText): Layout {
   if (!rest.trim()) return layout;
   const span = { start: end + 1, end: end + 4 + rest.length };
   return { ...layout, problem: fault('The line that closes the frontmatter must hold only "---"', span) };
+}
+
+/** gray-matter copies what it is given, and takes quadratic time over blank lines. So it gets the head, with those filled. */
+function lengthToClosingFence(rest: string): number {
+  const head = rest.slice(0, /\n---|$/.exec(rest)!.index + "\n---".length).replace(/(?<!^)\s(?=\s)/g, ".");
+  // Under this fence it runs no `---js`, whatever the file's own says. Options also keep it from caching the text.
+  return matter(`---${head}`, SPLIT_ONLY).matter.length;
 }
 
 export const frontmatterOf = oncePerVersion((source) => parseFrontmatter(source, layoutOf(source).yaml));

@@ -75,6 +75,17 @@ export class Files<Options> implements SourceReader {
     return this.tabContent(path) ?? this.disk.read(path);
   }
 
+  /** The saved text of each of a folder's `wanted` files. It remembers nothing for each, and no edit affects it. */
+  *skim(folder: string, wanted: (entry: Entry) => boolean): Generator<[path: string, content: FileContent]> {
+    this.memo.get(this.inputs.revision, this.realPath(folder));
+    for (const entry of this.entriesOf(folder)) if (wanted(entry)) yield [entry.path, this.disk.read(entry.path)];
+  }
+
+  /** The names in a folder whose text comes from a tab or a trial, and not from the disk. */
+  overlaidIn(folder: string): string[] {
+    return this.memo.get(this.inputs.overlaid, this.realPath(folder));
+  }
+
   /** An editor hides a byte order mark from the text that it sends, so this asks the disk too. */
   hasByteOrderMark(path: string): boolean {
     return this.memo.get(this.inputs.byteOrderMark, path);
@@ -133,7 +144,10 @@ export class Files<Options> implements SourceReader {
     }
     const comesOrGoes = wasNew !== (this.tabs.get(path)?.isNew ?? false);
     for (const selection of this.inputsOn(path, comesOrGoes)) this.memo.invalidate(...selection);
-    if (text === undefined) this.memo.release(path);
+    if (text !== undefined) return;
+    // It may have been saved, and not every editor tells of changes on disk.
+    this.memo.invalidate(this.inputs.revision, dirname(realPath));
+    this.memo.release(path);
   }
 
   /** Answers a question as if each file held that text, or with `undefined` were gone. Not for use inside a query. */
@@ -194,25 +208,21 @@ export class Files<Options> implements SourceReader {
 
   /** What a change of a file's text touches and, if the file comes or goes, its folders, also as links reach them. */
   private inputsOn(path: string, comesOrGoes: boolean): Selection<this>[] {
-    const { revision, kind, entries } = this.inputs;
+    const { revision, overlaid, kind, entries } = this.inputs;
     const real = this.realPath(path);
-    if (!comesOrGoes)
-      return [
-        [revision, real],
-        [kind, path],
-        [kind, real],
-      ];
+    const ofText: Selection<this>[] = [
+      [revision, real],
+      [overlaid, dirname(real)],
+    ];
+    if (!comesOrGoes) return [...ofText, [kind, path], [kind, real]];
     const names = new Set(`${path}/${real}`.split("/"));
     const mayLeadThere = (other: string): boolean => names.has(nameOf(other));
-    return [
-      [revision, real],
-      [kind, mayLeadThere],
-      [entries, mayLeadThere],
-    ];
+    return [...ofText, [kind, mayLeadThere], [entries, mayLeadThere]];
   }
 
   /** The first step from a folder to each file that only a tab or a trial has. */
   private unsavedNamesIn(folder: string): string[] {
+    if (this.tabs.size + this.laid.size === 0) return [];
     const inTabs = [...this.tabs.values()].flatMap(({ isNew, realPath }) => (isNew ? realPath : []));
     const paths = [...inTabs, ...[...this.laid].flatMap(([path, text]) => (text === undefined ? [] : path))];
     const real = paths.length > 0 ? this.resolveLinks(folder) : folder;
@@ -256,6 +266,11 @@ export class Files<Options> implements SourceReader {
   private readonly inputs = {
     options: input(() => this.currentOptions),
     openPaths: input(() => [...new Set([...this.tabs.values()].map(({ realPath }) => realPath))].sort()),
+    /** By real path. */
+    overlaid: input((folder) => {
+      const paths = [...Array.from(this.tabs.values(), ({ realPath }) => realPath), ...this.laid.keys()];
+      return paths.flatMap((path) => (dirname(path) === folder ? nameOf(path) : [])).sort();
+    }),
     loaded: input((name) => this.loaded.has(name)),
     realPath: input((path) => this.resolveLinks(path)),
     entries: input((folder) => this.entriesNow(folder)),
@@ -264,7 +279,7 @@ export class Files<Options> implements SourceReader {
     tracked: input(trackedThoughIgnored),
     /** By a repository's top. It is new whenever a file in it has changed. */
     past: { compute: (): Answers => new Answers() },
-    /** By real path. It is new whenever the file's text may be. */
+    /** By real path. It is new whenever the file's text may be, or the saved text of a file in that folder. */
     revision: { compute: (): object => ({}) },
     content: input((path): FileContent => this.glanceAt(path)),
     byteOrderMark: input((path): boolean => {

@@ -98,6 +98,8 @@ export class Memo<Context> {
     this.running = cell;
     cell.outcome = this.computed(cell.computation, cell.key, before);
     this.running = outer;
+    // An array that has grown has room for 16 more, which would be a fifth of the memo.
+    cell.reads = cell.reads.slice();
     cell.stale = false;
     if (cell.outcome !== before) for (const reader of cell.readers) reader.stale = true;
     for (const read of formerReads) this.forgetIfUnread(read);

@@ -28,9 +28,13 @@ export function listPrice(model: string, time: Date): ListPrice | undefined {
   return library().calcPrice({}, "it", { provider, timestamp: time })?.model_price;
 }
 
-/** The context window of `model`, in lower case. */
+/** The context window of `model`, in lower case. A current model's repeats the table's, so that a check need not load that. */
 export function listedWindow(model: string): number | undefined {
-  return lookUp(model)?.model.context_window ?? recentModel(model)?.window;
+  return RECENT.get(model)?.window ?? tableWindow(model) ?? recentModel(model)?.window;
+}
+
+export function tableWindow(model: string): number | undefined {
+  return lookUp(model)?.model.context_window;
 }
 
 /** Today's price for a tier of service such as `flex`, if the table has one. */

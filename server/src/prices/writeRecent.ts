@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { tableWindow } from "./table";
 
 const PACKAGE = "@earendil-works/pi-ai@latest";
 const MAKERS = ["anthropic", "openai", "google"];
@@ -24,7 +25,8 @@ const read = (file: string): unknown =>
 const rows = MAKERS.flatMap((maker) => Object.values(read(`${maker}.json`) as Record<string, Record<string, Model>>))
   .flatMap((byId) => Object.values(byId))
   .filter(({ type, cost }) => type === "chat" && cost.output > 0)
-  .map(({ id, contextWindow: window, cost }) => {
+  .map(({ id, contextWindow, cost }) => {
+    const window = tableWindow(id) ?? contextWindow;
     // Zero stands for a kind of token that has no price of its own.
     const kinds = (Object.keys(KINDS) as (keyof Cost)[]).filter((kind) => cost[kind] > 0);
     const prices = kinds.map((kind): [string, unknown] => {

@@ -40,7 +40,7 @@ export function matchesIgnoreRules(workspace: Workspace, entry: Located): boolea
 /** The top of the repository that holds a folder, if one does. */
 export const repositoryOver: (workspace: Workspace, folder: string) => string | undefined = query(
   (workspace, folder) => {
-    if (workspace.exists(childPath(folder, ".git"))) return folder;
+    if (workspace.holds(folder, ".git")) return folder;
     return isFileSystemRoot(folder) ? undefined : repositoryOver(workspace, dirname(folder));
   },
 );
@@ -53,8 +53,11 @@ function isTracked(workspace: Workspace, path: string): boolean {
 
 /** The nearest first. */
 const ignoreFilesOver = query((workspace, folder): IgnoreFile[] => {
-  const isTop = workspace.exists(childPath(folder, ".git"));
-  const paths = [childPath(folder, ".gitignore"), ...(isTop ? workspace.repositoryAt(folder).excludeFiles() : [])];
+  const isTop = workspace.holds(folder, ".git");
+  const paths = [
+    ...(workspace.holds(folder, ".gitignore") ? [childPath(folder, ".gitignore")] : []),
+    ...(isTop ? workspace.repositoryAt(folder).excludeFiles() : []),
+  ];
   const own = paths.flatMap((path) => {
     const source = workspace.exists(path) && workspace.read(path);
     return source ? { folder, patterns: ignore(AS_GIT).add(source.text) } : [];

@@ -28,12 +28,14 @@ export function isInRuntimeFolder(workspace: Workspace, path: string): boolean {
 
 /** Whether a plugin.json at the top of a folder is in the Agent Plugins format. Many other programs use that name. */
 export function isAgentPlugin(workspace: Workspace, folder: string): boolean {
-  const path = childPath(folder, "plugin.json");
-  return workspace.exists(path) && /"\$schema"\s*:\s*"[^"]*agent-plugins\.org\//.test(workspace.read(path)?.text ?? "");
+  const manifest = workspace.holds(folder, "plugin.json")
+    ? workspace.read(childPath(folder, "plugin.json"))
+    : undefined;
+  return /"\$schema"\s*:\s*"[^"]*agent-plugins\.org\//.test(manifest?.text ?? "");
 }
 
 const pluginMakersOver: (workspace: Workspace, folder: string) => string[] = query((workspace, folder) => {
-  const has = (name: string): boolean => workspace.exists(childPath(folder, name));
+  const has = (name: string): boolean => workspace.holds(folder, name);
   const isTop = isFileSystemRoot(folder) || folder === workspace.options.home || has(".git");
   // A repository that is a plugin may also keep rules for the runtimes of those who work on it.
   const above = isTop || RUNTIME_FOLDERS.includes(nameOf(folder)) ? [] : pluginMakersOver(workspace, dirname(folder));

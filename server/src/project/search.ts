@@ -22,7 +22,7 @@ export const rootOf = query((workspace, path): string => {
 
 /** Nothing for a folder outside every workspace root and repository. */
 export const enclosingRoot = query((workspace, folder): string | undefined => {
-  if (workspace.options.roots.includes(folder) || workspace.exists(childPath(folder, ".git"))) return folder;
+  if (workspace.options.roots.includes(folder) || workspace.holds(folder, ".git")) return folder;
   return isFileSystemRoot(folder) ? undefined : enclosingRoot(workspace, dirname(folder));
 });
 
@@ -56,7 +56,7 @@ const search = query((workspace, start): { files: string[]; sealed: string[] } =
     if (workspace.problemListing(path)) sealed.push(path);
     for (const entry of searchedEntries(workspace, path)) {
       if (entry.isLink) links.push(entry);
-      else visit(entry, childPath(real, entry.name), role);
+      else visit(entry, real === path ? entry.path : childPath(real, entry.name), role);
     }
   };
   const realStart = workspace.realPath(start);

@@ -72,8 +72,8 @@ export function settingsIn(workspace: Workspace, folder: string): Settings {
 
 /** The configuration file that governs a folder. */
 export const configurationIn = query((workspace, folder): ConfigurationFile | undefined => {
-  const candidates = CONFIGURATION_NAMES.map((name) => childPath(folder, name));
-  const path = workspace.options.configurationFile ?? candidates.find((each) => workspace.exists(each));
+  const name = CONFIGURATION_NAMES.find((each) => workspace.holds(folder, each));
+  const path = workspace.options.configurationFile ?? (name && childPath(folder, name));
   if (path) return configurationAt(workspace, path);
   return isFileSystemRoot(folder) ? undefined : configurationIn(workspace, dirname(folder));
 });

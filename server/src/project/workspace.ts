@@ -1,5 +1,8 @@
+import type { Entry } from "../files/disk";
 import { Files } from "../files/files";
+import { childPath, dirname, isWithin, nameOf } from "../files/paths";
 import type { LatestSession } from "../runtimes/runtime";
+import { firstIndexWhere } from "../text/counting";
 import type { Configuration, ConfigurationSchema } from "./configuration";
 
 export interface WorkspaceOptions {
@@ -23,7 +26,24 @@ export interface WorkspaceOptions {
 }
 
 /** The user's files, and how they are to be measured. */
-export class Workspace extends Files<WorkspaceOptions> {}
+export class Workspace extends Files<WorkspaceOptions> {
+  /** As `exists`, for an ASCII name that is looked for in every folder. Under a root, the listing rules it out at no cost. */
+  holds(folder: string, name: string): boolean {
+    const isListed = this.options.roots.some((root) => isWithin(root, folder)) && !this.problemListing(folder);
+    // The file system may ignore case.
+    const isAlike = (entry: Entry): boolean =>
+      entry.name.length === name.length && entry.name.toLowerCase() === name.toLowerCase();
+    return (!isListed || this.entriesOf(folder).some(isAlike)) && this.exists(childPath(folder, name));
+  }
+
+  /** As `realPath`, for a pass over many files: nothing is remembered for one that its folder lists as no link. */
+  realPathByListing(path: string): string {
+    const [folder, name] = [dirname(path), nameOf(path)];
+    const entries = this.entriesOf(folder);
+    const entry = entries[firstIndexWhere(entries.length, (index) => entries[index]!.name >= name)];
+    return entry?.name === name && !entry.isLink ? childPath(this.realPath(folder), name) : this.realPath(path);
+  }
+}
 
 /** Declares a function of the workspace and a path, computed again only when something that it read has changed. */
 export function query<Value>(

@@ -1,5 +1,5 @@
 import { unescape } from "node:querystring";
-import type { SourceText, Span } from "../../text/sourceText";
+import { oncePerVersion, type SourceText, type Span } from "../../text/sourceText";
 import { pathsTree } from "./parse";
 
 /** A place where a Markdown file may name another file. */
@@ -20,7 +20,7 @@ const WHOLE_CODE_PATH = /(?<=^`)(?=[^`]*[./\\])[\p{L}\p{N}_.$][\p{L}\p{M}\p{N}_.
 const LINK_DESTINATION = /(?:\]\(|^[\s>*+\d.)-]{0,40}\[[^\]]{1,999}\]:)\s*(<[^>\n]*>|(?:\(\S{0,200}?\)|[^\s)])*)/gm;
 
 /** Outside code blocks, in document order. */
-export function mentionsIn(source: SourceText): Mention[] {
+export const mentionsIn = oncePerVersion((source): readonly Mention[] => {
   const mentions: Mention[] = [];
   const add = (path: string, start: number, end: number, isLink: boolean): void => {
     const target = localTarget(path);
@@ -42,10 +42,11 @@ export function mentionsIn(source: SourceText): Mention[] {
     },
   });
   return mentions;
-}
+});
 
 /** The target of all that looks like a link, in code too. It takes no parse, and misses no real link. */
 export function possibleLinkTargets({ text }: SourceText): string[] {
+  if (!/\][(:]/.test(text)) return [];
   return Array.from(text.matchAll(LINK_DESTINATION)).flatMap(
     ([, typed]) => localTarget(pathOfDestination(typed!)) || [],
   );

@@ -65,15 +65,15 @@ function mayHoldPath(text: string): boolean {
 }
 
 /** The syntax tree of a file's body. Its positions are offsets in the file. Throws `InputError` past a limit. */
-export const markdownTree = treeBy(parser.configure([GFM, BOUNDED]));
-/** The same, with only the links and inline code that may name a file. */
+export const markdownTree = oncePerVersion(treeBy(parser.configure([GFM, BOUNDED])));
+/** The same, with only the links and inline code that may name a file. It is not kept. */
 export const pathsTree = treeBy(parser.configure([Table, BOUNDED, PATHS_ONLY]));
 
 function treeBy(markdown: MarkdownParser): (source: SourceText) => Tree {
-  return oncePerVersion((source) => {
+  return (source) => {
     const { body } = layoutOf(source);
     return markdown.parse("\n".padStart(body.start).slice(0, body.start) + source.slice(body));
-  });
+  };
 }
 
 export function isMarkdownPath(path: string): boolean {

@@ -3,6 +3,7 @@ import { extname } from "node:path";
 import { mayDeclareAgents } from "../../code/readAgents";
 import { isToolLanguage, loadParserFor, mayDeclareTools } from "../../code/readTools";
 import type { CodeReader } from "../../code/source/files";
+import type { FileContent } from "../../files/disk";
 import { dirname, isWithin, relative, selfAndAncestors } from "../../files/paths";
 import { filesUnder, rootOf } from "../../project/search";
 import { query, type Workspace } from "../../project/workspace";
@@ -26,8 +27,9 @@ interface CodeSigns {
 }
 
 /** What a glance at a source file tells. Most files go no further, so their text is never kept. */
-export const codeAt = query((workspace, path): CodeSigns => {
-  const { text = "", problem } = workspace.glanceAt(path);
+export const codeAt = query((workspace, path) => signsIn(path, workspace.glanceAt(path)), isDeepStrictEqual);
+
+function signsIn(path: string, { text = "", problem }: FileContent): CodeSigns {
   const [hasSigns, fits] = [mayDeclareTools(path, text), text.length <= MAX_CODE_CHARS];
   return {
     problem,
@@ -36,7 +38,33 @@ export const codeAt = query((workspace, path): CodeSigns => {
     isTooLarge: hasSigns && !fits,
     namesToolHelp: fits && text.includes("tool_help"),
   };
+}
+
+/** Whether a source file shows any sign. Few do, so it is worked out a folder at a time, with nothing kept for the rest. */
+function showsSigns(workspace: Workspace, path: string): boolean {
+  return showingSignsIn(workspace, dirname(path)).has(path);
+}
+
+const showingSignsIn = query((workspace, folder): Set<string> => {
+  const [saved, overlaid] = [savedSignsIn(workspace, folder), workspace.overlaidIn(folder)];
+  const shown = workspace.entriesOf(folder).filter(({ name, path, isLink }) => {
+    if (!isLink && !overlaid.includes(name)) return saved.has(path);
+    return isToolLanguage(path) && isAny(codeAt(workspace, path));
+  });
+  return new Set(shown.map(({ path }) => path));
 }, isDeepStrictEqual);
+
+const savedSignsIn = query((workspace, folder): Set<string> => {
+  const shown = new Set<string>();
+  for (const [path, content] of workspace.skim(folder, ({ name }) => isToolLanguage(name))) {
+    if (isAny(signsIn(path, content))) shown.add(path);
+  }
+  return shown;
+}, isDeepStrictEqual);
+
+function isAny(signs: CodeSigns): boolean {
+  return Object.values(signs).some(Boolean);
+}
 
 /** Text that code reads may be printed in a descriptor, so it is taken only from inside the project. */
 export function codeReaderFor(workspace: Workspace, path: string): CodeReader {
@@ -56,9 +84,12 @@ export function isTestUnder(folder: string, path: string): boolean {
   return TEST_NAME.test(path) || TEST_FOLDER.test(relative(folder, path));
 }
 
+/** The source files that show a sign, and are no tests. */
 export const codeUnder = query(
   (workspace, folder): string[] =>
-    filesUnder(workspace, folder).filter((path) => isToolLanguage(path) && !isTestUnder(folder, path)),
+    filesUnder(workspace, folder).filter(
+      (path) => isToolLanguage(path) && showsSigns(workspace, path) && !isTestUnder(folder, path),
+    ),
   isDeepStrictEqual,
 );
 

@@ -31,7 +31,7 @@ export function shelvedAs(workspace: Workspace, path: string): Shelved[] {
   if (!MAY_BE_SHELVED.test(path)) return [];
   return readersOver(workspace, dirname(path)).flatMap((reader) => {
     const files = shelvedFor(workspace, reader);
-    return (files.size > 0 && files.get(workspace.realPath(path))) || [];
+    return (files.size > 0 && files.get(workspace.realPathByListing(path))) || [];
   });
 }
 

@@ -6,7 +6,7 @@ import { filesUnder, sealedFoldersUnder } from "../../project/search";
 import { query, type Workspace } from "../../project/workspace";
 import { agentAt, agentFolderOf } from "../agents/agents";
 import { agentsMadeIn, promptUsersOf } from "../agents/codeAgents";
-import { codeAt, isTestUnder } from "../agents/codeFiles";
+import { codeAt, codeUnder } from "../agents/codeFiles";
 import { registrarsOf, toolsDeclaredIn } from "../agents/tools";
 import {
   heaviest,
@@ -35,16 +35,12 @@ export function isDocumentPath(workspace: Workspace, path: string): boolean {
 }
 
 /** The files under a folder that may hold, declare or change an item, and the folders that cannot be searched for them. */
-export const measuredFilesUnder = query((workspace, folder): string[] => [
-  ...filesUnder(workspace, folder).filter(
-    (path) =>
-      (isToolLanguage(path) && !isTestUnder(folder, path)) ||
-      isDocumentPath(workspace, path) ||
-      isRuntimeSettingsPath(path) ||
-      isCapturePath(path),
-  ),
-  ...sealedFoldersUnder(workspace, folder),
-]);
+export const measuredFilesUnder = query((workspace, folder): string[] => {
+  const code = new Set(codeUnder(workspace, folder));
+  const isMeasured = (path: string): boolean =>
+    code.has(path) || isDocumentPath(workspace, path) || isRuntimeSettingsPath(path) || isCapturePath(path);
+  return [...filesUnder(workspace, folder).filter(isMeasured), ...sealedFoldersUnder(workspace, folder)];
+});
 
 /** Why one of those is in no figure. */
 export function problemMeasuring(workspace: Workspace, path: string): string | undefined {

@@ -105,10 +105,11 @@ const readerAt: (workspace: Workspace, key: string) => Reader = query((workspace
   return {
     ...{ key, runtime, root, installed, host, home, settingsFiles, layers, settings, model },
     plugin: installed?.name,
-    window:
-      ours.chosenWindow ??
-      (typeof ownWindow === "number" && ownWindow > 0 ? ownWindow : modelWindow(model)) ??
-      ours.window,
+    // Looking a model up may load the table of prices, which a runtime that is not in use must not cost.
+    get window() {
+      const its = typeof ownWindow === "number" && ownWindow > 0 ? ownWindow : undefined;
+      return ours.chosenWindow ?? its ?? modelWindow(model) ?? ours.window;
+    },
     tokenizer: ours.chosenTokenizer ?? (model ? tokenizerOfModel(model) : tokenizerFor("o200k_base", true)),
     inHome: (path) => home && homePath(workspace, runtime, path),
     exists: (path) => workspace.exists(path),

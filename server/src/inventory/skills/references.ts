@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Load } from "../../../../shared/src/items";
-import { mentionsIn, type Mention } from "../../documents/markdown/mentions";
+import { mentionsIn, possibleLinkTargets, type Mention } from "../../documents/markdown/mentions";
 import { hasSkillName } from "../../documents/skill";
 import { isToolLanguage } from "../../code/readTools";
 import { Size } from "../../text/size";
@@ -54,9 +54,18 @@ export const linkedReferences = query((workspace, path): Reference[] => {
 
 /** Each file once. One that is both declared and linked loads as declared. */
 export function referenceItems(workspace: Workspace, path: string): Item[] {
-  const references = [...declaredReferences(workspace, path), ...linkedReferences(workspace, path)];
+  const linked = mayMentionOthers(workspace, path) ? linkedReferences(workspace, path) : [];
+  const references = [...declaredReferences(workspace, path), ...linked];
   const others = references.filter((reference) => workspace.realPath(reference.path) !== workspace.realPath(path));
   return eachFileOnce(workspace, others);
+}
+
+/** It spares a parse. A skill that is alone in its folder reaches another file only by a link, or by way of `..`. */
+function mayMentionOthers(workspace: Workspace, path: string): boolean {
+  const source = skillAt(workspace, path)?.source;
+  if (!source) return false;
+  const hasCompany = [path, workspace.realPath(path)].some((each) => workspace.entriesOf(dirname(each)).length !== 1);
+  return hasCompany || /\.\.[/\\]/.test(source.text) || possibleLinkTargets(source).length > 0;
 }
 
 export function eachFileOnce(workspace: Workspace, references: readonly Reference[]): Item[] {
