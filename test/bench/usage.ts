@@ -4,7 +4,7 @@ import { packageFile } from "../../server/src/packageFiles";
 import { claudeSession, type Step } from "../support/claudeSession";
 import { scratchFolder } from "../support/scratch";
 import { generatedWorkspace } from "./generatedSkills";
-import { compared, median, timeOf, type Benchmark } from "./measure";
+import { compared, median, peakOf, timeOf, type Benchmark } from "./measure";
 
 const BYTES = 100e6;
 const CALLS_A_SESSION = 200;

@@ -4,13 +4,14 @@ import fs from "node:fs";
 import { planQuestion } from "../../server/src/api/plan";
 import { newWorkspace } from "../../server/src/api/project";
 import { canonicalPath } from "../../server/src/files/paths";
-import { readersOver } from "../../server/src/inventory/readers/readers";
+import { readerOf } from "../../server/src/inventory/readers/readers";
 import { packageFile } from "../../server/src/packageFiles";
 import { Draft } from "../../server/src/plan/draft";
 import { unused } from "../../server/src/plan/levers/unused";
 import { Planner, type PlanQuestion } from "../../server/src/plan/planner";
 import { readForPlan, type Sessions } from "../../server/src/plan/sessions";
 import type { Workspace, WorkspaceOptions } from "../../server/src/project/workspace";
+import { opencode } from "../../server/src/runtimes/opencode";
 import { sumOfSaves, type Plan } from "../../shared/src/plan";
 import { claudeSession, type Step } from "../support/claudeSession";
 import { filesOn, watched } from "../support/fixing";
@@ -167,7 +168,7 @@ describe("a plan", () => {
     const workspace = newWorkspace(fs, { roots: [root], home: scratchFolder() });
     const paths = [scratchFolder(Object.fromEntries(sessions))];
     const { all } = await readForPlan({ ...planQuestion(workspace, { folder: root, paths }), cache: scratchFolder() });
-    const draft = new Draft(workspace, readersOver(workspace, root), all, false);
+    const draft = new Draft(workspace, [readerOf(workspace, opencode, root, true)], all, false);
     assert.deepEqual(
       [...unused(draft)].map(({ id }) => id),
       ["opencode/server/spare"],

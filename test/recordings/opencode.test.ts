@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { RecordingFiles } from "../../server/src/recordings/files";
-import { opencodeSession, ran, said } from "../support/opencodeSession";
+import { opencodeSession, ran, wrote } from "../support/opencodeSession";
 import { load, requestsOf } from "../support/recordings";
 import { scratchFolder } from "../support/scratch";
 
@@ -8,14 +8,14 @@ describe("opencode recordings", () => {
   it("sends a summary before the messages that it spares, and leaves out a failed response", () => {
     const conversation = load(
       opencodeSession([
-        ["user", [said("one")]],
-        ["assistant", [said("A")]],
-        ["user", [said("two"), { ...said("unsent"), ignored: true }]],
-        ["assistant", [said("torn")], { error: { name: "APIError" } }],
-        ["assistant", [said("B")]],
+        ["user", [wrote("one")]],
+        ["assistant", [wrote("A")]],
+        ["user", [wrote("two"), { ...wrote("unsent"), ignored: true }]],
+        ["assistant", [wrote("torn")], { error: { name: "APIError" } }],
+        ["assistant", [wrote("B")]],
         ["user", [{ type: "compaction", tail_start_id: "m2" }]],
-        ["assistant", [said("summary")], { summary: true }],
-        ["assistant", [said("C")]],
+        ["assistant", [wrote("summary")], { summary: true }],
+        ["assistant", [wrote("C")]],
       ]),
     );
     assert.deepEqual(requestsOf(conversation), ["one", "one | A | two", "one | A | two", "", " | summary | two | B"]);
@@ -24,10 +24,10 @@ describe("opencode recordings", () => {
 
   it("has a result whole until the time at which it was cleared", () => {
     const session = opencodeSession([
-      ["user", [said("go")]],
+      ["user", [wrote("go")]],
       ["assistant", [ran("bash", "long", { time: { compacted: 1003 } }), ran("bash", "kept")]],
-      ["assistant", [said("A")]],
-      ["assistant", [said("B")]],
+      ["assistant", [wrote("A")]],
+      ["assistant", [wrote("B")]],
     ]);
     const results = requestsOf(load(session)).map((request) => request.split(" | ")[2]);
     assert.deepEqual(results, [undefined, "long\nkept", "(cleared by opencode)\nkept"]);

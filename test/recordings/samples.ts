@@ -1,4 +1,5 @@
 // One model-written conversation in every format: a question, a tool call, its result and an answer.
+import { opencodeSession, ran, wrote } from "../support/opencodeSession";
 import { assistant, exchange, user } from "../support/recordings";
 
 type Json = Record<string, unknown>;
@@ -176,6 +177,13 @@ export const SAMPLES = {
       { kind: "request", parts: [{ part_kind: "tool-return", tool_call_id: "t", tool_name: "look", content: RESULT }] },
       { kind: "response", parts: [{ part_kind: "text", content: "Down." }], usage: { input_tokens: 950 } },
     ],
+  ],
+  opencode: [
+    opencodeSession([
+      ["user", [wrote("Why?")]],
+      ["assistant", [ran("look", RESULT)]],
+      ["assistant", [wrote("Down.")]],
+    ]),
   ],
   "gemini-cli": [
     { sessionId: "s", projectHash: "p" },

@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { inputDollars } from "../../server/src/prices/prices";
+import { digestOf } from "../../server/src/recordings/digest/digest";
+import { TextCounts } from "../../server/src/recordings/digest/textCounts";
 import { EXPECTED } from "../../server/src/simulator/runtime/assumptions";
 import { replaySizes } from "../../server/src/simulator/runtime/replaySizes";
 import type { SizedCall, SizedThread } from "../../server/src/simulator/runtime/sizes";
+import { threadsOf } from "../../server/src/simulator/runtime/threads";
 import type { Plan } from "../../shared/src/plan";
 import type { ReplayReport } from "../../shared/src/replay";
 import { claudeSession, type Step } from "../support/claudeSession";
+import { load } from "../support/recordings";
 import { numberedLines } from "../support/samples";
 import { runCli, scratchFolder } from "../support/scratch";
 
@@ -66,6 +70,27 @@ describe("a replay of sizes", () => {
     const summary = 90_000 * 0.1 + 20_000 + 4000 * 5;
     const [prompt, catchingUp] = [10_000 * 0.1 + 24_000 * 1.25, 2 * (34_000 * 0.1 + 150 * 5)];
     assert.deepEqual([dollars, compactions], [90_000 * 1.25 + summary + prompt + catchingUp, 1]);
+  });
+
+  it("compacts a Gemini CLI session only where the user spoke", () => {
+    const tokens = (input: number): object => ({ input, output: 1, cached: 0 });
+    const result = [{ functionResponse: { id: "t", name: "look", response: { output: "Seen." } } }];
+    const session = load(
+      { sessionId: "s", projectHash: "p" },
+      { id: "1", type: "user", content: "Go." },
+      { id: "2", type: "gemini", tokens: tokens(90_000), toolCalls: [{ id: "t", name: "look", args: {}, result }] },
+      { id: "3", type: "gemini", tokens: tokens(110_000), content: "Gone." },
+      { id: "4", type: "user", content: "Again." },
+      { id: "5", type: "gemini", tokens: tokens(120_000), content: "Done." },
+    );
+    const [main] = threadsOf(
+      digestOf(session, new TextCounts()),
+      () => () => RATES,
+      () => true,
+    );
+    const soFar: number[] = [];
+    replaySizes(main!, { fewer: 0, compactAt: 100_000 }, EXPECTED, (_call, { compactions }) => soFar.push(compactions));
+    assert.deepEqual(soFar, [0, 0, 1]);
   });
 
   it("takes back a recorded compaction that a larger window avoids, but not one that the user asked for", () => {

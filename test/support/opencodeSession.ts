@@ -1,9 +1,9 @@
 type Json = Record<string, unknown>;
 
-export const said = (text: string): Json => ({ type: "text", text });
+export const wrote = (text: string): Json => ({ type: "text", text });
 
 export const ran = (tool: string, output: string, state: Json = {}): Json => ({
-  ...{ type: "tool", tool, callID: output },
+  ...{ type: "tool", tool, callID: `call ${output.length}${output[0]}` },
   state: { status: "completed", input: {}, output, ...state },
 });
 

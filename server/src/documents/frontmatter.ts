@@ -1,5 +1,5 @@
 import matter from "gray-matter";
-import { Document } from "yaml";
+import type { Document } from "yaml";
 import { isObject } from "../../../shared/src/objects";
 import { plainPairs } from "../text/plainYaml";
 import { oncePerVersion, type SourceText, type Span } from "../text/sourceText";

@@ -1,6 +1,3 @@
-import type { Value } from "../code/source/values";
-import type { Context } from "../recordings/context";
-
 /** A function of one key whose result is kept until something that it read changes. */
 export interface Computation<Context, Value> {
   compute(context: Context, key: string): Value;

@@ -82,6 +82,7 @@ export const geminiCli: Runtime = {
       valueFor: (size, { window }) => Number((size / window).toFixed(4)),
       sizeOf: (share, { window }) => Math.round(Number(share) * window) || undefined,
     },
+    sparesTask: true,
     caps: [
       {
         ...sizeDial("tools.truncateToolOutputThreshold", [4000, 8000, 16_000]),

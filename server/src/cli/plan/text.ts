@@ -96,8 +96,8 @@ function stepRows(step: Step, bill: number): string[] {
     range && `From ${range}.`,
     saves && tokens > 0 && `${quantity(tokens, "token")} off every call.`,
     loses,
-  ];
-  const lines = wrapped([`${id}:`, ...details].filter(Boolean).join(" "), COLUMNS - FIGURE_COLUMNS - 2);
+  ].filter(Boolean);
+  const lines = wrapped(details.length > 0 ? `${id}: ${details.join(" ")}` : id, COLUMNS - FIGURE_COLUMNS - 2);
   const painted = lines.map((line) => colors.dim(row("", line).replace(printable(id), colors.cyan)));
   return [row(figureOf(step, bill), title), ...painted];
 }

@@ -4,6 +4,8 @@ import type { Site } from "./site";
 export interface ContextRules {
   /** Its size is the prompt at which the runtime compacts. */
   compaction: Dial;
+  /** It summarises only what came before the user's latest prompt, so a long task grows past the limit. */
+  sparesTask?: true;
   /** The key that takes `5m` or `1h`. */
   cacheLife?: string[];
   caps?: CapDial[];

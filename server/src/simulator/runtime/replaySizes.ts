@@ -79,9 +79,9 @@ class Replay {
       const size = Math.max(this.size + (isTakenBack ? 0 : this.growthOf(call, last)), Math.min(recorded, standing));
       const read = isTakenBack ? this.size : this.heldOf(call, last, size, standing);
       const startsAfresh = size > afreshAbove && read < size / 2 && call.gapMs > 5 * MINUTE_MS;
-      if (size >= (compactAt ?? Infinity) && !startsAfresh) this.summarize(call, size, read);
-      if (size >= (compactAt ?? Infinity) || startsAfresh)
-        this.startOver(call, standing, Math.min(read, standing), !startsAfresh);
+      const isFull = size >= (compactAt ?? Infinity) && !call.isSpared;
+      if (isFull && !startsAfresh) this.summarize(call, size, read);
+      if (isFull || startsAfresh) this.startOver(call, standing, Math.min(read, standing), !startsAfresh);
       else this.charge(call, (this.size = size), read);
       if (isTakenBack) this.catchUp(call, -this.assumed.catchUpCalls);
     }

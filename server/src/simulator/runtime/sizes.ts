@@ -24,6 +24,8 @@ export interface SizedCall {
   breaksCache: boolean;
   /** The tool results that it sends for the first time. */
   results: { tool: string; characters: number; tokens: number }[];
+  /** The runtime cannot compact before this call. */
+  isSpared?: boolean;
   /** False for a call that another recording holds too. */
   isBilled: boolean;
   /** They may depend on the prompt's size. */

@@ -1,6 +1,7 @@
 import type { Rates } from "../../prices/prices";
 import type { Tariff } from "../../prices/tariff";
 import type { Digest, DigestCall } from "../../recordings/digest/digest";
+import { RUNTIMES } from "../../runtimes/runtimes";
 import type { SizedCall, SizedThread } from "./sizes";
 
 /** A runtime compacts by itself only near the largest prompt that it allows. */
@@ -11,10 +12,11 @@ const PRICE_STEP = 1000;
 
 /** Each agent's calls that have usage. One that `isOwn` denies, or that has no price, is followed and not billed. */
 export function threadsOf(
-  { agents, calls: all, isSubagent }: Digest,
+  { format, agents, calls: all, isSubagent }: Digest,
   ratesOf: (call: DigestCall) => SizedCall["ratesAt"],
   isOwn: (call: DigestCall) => boolean,
 ): SizedThread[] {
+  const sparesTask = RUNTIMES.find(({ id }) => id === format)?.context?.sparesTask;
   const billed = agents.map((): [DigestCall, number][] => []);
   all.forEach((call, index) => call.usage?.input && billed[call.thread]!.push([call, index + 1]));
   return billed.map((calls, thread) => {
@@ -37,6 +39,7 @@ export function threadsOf(
         gapMs: call.time && last?.time ? call.time - last.time : 0,
         restart: isRequested ? "requested" : call.restart,
         breaksCache: call.hasNewPreamble === true || call.model !== last?.model,
+        isSpared: sparesTask && call.prompt!.results.length > 0,
         isBilled: isOwn(call) && !Number.isNaN(ratesAt(input).input),
         ratesAt,
       };

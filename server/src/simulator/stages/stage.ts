@@ -1,6 +1,5 @@
 import type * as z from "zod";
 import type { Tier } from "../../../../shared/src/tiers";
-import type { Shape } from "../../fixes/move/cuts";
 import type { Prices } from "../../prices/prices";
 import type { Call } from "../../recordings/conversation";
 import type { MessageEdit } from "../ledger";

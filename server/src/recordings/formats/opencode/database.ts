@@ -43,10 +43,10 @@ export function sessionsAt(path: string): DatabaseSession[] {
 
 /** As `opencode export` writes it. */
 export function exportedSession(path: string): JsonObject {
-  const [info] = select(
+  const [info] = select<JsonObject>(
     path,
     "SELECT id, parent_id AS parentID, version, time_created AS created FROM session WHERE id = ?1",
-  ) as JsonObject[];
+  );
   if (!info) throw new InputError(filesHolding(path)[0] === path ? NO_RESPONSE : "the database has no such session");
   const rows = select<{ id: string; data: string; part: string | null }>(
     path,
