@@ -228,6 +228,7 @@ describe("frontmatter", () => {
     .join("\n");
   for (const [text, cause] of [
     ["---\nname: review\nBody.\n", /never closes/],
+    [`---\nname: review${"\n".repeat(200_000)}Body.\n`, /frontmatter never closes/],
     ["\n---\nname: review\n---\nBody.\n", /must start on the first line/],
     ["---js\n{ name: process.exit(9) }\n---\nBody.\n", /must be YAML, not "js"/],
     ["---\n- a\n---\nBody.\n", /must be a mapping/],

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { mock } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
 import { measureUsage } from "../../server/src/api/usage";
 import type { Digest } from "../../server/src/recordings/digest/digest";
+import { tokenizerFor } from "../../server/src/text/tokenizers";
 import { DigestCache } from "../../server/src/usage/digestCache";
 import { readSessions } from "../../server/src/usage/sessions";
 import { claudeSession, type Step } from "../support/claudeSession";
@@ -88,6 +90,18 @@ describe("the cache of digests", () => {
       }
     });
     await fc.assert(property, { seed: 3, numRuns: 20 });
+  });
+
+  it("counts a project's text again only when that or the tokenizer has changed", async () => {
+    const cache = scratchFolder();
+    const count = mock.method(tokenizerFor("o200k_base"), "count");
+    const run = (text: string, model: string): Promise<number> =>
+      new DigestCache(cache).withCounts("/project", (counts) => Promise.resolve(counts.of(text, model)));
+    const counted = [await run("One two", "gpt-5"), await run("One two", "gpt-5"), await run("One two three", "gpt-5")];
+    assert.deepEqual([counted, count.mock.callCount()], [[2, 2, 3], 2]);
+    count.mock.restore();
+    assert.equal(await run("One two three", "claude-opus-5"), tokenizerFor("claude-4.7").count("One two three"));
+    assert.doesNotMatch(fs.readFileSync(entriesIn(cache)[0]!, "utf8"), /One two/);
   });
 
   it("reads a file once, and drops the oldest entries past its size", async () => {

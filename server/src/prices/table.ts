@@ -20,12 +20,21 @@ export function withoutReleaseTags(model: string): string {
   return model.replace(WRAPPING, "").replace(RELEASE_TAG, "");
 }
 
+const DAY_MS = 24 * 60 * 60_000;
+const datedPrices = new Map<string, ListPrice | undefined>();
+
 /** The bundled price for `model`, in lower case, as it stood at `time`. */
 export function listPrice(model: string, time: Date): ListPrice | undefined {
   const found = lookUp(model);
   if (!found || !Array.isArray(found.model.prices)) return found?.model_price ?? recentModel(model)?.price;
-  const provider = { ...found.provider, models: [{ ...found.model, match: { equals: "it" } }] };
-  return library().calcPrice({}, "it", { provider, timestamp: time })?.model_price;
+  // Asking takes long, and most prices change only from one day to the next.
+  const isHourly = found.model.prices.some(({ constraint }) => constraint?.type === "time_of_date");
+  const key = `${model} ${isHourly ? time.getTime() : Math.floor(time.getTime() / DAY_MS)}`;
+  if (!datedPrices.has(key)) {
+    const provider = { ...found.provider, models: [{ ...found.model, match: { equals: "it" } }] };
+    datedPrices.set(key, library().calcPrice({}, "it", { provider, timestamp: time })?.model_price);
+  }
+  return datedPrices.get(key);
 }
 
 /** The context window of `model`, in lower case. A current model's repeats the table's, so that a check need not load that. */

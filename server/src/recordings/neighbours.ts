@@ -1,4 +1,4 @@
-import fs from "node:fs/promises";
+import fs from "node:fs";
 import { isObject } from "../../../shared/src/objects";
 import { InputError, causeOf } from "../errors";
 import { Pace } from "../pace";
@@ -45,6 +45,7 @@ export class Neighbours {
 }
 
 export async function pathsUnder(folder: string): Promise<string[]> {
-  const names = await fs.readdir(folder, { recursive: true }).catch(() => []);
+  // Most sessions have no such folder, and a failed listing costs more than a look.
+  const names = fs.existsSync(folder) ? await fs.promises.readdir(folder, { recursive: true }).catch(() => []) : [];
   return names.sort().map((name) => canonicalPath(`${folder}/${name}`));
 }

@@ -1,8 +1,10 @@
 import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { packageFile } from "../packageFiles";
 import type { Digest } from "../recordings/digest/digest";
+import { TextCounts, type HashedCounts } from "../recordings/digest/textCounts";
 import { filesHolding } from "../recordings/formats/opencode/database";
 
 const MOST_BYTES = 128 * 1024 * 1024;
@@ -27,9 +29,7 @@ export class DigestCache {
 
   /** `read` tells `consult` of each other path before it reads that. What gave no digest is read again next time. */
   async digestsOf(file: string, read: (consult: (path: string) => void) => Promise<Digest[]>): Promise<Digest[]> {
-    // Another build may read the same file differently.
-    const name = createHash("sha1").update(`${this.stampOf(packageFile("dist/cli.js"))} ${file}`);
-    const place = path.join(this.folder, name.digest("hex"));
+    const place = this.placeOf(file);
     const kept = attempt(() => {
       const { sources, digests } = JSON.parse(fs.readFileSync(place, "utf8")) as Entry;
       return sources.every(([source, stamp]) => this.stampOf(source) === stamp) && digests;
@@ -39,6 +39,17 @@ export class DigestCache {
     const digests = await read((source) => sources.set(source, this.stampOf(source)));
     if (digests.length > 0) attempt(() => this.keep(place, { sources: [...sources], digests }));
     return digests;
+  }
+
+  /** Gives `work` the counts that the last run in `project` made, and keeps those of this one. */
+  async withCounts<Result>(project: string, work: (counts: TextCounts) => Promise<Result>): Promise<Result> {
+    const place = this.placeOf(`counts in ${project}`);
+    const kept = attempt(() => JSON.parse(fs.readFileSync(place, "utf8")) as HashedCounts) ?? {};
+    const counts = new TextCounts(kept);
+    const result = await work(counts);
+    if (!isDeepStrictEqual(counts.hashed, kept)) attempt(() => this.keep(place, counts.hashed));
+    this.trim();
+    return result;
   }
 
   /** Removes the oldest entries that are over the limit. */
@@ -53,7 +64,13 @@ export class DigestCache {
     }
   }
 
-  private keep(place: string, entry: Entry): void {
+  private placeOf(key: string): string {
+    // Another build may read the same file differently.
+    const name = createHash("sha1").update(`${this.stampOf(packageFile("dist/cli.js"))} ${key}`);
+    return path.join(this.folder, name.digest("hex"));
+  }
+
+  private keep(place: string, entry: Entry | HashedCounts): void {
     if (!this.hasGrown) fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     this.hasGrown = true;
     const draft = `${place}.${randomUUID()}`;

@@ -2,7 +2,7 @@ import type { UsedItem } from "../../../shared/src/usage";
 import { canonicalPath } from "../files/paths";
 import { firstModel, type Digest } from "../recordings/digest/digest";
 import { keyOfInvocation, serverKey, type Invocation } from "../recordings/digest/invocations";
-import { TextCounts } from "../recordings/digest/textCounts";
+import type { TextCounts } from "../recordings/digest/textCounts";
 import { Amount } from "./amount";
 import type { Recorded } from "./sessions";
 import type { ProjectSubject, Subject } from "./subjects";
@@ -40,10 +40,12 @@ export class ItemLedger {
   private readonly rows = new Map<string, Row>();
   /** By runtime and the key of an invocation. */
   private readonly called = new Map<string, ProjectSubject[]>();
-  private readonly counts = new TextCounts();
   private readonly runtimes = new Set<string>();
 
-  constructor(private readonly subjects: readonly ProjectSubject[]) {
+  constructor(
+    private readonly subjects: readonly ProjectSubject[],
+    private readonly counts: TextCounts,
+  ) {
     for (const subject of subjects) {
       for (const key of keysOf(subject).map((each) => `${subject.runtime} ${each}`)) {
         this.called.set(key, [...(this.called.get(key) ?? []), subject]);

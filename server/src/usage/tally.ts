@@ -4,6 +4,7 @@ import { PRICE_TABLE } from "../prices/table";
 import { dollarsOf, rateBetween, Tariff } from "../prices/tariff";
 import type { SideCall, Usage } from "../recordings/conversation";
 import type { DigestCall } from "../recordings/digest/digest";
+import { TextCounts } from "../recordings/digest/textCounts";
 import { kindAndName } from "../recordings/parts";
 import { Amount } from "./amount";
 import { ItemLedger, type Carriage } from "./items";
@@ -28,9 +29,9 @@ export class Tally {
   private readonly ledger: ItemLedger;
   private lastSession?: string;
 
-  constructor(prices: Prices, subjects: readonly ProjectSubject[]) {
+  constructor(prices: Prices, subjects: readonly ProjectSubject[], counts = new TextCounts()) {
     this.tariff = new Tariff(prices);
-    this.ledger = new ItemLedger(subjects);
+    this.ledger = new ItemLedger(subjects, counts);
   }
 
   add(recorded: Recorded): void {
