@@ -128,13 +128,13 @@ describe("check --since", () => {
     assert.deepEqual(runCli(root, "check").stdout.match(/^\S+SKILL\.md/gm), ["build/a/SKILL.md"]);
   });
 
-  it("reads links as they were", () => {
+  it("reads links as they were, and blames the file that holds the text", () => {
     const root = scratchFolder({ "a.md": "Short.\n", "b.md": numberedLines(100) });
     fs.symlinkSync("a.md", path.join(root, "CLAUDE.md"));
     commit(root);
     fs.unlinkSync(path.join(root, "CLAUDE.md"));
     fs.symlinkSync("b.md", path.join(root, "CLAUDE.md"));
-    assert.deepEqual(findingsSince(root, "--max-growth", "100"), ["context-growth CLAUDE.md"]);
+    assert.deepEqual(findingsSince(root, "--max-growth", "100"), ["context-growth b.md"]);
   });
 
   it("says what to do about a bad ref, a shallow clone, a folder outside git and a missing --since", () => {

@@ -12,7 +12,7 @@ import { Planner, type PlanQuestion } from "../../server/src/plan/planner";
 import { readForPlan, type Sessions } from "../../server/src/plan/sessions";
 import type { Workspace, WorkspaceOptions } from "../../server/src/project/workspace";
 import { opencode } from "../../server/src/runtimes/opencode";
-import { sumOfSaves, type Plan } from "../../shared/src/plan";
+import { sumOfSaves, type Plan, type Saves } from "../../shared/src/plan";
 import { claudeSession, type Step } from "../support/claudeSession";
 import { filesOn, watched } from "../support/fixing";
 import { accountsIn, HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
@@ -173,6 +173,31 @@ describe("a plan", () => {
       [...unused(draft)].map(({ id }) => id),
       ["opencode/server/spare"],
     );
+  });
+
+  it("saves on a rule only until a session opens one of its paths, and on linked text only if it is not fetched", async () => {
+    const rule = {
+      "CLAUDE.md": `# Shop\n\n## Rules for \`db/\`\n\n${numberedLines(60, "- Name table")}`,
+      "db/a.sql": "",
+      a: "",
+      b: "",
+    };
+    const savesOf = async (files: Files, opens?: string): Promise<Saves> => {
+      const steps = calls({ count: 10, first: 0 }).map((step) => ({ ...step, read: 30_000 }));
+      const sessions = recorded(1, () => steps.with(3, { ...steps[3]!, use: ["Read", { file_path: opens }] }));
+      return (await new Project(files).planner(sessions)).plan.steps.find(({ kind }) => kind === "text")!.saves!;
+    };
+    const [never, early] = [await savesOf(rule, "/there/a"), await savesOf(rule, "/there/db/a.sql")];
+    assert.equal((early.dollars / never.dollars).toFixed(2), "0.40");
+    const { low, dollars, high } = await savesOf({
+      "CLAUDE.md": `## Examples\n\n\`\`\`ts\n${numberedLines(90, "// call")}\`\`\`\n`,
+    });
+    assert.deepEqual([(low / high).toFixed(2), (dollars / high).toFixed(2)], ["0.50", "0.75"]);
+  });
+
+  it("names a settings file that it cannot change, as the cause of a missing step", async () => {
+    const planner = await new Project({ [LOCAL]: '{ "model": "opus", }' }).planner(long);
+    assert.throws(() => planner.chosen(["claude-code/autoCompactWindow"]), /Cannot change .*settings\.local\.json/);
   });
 
   it("chooses no window that could raise the bill", async () => {

@@ -97,6 +97,14 @@ export function forbids(text: string): boolean {
   return NEGATION.test(proseOf(text));
 }
 
+const HEDGE =
+  /\b(?:optional(?:ly)?|ideally|preferably|(?:if|when|where) (?:possible|convenient)|try to|feel free|you may(?! not))\b/i;
+
+/** Whether it leaves the choice to the agent. */
+export function hedges(text: string): boolean {
+  return HEDGE.test(proseOf(text));
+}
+
 /** Without the words that say whether, and how firmly, a thing is to be done. */
 export function withoutForce(text: string): string {
   return text.replace(FORCE, " ");

@@ -132,12 +132,13 @@ export class Draft {
           recordedTokens && measured.length === 0
             ? 1
             : charsPerTokenOf(each.tokenizer) / charsPerTokenOf(tokenizerOfModel(session.model));
-        const fewer = now.fewer + tokens * scale * (proposal.shareIn?.(session) ?? 1);
+        const spared = tokens * scale * (proposal.shareIn?.(session) ?? 1);
+        const sizes = { fewer: now.fewer + spared, linked: (now.linked ?? 0) + (proposal.isLinked ? spared : 0) };
         const caps = [
           ...(now.caps ?? []).filter(({ tools }) => tools !== replay?.caps?.[0]?.tools),
           ...(replay?.caps ?? []),
         ];
-        conditions.set(session, each === reader ? { ...now, ...replay, caps, fewer } : { ...now, fewer });
+        conditions.set(session, each === reader ? { ...now, ...replay, caps, ...sizes } : { ...now, ...sizes });
       }
     }
     const outcomes = this.replay(conditions);
@@ -169,7 +170,7 @@ export class Draft {
           // What a subagent is sent of the project is not known, so it is left as it was.
           const { dollars, compactions, cutResults } = replaySizes(
             thread,
-            thread.isMain ? conditions : { ...conditions, fewer: 0 },
+            thread.isMain ? conditions : { ...conditions, fewer: 0, linked: 0 },
             assumed,
           );
           total.dollars += dollars;

@@ -85,10 +85,10 @@ export class Planner {
   chosen(ids: readonly string[]): string[] {
     const { steps, applied } = this.plan;
     const unknown = ids.find((id) => ![...steps, ...applied].some((step) => step.id === id));
-    if (unknown) throw new InputError(`The plan has no step ${unknown}.${nearest(unknown, steps)}`);
     // A settings file that cannot be changed has left out the very steps that were asked for.
-    const [obstacle] = ids.length > 0 ? [] : this.draft.notes;
+    const [obstacle] = unknown || ids.length === 0 ? this.draft.notes : [];
     if (obstacle) throw new InputError(obstacle);
+    if (unknown) throw new InputError(`The plan has no step ${unknown}.${nearest(unknown, steps)}`);
     return steps.filter(({ id, safe }) => (ids.length > 0 ? ids.includes(id) : safe)).map(({ id }) => id);
   }
 

@@ -16,8 +16,10 @@ export interface Proposal extends Pick<Step, "id" | "kind" | "title" | "safe" | 
   reader?: Reader;
   /** How `reader` then treats its context. */
   replay?: RuntimeSettings;
-  /** Of what it hides, the share that a session had. By default, all. */
+  /** Of the tokens that it takes off, the share that a session is spared. By default, all. */
   shareIn?(session: Session): number;
+  /** Those tokens go behind a link, which the agent may follow. */
+  isLinked?: boolean;
   /** What the sessions show it to take off every call, where no file does. */
   recordedTokens?: number;
 }
@@ -25,7 +27,8 @@ export interface Proposal extends Pick<Step, "id" | "kind" | "title" | "safe" | 
 export type SettingEdit = SettingChange & { file: string };
 
 /** A change to the team's text that a maintainer would make. */
-export type TextProposal = Required<Pick<Proposal, "id" | "title" | "loses" | "change">>;
+export type TextProposal = Required<Pick<Proposal, "id" | "title" | "loses" | "change">> &
+  Pick<Proposal, "shareIn" | "isLinked">;
 
 /** Proposes changes to one file of instructions that is sent on every call. `name` is how a title refers to it. */
 export type TextLever = (workspace: Workspace, file: InstructionsFile) => TextProposal[];

@@ -20,7 +20,7 @@ export interface Session {
   /** In milliseconds since 1970. */
   start: number;
   /** What its record shows as loaded. */
-  shown: Pick<Digest, "listed" | "tools" | "isSubagent">;
+  shown: Pick<Digest, "listed" | "tools" | "isSubagent" | "opened">;
   /** What any of its agents, or the user, invoked: keys of invocations. */
   used: Set<string>;
   threads: SizedThread[];
@@ -40,13 +40,13 @@ export async function readForPlan(question: SessionQuestion, control?: Control):
   const take = (recorded: Recorded): void => {
     tally.add(recorded);
     const { digest, own, modified } = recorded;
-    const { format, version, calls, listed, tools, isSubagent, runningTotal } = digest;
+    const { format, version, calls, listed, tools, isSubagent, opened, runningTotal } = digest;
     if (runningTotal) tariff.learn(runningTotal);
     const first = calls.find((call) => own.has(call));
     if (!first) return;
     const session = sessions.get(recorded.session) ?? {
       ...{ runtime: format, version, model: firstModel(calls), start: first.time ?? modified },
-      ...{ shown: { listed, tools, isSubagent }, used: new Set(), threads: [] },
+      ...{ shown: { listed, tools, isSubagent, opened }, used: new Set(), threads: [] },
     };
     sessions.set(recorded.session, session);
     for (const { asked = [], invoked = [] } of calls) {

@@ -13,7 +13,8 @@ export const contextGrowth: Rule = {
       const isNewReader = !earlier && account.kind !== "runtime";
       if (after - before <= maxGrowth || isNewReader) continue;
       const file = files.find(({ path, ...sizes }) => path !== account.path && sizes.after > sizes.before) ?? files[0]!;
-      const source = workspace.read(file.path) ?? new SourceText(file.path, "");
+      // A CLAUDE.md that links to AGENTS.md is not in the pull request.
+      const source = workspace.read(workspace.realPath(file.path)) ?? new SourceText(file.path, "");
       const line = account.items.find(({ path, load }) => path === file.path && load === "always")?.line ?? 1;
       yield {
         source,

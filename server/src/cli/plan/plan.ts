@@ -55,7 +55,9 @@ export async function plan(typedPaths: readonly string[], flags: PlanFlags): Pro
   };
   const ids = apply || diff ? planner.chosen(idsOf(apply)) : [];
   const nothing =
-    idsOf(apply).length > 0 ? "That is applied already.\n" : "There is no safe step. Name one: --apply ID\n";
+    idsOf(apply).length > 0
+      ? "That is applied already.\n"
+      : `There is no safe step. Name one: ${diff ? "--diff " : ""}--apply ID\n`;
   if (diff) return ids.length > 0 ? printDiff(previewOf(workspace, planner, ids)) : printAside(nothing);
   for (const id of ids)
     tell(

@@ -78,7 +78,7 @@ function headline({ steps, saves, sessions, priced_dollars: bill }: Plan): strin
   }
   const basis =
     sessions === 0
-      ? "No session of this project was found, so nothing is priced."
+      ? "No session of this project was found, so nothing is priced. If they are elsewhere: plan FOLDER"
       : bill > 0
         ? `Replayed: ${replayed}.`
         : "The sessions have no price.";

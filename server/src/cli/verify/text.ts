@@ -45,10 +45,10 @@ export function verificationText({ accounts, changes, notes }: Verification, sin
   const failing = changes.filter(({ fails }) => fails).length;
   const verdict =
     failing > 0
-      ? `Put back ${quantity(failing, "statement")}, or move each to a rule for the paths that it is about.`
+      ? `Put back ${quantity(failing, "statement")}, unless you meant to drop them. A rule for their paths serves a runtime that reads rules.`
       : changes.length > 0
         ? "No order that we can tell is missing. Read the pairs and what was removed."
-        : "What was sent on every call still is, word for word.";
+        : `All that was sent on every call at ${printable(since)} still is. For a rewrite that is committed: verify --since REF`;
   const closing = [...notes.map(printable), verdict, CAVEAT];
   if (changes.length > 0 && !all) closing.push("For every statement in full: verify --all");
   return `${[...lines, "", ...closing].join("\n")}\n`;

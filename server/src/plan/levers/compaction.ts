@@ -11,10 +11,14 @@ export const compaction: Lever = function* (draft) {
       reader,
       context.compaction,
       (compactAt) => ({ compactAt }),
-      (size, { before, after }) => ({
-        title: `Have ${title} compact at ${formatNumber(size)} tokens`,
-        loses: `${quantity(after.compactions, "compaction")} in place of ${formatNumber(before.compactions)}. Each swaps detail for a summary.`,
-      }),
+      (size, { before, after }) => {
+        const value = context.compaction.valueFor(size, reader);
+        const setting = typeof value === "number" && value > size ? `, by a window of ${formatNumber(value)}` : "";
+        return {
+          title: `Have ${title} compact at ${formatNumber(size)} tokens${setting}`,
+          loses: `${quantity(after.compactions, "compaction")} in place of ${formatNumber(before.compactions)}. Each swaps detail for a summary.`,
+        };
+      },
     );
   }
 };

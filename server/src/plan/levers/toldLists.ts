@@ -10,5 +10,5 @@ export const toldLists: TextLever = (workspace, { path, name }) => {
   const change = origin && changeOf(toldListsFix(origin));
   if (!change || isHeldBack(change)) return [];
   const loses = `The agent has to look in the repository, or follow a link, for ${quantity(change.writes.length, "list")}.`;
-  return [{ id: `text/${name}/lists`, title: `${change.title} out of ${name}`, change, loses }];
+  return [{ id: `text/${name}/lists`, title: `${change.title} out of ${name}`, change, loses, isLinked: true }];
 };

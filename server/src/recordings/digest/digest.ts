@@ -5,7 +5,7 @@ import type { Call, Conversation, Listed } from "../conversation";
 import { asText, valueAt } from "../json/values";
 import { serverOfTool } from "../listings";
 import { textOf } from "../message";
-import { invokedBy, invokedByUser, keyOfInvocation, type Invocation } from "./invocations";
+import { fileOpenedBy, invokedBy, invokedByUser, keyOfInvocation, type Invocation } from "./invocations";
 import { estimatedOutput, Prompts, type PromptSplit } from "./prompt";
 import type { TextCounts } from "./textCounts";
 
@@ -15,6 +15,8 @@ export interface Digest extends Pick<Conversation, Kept> {
   /** The agent's name, by thread. The first is the root agent. */
   agents: string[];
   calls: DigestCall[];
+  /** Each file that the root agent opened, with how many of its calls came before that. */
+  opened: [path: string, calls: number][];
   /** The skills, commands, subagents and MCP servers that the record shows as loaded. Commands are listed as skills. */
   listed: { kind: Listed["kind"]; name: string; tokens: number }[];
   /** Each tool whose descriptor the record shows as sent. */
@@ -78,13 +80,37 @@ export function digestOf(conversation: Conversation, counts: TextCounts): Digest
     return digest;
   });
   const agents = Array.from(threads.values(), ({ agent }) => agent);
+  const opened = openedIn(conversation.calls);
   const loaded = loadedIn(conversation, (text) => counts.of(text, firstModel(calls)));
-  return { number, format, version, isFork, isSubagent, sideCalls, runningTotal, warnings, agents, calls, ...loaded };
+  return {
+    number,
+    format,
+    version,
+    isFork,
+    isSubagent,
+    sideCalls,
+    runningTotal,
+    warnings,
+    agents,
+    calls,
+    ...loaded,
+    opened,
+  };
 }
 
 /** The model in whose tokens a conversation's listings are counted. */
 export function firstModel(calls: readonly DigestCall[]): string {
   return calls.find(({ usage }) => usage)?.model ?? "";
+}
+
+function openedIn(calls: readonly Call[]): Digest["opened"] {
+  const opened = new Map<string, number>();
+  calls
+    .filter(({ thread }) => thread === calls[0]!.thread)
+    .forEach(({ toolCalls }, index) => {
+      for (const path of toolCalls.flatMap(fileOpenedBy)) if (!opened.has(path)) opened.set(path, index + 1);
+    });
+  return [...opened];
 }
 
 function loadedIn({ listed, calls }: Conversation, count: (text: string) => number): Pick<Digest, "listed" | "tools"> {

@@ -75,12 +75,21 @@ export function serverKey(name: string): string {
   return name.replace(/\W/g, "_");
 }
 
+/** By the runtime's own tool, which is what brings in a rule for that path. */
+export function fileOpenedBy(call: ToolCall): string[] {
+  const {
+    filePath,
+    file_path: file = filePath,
+    path = file,
+  } = FILE_READER.test(call.name) ? asObject(argumentsOf(call)) : {};
+  return typeof path === "string" ? [path] : [];
+}
+
 function filesReadBy(call: ToolCall): string[] {
   if (!call.text.includes(".md")) return [];
+  if (!SHELL.test(call.name)) return fileOpenedBy(call);
   const args = argumentsOf(call);
-  const { filePath, file_path: file = filePath, path = file, cmd, command = cmd } = asObject(args);
-  if (FILE_READER.test(call.name)) return typeof path === "string" ? [path] : [];
-  if (!SHELL.test(call.name)) return [];
+  const { cmd, command = cmd } = asObject(args);
   const script = [command ?? args].flat().filter(asText).join(" ");
   return (script.match(PRINTING) ?? []).flatMap((each) => each.match(MARKDOWN_FILE) ?? []);
 }

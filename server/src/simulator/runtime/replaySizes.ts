@@ -11,6 +11,8 @@ const SHORT_ANSWER = 150;
 export interface Conditions extends RuntimeSettings {
   /** Tokens taken off the standing context. */
   fewer: number;
+  /** Those of them that went behind a link, and may be fetched again. */
+  linked?: number;
   /** A habit: after a break that empties the cache, a prompt over this size gives way to a new session. */
   afreshAbove?: number;
 }
@@ -31,7 +33,8 @@ export function replaySizes(
   assumed: Assumptions,
   onCall?: (call: SizedCall, soFar: Outcome, prompt: number) => void,
 ): Outcome {
-  const { fewer, compactAt, cacheLife, caps = [], afreshAbove = Infinity } = conditions;
+  const { linked = 0, compactAt, cacheLife, caps = [], afreshAbove = Infinity } = conditions;
+  const fewer = conditions.fewer - linked * assumed.fetchedBack;
   // Objects of one shape keep the loop quick.
   const alike = caps.map(({ tools, unit, most, preview = most }) => ({ tools, unit, most, preview }));
   const replay = new Replay(thread, { fewer, compactAt, cacheLife, caps: alike, afreshAbove }, assumed);
