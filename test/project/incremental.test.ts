@@ -105,7 +105,7 @@ describe("a workspace that is kept up to date", () => {
     const workspace = memoryWorkspace({ ".claude/skills/a/SKILL.md": skillFile(), ...Object.fromEntries(plain) });
     const [get, readFile] = [mock.method(workspace.memo, "get"), mock.method(workspace.fileSystem, "readFileSync")];
     const asked = (spy: typeof get | typeof readFile, index: number): Set<string> =>
-      new Set(spy.mock.calls.map((call) => String(call.arguments[index])).filter((key) => key.includes("/src/")));
+      new Set(spy.mock.calls.map((call) => call.arguments[index] as string).filter((key) => key.includes("/src/")));
     assert.deepEqual([await check(workspace), [...asked(get, 1)]], [[], []]);
     assert.equal(asked(readFile, 0).size, 10);
 
