@@ -325,6 +325,20 @@ describe("applying a plan", () => {
     assert.deepEqual([await project.undo(), project.files], [[], before]);
   });
 
+  it("makes a change that report advises, though an earlier step of the plan would take its text", async () => {
+    const examples = `### Examples\n\n\`\`\`sql\n${numberedLines(90, "-- query")}\`\`\`\n`;
+    const project = new Project({
+      "CLAUDE.md": `# Shop\n\n## Queries (\`db/\`)\n\nThey are plain SQL.\n\n${examples}`,
+      "db/a.sql": "",
+      a: "",
+      b: "",
+    });
+    const [planner, id] = [await project.planner(), "text/CLAUDE.md/reference"];
+    assert.deepEqual([idsOf(planner).includes(id), planner.chosen([id])], [false, [id]]);
+    await planner.apply(id);
+    assert.doesNotMatch(project.files["CLAUDE.md"]!, /-- query/);
+  });
+
   it("leaves a file that it made, and that the user has added to", async () => {
     const project = new Project({ "CLAUDE.md": `## Examples\n\n\`\`\`ts\n${numberedLines(90, "// call")}\`\`\`\n` });
     await (await project.planner()).apply("text/CLAUDE.md/reference");

@@ -84,20 +84,27 @@ export class Planner {
   /** The named steps, or else the safe ones. */
   chosen(ids: readonly string[]): string[] {
     const { steps, applied } = this.plan;
-    const unknown = ids.find((id) => ![...steps, ...applied].some((step) => step.id === id));
+    const others = ids.filter((id) => ![...steps, ...applied].some((step) => step.id === id));
+    // `report` advises each change by itself, and an earlier step here may have left nothing for it.
+    const unknown = others.find((id) => !this.advised(id));
     // A settings file that cannot be changed has left out the very steps that were asked for.
     const [obstacle] = unknown || ids.length === 0 ? this.draft.notes : [];
     if (obstacle) throw new InputError(obstacle);
     if (unknown) throw new InputError(`The plan has no step ${unknown}.${nearest(unknown, steps)}`);
-    return steps.filter(({ id, safe }) => (ids.length > 0 ? ids.includes(id) : safe)).map(({ id }) => id);
+    const own = steps.filter(({ id, safe }) => (ids.length > 0 ? ids.includes(id) : safe));
+    return [...own.map(({ id }) => id), ...new Set(others)];
+  }
+
+  titleOf(id: string): string {
+    return (this.plan.steps.find((step) => step.id === id) ?? this.advised(id)!.proposal).title;
   }
 
   /** A step on the files as they are now. A change to text is worked out again, since those before it may not be made. */
   prepare(id: string): Prepared {
     const { workspace, draft } = this;
-    const step = draft.steps.find((each) => each.id === id)!;
-    if (step.kind !== "text") return prepare(workspace, step.proposal, step.byAccount, this.at);
-    const fresh = adviceFor(workspace, draft.readers).find(({ proposal }) => proposal.id === id);
+    const step = draft.steps.find((each) => each.id === id);
+    if (step && step.kind !== "text") return prepare(workspace, step.proposal, step.byAccount, this.at);
+    const fresh = this.advised(id);
     if (!fresh) throw new InputError(`${id} can no longer be made: its file has changed.`);
     return prepare(workspace, fresh.proposal, fresh.effect.byAccount, this.at);
   }
@@ -116,6 +123,10 @@ export class Planner {
     for (const entry of entries.filter(({ id }) => ids.length === 0 || ids.includes(id)).reverse()) {
       yield { title: entry.title, left: await undo(this.workspace, this.ledger, entry) };
     }
+  }
+
+  private advised(id: string): ReturnType<typeof adviceFor>[number] | undefined {
+    return adviceFor(this.workspace, this.draft.readers).find(({ proposal }) => proposal.id === id);
   }
 }
 

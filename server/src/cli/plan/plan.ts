@@ -59,13 +59,7 @@ export async function plan(typedPaths: readonly string[], flags: PlanFlags): Pro
       ? "That is applied already.\n"
       : `There is no safe step. Name one: ${diff ? "--diff " : ""}--apply ID\n`;
   if (diff) return ids.length > 0 ? printDiff(previewOf(workspace, planner, ids)) : printAside(nothing);
-  for (const id of ids)
-    tell(
-      appliedText(
-        shown.steps.find((step) => step.id === id)!,
-        await planner.apply(id),
-      ),
-    );
+  for (const id of ids) tell(appliedText(planner.titleOf(id), await planner.apply(id)));
   if (apply)
     tell(ids.length > 0 ? "It holds from your next session. To take it back: context-budget plan --undo\n" : nothing);
   if (format === "json") print(`${JSON.stringify(shown, null, 2)}\n`, format);

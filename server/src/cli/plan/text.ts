@@ -120,7 +120,7 @@ function row(figure: string, text: string): string {
   return `${figure.padStart(FIGURE_COLUMNS)}  ${printable(text)}`;
 }
 
-export function appliedText({ title }: Step, changes: readonly Change[]): string {
+export function appliedText(title: string, changes: readonly Change[]): string {
   const files = changes.flatMap(({ source, writes }) => [source, ...writes].map(({ path }) => shownPath(path)));
   const lines = [`${title} (${listOf([...new Set(files)], 3)})`, ...changes.flatMap(({ notes }) => notes)];
   return `${colors.green("applied")}  ${lines.map(printable).join("\n         ")}\n`;
