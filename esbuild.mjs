@@ -65,7 +65,7 @@ const bundles = await Promise.all([
       countWorker: "server/src/text/tokenizers/countWorker.ts",
       server: "server/src/lsp/main.ts",
       replayWorker: "server/src/lsp/simulation/worker.ts",
-      usageWorker: "server/src/lsp/usage/worker.ts",
+      planWorker: "server/src/lsp/plan/worker.ts",
     },
     external: ["vscode"],
     plugins: [separateVocabularies, separateBundles, withoutUnusedParts],
@@ -87,7 +87,11 @@ const bundles = await Promise.all([
   build({
     ...common,
     target: "es2022",
-    entryPoints: { panel: "client/webview/panel.tsx", report: "client/webview/report.tsx" },
+    entryPoints: {
+      panel: "client/webview/panel.tsx",
+      report: "client/webview/report.tsx",
+      curve: "client/webview/curve.tsx",
+    },
   }),
 ]);
 for (const grammar of GRAMMARS) {

@@ -1,4 +1,4 @@
-// The rows of the budget view. A row's figure comes first, so that a narrow sidebar cuts only its name.
+// The rows of the budget view.
 import { formatNumber, quantity } from "../../shared/src/format";
 import {
   describeBase,
@@ -12,39 +12,34 @@ import {
   type ItemKind,
   type ItemSummary,
   type Load,
-  type SavingSummary,
   type Total,
 } from "../../shared/src/items";
 import type { AccountHeading, Notice } from "../../shared/src/messages";
+import type { ProjectPlan } from "../../shared/src/planMessages";
 import { labelOf, partsOf } from "../../shared/src/standing";
-
-export interface Row {
-  /** The same through edits, so that what the user has opened stays open. */
-  id: string;
-  label: string;
-  description?: string;
-  tooltip?: string;
-  /** A stock icon's name. */
-  icon: string;
-  /** Lines count from 1. */
-  opens?: { uri: string; line: number } | "settings";
-  isExpanded?: boolean;
-  children?(): Row[] | Promise<Row[]>;
-}
+import type { UsageReport } from "../../shared/src/usage";
+import { planRow } from "./planRows";
+import { lines, shortened, textRow, type Row } from "./row";
+import { usageDescriber, usageRow } from "./usageRows";
 
 /** What the rows are made from. */
 export interface Figures {
   headings: AccountHeading[];
-  savings: SavingSummary[];
+  /** Null while they are being worked out. */
+  plans: ProjectPlan[] | null;
+  /** Null until the user has asked for it. */
+  usage: UsageReport | null;
   notices: Notice[];
   account(id: string): Promise<AccountSummary | null>;
   /** A URI as the user knows the file. */
   shown(uri: string): string;
-  /** The uses and dollars of the items with these ids, once the user has asked for them. */
+}
+
+interface Sources extends Figures {
+  /** The uses and dollars of the items with these ids. */
   usageOf?: (ids: readonly string[]) => string | undefined;
 }
 
-const MOST_SAVINGS = 3;
 /** With more, they are gathered under one row. */
 const MOST_LOOSE = 3;
 
@@ -76,14 +71,22 @@ const ITEM_ICONS: Record<ItemKind, string> = {
   framing: "bracket",
 };
 
-/** The dearest reader with its largest parts, what to do first, and then the other accounts. */
-export function topRows(figures: Figures): Row[] {
-  const { headings, savings, notices } = figures;
+/** The plan, the bill, the dearest reader with its largest parts, and then the other accounts. */
+export function topRows(given: Figures): Row[] {
+  const { headings, usage, notices } = given;
+  const figures = { ...given, usageOf: usage ? usageDescriber(usage) : undefined };
   const rowsOf = (accounts: AccountHeading[]): Row[] => accounts.map((each) => accountRow(each, figures));
   const gathered = (noun: string, icon: string, most: number, belongs: (each: AccountHeading) => boolean): Row[] => {
     const accounts = headings.filter(belongs);
     return accounts.length > most && accounts.length < headings.length
-      ? [{ id: noun, label: quantity(accounts.length, noun), icon, children: () => rowsOf(accounts) }]
+      ? [
+          {
+            id: noun,
+            label: quantity(accounts.length, noun),
+            icon: accounts.some(({ excess }) => excess) ? "warning" : icon,
+            children: () => rowsOf(accounts),
+          },
+        ]
       : rowsOf(accounts);
   };
   const [first, ...others] = [
@@ -93,31 +96,45 @@ export function topRows(figures: Figures): Row[] {
     // A runtime's rows already have the line of each skill that it lists.
     ...gathered("skill", "file-text", 0, ({ isPlainSkill }) => isPlainSkill),
   ];
-  const advice = savings.slice(0, MOST_SAVINGS).map((saving) => savingRow(saving));
   return [
     ...notices.map(noticeRow),
+    ...planRows(figures),
+    ...(usage && usage.calls + usage.skipped.length > 0 ? [usageRow(usage)] : []),
     ...(first ? [{ ...first, isExpanded: true }] : []),
-    ...(advice.length > 0
-      ? [{ id: "savings", label: "What would save most", icon: "lightbulb", isExpanded: true, children: () => advice }]
-      : []),
     ...others,
   ];
 }
 
-function accountRow(heading: AccountHeading, figures: Figures): Row {
-  const { id, name, kind, path, always, window, tokenizer } = heading;
+/** A folder that no coding agent works in has no plan to show. */
+function planRows({ plans, headings }: Figures): Row[] {
+  const withRuntime = headings.flatMap(({ kind, path }) => (kind === "runtime" ? path : []));
+  if (!plans) return withRuntime.length > 0 ? [{ id: "planning", label: "Planning…", icon: "loading~spin" }] : [];
+  return plans
+    .filter(({ root, plan }) => withRuntime.includes(root) || (plan && plan.steps.length + plan.applied.length > 0))
+    .map((each) => planRow(each, plans.length > 1 ? folderName(each.root) : undefined));
+}
+
+function folderName(uri: string): string {
+  return decodeURIComponent(uri.split("/").at(-1)!);
+}
+
+function accountRow(heading: AccountHeading, figures: Sources): Row {
+  const { id, name, kind, path, always, window, tokenizer, excess } = heading;
   const hasTwin = figures.headings.some((other) => other !== heading && other.name === name);
+  const place = kind === "runtime" ? folderName(path) : shortened(figures.shown(path));
+  const load = excess ? `over budget: ${excess}` : `every call · ${describeShare(always.tokens, window)}`;
   return {
     id,
-    label: `${figureOf(always)}  ${name}`,
-    description: hasTwin ? figures.shown(path) : `every call · ${describeShare(always.tokens, window)}`,
+    label: `${figureOf(always)}  ${shortened(name)}`,
+    description: hasTwin ? place : load,
     tooltip: lines(
       `${name}: ${describeTotal(always)} on every call, ${describeShare(always.tokens, window)}`,
+      excess && `Over budget: ${excess}`,
       describeBase(heading),
       figures.shown(path),
       `Counted with ${tokenizer}`,
     ),
-    icon: ACCOUNT_ICONS[kind],
+    icon: excess ? "warning" : ACCOUNT_ICONS[kind],
     async children() {
       const account = await figures.account(id);
       return account ? accountRows(account, figures) : [];
@@ -125,7 +142,7 @@ function accountRow(heading: AccountHeading, figures: Figures): Row {
   };
 }
 
-function accountRows(account: AccountSummary, figures: Figures): Row[] {
+function accountRows(account: AccountSummary, figures: Sources): Row[] {
   const { id, base, base_parts: parts, notes } = account;
   const groups = loadGroupsOf(account).flatMap(({ load, title, items, total }): Row[] => {
     const children = (): Row[] => partRows(`${id}/${load}`, items, figures);
@@ -149,7 +166,7 @@ function accountRows(account: AccountSummary, figures: Figures): Row[] {
           },
         ]
       : []),
-    ...notes.map((note, index) => ({ id: `${id}/note${index}`, label: note, tooltip: note, icon: "info" })),
+    ...notes.map((note, index) => textRow(`${id}/note${index}`, note)),
   ];
 }
 
@@ -166,7 +183,7 @@ function baseRow({ id, approximate }: AccountSummary, part: BasePartSummary): Ro
   };
 }
 
-function partRows(parent: string, items: readonly ItemSummary[], figures: Figures): Row[] {
+function partRows(parent: string, items: readonly ItemSummary[], figures: Sources): Row[] {
   return partsOf(items).map(({ id, label, plural, total, items: all }) => {
     if (all.length === 1) return itemRow(parent, all[0]!, label, figures);
     return {
@@ -180,19 +197,19 @@ function partRows(parent: string, items: readonly ItemSummary[], figures: Figure
         const twins = new Set(all.map(({ name }) => name)).size < all.length;
         return all.map((item) => ({
           ...itemRow(parent, item, item.name, figures),
-          ...(twins && { description: figures.shown(item.path) }),
+          ...(twins && { description: shortened(figures.shown(item.path)) }),
         }));
       },
     };
   });
 }
 
-function itemRow(parent: string, item: ItemSummary, label: string, figures: Figures): Row {
+function itemRow(parent: string, item: ItemSummary, label: string, figures: Sources): Row {
   const { id, kind, path, line, tokenizer } = item;
   const isWritten = kind !== "framing";
   return {
     id: `${parent}/${id}`,
-    label: `${figureOf(item)}  ${label}`,
+    label: `${figureOf(item)}  ${shortened(label)}`,
     description: figures.usageOf?.([id]),
     tooltip: lines(
       `${labelOf(item)}: ${describeTotal(item)}`,
@@ -204,25 +221,13 @@ function itemRow(parent: string, item: ItemSummary, label: string, figures: Figu
   };
 }
 
-function savingRow({ id, title, tokens, path, line, accounts }: SavingSummary): Row {
-  return {
-    id: `savings/${id}`,
-    label: `−${formatNumber(tokens)}  ${title}`,
-    tooltip: lines(title, `Saves ${quantity(tokens, "token")} on every call (${accounts.join(", ")})`),
-    icon: "wand",
-    opens: { uri: path, line },
-  };
-}
-
 function noticeRow({ message, place }: Notice, index: number): Row {
-  const opens = place ? { uri: place.uri, line: place.line + 1 } : "settings";
-  return { id: `notice${index}`, label: message, tooltip: message, icon: "warning", opens };
+  const row = textRow(`notice${index}`, message, "warning");
+  return place
+    ? { ...row, opens: { uri: place.uri, line: place.line + 1 } }
+    : { ...row, runs: { command: "workbench.action.openSettings", arguments: ["contextBudget"] } };
 }
 
 function figureOf({ tokens, partial, approximate }: Total): string {
   return `${partial ? "≥" : approximate ? "≈" : ""}${formatNumber(tokens)}`;
-}
-
-function lines(...texts: (string | undefined)[]): string {
-  return texts.filter(Boolean).join("\n");
 }

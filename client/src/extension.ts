@@ -1,12 +1,12 @@
 import * as vscode from "vscode";
 import { registerBudgetTree } from "./budgetTree";
 import { registerCapture } from "./capture";
+import { registerPlan } from "./plan";
 import { isRelevant, marksOf } from "./relevance";
 import { registerRuleLinks } from "./ruleLinks";
 import { Server } from "./server";
 import { registerSimulator } from "./simulator/register";
 import { registerStatusBar } from "./statusBar";
-import { registerUsage } from "./usage";
 import { registerVerify } from "./verify";
 
 let server: Server | undefined;
@@ -38,7 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerSimulator(context, started);
   registerCapture(context, started);
   registerVerify(context, started);
-  registerUsage(context, started);
+  registerPlan(context, started);
 }
 
 export async function deactivate(): Promise<void> {

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { FILE_STATUS, type FileStatus } from "../../shared/src/messages";
 import type { Server } from "./server";
 
-/** The active file's fullest budget. */
+/** The active file's fullest budget, or one that its project is over. */
 export function registerStatusBar(context: vscode.ExtensionContext, server: Server): void {
   const item = vscode.window.createStatusBarItem("contextBudget.status", vscode.StatusBarAlignment.Right, 101);
   item.name = "Context Budget";
@@ -10,7 +10,7 @@ export function registerStatusBar(context: vscode.ExtensionContext, server: Serv
 
   const update = async (): Promise<void> => {
     const document = vscode.window.activeTextEditor?.document;
-    const client = document && server.isWanted ? await server.client() : undefined;
+    const client = server.isWanted ? await server.client() : undefined;
     const uri = document && client?.code2ProtocolConverter.asUri(document.uri);
     const status = await client?.sendRequest<FileStatus | null>(FILE_STATUS, { uri }).catch(() => null);
     if (document !== vscode.window.activeTextEditor?.document) return;

@@ -11,7 +11,7 @@ import {
 } from "../../shared/src/usage";
 import type { Cost, UsageReport, UsedItem } from "../../shared/src/usage";
 import { caveatsOf, describeBill, missesByCause, unusedIn } from "../../shared/src/usageWords";
-import type { Row } from "./budgetRows";
+import { textRow, type Row } from "./row";
 
 /** What was never used, the cache's misses, and where the rest went. */
 export function usageRow(report: UsageReport): Row {
@@ -53,12 +53,7 @@ export function usageRow(report: UsageReport): Row {
       icon: "pie-chart",
       children: () => parts.map((part) => costRow(`part/${part.kind}/${part.name}`, part, titleOfPart(part), "dash")),
     },
-    ...caveatsOf(report).map((caveat, index) => ({
-      id: `usage/note${index}`,
-      label: caveat,
-      tooltip: caveat,
-      icon: "info",
-    })),
+    ...caveatsOf(report).map((caveat, index) => textRow(`usage/note${index}`, caveat)),
   ];
   return costRow("total", report, quantity(sessions, "session"), "credit-card", {
     tooltip: describeBill(report),

@@ -12,7 +12,7 @@ export const TRUST_GRANTED = "contextBudget/trustGranted";
 /** Server to client: figures may have changed, so ask again for what is on show. */
 export const FIGURES_CHANGED = "contextBudget/figuresChanged";
 
-/** Client to server, with `{ uri }`: a `FileStatus`, or null for a file that no model is sent. */
+/** Client to server, with the active file's `{ uri }` if there is one: a `FileStatus`, or null where there is nothing to say. */
 export const FILE_STATUS = "contextBudget/fileStatus";
 
 export interface FileStatus {
@@ -30,19 +30,19 @@ export const ACCOUNT_HEADINGS = "contextBudget/accountHeadings";
 export interface AccountHeading extends Omit<AccountSummary, "items" | "totals"> {
   always: Total;
   isPlainSkill: boolean;
+  /** Where it is over its budget: "2,243 / 2,000 tokens". */
+  excess?: string;
 }
 
 /** Client to server, with `{ id }`: that `AccountSummary`, or null if it is gone. */
 export const ACCOUNT = "contextBudget/account";
-
-/** Client to server: a `SavingSummary` for each change that would save tokens on every call, the best first. */
-export const SAVINGS = "contextBudget/savings";
 
 /** Client to server: a `Notice` for each thing that keeps the figures from being what the user set. */
 export const NOTICES = "contextBudget/notices";
 
 export interface Notice {
   message: string;
-  /** Absent for one of the editor's own settings. */
   place?: { uri: string; line: number };
+  /** For one of the editor's own settings: its keys after `contextBudget`, and the URI of the root that has it. */
+  setting?: { path: string[]; root?: string };
 }

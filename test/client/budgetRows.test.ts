@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { topRows, type Figures, type Row } from "../../client/src/budgetRows";
+import { topRows, type Figures } from "../../client/src/budgetRows";
+import { shortened, type Row } from "../../client/src/row";
 import { isPlainSkill, standingTotal } from "../../shared/src/standing";
 import { accountsIn, ROOT, type Files } from "../support/memoryWorkspace";
 import { numberedLines, skillFile } from "../support/samples";
@@ -8,7 +9,8 @@ async function rowsFor(files: Files, more: Partial<Figures> = {}): Promise<Row[]
   const accounts = await accountsIn(files);
   return topRows({
     headings: accounts.map((each) => ({ ...each, always: standingTotal(each), isPlainSkill: isPlainSkill(each) })),
-    savings: [],
+    plans: [],
+    usage: null,
     notices: [],
     account: (id) => Promise.resolve(accounts.find((each) => each.id === id) ?? null),
     shown: (path) => path.replace(`${ROOT}/`, ""),
@@ -32,22 +34,12 @@ describe("the budget view's rows", () => {
     assert.doesNotMatch(parts.find(({ label }) => label.endsWith("Bash tool"))!.tooltip!, /Hidden/);
   });
 
-  it("open the dearest reader, put advice next, and gather a crowd of agents", async () => {
-    const saving = {
-      title: "Cut it",
-      tokens: 900,
-      id: "cut",
-      root: "/",
-      by_account: {},
-      path: "x",
-      line: 2,
-      accounts: [],
-    };
-    const rows = await rowsFor({ "CLAUDE.md": numberedLines(150), ...subagents }, { savings: [saving] });
-    assert.deepEqual(namesOf(rows), ["# Claude Code", "What would save most", "4 agents"]);
+  it("start with the plan, open the dearest reader, and gather a crowd of agents", async () => {
+    const [planning, ...rows] = await rowsFor({ "CLAUDE.md": numberedLines(150), ...subagents }, { plans: null });
+    assert.deepEqual(namesOf([planning!, ...rows]), ["Planning…", "# Claude Code", "4 agents"]);
     assert.deepEqual(
       rows.map(({ isExpanded }) => isExpanded),
-      [true, true, undefined],
+      [true, undefined],
     );
     assert.deepEqual(namesOf(await rows[0]!.children!()), [
       "# CLAUDE.md",
@@ -63,6 +55,14 @@ describe("the budget view's rows", () => {
       rows.map(({ description }) => description),
       ["a/SKILL.md", "b/SKILL.md"],
     );
+  });
+
+  it("keep the end of a long path, which is what tells it from the others", () => {
+    assert.deepEqual(["agent examples/pydantic_ai_examples/bank.py", "a/b.md", `a/${"b".repeat(30)}`].map(shortened), [
+      "agent …/bank.py",
+      "a/b.md",
+      `…/${"b".repeat(30)}`,
+    ]);
   });
 
   it("mark an estimate, and show an unknown base as unknown", async () => {

@@ -3,11 +3,14 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Locator } from "playwright-core";
 import { numberedLines, skillFile } from "../support/samples";
+import { scratchFolder } from "../support/scratch";
 import { exampleWorkspace, startEditor, type Editor } from "./support/editor";
 import { eventually } from "./support/eventually";
+import { BudgetView } from "./support/view";
 
 describe("a Claude Code project in the editor", () => {
   let editor: Editor;
+  let view: BudgetView;
   let folder: string;
   before(async () => {
     const examples = exampleWorkspace({
@@ -16,25 +19,25 @@ describe("a Claude Code project in the editor", () => {
     });
     folder = path.join(examples, "bookshop");
     editor = await startEditor({ folder });
+    view = new BudgetView(editor);
   });
   after(() => editor?.close());
   afterEach(() => editor.page.keyboard.press("Escape"));
 
   const file = (name: string): string => path.join(folder, name);
-  const view = (): Locator => editor.page.locator(".part.sidebar");
-  const row = (text: string | RegExp): Locator => view().getByRole("treeitem").filter({ hasText: text }).first();
+  const row = (text: string | RegExp): Locator => view.row(text);
   const problem = (text: string | RegExp): Locator =>
     editor.page.locator(".markers-panel .monaco-list-row", { hasText: text }).first();
-  const figureOf = (name: RegExp): Promise<number> =>
-    eventually(async () => Number(/[\d,]+/.exec(await row(name).innerText())![0].replace(",", "")));
-  const standing = (): Promise<number> => figureOf(/Claude Code/);
+  const standing = (): Promise<number> => view.standing();
+  const falls = (from: number, by: number): Promise<void> =>
+    eventually(async () => assert.equal(await standing(), from - by));
   async function quickFix(name: string, line: number, title: RegExp): Promise<void> {
     await editor.openFile(name, line);
     await editor.page.locator(".editor-group-container.active .squiggly-warning").first().waitFor();
     await editor.quickFix(title);
   }
 
-  it("says that it is counting, then what is paid, what is largest and what to do first", async () => {
+  it("says that it is counting, then what to do first, what is paid and what is largest", async () => {
     await editor.page.evaluate(`new MutationObserver(() => {
       for (const { innerText } of document.querySelectorAll(".welcome-view-content")) window.welcomes += innerText;
     }).observe(document.body, { childList: true, subtree: true })`);
@@ -44,10 +47,51 @@ describe("a Claude Code project in the editor", () => {
     assert.match(welcomes, /Counting what loads/);
     assert.doesNotMatch(welcomes, /No skills/);
 
-    const labels = await view().getByRole("treeitem").allInnerTexts();
-    assert.match(labels[0]!, /^[\d,]+\s+Claude Code/);
-    assert.match(labels[1]!, /^1,417\s+CLAUDE\.md/);
+    const labels = await view.rows.allInnerTexts();
+    assert.match(labels[0]!, /^Plan/);
+    assert.match(labels.join("|"), /\|[\d,]+\s+Claude Code[^|]*\|1,417\s+CLAUDE\.md/);
     assert.doesNotMatch(labels.join(), /README/);
+  });
+
+  it("marks a project that is over its budget, in the view and the status bar", async () => {
+    const excess = `${(await standing()).toLocaleString("en")} / 2,000 tokens`;
+    await row(`over budget: ${excess}`).locator(".codicon-warning").waitFor();
+    await editor.page
+      .locator(".statusbar-item", { hasText: `Claude Code: ${excess}` })
+      .locator(".codicon-warning")
+      .waitFor();
+  });
+
+  it("follows files in new folders, and behind a link to the outside", async () => {
+    const [before, outside] = [await standing(), scratchFolder({ "SKILL.md": skillFile() })];
+    fs.mkdirSync(file(".claude/rules/web/react"), { recursive: true });
+    fs.symlinkSync(outside, file(".claude/skills/review"));
+    await row("skill descriptions (3)").waitFor();
+    const linked = await standing();
+    fs.writeFileSync(path.join(outside, "SKILL.md"), skillFile().replace("description: ", "description: Now longer. "));
+    await eventually(async () => assert.ok((await standing()) > linked));
+
+    fs.writeFileSync(file(".claude/rules/web/react/hooks.md"), "Name each hook after its state.\n");
+    await row("hooks.md").waitFor();
+    fs.rmSync(file(".claude/rules/web/react/hooks.md"));
+    fs.unlinkSync(file(".claude/skills/review"));
+    await falls(before, 0);
+  });
+
+  it("falls by what a new skill's title says, and is as it was after Undo and one click", async () => {
+    const before = await standing();
+    await editor.openFile("CLAUDE.md", 17);
+    const title = await (await editor.openLightbulb(/^Make "API reference" a skill/)).innerText();
+    await editor.quickFix(/^Make "API reference" a skill/);
+    await falls(before, Number(/saves (\d+) tokens on every call/.exec(title)![1]));
+    await editor.page.locator('.monaco-editor.focused[data-uri$="/SKILL.md"]').waitFor();
+    await editor.openFile("CLAUDE.md");
+    await editor.page.keyboard.press("ControlOrMeta+Z");
+    await editor.toast("still loads").waitFor();
+    await editor.picture("leftover");
+    await editor.toast("still loads").getByRole("button", { name: "Delete It" }).click();
+    await falls(before, 0);
+    await editor.runCommand("Notifications: Clear All Notifications");
   });
 
   it("labels the gap between a lens and the view", async () => {
@@ -85,12 +129,12 @@ describe("a Claude Code project in the editor", () => {
     await editor.picture("copy-removed");
   });
 
-  it("leads from the first advice to its fix", async () => {
+  it("leads from the plan's first step to its preview, and saves what it said", async () => {
     const before = await standing();
-    await row(/Move reference matter/).click();
-    await editor.page.locator(".editor-group-container.active .view-line", { hasText: "Bookshop" }).click();
-    await editor.quickFix(/^Move 3 sections to agent-docs.*saves 917 tokens/);
-    await eventually(async () => assert.equal(await standing(), before - 917));
+    await row(/^−917\s+CLAUDE\.md: Move reference matter/).click();
+    await editor.toast("Takes 917 tokens off every call").getByRole("button", { name: "Apply" }).click();
+    await falls(before, 917);
+    await row(/^Applied: Move reference matter/).waitFor();
     await editor.picture("reference-moved");
   });
 
@@ -120,19 +164,32 @@ describe("a Claude Code project in the editor", () => {
     it(`shows ${name} in a configuration that is not open, and keeps the rest of it`, async () => {
       fs.writeFileSync(file("context-budget.yaml"), `tier: small\n${text}\n`);
       await problem(message).waitFor();
-      await row(/Claude Code.*of 8,000/).waitFor();
+      await row(/Claude Code.*of (?:8,000|the window)/).waitFor();
       await editor.picture(`configuration ${name}`);
     });
   }
 
+  it("shows a mistake in the configuration of a folder that has no file open", async () => {
+    fs.mkdirSync(file("helper"));
+    fs.writeFileSync(file("helper/context-budget.yaml"), "teir: small\n");
+    await problem(/Unknown key "teir"/).waitFor();
+    await row(/^helper\/context-budget\.yaml: .*"tier"/).waitFor();
+    fs.rmSync(file("helper"), { recursive: true });
+  });
+
   it("drops only the setting that is wrong, marks it, and keeps it in view", async () => {
     fs.rmSync(file("context-budget.yaml"));
     fs.mkdirSync(file(".vscode"));
-    const settings = { "contextBudget.rules": { "oversized-tol": "off" }, "contextBudget.contextWindow": 12_345 };
+    const settings = {
+      "contextBudget.rules": { "oversized-tol": "off" },
+      "contextBudget.contextWindow": 12_345,
+      "contextBudget.budget": {},
+    };
     fs.writeFileSync(file(".vscode/settings.json"), JSON.stringify(settings, null, 2));
     await row(/Claude Code.*of 12,345/).waitFor();
     await row(/contextBudget\.rules.*oversized-tol/).waitFor();
-    await editor.openFile(".vscode/settings.json");
+    await row(/^\.vscode\/settings\.json: contextBudget\.budget is ignored.*"budgets"/).click();
+    await editor.page.locator(".statusbar-item", { hasText: "Ln 6," }).waitFor();
     await problem(/oversized-tol is not allowed/).waitFor();
     await editor.picture("wrong-setting");
   });

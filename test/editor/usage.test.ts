@@ -37,17 +37,17 @@ describe("uses and dollars", () => {
   after(() => editor?.close());
 
   it("says so if no session ran in the folder", async () => {
-    await editor.runCommand("Context Budget: Show Uses and Dollars");
+    await editor.runCommand("Price the Plan, and Show Uses and Dollars");
     await editor.toast("No session of Claude Code").waitFor();
     assert.equal(await lens("$").count(), 0);
   });
 
-  it("puts the bill and what was never used at the top of the tree, and uses in the lenses", async () => {
+  it("puts the bill and what was never used in the tree, and uses in the lenses", async () => {
     fs.mkdirSync(sessions, { recursive: true });
     for (let index = 0; index < SESSIONS; index++) {
       fs.writeFileSync(path.join(sessions, `${index}.jsonl`), claudeSession(STEPS, { id: `s${index}`, cwd: folder }));
     }
-    await editor.runCommand("Context Budget: Show Uses and Dollars");
+    await editor.runCommand("Price the Plan, and Show Uses and Dollars");
     await row(/\$3\.00\s+12 sessions/).waitFor();
     await row(/\$1\.38\s+12 cache misses/).waitFor();
     await lens(/never used in 12 sessions · \$0\.000/).waitFor();
@@ -56,7 +56,7 @@ describe("uses and dollars", () => {
   });
 
   it("opens an unused skill from the tree", async () => {
-    await row("1 skill never used").click();
+    await row("1 skill never used").first().click();
     await row(/\$\S+\s+migrate/)
       .first()
       .click();

@@ -130,6 +130,17 @@ describe("diagnostics", () => {
     assert.equal(problem!.range.start.line, 1);
   });
 
+  it("name the nearest model for a slip, and let any other name be", async () => {
+    const editor = await memoryServer({});
+    await editor.type("context-budget.yaml", "model: claude-sonet-4-5\n");
+    const [doubt] = await editor.diagnostics("context-budget.yaml", ["invalid-settings"]);
+    assert.match(doubt!.message as string, /Did you mean "claude-sonnet-4-5"/);
+    for (const text of ["model: sonnet", "model: our-own-7b", "model: claude-sonet-4-5\ncontext_window: 9000"]) {
+      await editor.type("context-budget.yaml", text);
+      assert.deepEqual(await editor.diagnostics("context-budget.yaml"), []);
+    }
+  });
+
   it("flag an import once its file is deleted, though a tab still shows it", async () => {
     const editor = await memoryServer({ "CLAUDE.md": "@style.md\n", "style.md": "Style.\n" });
     await editor.type("CLAUDE.md", "@style.md\n");

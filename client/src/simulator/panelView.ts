@@ -1,7 +1,7 @@
 import os from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
-import { loadPage } from "./pageHtml";
+import { loadPage } from "../pageHtml";
 import { SimulatorPanel } from "./panel";
 import type { PanelHost } from "./panelHost";
 import type { ToHost } from "./panelMessages";
@@ -37,7 +37,7 @@ export function showPanel(view: vscode.WebviewPanel, services: Services, state =
     }),
   );
   view.onDidDispose(() => void subscriptions.dispose());
-  loadPage(view.webview, services.context.extensionUri);
+  loadPage(view.webview, services.context.extensionUri, "panel", "Token policy simulator");
   return panel;
 }
 

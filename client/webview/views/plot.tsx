@@ -11,7 +11,7 @@ export type Palette = (name: string) => string;
 
 interface PlotProps {
   /** Called once. Give a colour as a function, so that it follows the theme. The y scale runs from 0 to `top`. */
-  options: (colour: Palette) => Pick<uPlot.Options, "series" | "axes" | "scales">;
+  options: (colour: Palette) => Pick<uPlot.Options, "series" | "axes" | "scales" | "bands">;
   /** The plot is drawn again when this is another object, or `chosen` another value. */
   data: uPlot.AlignedData;
   top: number;

@@ -5,6 +5,7 @@ import { problemMeasuring } from "../inventory/measures/fileItems";
 import { savingsIn } from "../plan/advice";
 import { query } from "../project/workspace";
 import type { Workspace } from "./files";
+import { excessOf } from "./overspending";
 import { projectOf, type Project } from "./project";
 
 export interface Report {
@@ -38,13 +39,9 @@ export function standingAccounts(project: Project, user?: boolean): Promise<Acco
   return workspace.settle(() => summariesOf(workspace, accountsOf(workspace, { ...project, user }), true));
 }
 
-/** The workspace's accounts for this user, with only the items that load on every call. */
-export function workspaceAccounts(workspace: Workspace): Promise<AccountSummary[]> {
+/** The workspace's accounts for this user, with only the items that load on every call. `excess` is as `excessOf` gives it. */
+export function workspaceAccounts(workspace: Workspace): Promise<(AccountSummary & { excess?: string })[]> {
   return workspace.settle(() => standingSummaries(workspace, ""));
-}
-
-export function workspaceSavings(workspace: Workspace): Promise<SavingSummary[]> {
-  return workspace.settle(() => savingsIn(workspace, allAccounts(workspace, "")));
 }
 
 /** One of the workspace's accounts in full, or nothing if it is gone. */
@@ -53,7 +50,11 @@ export function workspaceAccount(workspace: Workspace, id: string): Promise<Acco
 }
 
 const allAccounts = query((workspace) => accountsOf(workspace, { ...projectOf(workspace), user: true }));
-const standingSummaries = query((workspace) => summariesOf(workspace, allAccounts(workspace, ""), true));
+const standingSummaries = query((workspace) => {
+  const accounts = allAccounts(workspace, "");
+  const excesses = new Map(accounts.map((account) => [account.id, excessOf(workspace, account)]));
+  return summariesOf(workspace, accounts, true).map((summary) => ({ ...summary, excess: excesses.get(summary.id) }));
+});
 const fullSummary = query((workspace, id) => {
   const account = allAccounts(workspace, "").find((each) => each.id === id);
   return account && accountSummary(workspace, account);

@@ -5,3 +5,4 @@ export { SourceText, type Span } from "../text/sourceText";
 export type { FileSystem } from "../files/disk";
 export { canonicalPath, childPath, dirname, isWithin, nameOf, relative, resolve } from "../files/paths";
 export type { Workspace } from "../project/workspace";
+export { WatchedDisk } from "../files/watchedDisk";

@@ -11,7 +11,7 @@ import type { Finding } from "../rules/rule";
 import { objectionTo, shortName } from "../saving/checks";
 import { saveChange, type Editor } from "../saving/saveChange";
 
-export { isHeldBack, saveChange, unifiedDiff, versionsOf };
+export { isHeldBack, saveChange, shortName, unifiedDiff, versionsOf };
 export type { Change, Cursor, Editor, FileVersions, FixKind, Outcome, Saving };
 
 export interface PlannedFix extends Omit<Fix, "plan"> {
@@ -85,9 +85,4 @@ export function titleOf({ title }: Change, saving?: Saving): string {
   if (stillRead === 0) return `${title} (${tokens > 0 ? "saves" : "adds"} ${amount}${when})`;
   const read = stillRead < tokens ? `about ${formatNumber(stillRead)} of them` : "them all";
   return `${title} (${amount} fewer${when}, but the agent must still read ${read})`;
-}
-
-/** With paths from the top of the workspace. */
-export function diffOf(workspace: Workspace, change: Change): string {
-  return unifiedDiff(versionsOf(workspace, change), (path) => shortName(workspace, path));
 }

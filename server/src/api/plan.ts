@@ -18,8 +18,12 @@ export function planQuestion(workspace: Workspace, choice: SessionsAsked & { isS
     ...sessionQuestion(workspace, choice),
     root: startingFolderOf(workspace, choice.folder),
     isShared: choice.isShared ?? false,
-    ledgers: canonicalPath(`${envPaths("context-budget", { suffix: "" }).data}/plans`),
+    ledgers: ledgersFolder(),
   };
+}
+
+export function ledgersFolder(): string {
+  return canonicalPath(`${envPaths("context-budget", { suffix: "" }).data}/plans`);
 }
 
 /** What each file would become under these steps. The workspace is left holding that text, as unsaved. */

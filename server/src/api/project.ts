@@ -7,7 +7,7 @@ import { checkSettings, describeProblems } from "../text/readSettings";
 import { listed } from "../../../shared/src/format";
 import { CONFIGURATION_NAMES } from "../project/configuration";
 import { readCommit } from "../files/commit";
-import type { FileSystem } from "../files/disk";
+import type { Disk, FileSystem } from "../files/disk";
 import { canonicalPath, childPath, dirname, isWithin, nameOf, relative, resolve } from "../files/paths";
 import { impliedRoot, isProjectTop } from "../project/search";
 import { configurationIn } from "../project/settings";
@@ -29,14 +29,18 @@ export interface ProjectFlags {
   config?: string;
 }
 
-export function newWorkspace(files: FileSystem = fs, options: Partial<WorkspaceOptions> = {}): Workspace {
-  return new Workspace(files, {
-    roots: [],
-    home: canonicalPath(os.homedir()),
-    env: { ...process.env },
-    configurationSchema,
-    ...options,
-  });
+export function newWorkspace(files: FileSystem = fs, options: Partial<WorkspaceOptions> = {}, disk?: Disk): Workspace {
+  return new Workspace(
+    files,
+    {
+      roots: [],
+      home: canonicalPath(os.homedir()),
+      env: { ...process.env },
+      configurationSchema,
+      ...options,
+    },
+    disk,
+  );
 }
 
 /** For a command that is run in `folder`. */

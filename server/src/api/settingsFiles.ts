@@ -6,16 +6,17 @@ import { parseSettings, soundSettings } from "../text/readSettings";
 import type { SourceText } from "../text/sourceText";
 import type { Problem } from "../text/yaml";
 import { CONFIGURATION_NAMES, type Configuration } from "../project/configuration";
-import { nameOf } from "../files/paths";
+import { dirname, nameOf } from "../files/paths";
+import { filesUnder } from "../project/search";
 import { configurationAt } from "../project/settings";
-import type { Workspace } from "../project/workspace";
+import { query, type Workspace } from "../project/workspace";
 import { policySchema } from "./replay";
 
 export { skillAt } from "../inventory/skills/skills";
 export type { ContextMode } from "../documents/skill";
 export { jsonSchemaOf, schemasAt, soundSettings, type JsonSchema } from "../text/readSettings";
 export { keyPathAt } from "../text/yaml";
-export { configurationIn } from "../project/settings";
+export { configurationIn, doubtAboutModel } from "../project/settings";
 export type { Configuration };
 
 export function isPolicyPath(path: string): boolean {
@@ -25,6 +26,11 @@ export function isPolicyPath(path: string): boolean {
 function isConfigurationPath(path: string): boolean {
   return CONFIGURATION_NAMES.some((name) => name === nameOf(path));
 }
+
+/** The folders under a root that have a configuration file. */
+export const configuredFoldersUnder = query((workspace, root) =>
+  filesUnder(workspace, root).filter(isConfigurationPath).map(dirname),
+);
 
 /** The schema of a configuration or policy file. Nothing for any other file. */
 export function schemaFor(path: string): z.ZodType | undefined {

@@ -139,7 +139,7 @@ export class Files<Options> implements SourceReader {
     const [realPath, wasNew] = [this.realPath(path), this.tabs.get(path)?.isNew ?? false];
     if (this.tabs.delete(path) === (text === undefined)) this.memo.invalidate(this.inputs.openPaths, "");
     if (text !== undefined) {
-      const isSaved = this.disk.read(path).text?.replace(/^\uFEFF/, "") === text;
+      const isSaved = this.isOnDisk(path, text);
       this.tabs.set(path, { text, realPath, isSaved, isNew: !isSaved && !this.disk.kindOf(path) });
     }
     const comesOrGoes = wasNew !== (this.tabs.get(path)?.isNew ?? false);
@@ -148,6 +148,21 @@ export class Files<Options> implements SourceReader {
     // It may have been saved, and not every editor tells of changes on disk.
     this.memo.invalidate(this.inputs.revision, dirname(realPath));
     this.memo.release(path);
+  }
+
+  /** What tabs hold that the disk does not, by the path that opened each. */
+  unsavedTexts(): Map<string, string> {
+    return new Map([...this.tabs].flatMap(([path, { text, isSaved }]) => (isSaved ? [] : [[path, text]])));
+  }
+
+  isUnsaved(path: string): boolean {
+    return [...this.tabs.values()].some(({ realPath, isSaved }) => !isSaved && realPath === this.realPath(path));
+  }
+
+  /** After a write behind a saved tab, the disk stands in until the editor has loaded the file again. */
+  dropOutdatedTabs(): void {
+    for (const [path, { text, isSaved }] of [...this.tabs])
+      if (isSaved && !this.isOnDisk(path, text)) this.setBuffer(path, undefined);
   }
 
   /** Answers a question as if each file held that text, or with `undefined` were gone. Not for use inside a query. */
@@ -204,6 +219,10 @@ export class Files<Options> implements SourceReader {
       if (this.loading.size === 0) return answer;
       await Promise.all(this.loading.values());
     }
+  }
+
+  private isOnDisk(path: string, text: string): boolean {
+    return this.disk.read(path).text?.replace(/^\uFEFF/, "") === text;
   }
 
   /** What a change of a file's text touches and, if the file comes or goes, its folders, also as links reach them. */

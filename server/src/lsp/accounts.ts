@@ -1,7 +1,7 @@
-import type { AccountSummary, SavingSummary } from "../../../shared/src/items";
-import { ACCOUNT, ACCOUNT_HEADINGS, SAVINGS, type AccountHeading } from "../../../shared/src/messages";
+import type { AccountSummary } from "../../../shared/src/items";
+import { ACCOUNT, ACCOUNT_HEADINGS, type AccountHeading } from "../../../shared/src/messages";
 import { isPlainSkill, standingTotal } from "../../../shared/src/standing";
-import { workspaceAccount, workspaceAccounts, workspaceSavings } from "../api/accounts";
+import { workspaceAccount, workspaceAccounts } from "../api/accounts";
 import { followLatestSessions } from "../api/latestSessions";
 import { uriOf } from "./locations";
 import type { Session } from "./session";
@@ -12,6 +12,8 @@ export function registerAccounts(session: Session): void {
   let followed: Promise<void> | undefined;
   const ready = async (): Promise<void> => {
     await session.configured;
+    if (!session.showsAccounts) session.changed.fire();
+    session.showsAccounts = true;
     await (followed ??= followLatestSessions(workspace));
   };
   connection.onRequest(ACCOUNT_HEADINGS, async (): Promise<AccountHeading[]> => {
@@ -25,10 +27,6 @@ export function registerAccounts(session: Session): void {
     await ready();
     const account = await workspaceAccount(workspace, id);
     return account ? { ...withUri(account), items: account.items.map(withUri) } : null;
-  });
-  connection.onRequest(SAVINGS, async (): Promise<SavingSummary[]> => {
-    await ready();
-    return (await workspaceSavings(workspace)).map(withUri);
   });
 }
 

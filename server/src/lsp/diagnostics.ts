@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
-import { FIGURES_CHANGED } from "../../../shared/src/messages";
 import type { Severity } from "../../../shared/src/rules";
 import { dirname, packageFile, SourceText, type Span, type Workspace } from "../api/files";
 import { findingsFrom, findingsOf, findingsOn, isDocumentPath, type Finding } from "../api/findings";
@@ -58,11 +57,8 @@ class Publisher {
   }
 
   private async afterPause(isCurrent: () => boolean): Promise<void> {
-    const { connection, client, documents, display, workspace } = this.session;
-    const requests = [connection.sendNotification(FIGURES_CHANGED)];
-    if (client.workspace?.codeLens?.refreshSupport) requests.push(connection.sendRequest("workspace/codeLens/refresh"));
-    if (client.workspace?.inlayHint?.refreshSupport) requests.push(connection.languages.inlayHint.refresh());
-    this.session.inBackground(Promise.all(requests));
+    const { documents, display, workspace } = this.session;
+    this.session.refreshViews();
 
     const files = display.scope === "workspace" ? projectOf(workspace).files : [];
     const findings = await this.findingsInSlices(files, isCurrent);
@@ -75,7 +71,7 @@ class Publisher {
       closed.set(uri, [...(closed.get(uri) ?? []), diagnosticOf(finding)]);
     }
     // A fault in a configuration would otherwise change every figure under it unseen.
-    for (const { path } of configurationsInUse(this.session, files)) {
+    for (const { path } of configurationsInUse(this.session)) {
       const diagnostics = open.has(path) ? [] : diagnosticsOn(workspace, path);
       if (diagnostics.length > 0) closed.set(uriOf(path), diagnostics);
     }

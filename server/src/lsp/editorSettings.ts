@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { soundConfiguration, soundSettings, type Configuration } from "../api/settingsFiles";
+import { doubtAboutModel, soundConfiguration, soundSettings, type Configuration } from "../api/settingsFiles";
 
 /** What the editor shows. These settings have no counterpart in the configuration file. */
 export interface Display {
@@ -10,9 +10,13 @@ export interface Display {
 
 export const DEFAULT_DISPLAY: Display = { scope: "openFiles", codeLens: true, inlayHints: true };
 
-const toggle = z.object({ enabled: z.boolean().optional() }).optional();
-const editorSchema = z.looseObject({
-  diagnostics: z.object({ scope: z.enum(["openFiles", "workspace"]).optional() }).optional(),
+const toggle = z.strictObject({ enabled: z.boolean().optional() }).optional();
+/** Checked elsewhere: by the configuration's schema, and `trace` by the protocol's library. */
+const unchecked = z.unknown().optional();
+const editorSchema = z.strictObject({
+  ...{ tier: unchecked, contextWindow: unchecked, tokenizer: unchecked, model: unchecked },
+  ...{ runtimes: unchecked, budgets: unchecked, rules: unchecked, trace: unchecked },
+  diagnostics: z.strictObject({ scope: z.enum(["openFiles", "workspace"]).optional() }).optional(),
   codeLens: toggle,
   inlayHints: toggle,
 });
@@ -20,8 +24,8 @@ const editorSchema = z.looseObject({
 export interface EditorSettings {
   display: Display;
   fallback: Configuration;
-  /** A sentence on each setting that is wrong, and so is left out. */
-  problems: string[];
+  /** A sentence on each setting that is wrong, with its keys. */
+  problems: { message: string; path: string[] }[];
 }
 
 /** Reads the `contextBudget` section of an editor's settings. */
@@ -37,6 +41,12 @@ export function readEditorSettings(section: unknown): EditorSettings {
     budgets,
     rules,
   });
+  const inEditorWords = (text: PropertyKey): string => String(text).replaceAll("context_window", "contextWindow");
+  const ignored = [...dropped, ...fallback.dropped].map(({ path, message }) => ({
+    message: inEditorWords(`contextBudget.${path.join(".")} is ignored. ${message}`),
+    path: path.map(inEditorWords),
+  }));
+  const doubt = doubtAboutModel(fallback.value);
   return {
     display: {
       scope: settings.diagnostics?.scope ?? DEFAULT_DISPLAY.scope,
@@ -44,11 +54,6 @@ export function readEditorSettings(section: unknown): EditorSettings {
       inlayHints: settings.inlayHints?.enabled ?? DEFAULT_DISPLAY.inlayHints,
     },
     fallback: fallback.value,
-    problems: [...dropped, ...fallback.dropped].map(({ path, message }) =>
-      `The editor's setting contextBudget.${path.join(".")} is ignored. ${message}`.replaceAll(
-        "context_window",
-        "contextWindow",
-      ),
-    ),
+    problems: doubt ? [...ignored, { message: `contextBudget.model: ${doubt}.`, path: ["model"] }] : ignored,
   };
 }

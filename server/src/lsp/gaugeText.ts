@@ -1,4 +1,4 @@
-import { formatNumber } from "../../../shared/src/format";
+import { formatNumber, listOf, quantity } from "../../../shared/src/format";
 import { hedgeOf, LOAD_PHRASES } from "../../../shared/src/items";
 import { amount, tokensIn, type Gauge, type Reading } from "../api/figures";
 
@@ -10,6 +10,20 @@ export function describeGauge(gauge: Gauge): string {
     (each) => describeReading(each, gauge) + (each.unit === "tokens" ? inImports : ""),
   );
   return [...readings, `loads ${LOAD_PHRASES[gauge.item.load]}`].join(" · ");
+}
+
+/** With its label. Where runtimes are sent the same instructions at different sizes, each has its own figure. */
+export function labelledGauge(gauge: Gauge): string {
+  const { item, label, readings, sent = [] } = gauge;
+  const byFigure = new Map<string, Set<string>>();
+  for (const { reader, items } of item.kind === "instructions" ? sent : []) {
+    const figure = hedgeOf(reader.tokenizer) + quantity(tokensIn(items), "token");
+    byFigure.set(figure, (byFigure.get(figure) ?? new Set<string>()).add(reader.runtime.title));
+  }
+  if (byFigure.size < 2) return `${label}: ${describeGauge(gauge)}`;
+  const others = readings.filter(({ unit, limit }) => unit !== "tokens" || limit < Infinity);
+  const figures = [...byFigure].map(([figure, titles]) => `${listOf([...titles], 2)}: ${figure}`);
+  return [...figures, describeGauge({ ...gauge, readings: others })].join(" · ");
 }
 
 export function describeReading({ unit, observed: value, limit }: Reading, { item }: Gauge): string {

@@ -1,8 +1,8 @@
 import type { CodeLens } from "vscode-languageserver";
 import { gaugesOn, toolOf, type Gauge } from "../api/figures";
 import type { SourceText } from "../api/files";
-import { describeGauge, isOver } from "./gaugeText";
-import { rangeOf } from "./locations";
+import { describeGauge, isOver, labelledGauge } from "./gaugeText";
+import { lensAt } from "./locations";
 import type { Session } from "./session";
 
 export function registerLenses(session: Session): void {
@@ -23,7 +23,9 @@ function lensOf(source: SourceText, gauge: Gauge): CodeLens {
   // Over an entry or a tool, the next line already has the name. Several agents may be made tools of on one line.
   const isNamedBelow = label === item.name && !tool?.isAgent;
   const start = tool?.span.start ?? anchor.start;
-  // VS Code would draw $(name) in a user's text as an icon.
-  const title = `${isOver(gauge) ? "⚠ " : ""}${isNamedBelow ? "" : `${label.replaceAll("$(", "$ (")}: `}${describeGauge(gauge)}`;
-  return { range: rangeOf(source, { start, end: start }), command: { title, command: "" } };
+  return lensAt(
+    source,
+    start,
+    `${isOver(gauge) ? "⚠ " : ""}${isNamedBelow ? describeGauge(gauge) : labelledGauge(gauge)}`,
+  );
 }

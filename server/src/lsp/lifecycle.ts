@@ -18,6 +18,10 @@ import type { Session } from "./session";
 
 const SECTION = "contextBudget";
 
+const POLL_MS = 1000;
+/** A large project takes several turns. */
+const POLL_TURN_MS = 10;
+
 /** Keeps the session's workspace in step with the editor: its folders, settings, buffers and files on disk. */
 export function registerLifecycle(session: Session): void {
   const { connection } = session;
@@ -32,6 +36,11 @@ export function registerLifecycle(session: Session): void {
     return run ? run(...(args as never[])) : new ResponseError(ErrorCodes.InvalidParams, `Unknown command ${command}`);
   });
   followBuffers(session);
+}
+
+/** An editor's watcher misses folders that are made while it runs, and all that is outside the workspace or behind a link. */
+export function pollDisk({ disk, workspace, changed }: Session): void {
+  setInterval(() => void (disk.update(workspace, POLL_TURN_MS) && changed.fire()), POLL_MS).unref();
 }
 
 function initialize(session: Session, params: InitializeParams): InitializeResult {
@@ -128,10 +137,12 @@ function reconfigure(session: Session, pushed?: unknown): void {
     scopes.forEach((root, index) => (fallbacks[root] = settings[index]!.fallback));
     session.display = settings[0]!.display;
     workspace.options = { ...workspace.options, fallbacks };
-    const problems = [...new Set(settings.flatMap((each) => each.problems))];
-    const [fresh] = problems.filter((problem) => !session.settingProblems.includes(problem));
-    session.settingProblems = problems;
-    if (fresh) connection.window.showWarningMessage(fresh);
+    const problems = settings.flatMap((each, index) =>
+      each.problems.map(({ message, path }) => ({ message, setting: { path, root: items[index]!.scopeUri } })),
+    );
+    const fresh = problems.find(({ message }) => !session.settingProblems.some((known) => known.message === message));
+    session.settingProblems = [...new Map(problems.map((each) => [each.message, each])).values()];
+    if (fresh) connection.window.showWarningMessage(fresh.message);
   };
   session.configured = apply()
     .catch((error: unknown) => void connection.window.showErrorMessage(causeOf(error)))

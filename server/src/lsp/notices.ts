@@ -1,30 +1,34 @@
 import { NOTICES, type Notice } from "../../../shared/src/messages";
-import { dirname, nameOf } from "../api/files";
-import { configurationIn } from "../api/settingsFiles";
+import { dirname } from "../api/files";
+import { shortName } from "../api/fixes";
+import { configurationIn, configuredFoldersUnder } from "../api/settingsFiles";
 import { pathOf } from "./locations";
 import type { Session } from "./session";
 
 export function registerNotices(session: Session): void {
   session.connection.onRequest(NOTICES, async (): Promise<Notice[]> => {
     await session.configured;
-    const inFiles = configurationsInUse(session).flatMap(({ path, problems }) =>
-      problems.map(({ message, span }) => ({
-        message: `${nameOf(path)}: ${message}`,
+    const inFiles = configurationsInUse(session).flatMap(({ path, problems, warnings }) =>
+      [...problems, ...warnings].map(({ message, span }) => ({
+        message: `${shortName(session.workspace, path)}: ${message}`,
         place: { uri: session.uriOf(path), line: session.workspace.read(path)?.positionAt(span.start).line ?? 0 },
       })),
     );
-    return [...inFiles, ...session.settingProblems.map((message) => ({ message }))];
+    return [...inFiles, ...session.settingProblems];
   });
 }
 
 type ConfigurationFile = NonNullable<ReturnType<typeof configurationIn>>;
 
-/** Those that govern a root, an open file or one of `files`. */
-export function configurationsInUse(
-  { workspace, documents }: Session,
-  files: readonly string[] = [],
-): ConfigurationFile[] {
+/** Those behind any figure on show: of a root or an open file and, once closed files have figures, all the others. */
+export function configurationsInUse({ workspace, documents, display, showsAccounts }: Session): ConfigurationFile[] {
+  const { roots } = workspace.options;
   const open = documents.keys().flatMap((uri) => pathOf(uri) ?? []);
-  const folders = new Set([...workspace.options.roots, ...[...open, ...files].map(dirname)]);
+  const searched = showsAccounts || display.scope === "workspace" ? roots : [];
+  const folders = new Set([
+    ...roots,
+    ...open.map(dirname),
+    ...searched.flatMap((root) => configuredFoldersUnder(workspace, root)),
+  ]);
   return [...new Set([...folders].flatMap((folder) => configurationIn(workspace, folder) ?? []))];
 }

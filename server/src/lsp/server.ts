@@ -1,6 +1,6 @@
+import fs from "node:fs";
 import type { Connection } from "vscode-languageserver/node";
 import type { FileSystem } from "../api/files";
-import { newWorkspace } from "../api/project";
 import { registerAccounts } from "./accounts";
 import { registerCapture } from "./capture";
 import { registerCodeActions } from "./codeActions/register";
@@ -12,14 +12,17 @@ import { registerLenses } from "./lenses";
 import { registerLifecycle } from "./lifecycle";
 import { registerLinks } from "./links";
 import { registerNotices } from "./notices";
+import { registerPlan } from "./plan/register";
+import { Surveys } from "./plan/surveys";
 import { Session } from "./session";
 import { registerSimulation } from "./simulation/register";
 import { registerStatus } from "./status";
-import { registerUsage } from "./usage/register";
+import { registerUsage } from "./usage";
 import { registerVerify } from "./verify";
 
-export function serve(connection: Connection, fileSystem?: FileSystem): void {
-  const session = new Session(connection, newWorkspace(fileSystem));
+export function serve(connection: Connection, fileSystem: FileSystem = fs): Session {
+  const session = new Session(connection, fileSystem);
+  const surveys = new Surveys(session);
   registerLifecycle(session);
   registerDiagnostics(session);
   registerLenses(session);
@@ -32,8 +35,10 @@ export function serve(connection: Connection, fileSystem?: FileSystem): void {
   registerAccounts(session);
   registerNotices(session);
   registerSimulation(session);
-  registerUsage(session);
+  registerUsage(session, surveys);
+  registerPlan(session, surveys);
   registerCapture(session);
   registerVerify(session);
   connection.listen();
+  return session;
 }

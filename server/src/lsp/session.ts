@@ -7,13 +7,21 @@ import {
   type ServerCapabilities,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { causeOf } from "../api/errors";
-import type { SourceText, Workspace } from "../api/files";
+import { FIGURES_CHANGED, type Notice } from "../../../shared/src/messages";
+import { causeOf, InputError } from "../api/errors";
+import { WatchedDisk, type FileSystem, type SourceText, type Workspace } from "../api/files";
+import { newWorkspace } from "../api/project";
 import { DEFAULT_DISPLAY } from "./editorSettings";
 import { pathOf, uriOf } from "./locations";
+import { asText } from "./plainText";
+
+/** VS Code clips a notification to one line unless it has a button. */
+const DISMISS = { title: "OK" };
 
 /** What the server's features share. Each feature has a `register…(session)` that adds itself. */
 export class Session {
+  readonly disk: WatchedDisk;
+  readonly workspace: Workspace;
   readonly documents = new TextDocuments(TextDocument);
   /** Features add what they provide before `initialize`. */
   readonly capabilities: ServerCapabilities = {};
@@ -28,15 +36,21 @@ export class Session {
   /** Whether workspace code may run. */
   trusted = false;
   display = DEFAULT_DISPLAY;
-  /** What is wrong with the editor's settings, a sentence each. */
-  settingProblems: string[] = [];
+  /** What is wrong with the editor's settings. */
+  settingProblems: Notice[] = [];
+  /** Whether the editor has shown figures for files that are not open. */
+  showsAccounts = false;
   /** Settles once the editor's settings are known. */
   configured: Promise<void> = Promise.resolve();
+  private turns = Promise.resolve();
 
   constructor(
     readonly connection: Connection,
-    readonly workspace: Workspace,
-  ) {}
+    fileSystem: FileSystem,
+  ) {
+    this.disk = new WatchedDisk(fileSystem);
+    this.workspace = newWorkspace(fileSystem, {}, this.disk);
+  }
 
   /** The editor's own document for a path, if it is open. */
   openDocument(path: string): TextDocument | undefined {
@@ -60,6 +74,30 @@ export class Session {
     } catch (error) {
       this.connection.console.error(`${uri}: ${causeOf(error)}`);
       return null;
+    }
+  }
+
+  /** Has the editor ask again for the figures that it shows. */
+  refreshViews(): void {
+    const { connection, client } = this;
+    const requests = [connection.sendNotification(FIGURES_CHANGED)];
+    if (client.workspace?.codeLens?.refreshSupport) requests.push(connection.sendRequest("workspace/codeLens/refresh"));
+    if (client.workspace?.inlayHint?.refreshSupport) requests.push(connection.languages.inlayHint.refresh());
+    this.inBackground(Promise.all(requests));
+  }
+
+  /** One at a time, so that no change is planned while another's files may still be taken back. A failure is shown. */
+  inTurn(work: () => Promise<void>): Promise<void> {
+    return (this.turns = this.turns.then(work).catch((error: unknown) => {
+      const message = error instanceof InputError ? error.message : `Context Budget failed: ${causeOf(error)}`;
+      this.inBackground(this.connection.window.showErrorMessage(asText(message), DISMISS));
+    }));
+  }
+
+  tell(notes: readonly string[]): void {
+    for (const note of notes) {
+      this.connection.console.info(note);
+      this.inBackground(this.connection.window.showInformationMessage(asText(note), DISMISS));
     }
   }
 

@@ -1,14 +1,28 @@
 import { FILE_STATUS, type FileStatus } from "../../../shared/src/messages";
 import { gaugesOn, type Gauge } from "../api/figures";
-import { describeGauge, describeReading, isOver } from "./gaugeText";
+import { childPath, type Workspace } from "../api/files";
+import { excessesAround } from "../api/overspending";
+import { describeReading, isOver, labelledGauge } from "./gaugeText";
 import type { Session } from "./session";
 
 const MOST_DETAILS = 12;
 
 export function registerStatus(session: Session): void {
-  session.connection.onRequest(FILE_STATUS, ({ uri }: { uri: string }) =>
-    session.answer(uri, ({ path }) => statusOf(gaugesOn(session.workspace, path))),
-  );
+  const { connection, workspace } = session;
+  connection.onRequest(FILE_STATUS, async ({ uri }: { uri?: string }) => {
+    if (uri) return session.answer(uri, ({ path }) => statusIn(workspace, [path], statusOf(gaugesOn(workspace, path))));
+    await session.configured;
+    const anyFiles = workspace.options.roots.map((root) => childPath(root, "AGENTS.md"));
+    return workspace.settle(() => statusIn(workspace, anyFiles, null));
+  });
+}
+
+/** A project that is over its budget says so, unless the file is over one of its own. */
+function statusIn(workspace: Workspace, paths: readonly string[], own: FileStatus | null): FileStatus | null {
+  const excesses = paths.flatMap((path) => excessesAround(workspace, path));
+  if (excesses.length === 0) return own;
+  const details = [...excesses.map((excess) => `${excess} on every call`), ...(own?.details ?? [])];
+  return { text: own?.over ? own.text : excesses[0]!, over: true, details };
 }
 
 function statusOf(gauges: readonly Gauge[]): FileStatus | null {
@@ -25,9 +39,6 @@ function statusOf(gauges: readonly Gauge[]): FileStatus | null {
   return {
     text: describeReading(fullest.reading, fullest.gauge),
     over: isOver(fullest.gauge),
-    details: [
-      ...fullestFirst.map((gauge) => `${gauge.label}: ${describeGauge(gauge)}`),
-      `Counted with ${fullest.gauge.item.size.tokenizer.name}`,
-    ],
+    details: [...fullestFirst.map(labelledGauge), `Counted with ${fullest.gauge.item.size.tokenizer.name}`],
   };
 }

@@ -28,7 +28,7 @@ export interface Prepared {
 /** Throws `InputError` where it cannot be made. */
 export function prepare(
   workspace: Workspace,
-  proposal: Proposal,
+  proposal: Pick<Proposal, "id" | "title" | "reader" | "change" | "edits">,
   byAccount: readonly AccountSaving[],
   at: number,
 ): Prepared {
@@ -66,10 +66,10 @@ export async function apply(
   workspace: Workspace,
   ledger: Ledger,
   { changes, entry }: Prepared,
-  editor?: Editor,
+  editorFor?: (change: Change) => Editor | undefined,
 ): Promise<void> {
   await ledger.save([...ledger.entries.filter((each) => isInForce(workspace, each)), entry]);
-  for (const change of changes) await saveChange(workspace, change, [change.source.path], editor);
+  for (const change of changes) await saveChange(workspace, change, [change.source.path], editorFor?.(change));
 }
 
 /** Takes back our values alone. Gives what it left, a sentence each. */

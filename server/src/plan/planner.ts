@@ -4,15 +4,13 @@ import { sumOfSaves, type Plan } from "../../../shared/src/plan";
 import type { UsageReport } from "../../../shared/src/usage";
 import { InputError } from "../errors";
 import type { Change } from "../fixes/change";
-import { readerOf } from "../inventory/readers/readers";
 import { runtimesIn } from "../inventory/readers/runtimeUse";
 import { Prices } from "../prices/prices";
 import type { Workspace } from "../project/workspace";
 import { RUNTIMES } from "../runtimes/runtimes";
-import type { Editor } from "../saving/saveChange";
 import type { SessionQuestion } from "../usage/measure";
 import { ADVICE_LEVERS, adviceFor } from "./advice";
-import { apply, isInForce, prepare, undo, type Prepared } from "./applying";
+import { apply, isInForce, undo, type Prepared } from "./applying";
 import { Draft, type Lever } from "./draft";
 import { habitsOf } from "./habits";
 import { holdingOf } from "./holding";
@@ -23,6 +21,7 @@ import { caps } from "./levers/caps";
 import { compaction } from "./levers/compaction";
 import { unused } from "./levers/unused";
 import type { Proposal } from "./proposal";
+import { prepareRecipe, readersOf, type Recipe } from "./recipe";
 import type { Session, Sessions } from "./sessions";
 
 /** Each is priced after those before it. The window comes last, since the best one depends on how a session starts. */
@@ -50,13 +49,8 @@ export class Planner {
     read?: Sessions,
   ) {
     const { all: sessions = [], bill } = read ?? {};
-    const inUse = new Set([
-      ...runtimesIn(workspace, root).map(({ id }) => id),
-      ...sessions.map(({ runtime }) => runtime),
-    ]);
-    const readers = RUNTIMES.filter(({ id }) => inUse.has(id)).map((runtime) =>
-      readerOf(workspace, runtime, root, true),
-    );
+    const inUse = [...runtimesIn(workspace, root).map(({ id }) => id), ...sessions.map(({ runtime }) => runtime)];
+    const readers = readersOf(workspace, root, inUse);
     this.ledger = new Ledger(workspace, ledgers, root);
     const draft = (this.draft = new Draft(workspace, readers, sessions, isShared));
     // The safe steps are priced first, so that they add up to what --apply makes.
@@ -99,19 +93,24 @@ export class Planner {
     return (this.plan.steps.find((step) => step.id === id) ?? this.advised(id)!.proposal).title;
   }
 
-  /** A step on the files as they are now. A change to text is worked out again, since those before it may not be made. */
-  prepare(id: string): Prepared {
-    const { workspace, draft } = this;
-    const step = draft.steps.find((each) => each.id === id);
-    if (step && step.kind !== "text") return prepare(workspace, step.proposal, step.byAccount, this.at);
-    const fresh = this.advised(id);
-    if (!fresh) throw new InputError(`${id} can no longer be made: its file has changed.`);
-    return prepare(workspace, fresh.proposal, fresh.effect.byAccount, this.at);
+  recipeOf(id: string): Recipe {
+    const { steps, readers } = this.draft;
+    const { proposal, byAccount = [] } = steps.find((each) => each.id === id) ?? {};
+    const settings = proposal?.edits && {
+      title: proposal.title,
+      runtime: proposal.reader!.runtime.id,
+      edits: proposal.edits,
+    };
+    return { id, root: readers[0]!.root, runtimes: readers.map(({ runtime }) => runtime.id), byAccount, settings };
   }
 
-  async apply(id: string, editor?: Editor): Promise<Change[]> {
+  prepare(id: string): Prepared {
+    return prepareRecipe(this.workspace, this.recipeOf(id), this.at);
+  }
+
+  async apply(id: string): Promise<Change[]> {
     const prepared = this.prepare(id);
-    await apply(this.workspace, this.ledger, prepared, editor);
+    await apply(this.workspace, this.ledger, prepared);
     return prepared.changes;
   }
 

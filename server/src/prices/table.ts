@@ -46,6 +46,12 @@ export function tableWindow(model: string): number | undefined {
   return lookUp(model)?.model.context_window;
 }
 
+/** The names of the main makers' models. */
+export function listedModels(): string[] {
+  const providers = ["anthropic", "openai", "google"].map((providerId) => library().findProvider({ providerId }));
+  return [...RECENT.keys(), ...providers.flatMap((provider) => provider?.models.map(({ id }) => id) ?? [])];
+}
+
 /** Today's price for a tier of service such as `flex`, if the table has one. */
 export function tierPrice(model: string, tier: string): ListPrice | undefined {
   return lookUp(model)?.model.price_variants?.findLast(({ when }) => Object.values(when).includes(tier))?.prices;

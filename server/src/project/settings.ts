@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { closest, distance } from "fastest-levenshtein";
 import type { Document } from "yaml";
 import type { Severity } from "../../../shared/src/rules";
 import { TIER_WINDOWS } from "../../../shared/src/tiers";
 import type { Entry } from "../files/disk";
 import { childPath, dirname, isFileSystemRoot, isWithin, relative } from "../files/paths";
-import { listedWindow } from "../prices/table";
+import { listedModels, listedWindow } from "../prices/table";
 import { runnerOf } from "../runtimes/runtimes";
 import { globMatcher } from "../text/globs";
 import { describeProblems, parseSettings, soundSettings } from "../text/readSettings";
@@ -113,7 +114,20 @@ function readConfiguration(
   const isLink = workspace.entriesOf(dirname(path)).some((entry) => entry.path === path && entry.isLink);
   const problems = isLink ? found.slice(0, 1).map(({ span }) => ({ span, message: LINKED_PROBLEM })) : found;
   const error = value ? undefined : describeProblems(source, problems, path);
-  return { configuration, error, problems, warnings: emptyBudgets(yaml.document, configuration) };
+  const message = doubtAboutModel(configuration);
+  const onModel = message ? [{ message, span: spanOfNode(nodesAt(yaml.document, ["model"]).value) }] : [];
+  return { configuration, error, problems, warnings: [...onModel, ...emptyBudgets(yaml.document, configuration)] };
+}
+
+const MOST_SLIPS = 2;
+
+/** Any model may be named, so only one that is nearly a known name, and that nothing else describes, is doubted. */
+export function doubtAboutModel({ model, prices, context_window }: Configuration): string | undefined {
+  if (!model || context_window || prices?.[model] || modelWindow(model)) return undefined;
+  const nearest = closest(model.toLowerCase(), listedModels());
+  const slips = distance(model.toLowerCase(), nearest);
+  if (slips === 0 || slips > MOST_SLIPS) return undefined;
+  return `Unknown model "${model}". Did you mean "${nearest}"? If not, give its window or its prices`;
 }
 
 /** A key with nothing after it lifts the limit as null does, which its author may not have meant. */

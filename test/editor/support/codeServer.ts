@@ -79,7 +79,10 @@ async function serve(prefix: string, profile: Profile): Promise<ServedWindow> {
     const page = await context.newPage();
     const load = async (paths: Record<string, string>): Promise<void> => {
       const payload = Object.entries(paths).map(([key, file]) => [key, `vscode-remote://${address}${encodeURI(file)}`]);
-      const query = new URLSearchParams({ folder: profile.folder, payload: JSON.stringify(payload) });
+      const query = new URLSearchParams({
+        [profile.folder.endsWith(".code-workspace") ? "workspace" : "folder"]: profile.folder,
+        payload: JSON.stringify(payload),
+      });
       await page.goto(`http://${address}/?${query.toString()}`, { timeout: 120_000 });
     };
     return { page, load, close };

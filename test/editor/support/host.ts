@@ -21,7 +21,7 @@ export interface Suite {
 }
 
 export interface EditorOptions {
-  /** The workspace. It is edited in place, so pass a scratch copy. */
+  /** A folder, or a `.code-workspace` file. It is edited in place, so pass a scratch copy. */
   folder: string;
   settings?: Record<string, unknown>;
   theme?: keyof typeof THEMES;

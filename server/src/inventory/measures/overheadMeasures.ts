@@ -26,7 +26,7 @@ export function overheadMeasures(workspace: Workspace, path: string): Measure[] 
   return [...declared, ...readers.flatMap((reader) => readerMeasures(workspace, reader))];
 }
 
-function readerMeasures(workspace: Workspace, reader: Reader): Measure[] {
+export function readerMeasures(workspace: Workspace, reader: Reader): Measure[] {
   const standing = standingOf(workspace, reader);
   const limits = settingsIn(workspace, reader.root).budgets.overhead;
   return wholeMeasures({ account: idOf(workspace, reader), reader }, standing, reader.window, limits, () => {

@@ -2,6 +2,7 @@ import { CodeActionKind, CodeActionTriggerKind, type CodeAction, type CodeAction
 import { isHeldBack, plannedFixesAt, titleOf, type Cursor, type FixKind, type PlannedFix } from "../../api/fixes";
 import { diagnosticOf } from "../diagnostics";
 import { spanOf } from "../locations";
+import { asText } from "../plainText";
 import type { Session } from "../session";
 import { digestOf, type ChosenFix } from "./chosenFix";
 
@@ -57,11 +58,6 @@ export function actionsAt({ workspace }: Session, source: Cursor["source"], para
   const title = available.length === 1 ? "Preview the fix" : `Preview a fix${more > 0 ? `, or see ${more} more` : ""}…`;
   const choices = available.map((fix): Choice => ({ ...place, id: fix.id, title: labelOf(fix) }));
   return [...actions, running(PREVIEW_FIX, title, available[0]!.kind, choices)];
-}
-
-/** VS Code would draw `$(name)` as an icon, and make `[text](command:…)` in a notification a link. */
-export function asText(text: string): string {
-  return text.replace(/(?<=[$\]])\(/g, " (");
 }
 
 /** It is held back, and no finding leads the user to expect it. */

@@ -2,11 +2,11 @@ import os from "node:os";
 import { CHOOSE_FIX, SHOW_PREVIEW, type Preview } from "../../../../shared/src/fixMessages";
 import { InputError } from "../../api/errors";
 import { resolve } from "../../api/files";
-import { diffOf, titleOf, versionsOf, type Change } from "../../api/fixes";
+import { shortName, unifiedDiff, type FileVersions } from "../../api/fixes";
 import { uriOf } from "../locations";
+import { asText } from "../plainText";
 import type { Session } from "../session";
-import { APPLY_FIX, asText, type Choice } from "./actions";
-import type { ChosenFix } from "./chosenFix";
+import type { Choice } from "./actions";
 
 /** In our extension, a quick pick. In any other editor, its own way of asking. Nothing if the user cancels. */
 export async function choose({ connection }: Session, choices: Choice[]): Promise<Choice | undefined> {
@@ -19,16 +19,21 @@ export async function choose({ connection }: Session, choices: Choice[]): Promis
 }
 
 /** In our extension, the editor's own diff view. In any other editor, a unified diff in a temporary file. */
-export async function showPreview(session: Session, change: Change, chosen: ChosenFix): Promise<void> {
+export async function showPreview(
+  session: Session,
+  title: string,
+  versions: readonly FileVersions[],
+  apply: Preview["apply"],
+): Promise<void> {
   const { connection, workspace, client } = session;
   const preview: Preview = {
-    title: asText(titleOf(change)),
-    files: versionsOf(workspace, change).map(({ path, before, after }) => ({
+    title: asText(title),
+    files: versions.map(({ path, before, after }) => ({
       uri: session.uriOf(path),
       before,
       after: after ?? "",
     })),
-    apply: { command: APPLY_FIX, arguments: [chosen] },
+    apply,
   };
   if (await connection.sendRequest(SHOW_PREVIEW, preview).catch(() => false)) return;
   if (!client.window?.showDocument?.support) {
@@ -39,6 +44,9 @@ export async function showPreview(session: Session, change: Change, chosen: Chos
   const folder = disk.mkdtempSync(resolve(os.tmpdir(), "context-budget-"));
   process.once("exit", () => disk.rmSync(folder, { recursive: true, force: true }));
   const path = resolve(folder, "preview.diff");
-  disk.writeFileSync(path, diffOf(workspace, change));
+  disk.writeFileSync(
+    path,
+    unifiedDiff(versions, (each) => shortName(workspace, each)),
+  );
   await connection.window.showDocument({ uri: uriOf(path), takeFocus: true });
 }
