@@ -1,42 +1,66 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { AccountSummary } from "../../shared/src/items";
 import { ACCOUNT, ACCOUNT_HEADINGS, NOTICES, type AccountHeading, type Notice } from "../../shared/src/messages";
 import { PLANS, type ProjectPlan } from "../../shared/src/planMessages";
 import { LAST_USAGE, type UsageReport } from "../../shared/src/usage";
-import { topRows } from "./budgetRows";
+import { topRows, type Figures } from "./budgetRows";
 import type { Row } from "./row";
 import type { Server } from "./server";
 import { placed } from "./settingNotices";
 
 export const BUDGET_VIEW = "contextBudget.budgets";
 
+interface Loaded extends Omit<Figures, "account" | "shown"> {
+  /** Those that the user has opened, by id. */
+  accounts: Map<string, AccountSummary | null>;
+}
+
 export function registerBudgetTree(context: vscode.ExtensionContext, server: Server): void {
   const changed = new vscode.EventEmitter<void>();
+  let onShow: Loaded | undefined;
+  let updates = 0;
+  const roots = async (): Promise<Row[]> => {
+    const loaded = onShow ?? (await load(server, []));
+    return rowsOf(server, (onShow ??= loaded));
+  };
   const treeDataProvider: vscode.TreeDataProvider<Row> = {
     onDidChangeTreeData: changed.event,
     getTreeItem: treeItemOf,
-    getChildren: (row) => (row ? row.children?.() : loadRows(server)),
+    getChildren: (row) => (row ? row.children?.() : roots()),
   };
-  context.subscriptions.push(
-    changed,
-    vscode.window.createTreeView(BUDGET_VIEW, { treeDataProvider, showCollapseAll: true }),
-    // The editor asks for the rows again only while the view is visible.
-    server.onFiguresChanged(() => changed.fire()),
-  );
+  const view = vscode.window.createTreeView(BUDGET_VIEW, { treeDataProvider, showCollapseAll: true });
+  // The editor drops a click on a tree that it is loading again. So we load first, and tell it only of a difference.
+  const update = async (): Promise<void> => {
+    const turn = ++updates;
+    const loaded = view.visible ? await load(server, [...(onShow?.accounts.keys() ?? [])]) : undefined;
+    if (turn !== updates || (loaded && isDeepStrictEqual(loaded, onShow))) return;
+    onShow = loaded;
+    changed.fire();
+  };
+  context.subscriptions.push(changed, view, server.onFiguresChanged(update));
 }
 
-async function loadRows(server: Server): Promise<Row[]> {
+async function load(server: Server, opened: readonly string[]): Promise<Loaded> {
   const client = await server.client();
-  const [plans, headings, notices, usage] = await Promise.all([
+  const [plans, headings, notices, usage, accounts] = await Promise.all([
     client.sendRequest<ProjectPlan[] | null>(PLANS),
     client.sendRequest<AccountHeading[]>(ACCOUNT_HEADINGS),
-    client.sendRequest<Notice[]>(NOTICES),
+    client.sendRequest<Notice[]>(NOTICES).then((all) => Promise.all(all.map(placed))),
     client.sendRequest<UsageReport | null>(LAST_USAGE),
+    Promise.all(opened.map(async (id) => [id, await loadAccount(server, id)] as const)),
   ]);
+  return { plans, headings, notices, usage, accounts: new Map(accounts) };
+}
+
+async function loadAccount(server: Server, id: string): Promise<AccountSummary | null> {
+  return (await server.client()).sendRequest(ACCOUNT, { id });
+}
+
+async function rowsOf(server: Server, { accounts, ...figures }: Loaded): Promise<Row[]> {
   const rows = topRows({
-    ...{ headings, plans, usage },
-    notices: await Promise.all(notices.map(placed)),
-    account: (id) => client.sendRequest<AccountSummary | null>(ACCOUNT, { id }),
+    ...figures,
+    account: async (id) => accounts.get(id) ?? accounts.set(id, await loadAccount(server, id)).get(id)!,
     shown: (uri) => vscode.workspace.asRelativePath(vscode.Uri.parse(uri)),
   });
   // Until this is set, the empty view says that it is counting.

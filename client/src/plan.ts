@@ -20,7 +20,7 @@ export function registerPlan(context: vscode.ExtensionContext, server: Server): 
     if (report.calls > 0 || report.skipped.length > 0) await vscode.commands.executeCommand(`${BUDGET_VIEW}.focus`);
     else
       void vscode.window.showInformationMessage(
-        "No session of Claude Code, Codex, Gemini CLI or pi ran in this folder.",
+        "No session of Claude Code, Codex, Gemini CLI, opencode or pi ran in this folder.",
       );
   };
   let chart: vscode.WebviewPanel | undefined;

@@ -94,18 +94,18 @@ function stepRow({ root, plan, helped }: MadePlan, step: Step): Row {
 }
 
 /** A title that starts with what sets it apart from the others: its file, or its act without the runtime's name. */
-function briefOf({ kind, title, files }: Step, runtime: string): string {
-  if (kind === "text") return `${files[0]!.split("/").at(-1)!}: ${title}`;
-  const brief = kind === "setting" ? title.replace(`Have ${runtime} `, "").replace(`${runtime}'s `, "") : title;
+function briefOf({ id, title }: Step | AppliedStep, runtime: string): string {
+  if (id.startsWith("text/")) return `${id.split("/").at(-2)!}: ${title}`;
+  const brief = title.replace(`Have ${runtime} `, "").replace(title.endsWith("'s own") ? "" : `${runtime}'s `, "");
   return brief.charAt(0).toUpperCase() + brief.slice(1);
 }
 
-function appliedRow({ root, hasReadSessions }: MadePlan, step: AppliedStep, index: number): Row {
+function appliedRow({ root, helped, hasReadSessions }: MadePlan, step: AppliedStep, index: number): Row {
   const { id, title, holds } = step;
   const verdict = hasReadSessions ? describeHolding(step) : "price the plan to see whether it held";
   return {
     id: `plan/${root}/applied/${index}/${id}`,
-    label: `${holds === null ? "Applied" : holds ? "Held" : "Did not hold"}: ${title}`,
+    label: `${holds === null ? "Applied" : holds ? "Held" : "Did not hold"}: ${briefOf(step, listOf(helped[id]!))}`,
     description: verdict,
     tooltip: lines(title, `Applied: ${verdict}.`),
     icon: holds === null ? "check" : holds ? "pass-filled" : "warning",

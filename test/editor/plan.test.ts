@@ -37,8 +37,7 @@ describe("the plan in the budget view", () => {
   });
 
   it("prices the steps when asked, and keeps up as sessions grow", async () => {
-    await view.row("Price it on your sessions").click();
-    await view.row(/\$[\d.]+\s+11 sessions/).waitFor();
+    await view.choose("Price it on your sessions", view.row(/\$[\d.]+\s+11 sessions/));
     storeExampleSessions(home, folder);
     await view.row(/\$22\.44\s+12 sessions/).waitFor();
     await view.row(/^Plan: 3\d\.\d% off your bill/).waitFor();
@@ -47,23 +46,22 @@ describe("the plan in the budget view", () => {
   it("gives a step's loss, and charts the cost against the window", async () => {
     await view.expand(/^2\d\.\d%\s+Compact at 147,000 tokens/);
     await view.row("4 compactions in place of 0").waitFor();
-    await view.row("Chart the cost").click();
+    await view.choose("Chart the cost", editor.page.getByRole("tab", { name: "Cost at each size" }));
     assert.match(await editor.webview.locator("tr[aria-current=true]").innerText(), /^147,000\s+180000\s+2\d\.\d%/);
     await editor.webview.locator(".plot canvas").waitFor();
     await editor.picture("chart-light");
   });
 
   it("previews a step as a diff, applies it, and says in a lens what each key does", async () => {
-    await view.row(/Compact at/).click();
+    await view.choose(/Compact at/, editor.toast(/Saves 2\d\.\d% \(.*4 compactions in place of 0/));
     await editor.page.locator(".multiDiffEditor .view-line", { hasText: /"autoCompactWindow":\s180000/ }).waitFor();
-    await editor.toast(/Saves 2\d\.\d% \(.*4 compactions in place of 0/).waitFor();
     assert.equal(exists(SETTINGS), false);
     await editor.picture("preview-light");
     await editor.page.locator(".editor-actions").getByRole("button", { name: "Apply Fix" }).click();
-    await view.row(/^Applied: Have Claude Code compact.*too soon to tell/).waitFor();
+    await view.row(/^Applied: Compact.*too soon to tell/).waitFor();
 
     await editor.openFile(SETTINGS);
-    await view.press(/Hide 5 unused tools/, "Apply");
+    await view.choose(/%\s+Hide 5 unused tools/, view.row(/^Applied: Hide 5/), "Apply");
     await lens(/autoCompactWindow\shas\sClaude\sCode\scompact\sat\s147,000\stokens\s·\stoo\ssoon/).waitFor();
     await lens(/disableWorkflows\ssaves\s[\d,]+\stokens\son\severy\scall/).waitFor();
     await editor.runCommand("Notifications: Clear All Notifications");
@@ -71,11 +69,9 @@ describe("the plan in the budget view", () => {
   });
 
   it("undoes steps, and leaves no file of its own", async () => {
-    await view.press(/^Applied: Hide 5 unused tools/, "Undo");
-    await view.row(/%\s+Hide 5 unused tools/).waitFor();
+    await view.choose(/^Applied: Hide 5 unused tools/, view.row(/%\s+Hide 5 unused tools/), "Undo");
     assert.deepEqual(JSON.parse(saved(SETTINGS)), { autoCompactWindow: 180_000 });
-    await view.press(/^Applied: Have Claude Code compact/, "Undo");
-    await view.row(/%\s+Compact at/).waitFor();
+    await view.choose(/^Applied: Compact/, view.row(/%\s+Compact at/), "Undo");
     assert.equal(exists(SETTINGS), false);
   });
 
@@ -84,18 +80,19 @@ describe("the plan in the budget view", () => {
     await editor.openFile("CLAUDE.md");
     await editor.page.keyboard.press("End");
     await editor.page.keyboard.type(" today");
-    await view.press(/CLAUDE\.md: Move reference matter/, "Apply");
-    await editor.toast("Save it for the step to act").waitFor();
+    await view.choose(/CLAUDE\.md: Move reference matter/, editor.toast("Save it for the step to act"), "Apply");
     assert.equal(saved("CLAUDE.md"), original);
-    await view.press(/^Applied: Move reference matter/, "Undo");
-    await editor.toast("Save it, and undo again").waitFor();
+    await view.choose(/^Applied: CLAUDE\.md: Move reference matter/, editor.toast("Save it, and undo again"), "Undo");
     assert.ok(exists("agent-docs"));
 
     await editor.runCommand("File: Save All Files");
     await eventually(() => assert.match(saved("CLAUDE.md"), /^# Bookshop today\n[^]*agent-docs/));
     await editor.page.locator(".tab.dirty").waitFor({ state: "detached" });
-    await view.press(/^Applied: Move reference matter/, "Undo");
-    await view.row(/%\s+CLAUDE\.md: Move reference matter/).waitFor();
+    await view.choose(
+      /^Applied: CLAUDE\.md: Move reference matter/,
+      view.row(/%\s+CLAUDE\.md: Move reference matter/),
+      "Undo",
+    );
     assert.equal(saved("CLAUDE.md"), original.replace("# Bookshop", "# Bookshop today"));
     assert.equal(exists("agent-docs"), false);
   });

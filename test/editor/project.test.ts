@@ -81,8 +81,7 @@ describe("a Claude Code project in the editor", () => {
   it("falls by what a new skill's title says, and is as it was after Undo and one click", async () => {
     const before = await standing();
     await editor.openFile("CLAUDE.md", 17);
-    const title = await (await editor.openLightbulb(/^Make "API reference" a skill/)).innerText();
-    await editor.quickFix(/^Make "API reference" a skill/);
+    const title = await editor.quickFix(/^Make "API reference" a skill/);
     await falls(before, Number(/saves (\d+) tokens on every call/.exec(title)![1]));
     await editor.page.locator('.monaco-editor.focused[data-uri$="/SKILL.md"]').waitFor();
     await editor.openFile("CLAUDE.md");
@@ -92,6 +91,16 @@ describe("a Claude Code project in the editor", () => {
     await editor.toast("still loads").getByRole("button", { name: "Delete It" }).click();
     await falls(before, 0);
     await editor.runCommand("Notifications: Clear All Notifications");
+    await editor.runCommand("View: Close Other Editors in Group");
+  });
+
+  it("shows a mistake in the configuration of a folder that has no file open", async () => {
+    fs.mkdirSync(file("helper"));
+    fs.writeFileSync(file("helper/context-budget.yaml"), "teir: small\n");
+    await editor.runCommand("View: Focus Problems");
+    await problem(/Unknown key "teir"/).waitFor();
+    await row(/^helper\/context-budget\.yaml: .*"tier"/).waitFor();
+    fs.rmSync(file("helper"), { recursive: true });
   });
 
   it("labels the gap between a lens and the view", async () => {
@@ -131,10 +140,11 @@ describe("a Claude Code project in the editor", () => {
 
   it("leads from the plan's first step to its preview, and saves what it said", async () => {
     const before = await standing();
-    await row(/^−917\s+CLAUDE\.md: Move reference matter/).click();
-    await editor.toast("Takes 917 tokens off every call").getByRole("button", { name: "Apply" }).click();
+    const toast = editor.toast("Takes 917 tokens off every call");
+    await view.choose(/^−917\s+CLAUDE\.md: Move reference matter/, toast);
+    await toast.getByRole("button", { name: "Apply" }).click();
     await falls(before, 917);
-    await row(/^Applied: Move reference matter/).waitFor();
+    await row(/^Applied: CLAUDE\.md: Move reference matter/).waitFor();
     await editor.picture("reference-moved");
   });
 
@@ -169,14 +179,6 @@ describe("a Claude Code project in the editor", () => {
     });
   }
 
-  it("shows a mistake in the configuration of a folder that has no file open", async () => {
-    fs.mkdirSync(file("helper"));
-    fs.writeFileSync(file("helper/context-budget.yaml"), "teir: small\n");
-    await problem(/Unknown key "teir"/).waitFor();
-    await row(/^helper\/context-budget\.yaml: .*"tier"/).waitFor();
-    fs.rmSync(file("helper"), { recursive: true });
-  });
-
   it("drops only the setting that is wrong, marks it, and keeps it in view", async () => {
     fs.rmSync(file("context-budget.yaml"));
     fs.mkdirSync(file(".vscode"));
@@ -188,8 +190,8 @@ describe("a Claude Code project in the editor", () => {
     fs.writeFileSync(file(".vscode/settings.json"), JSON.stringify(settings, null, 2));
     await row(/Claude Code.*of 12,345/).waitFor();
     await row(/contextBudget\.rules.*oversized-tol/).waitFor();
-    await row(/^\.vscode\/settings\.json: contextBudget\.budget is ignored.*"budgets"/).click();
-    await editor.page.locator(".statusbar-item", { hasText: "Ln 6," }).waitFor();
+    const onItsLine = editor.page.locator(".statusbar-item", { hasText: "Ln 6," });
+    await view.choose(/^\.vscode\/settings\.json: contextBudget\.budget is ignored.*"budgets"/, onItsLine);
     await problem(/oversized-tol is not allowed/).waitFor();
     await editor.picture("wrong-setting");
   });

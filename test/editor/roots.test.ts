@@ -41,38 +41,38 @@ describe("two roots in Restricted Mode and a dark theme, by the keyboard", () =>
       await press("ArrowDown");
     }
   }
-  async function goTo(text: RegExp): Promise<void> {
-    await view.row(text).waitFor();
-    await view.open();
-    await editor.page.locator(".part.sidebar .monaco-list:focus").waitFor();
-    await press("Home");
-    await arrowTo(".part.sidebar", text);
+  /** Until `outcome` shows, since the editor drops a key that meets new figures. */
+  function pressOn(row: RegExp, keys: string[], outcome: Locator): Promise<void> {
+    return eventually(async () => {
+      if (await outcome.isVisible()) return;
+      await view.row(row).waitFor({ timeout: 5000 });
+      await view.open();
+      await editor.page.locator(".part.sidebar .monaco-list:focus").waitFor({ timeout: 5000 });
+      await press("Home");
+      await arrowTo(".part.sidebar", row);
+      await press(...keys);
+      await outcome.waitFor({ timeout: 10_000 });
+    }, 120_000);
   }
 
   it("names the nearest model, and opens the root's own settings at that line", async () => {
     await view.row("Plan for depot").waitFor();
-    await goTo(/^depot\/\.vscode\/settings\.json: .*Did you mean "claude-sonnet-4-5"/);
-    await press("Enter");
+    const onItsLine = editor.page.locator(".statusbar-item", { hasText: "Ln 2," });
+    await pressOn(/^depot\/\.vscode\/settings\.json: .*Did you mean "claude-sonnet-4-5"/, ["Enter"], onItsLine);
     await editor.page.locator('.monaco-editor[data-uri$="depot/.vscode/settings.json"]').waitFor();
-    await editor.page.locator(".statusbar-item", { hasText: "Ln 2," }).waitFor();
     fs.rmSync(path.join(top, "depot/.vscode"), { recursive: true });
     await view.row("Did you mean").waitFor({ state: "detached" });
   });
 
   it("gives each runtime its own figure for a file that one imports", async () => {
     await editor.openFile("depot/AGENTS.md");
-    const title = await lens(/Claude\sCode:\s[\d,]+\stokens/).innerText();
-    const [claude, codex] = ["Claude\\sCode", "Codex"].map(
-      (name) => new RegExp(`${name}[^:]*:\\s([\\d,]+)`).exec(title)![1],
-    );
-    assert.notEqual(claude, codex);
+    await lens(/Codex:\sabout\s320\stokens\s·\sClaude\sCode:\s480\stokens/).waitFor();
   });
 
   it("previews a step that names its runtime, applies it and undoes it", async () => {
     const settings = path.join(top, "depot/.gemini/settings.json");
-    await goTo(/Leave out folder tree\s*Gemini CLI/);
-    await press("Enter");
-    await editor.page.locator(".multiDiffEditor .view-line", { hasText: "includeDirectoryTree" }).waitFor();
+    const step = /^−\d+\s+Leave out folder tree\s*Gemini CLI/;
+    await pressOn(step, ["Enter"], editor.page.locator(".multiDiffEditor .view-line", { hasText: "includeDirectoryTree" }));
     await editor.picture("preview-dark");
     await editor.runCommand("Context Budget: Apply Fix");
     await view.row(/^Applied: Leave out/).waitFor();
@@ -80,27 +80,15 @@ describe("two roots in Restricted Mode and a dark theme, by the keyboard", () =>
     await lens(/includeDirectoryTree\ssaves/).waitFor();
     await editor.picture("lens-dark");
 
-    await goTo(/^Applied: Leave out/);
-    await press("Tab");
-    await view
-      .row(/^Applied: Leave out/)
-      .getByRole("button", { name: "Undo" })
-      .and(editor.page.locator(":focus"))
-      .waitFor();
-    await press("Enter");
-    await view.row(/Leave out folder tree/).waitFor();
+    await pressOn(/^Applied: Leave out/, ["Tab", "Enter"], view.row(step));
     assert.equal(fs.existsSync(settings), false);
   });
 
   it("prices each root on its own sessions, and opens the chart", async () => {
-    await goTo(/^Price it on your sessions/);
-    await press("Enter");
-    await view.row(/^Plan for bookshop: [\d.]+% off/).waitFor();
+    await pressOn(/^Price it on your sessions/, ["Enter"], view.row(/^Plan for bookshop: [\d.]+% off/));
     await view.row("No session found").waitFor();
-    await goTo(/Compact at/);
-    await press("ArrowRight");
-    await goTo(/^Chart the cost/);
-    await press("Enter");
+    await pressOn(/Compact at/, ["ArrowRight"], view.row("Chart the cost"));
+    await pressOn(/^Chart the cost/, ["Enter"], editor.page.getByRole("tab", { name: "Cost at each size" }));
     await editor.webview.locator(".plot canvas").waitFor();
     await editor.runCommand("Notifications: Clear All Notifications");
     await editor.picture("chart-dark");

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import type { ProjectPlan } from "../../../shared/src/planMessages";
 import type { UsageReport } from "../../../shared/src/usage";
 import { describeFailure } from "../errors";
-import { resolve } from "../files/paths";
+import { childPath, resolve } from "../files/paths";
 import { WatchedDisk } from "../files/watchedDisk";
 import type { Control } from "../pace";
 import type { Recipe } from "../plan/recipe";
@@ -61,7 +61,7 @@ export class Surveyor {
         await this.addPlan(survey, root, sessions, control.signal);
       } catch (error) {
         control.signal?.throwIfAborted();
-        survey.plans.push({ root, problem: describeFailure(error) });
+        survey.plans.push({ root, problem: describeFailure(error).replaceAll(childPath(root, ""), "") });
       }
     }
     this.last = { basis, survey };
@@ -86,7 +86,15 @@ export class Surveyor {
     const question = { ...planQuestion(this.workspace, { folder: root, ...sessions }), projects: this.namesOf(root) };
     const planner = new Planner(this.workspace, question, sessions && (await readForPlan(question, { signal })));
     const recipes = planner.plan.steps.map(({ id }) => planner.recipeOf(id));
-    const helped = Object.fromEntries(recipes.map((recipe) => [recipe.id, helpedBy(recipe)]));
+    const helped = Object.fromEntries([
+      ...planner.plan.applied.map(({ id }) => [id, ownerOf(id)] as const),
+      ...recipes.map(({ id, settings, byAccount }) => {
+        return [
+          id,
+          settings ? ownerOf(id) : byAccount.flatMap(({ name, tokens }) => (tokens > 0 ? name : [])),
+        ] as const;
+      }),
+    ]);
     survey.plans.push({ root, plan: planner.plan, helped, hasReadSessions: sessions !== undefined });
     survey.recipes.push(...recipes);
   }
@@ -104,8 +112,7 @@ export class Surveyor {
   }
 }
 
-function helpedBy({ settings, byAccount }: Recipe): string[] {
-  return settings
-    ? RUNTIMES.flatMap(({ id, title }) => (id === settings.runtime ? title : []))
-    : byAccount.flatMap(({ name, tokens }) => (tokens > 0 ? name : []));
+/** The runtime whose settings a step changes. Its id starts the step's. */
+function ownerOf(stepId: string): string[] {
+  return RUNTIMES.flatMap(({ id, title }) => (stepId.startsWith(`${id}/`) ? title : []));
 }

@@ -102,6 +102,8 @@ class Publisher {
 }
 
 function diagnosticsOn(workspace: Workspace, path: string): Diagnostic[] {
+  // The tab of a file that was deleted.
+  if (!workspace.exists(path)) return [];
   const source = workspace.read(path) ?? new SourceText(path, "");
   const onSettings = (severity: Severity, message: string, span: Span): Diagnostic => ({
     range: rangeOf(source, span),
@@ -110,7 +112,7 @@ function diagnosticsOn(workspace: Workspace, path: string): Diagnostic[] {
     source: DIAGNOSTIC_SOURCE,
     code: "invalid-settings",
   });
-  const problems = workspace.exists(path) && problemsInSettings(workspace, source);
+  const problems = problemsInSettings(workspace, source);
   if (problems) return problems.map(({ severity, message, span }) => onSettings(severity, message, span));
 
   const diagnostics = findingsOn(workspace, path).map(diagnosticOf);

@@ -98,13 +98,15 @@ export class Editor {
     });
   }
 
-  /** Chooses an entry of the lightbulb's menu at the cursor. */
-  async quickFix(title: string | RegExp): Promise<void> {
+  /** Chooses an entry of the lightbulb's menu at the cursor, and gives its whole title. */
+  async quickFix(title: string | RegExp): Promise<string> {
     const row = await this.openLightbulb(title);
+    const text = await row.innerText();
     // The menu ignores clicks until the pointer has moved over it.
     const box = (await row.boundingBox())!;
     await this.page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 5 });
     await row.click();
+    return text;
   }
 
   toast(text: string | RegExp): Locator {

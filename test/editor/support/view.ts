@@ -28,11 +28,14 @@ export class BudgetView {
     return eventually(async () => Number(/[\d,]+/.exec(await row.innerText())![0].replace(",", "")));
   }
 
-  /** The buttons show under the pointer, and a row may move from under it. */
-  press(row: string | RegExp, button: "Apply" | "Undo"): Promise<void> {
+  /** Clicks a row or its button until `outcome` shows, since the editor drops a click that meets new figures. */
+  choose(row: string | RegExp, outcome: Locator, button?: "Apply" | "Undo"): Promise<void> {
+    const [target, timeout] = [this.row(row), 5000];
     return eventually(async () => {
-      await this.row(row).hover();
-      await this.row(row).getByRole("button", { name: button }).click({ timeout: 5000 });
+      if (await outcome.isVisible()) return;
+      await target.hover({ timeout });
+      await (button ? target.getByRole("button", { name: button }) : target).click({ timeout });
+      await outcome.waitFor({ timeout });
     });
   }
 
