@@ -49,6 +49,32 @@ describe("the budget view's rows", () => {
     ]);
   });
 
+  it("say whether an applied step held, once the sessions are read", async () => {
+    const applied = [true, false, null].map((holds) => ({
+      id: "codex/x",
+      title: "Have Codex rest",
+      sessions: 6,
+      holds,
+    }));
+    const plan = { version: 1, sessions: 9, dollars: 1, priced_dollars: 1, saves: null } as const;
+    const verdicts = async (hasReadSessions: boolean): Promise<string[]> => {
+      const project = { root: ROOT, helped: { "codex/x": ["Codex"] }, hasReadSessions };
+      const [top] = await rowsFor(
+        {},
+        { plans: [{ ...project, plan: { ...plan, applied, steps: [], habits: [], notes: [] } }] },
+      );
+      return (await top!.children!()).flatMap(({ step, label, description }) =>
+        step ? `${label}, ${description!}` : [],
+      );
+    };
+    assert.deepEqual(await verdicts(true), [
+      "Held: Rest, held over 6 sessions",
+      "Did not hold: Rest, did not hold over 6 sessions",
+      "Applied: Rest, too soon to tell after 6 sessions",
+    ]);
+    assert.equal((await verdicts(false))[2], "Applied: Rest, price the plan to see whether it held");
+  });
+
   it("tell two skills of one name apart by their paths", async () => {
     const rows = await rowsFor({ "a/SKILL.md": skillFile(), "b/SKILL.md": skillFile() });
     assert.deepEqual(

@@ -27,7 +27,7 @@ describe("the plan in the budget view", () => {
   const exists = (name: string): boolean => fs.existsSync(path.join(folder, name));
   const lens = (text: RegExp): Locator => editor.page.locator(".codelens-decoration", { hasText: text });
 
-  it("starts with the steps that need no sessions, and reads none unasked", async () => {
+  it("starts with the steps that need no sessions, and prices none unasked", async () => {
     await view.row(/^−917\s+CLAUDE\.md: Move reference matter/).waitFor();
     const labels = await view.rows.allInnerTexts();
     assert.match(labels[0]!, /^Plan/);

@@ -72,7 +72,11 @@ describe("two roots in Restricted Mode and a dark theme, by the keyboard", () =>
   it("previews a step that names its runtime, applies it and undoes it", async () => {
     const settings = path.join(top, "depot/.gemini/settings.json");
     const step = /^−\d+\s+Leave out folder tree\s*Gemini CLI/;
-    await pressOn(step, ["Enter"], editor.page.locator(".multiDiffEditor .view-line", { hasText: "includeDirectoryTree" }));
+    await pressOn(
+      step,
+      ["Enter"],
+      editor.page.locator(".multiDiffEditor .view-line", { hasText: "includeDirectoryTree" }),
+    );
     await editor.picture("preview-dark");
     await editor.runCommand("Context Budget: Apply Fix");
     await view.row(/^Applied: Leave out/).waitFor();

@@ -7,7 +7,7 @@ import { lensAt, uriOf } from "./locations";
 import type { Surveys } from "./plan/surveys";
 import type { Session } from "./session";
 
-/** Uses and dollars in the tree and the lenses. No session is read until the user runs the command. */
+/** Uses and dollars in the tree and the lenses. They come only once the user has run the command. */
 export function registerUsage(session: Session, surveys: Surveys): void {
   const { connection, workspace } = session;
   let running: Promise<UsageReport | null> | undefined;
