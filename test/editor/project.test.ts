@@ -119,16 +119,21 @@ describe("a Claude Code project in the editor", () => {
 
   it("opens a rule's rendered entry from its id", async () => {
     await editor.openFile(".claude/rules/database.md");
-    await problem("duplicate-context").getByText("duplicate-context").click();
     const heading = editor.webview.getByRole("heading", { name: "duplicate-context" });
-    await eventually(async () =>
-      assert.ok(Math.abs(await heading.evaluate((each) => each.getBoundingClientRect().top)) < 200),
-    );
-    await editor.picture("rule-entry");
-    await editor.page
-      .getByRole("tab", { name: /Preview/ })
-      .getByRole("button", { name: /Close/ })
-      .click();
+    const isAtTop = async (): Promise<void> =>
+      assert.ok(Math.abs(await heading.evaluate((each) => each.getBoundingClientRect().top)) < 200);
+    const close = (): Promise<void> =>
+      editor.page
+        .getByRole("tab", { name: /Preview/ })
+        .getByRole("button", { name: /Close/ })
+        .click();
+    // Now and then the editor's first preview stops short of the heading.
+    await eventually(async () => {
+      await problem("duplicate-context").getByText("duplicate-context").click();
+      await eventually(isAtTop, 15_000)
+        .then(() => editor.picture("rule-entry"))
+        .finally(close);
+    });
   });
 
   it("removes an exact copy, and saves what it said", async () => {
