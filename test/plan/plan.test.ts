@@ -12,15 +12,21 @@ import { Planner, type PlanQuestion } from "../../server/src/plan/planner";
 import { readForPlan, type Sessions } from "../../server/src/plan/sessions";
 import type { Workspace, WorkspaceOptions } from "../../server/src/project/workspace";
 import { opencode } from "../../server/src/runtimes/opencode";
+import { assumptionsFor } from "../../server/src/simulator/runtime/assumptions";
 import { sumOfSaves, type Plan, type Saves } from "../../shared/src/plan";
+import { PI_HEADER, piEntry } from "../recordings/samples";
 import { claudeSession, type Step } from "../support/claudeSession";
 import { filesOn, watched } from "../support/fixing";
 import { accountsIn, HOME, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
 import { opencodeSession, ran } from "../support/opencodeSession";
 import { commit, git, write } from "../support/repository";
-import { numberedLines } from "../support/samples";
+import { jsonl, numberedLines } from "../support/samples";
 import { scratchFolder, type CliResult } from "../support/scratch";
 
+const AGENTS = {
+  type: "attachment",
+  attachment: { type: "agent_listing_delta", addedTypes: ["worker"], addedLines: ["- worker: x"] },
+};
 const DAY = 86_400_000;
 const LOCAL = ".claude/settings.local.json";
 const skill = (name: string): string =>
@@ -168,7 +174,7 @@ describe("a plan", () => {
     const workspace = newWorkspace(fs, { roots: [root], home: scratchFolder() });
     const paths = [scratchFolder(Object.fromEntries(sessions))];
     const { all } = await readForPlan({ ...planQuestion(workspace, { folder: root, paths }), cache: scratchFolder() });
-    const draft = new Draft(workspace, [readerOf(workspace, opencode, root, true)], all, false);
+    const draft = new Draft(workspace, [readerOf(workspace, opencode, root, true)], all, true);
     assert.deepEqual(
       [...unused(draft)].map(({ id }) => id),
       ["opencode/server/spare"],
@@ -198,6 +204,41 @@ describe("a plan", () => {
   it("names a settings file that it cannot change, as the cause of a missing step", async () => {
     const planner = await new Project({ [LOCAL]: '{ "model": "opus", }' }).planner(long);
     assert.throws(() => planner.chosen(["claude-code/autoCompactWindow"]), /Cannot change .*settings\.local\.json/);
+  });
+
+  it("keeps what was used without a call to it: a server's resources and prompts, and what a skill or subagent names", async () => {
+    const files = {
+      ...SKILLS,
+      ".claude/skills/forks/SKILL.md": "---\ndescription: Forks.\ndisable-model-invocation: true\nagent: worker\n---\n",
+      ".claude/agents/worker.md": skill("worker").replace("---\nBody", "skills: [idle]\n---\nBody"),
+    };
+    const sessions = recorded(10, (index) =>
+      USUAL(index).map((step) => ({ ...step, before: [{ ...LISTING }, AGENTS] })),
+    );
+    assert.deepEqual(
+      idsOf(await new Project(files).planner(sessions)).filter((id) => !id.includes("own-")),
+      [],
+    );
+    const steps = [
+      { prompt: "<command-name>/mcp__a__review</command-name>", use: ["ReadMcpResourceTool", { server: "b" }] },
+      { use: ["Bash", { command: "cd skills/c && cat SKILL.md" }] },
+    ] as Step[];
+    const question = { ...planQuestion(new Project({}).workspace, { folder: ROOT }), cache: scratchFolder() };
+    const { all } = await readForPlan({ ...question, paths: [scratchFolder(recorded(1, () => steps))] });
+    assert.deepEqual(
+      [...all[0]!.used].filter((key) => !key.startsWith("tool ")),
+      ["server a", "server b", "skill c"],
+    );
+  });
+
+  it("sets pi's reserve for the window of the model in use, and for what pi keeps", async () => {
+    const entries = Array.from({ length: 90 }, (_, index) => {
+      const usage = { input: 2000, cacheRead: 2000 * index, output: 10 };
+      return piEntry({ role: "assistant", content: "ok", model: "claude-opus-4-5", usage });
+    });
+    const { plan } = await new Project({}).planner({ "pi.jsonl": jsonl([PI_HEADER, ...entries]) });
+    const { size, value } = plan.steps[0]!.curve!.find(({ isChosen }) => isChosen)!;
+    assert.deepEqual([value, assumptionsFor("pi", []).expected.keeps.tokens], [200_000 - size, 24_000]);
   });
 
   it("chooses no window that could raise the bill", async () => {
@@ -358,6 +399,9 @@ describe("applying a plan", () => {
       });
     assert.match(plan().stdout, /^These steps would take [\d.]+% off[^]*\nNext: context-budget plan \S+ --apply\n/);
     assert.match(plan("--diff").stdout, /^\+ +"idle": "user-invocable-only"/m);
+    write(root, LOCAL, '{ "env": { "TOKEN": "hunter2" } }');
+    assert.doesNotMatch(plan("--diff").stdout, /hunter2/);
+    fs.rmSync(`${root}/${LOCAL}`);
     assert.ok(!fs.existsSync(`${root}/${LOCAL}`));
     assert.deepEqual([plan("--apply").status, git(root, "status", "--porcelain")], [0, ""]);
     assert.ok((JSON.parse(plan("--format", "json").stdout) as Plan).applied.length > 1);

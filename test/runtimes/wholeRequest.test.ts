@@ -60,9 +60,10 @@ for (const runtime of RUNTIMES) {
       const { project, home } = layOut({ project: files });
       const { account } = opened(project, id, { home });
       const reader = account.reader!;
-      const listed = account.standing.flatMap(({ kind, name, size }) => {
+      const listed = account.standing.flatMap(({ kind, name, size, source }) => {
         const change =
-          kind.endsWith("-listing") && hiding!.settingFor(kind.replace("-listing", "") as HideableKind, name, reader);
+          kind.endsWith("-listing") &&
+          hiding!.settingFor(kind.replace("-listing", "") as HideableKind, name, reader, source.path);
         return change ? { change, markers: size.text.match(/MARK_\w+/g) ?? [] } : [];
       });
       const changes: SettingChange[] = [

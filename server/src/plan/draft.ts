@@ -51,7 +51,13 @@ export class Draft {
     readonly isShared: boolean,
   ) {
     for (const id of new Set(sessions.map(({ runtime }) => runtime))) {
-      this.assumed.set(id, assumptionsFor(sessions.flatMap(({ runtime, threads }) => (runtime === id ? threads : []))));
+      this.assumed.set(
+        id,
+        assumptionsFor(
+          id,
+          sessions.flatMap(({ runtime, threads }) => (runtime === id ? threads : [])),
+        ),
+      );
     }
     const settings = new Map(readers.map((reader) => [reader.runtime.id, presentSettings(reader)]));
     const conditions = new Map(sessions.map((session) => [session, { fewer: 0, ...settings.get(session.runtime) }]));

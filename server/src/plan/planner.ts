@@ -22,7 +22,7 @@ import { compaction } from "./levers/compaction";
 import { unused } from "./levers/unused";
 import type { Proposal } from "./proposal";
 import { prepareRecipe, readersOf, type Recipe } from "./recipe";
-import type { Session, Sessions } from "./sessions";
+import { withModelInUse, type Session, type Sessions } from "./sessions";
 
 /** Each is priced after those before it. The window comes last, since the best one depends on how a session starts. */
 const LEVERS: readonly Lever[] = [unused, builtIns, cacheLife, ...ADVICE_LEVERS, caps, compaction];
@@ -50,7 +50,7 @@ export class Planner {
   ) {
     const { all: sessions = [], bill } = read ?? {};
     const inUse = [...runtimesIn(workspace, root).map(({ id }) => id), ...sessions.map(({ runtime }) => runtime)];
-    const readers = readersOf(workspace, root, inUse);
+    const readers = readersOf(workspace, root, inUse).map((reader) => withModelInUse(reader, sessions));
     this.ledger = new Ledger(workspace, ledgers, root);
     const draft = (this.draft = new Draft(workspace, readers, sessions, isShared));
     // The safe steps are priced first, so that they add up to what --apply makes.

@@ -1,7 +1,9 @@
 import type { UsageReport } from "../../../shared/src/usage";
+import type { Reader } from "../inventory/readers/readers";
 import type { Control } from "../pace";
 import { Prices } from "../prices/prices";
 import { Tariff } from "../prices/tariff";
+import { modelWindow } from "../project/settings";
 import { firstModel, type Digest } from "../recordings/digest/digest";
 import { keyOfInvocation } from "../recordings/digest/invocations";
 import type { SizedCall, SizedThread } from "../simulator/runtime/sizes";
@@ -57,6 +59,16 @@ export async function readForPlan(question: SessionQuestion, control?: Control):
   const skipped = await readSessions(question, take, control);
   const all = [...sessions.values()].sort((a, b) => a.start - b.start);
   return { all, bill: { ...tally.report(question.since), skipped } };
+}
+
+/** Where no setting names a model, the latest session tells its window, on which a setting's value may depend. */
+export function withModelInUse(reader: Reader, sessions: readonly Session[]): Reader {
+  const { runtime, settings } = reader;
+  const latest = sessions.findLast((each) => each.runtime === runtime.id && !each.shown.isSubagent);
+  if (!latest || reader.model !== runtime.model || latest.model === runtime.model) return reader;
+  const window = Number(runtime.settings?.window?.(latest.model, settings)) || modelWindow(latest.model);
+  const isPassed = mainCalls(latest).some(({ usage }) => usage.input > window!);
+  return window && !isPassed ? { ...reader, window } : reader;
 }
 
 export function mainCalls({ threads }: Session): SizedCall[] {

@@ -1,5 +1,6 @@
 import { sameSettings, settingAt } from "../../../shared/src/settingsTree";
 import { InputError } from "../errors";
+import { isWithin } from "../files/paths";
 import type { Change } from "../fixes/change";
 import { originOf, settingsFileOf } from "../inventory/readers/layers";
 import type { Reader } from "../inventory/readers/readers";
@@ -14,23 +15,30 @@ import type { SettingEdit } from "./proposal";
 
 /**
  * Where a change to a reader's settings goes. Sessions are one person's, so it is their own file: the project's, or else
- * the one in the home folder. Nothing where a stronger layer or the environment would override it.
+ * the one in the home folder. Nothing where a stronger layer or the environment would override it, or defines the
+ * thing that it is about: a switch for a server that other projects lack can stop the runtime there.
  */
-export function editFor(reader: Reader, change: SettingChange | undefined, isShared: boolean): SettingEdit | undefined {
+export function editFor(
+  reader: Reader,
+  change: SettingChange | undefined,
+  isShared: boolean,
+  definedIn?: string,
+): SettingEdit | undefined {
   if (!change || (isShared && change.isUsersOnly)) return undefined;
   const personal = change.isUsersOnly ? undefined : settingsFileOf(reader, "personal");
   const file = isShared ? settingsFileOf(reader, "team") : (personal ?? settingsFileOf(reader, "user"));
   const rank = (name?: string): number => reader.layers.findIndex((layer) => layer.name === name);
   const isAddedUp = "entry" in change && reader.runtime.settings?.joins?.test(change.path.join("."));
   const origin = isAddedUp || change.isUsersOnly ? undefined : originOf(reader, change.path);
-  if (!file || rank(origin?.name) > rank(file)) return undefined;
+  if (!file || Math.max(rank(origin?.name), rank(definedIn)) > rank(file)) return undefined;
   if ("value" in change || !origin || origin.name === file) return { ...change, file };
   // This list replaces the one below it, so it has to repeat that.
   return { file, path: change.path, value: [settingAt(origin.values, change.path), change.entry].flat() };
 }
 
 /** Whether it changes the runtime in every project. */
-export function isForAllProjects(reader: Reader, { file }: SettingEdit): boolean {
+export function isForAllProjects(reader: Reader, { file, onlyFile }: SettingEdit): boolean {
+  if (onlyFile && isWithin(reader.root, onlyFile)) return false;
   return reader.layers.some(({ name, scope }) => name === file && scope === "user");
 }
 
@@ -53,7 +61,7 @@ export function changing(workspace: Workspace, file: string, change: (source: So
   }
 }
 
-function withEdit(source: SourceText, edit: SettingEdit): SourceText {
+export function withEdit(source: SourceText, edit: SettingEdit): SourceText {
   const { values } = parseValues(source);
   if (isMade(values, edit)) return source;
   if ("value" in edit) return withValue(source, edit.path, edit.value);

@@ -83,6 +83,7 @@ export const geminiCli: Runtime = {
       sizeOf: (share, { window }) => Math.round(Number(share) * window) || undefined,
     },
     sparesTask: true,
+    keeps: { tokens: 4000, share: 0.3 },
     caps: [
       {
         ...sizeDial("tools.truncateToolOutputThreshold", [4000, 8000, 16_000]),

@@ -51,6 +51,8 @@ export const pi: Runtime = {
       valueFor: (size, { window }) => window - size,
       sizeOf: (reserve, { window }) => window - Number(reserve) || undefined,
     },
+    // The summary, and keepRecentTokens.
+    keeps: { tokens: 24_000, share: 0 },
   },
   hiding: {
     // The model needs a way to read a skill.

@@ -1,6 +1,6 @@
 // Changes one value of another program's settings file, and leaves the rest as its owner typed it.
 import { parse as parseToml, patch as patchToml } from "@decimalturn/toml-patch";
-import { diffArrays } from "diff";
+import { diffArrays, diffLines } from "diff";
 import { createScanner, findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
 import { sameSettings, settingAt, withSetting } from "../../../shared/src/settingsTree";
 import { InputError } from "../errors";
@@ -19,23 +19,40 @@ export function withValue(source: SourceText, path: readonly string[], value: un
   return edited;
 }
 
+/** The library moves and drops comments, so only its changes to the other lines are taken. */
 function inToml(source: SourceText, path: readonly string[], value: unknown): SourceText {
   const patched = patchToml(source.text, withSetting(parseToml(source.text), path, value));
-  // The library also trims the ends of lines that it has no need to touch.
-  return source.withEdits(editsBetween(source.text, patched, 0, (line) => line.trimEnd()));
+  const isCode = (line: string): boolean => /^\s*[^\s#]/.test(line);
+  const lines = source.text.split("\n").map((line): string[] => [line]);
+  const places = lines.flatMap(([line], index) => (isCode(line!) ? index : []));
+  const [top, old] = [[] as string[], places.map((index) => lines[index]![0]!)];
+  const comparator = (a: string, b: string): boolean => a.trimEnd() === b.trimEnd();
+  let passed = 0;
+  for (const { added, removed, value: run, count } of diffArrays(old, patched.split("\n").filter(isCode), {
+    comparator,
+  })) {
+    if (added)
+      (lines[places[passed - 1]!] ?? top).push(
+        ...run.flatMap((line) => (passed > 0 && line.startsWith("[") ? ["", line] : line)),
+      );
+    for (const index of removed ? places.slice(passed, passed + count) : []) {
+      const line = lines[index]!.shift()!;
+      const comment = /(?<=\s)#[^"']*$/.exec(line)?.[0];
+      if (comment && !patched.includes(comment)) lines[index]!.push(comment);
+      if (line.startsWith("[") && lines[index - 1]?.at(-1) === "") lines[index - 1]!.pop();
+    }
+    if (!added) passed += count;
+  }
+  return source.withEdits(editsBetween(source.text, [top, ...lines].flat().join("\n")));
 }
 
-/** The edits, by whole lines, that turn one text into another. Lines with the same `essence` are left as they are. */
-export function editsBetween(before: string, after: string, offset = 0, essence = (line: string) => line): TextEdit[] {
-  const [old, now] = [before, after].map((text) => text.split(/(?<=\n)/).filter(Boolean)) as [string[], string[]];
-  const comparator = (a: string, b: string): boolean =>
-    essence(a) === essence(b) && a.endsWith("\n") === b.endsWith("\n");
+/** The edits, by whole lines, that turn one text into another. */
+export function editsBetween(before: string, after: string, offset = 0): TextEdit[] {
   const edits: TextEdit[] = [];
-  let line = 0;
-  for (const { added, removed, value, count } of diffArrays(old, now, { comparator })) {
-    const end = offset + (added ? 0 : old.slice(line, (line += count)).join("").length);
-    if (added && edits.at(-1)?.end === offset) edits.at(-1)!.text += value.join("");
-    else if (added || removed) edits.push({ start: offset, end, text: added ? value.join("") : "" });
+  for (const { added, removed, value } of diffLines(before, after)) {
+    const end = offset + (added ? 0 : value.length);
+    if (added && edits.at(-1)?.end === offset) edits.at(-1)!.text += value;
+    else if (added || removed) edits.push({ start: offset, end, text: added ? value : "" });
     offset = end;
   }
   return edits;

@@ -92,7 +92,7 @@ function stepRows(step: Step, bill: number): string[] {
   const { id, title, loses, items, saves, tokens } = step;
   const range = saves && describeSaves(saves, bill).replace(/^\S+ ?|[()]/g, "");
   const details = [
-    items.length > 1 && `${listOf(items, 5)}.`,
+    items.some((name) => !title.includes(` ${name},`)) && `${listOf(items, 5)}.`,
     range && `From ${range}.`,
     saves && tokens > 0 && `${quantity(tokens, "token")} off every call.`,
     loses,

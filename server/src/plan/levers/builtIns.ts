@@ -8,7 +8,7 @@ import type { Draft, Lever } from "../draft";
 import type { Proposal, SettingEdit } from "../proposal";
 import type { Session } from "../sessions";
 import { editedFiles, editFor } from "../settingEdits";
-import { hiding, isSettled } from "./unused";
+import { hiding, isSettled, namedByOthers } from "./unused";
 
 /** For each runtime, a step for its own tools that were never used, one for its skills and one for its subagents. */
 export const builtIns: Lever = function* (draft) {
@@ -21,6 +21,7 @@ export const builtIns: Lever = function* (draft) {
 function* proposalFor(draft: Draft, reader: Reader, kind: BasePart["kind"]): Generator<Proposal> {
   const { workspace, isShared } = draft;
   const sessions = draft.sessionsOf(reader);
+  const needed = namedByOthers(workspace, reader);
   const isUsed = ({ usedAs }: BasePart): boolean =>
     sessions.some(({ used }) =>
       usedAs.some((name) => ["tool", "skill", "subagent"].some((as) => used.has(`${as} ${name}`))),
@@ -30,6 +31,7 @@ function* proposalFor(draft: Draft, reader: Reader, kind: BasePart["kind"]): Gen
       part.kind === kind &&
       !part.isEssential &&
       !isUsed(part) &&
+      !needed.has(part.name) &&
       isSettled(sessions.filter((each) => had(each, part, reader))),
   );
   const sent = (edits: SettingEdit[]): { tokens: number; listed: number } | undefined => {
@@ -63,7 +65,7 @@ function* proposalFor(draft: Draft, reader: Reader, kind: BasePart["kind"]): Gen
   }
   if (hidden.length === 0) return;
   yield {
-    ...hiding(reader, edits, false),
+    ...hiding(reader, edits),
     id: `${reader.runtime.id}/own-${kind}s`,
     title: `Hide ${quantity(hidden.length, `unused ${kind}`)} of ${reader.runtime.title}'s own`,
     items: hidden.map(({ name }) => name),

@@ -1,9 +1,12 @@
 import { quantity } from "../../../../shared/src/format";
-import { isWithin } from "../../files/paths";
+import { cardOf } from "../../documents/card";
 import { listedFor } from "../../inventory/accounts/base";
+import { shelvedFor } from "../../inventory/listings/shelves";
 import type { Reader } from "../../inventory/readers/readers";
 import { mcpServersOf } from "../../inventory/servers/mcpServers";
+import type { Workspace } from "../../project/workspace";
 import { keyOfInvocation, serverKey } from "../../recordings/digest/invocations";
+import { stringsIn } from "../../runtimes/kit/instructions";
 import { createdAt } from "../../usage/subjects";
 import type { Lever } from "../draft";
 import type { Proposal, SettingEdit } from "../proposal";
@@ -21,9 +24,8 @@ export function isSettled(loaders: readonly Session[]): boolean {
 export function hiding(
   reader: Reader,
   edits: SettingEdit[],
-  isProjects: boolean,
 ): Pick<Proposal, "kind" | "safe" | "loses" | "reader" | "edits"> {
-  const reachesOthers = !isProjects && edits.some((edit) => isForAllProjects(reader, edit));
+  const reachesOthers = edits.some((edit) => isForAllProjects(reader, edit));
   const loses = reachesOthers ? "Your other projects lose it too, and their sessions were not read." : null;
   return { kind: "hide", safe: !reachesOthers, loses, reader, edits };
 }
@@ -36,6 +38,7 @@ export const unused: Lever = function* (draft) {
   for (const reader of draft.readers) {
     const sessions = draft.sessionsOf(reader);
     const used = [...new Set(sessions.flatMap((session) => [...session.used]))];
+    const needed = namedByOthers(workspace, reader);
     const servers = mcpServersOf(workspace, reader).filter(({ isOff }) => !isOff);
     const things = [
       ...listedFor(workspace, reader).map(({ kind, name, path }) => ({ kind, name, path, site: reader })),
@@ -51,7 +54,7 @@ export const unused: Lever = function* (draft) {
       const isUse = (key: string): boolean =>
         keys.includes(key) ||
         (kind === "server" && key.startsWith("tool ") && serverKey(key).includes(serverKey(name)));
-      if (used.some(isUse)) continue;
+      if (used.some(isUse) || needed.has(name.replace(/^.*:/, ""))) continue;
       // A record that shows its listing is believed. Otherwise a file was loaded if it is older than the session.
       const created = createdAt(path);
       const entryIn = ({ shown }: Session): { tokens: number } | undefined =>
@@ -60,10 +63,11 @@ export const unused: Lever = function* (draft) {
         session.shown.listed.some((each) => each.kind === calledAs) ? entryIn(session) : created <= session.start,
       );
       const edit =
-        isSettled(loaders) && editFor(reader, reader.runtime.hiding?.settingFor(kind, name, site), draft.isShared);
+        isSettled(loaders) &&
+        editFor(reader, reader.runtime.hiding?.settingFor(kind, name, site, path), draft.isShared, path);
       if (!edit) continue;
       yield {
-        ...hiding(reader, [edit], isWithin(reader.root, path)),
+        ...hiding(reader, [edit]),
         id: `${reader.runtime.id}/${kind}/${name}`,
         title: `Hide the ${NOUNS[kind]} ${name}, unused in ${quantity(loaders.length, `${reader.runtime.title} session`)}`,
         items: [name],
@@ -73,3 +77,13 @@ export const unused: Lever = function* (draft) {
     }
   }
 };
+
+/** A skill may run in a subagent, and a subagent preload skills and use servers, with no call that a session would show. */
+export function namedByOthers(workspace: Workspace, reader: Reader): Set<string> {
+  const names = [...shelvedFor(workspace, reader).values()].flatMap(({ path }) => {
+    const source = workspace.read(path);
+    const { agent, skills, mcpServers } = source ? cardOf(source).fields : {};
+    return [agent, skills, mcpServers].flatMap(stringsIn).flatMap((each) => each.split(/[\s,]+/));
+  });
+  return new Set(names.map((name) => name.replace(/^.*:/, "")));
+}

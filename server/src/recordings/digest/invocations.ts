@@ -20,6 +20,10 @@ const INVOKING_TOOLS: Record<string, [kind: Invocation["kind"], argument: string
   Agent: ["subagent", "subagent_type"],
   Task: ["subagent", "subagent_type"],
   task: ["subagent", "subagent_type"],
+  ReadMcpResourceTool: ["server", "server"],
+  ListMcpResourcesTool: ["server", "server"],
+  read_mcp_resource: ["server", "server"],
+  list_mcp_resources: ["server", "server"],
   invoke_agent: ["subagent", "agent_name"],
   spawn_agent: ["subagent", "agent_type"],
 };
@@ -39,7 +43,9 @@ export function invokedByUser(context: Context | undefined): Invocation[] {
   for (let link = context; link && link.message.role !== "assistant"; link = link.previous) {
     for (const { kind, text } of link.message.parts) {
       const name = kind === "text" && (TYPED_SKILL.exec(text) ?? SKILL_FOLDER.exec(text))?.[1];
-      if (name) found.push({ kind: "skill", name });
+      // A server's prompt is typed as a command.
+      const server = name && serverOfTool(name);
+      if (name) found.push(server ? { kind: "server", name: server } : { kind: "skill", name });
     }
   }
   return found;
@@ -89,7 +95,9 @@ function filesReadBy(call: ToolCall): string[] {
   if (!call.text.includes(".md")) return [];
   if (!SHELL.test(call.name)) return fileOpenedBy(call);
   const args = argumentsOf(call);
-  const { cmd, command = cmd } = asObject(args);
+  const { cmd, command = cmd, workdir } = asObject(args);
   const script = [command ?? args].flat().filter(asText).join(" ");
-  return (script.match(PRINTING) ?? []).flatMap((each) => each.match(MARKDOWN_FILE) ?? []);
+  const folder = asText(workdir) ?? /\bcd ["']?([^\s"';&]+)|\bworkdir"?: *["']([^"']+)/.exec(script)?.slice(1).join("");
+  const names = (script.match(PRINTING) ?? []).flatMap((each) => each.match(MARKDOWN_FILE) ?? []);
+  return names.map((name) => (folder && !/^[/~$]|^\w:/.test(name) ? `${folder}/${name}` : name));
 }

@@ -43,8 +43,13 @@ export const hiding: HidingRules = {
     const key = SWITCHES.get(kind === "subagent" ? "collaboration" : name);
     return key !== undefined && setting(site, key) === false;
   },
-  settingFor(kind, name, { plugin }) {
-    if (kind === "skill") return { path: ["skills", "config"], entry: { name, enabled: false }, isUsersOnly: true };
+  settingFor(kind, name, { plugin }, file) {
+    if (kind === "skill") {
+      // A plugin's folder changes with its version.
+      const onlyFile = plugin ? undefined : file;
+      const entry = { ...(onlyFile ? { path: onlyFile } : { name }), enabled: false };
+      return { path: ["skills", "config"], entry, isUsersOnly: true, onlyFile };
+    }
     if (kind === "server") return plugin ? undefined : { path: ["mcp_servers", name, "enabled"], value: false };
     if (kind !== "tool") return undefined;
     if (name === "web_search") return { path: [name], value: "disabled" };

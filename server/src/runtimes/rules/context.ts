@@ -6,6 +6,8 @@ export interface ContextRules {
   compaction: Dial;
   /** It summarises only what came before the user's latest prompt, so a long task grows past the limit. */
   sparesTask?: true;
+  /** What its compaction leaves, where that is known: tokens, and a share of the history. */
+  keeps?: { tokens: number; share: number };
   /** The key that takes `5m` or `1h`. */
   cacheLife?: string[];
   caps?: CapDial[];

@@ -51,5 +51,5 @@ export interface HidingRules {
   /** Whether the settings do. A server has `McpRules.isOff`. */
   isHidden(kind: HideableKind, name: string, site: Site): boolean;
   /** The setting that would, and leaves the user the most. Nothing where there is none. */
-  settingFor(kind: HideableKind, name: string, site: Site): SettingChange | undefined;
+  settingFor(kind: HideableKind, name: string, site: Site, file?: string): SettingChange | undefined;
 }

@@ -95,4 +95,6 @@ export type SettingChange = ({ value: unknown } | { entry: unknown }) & {
   path: string[];
   /** It has no effect in a project's files. */
   isUsersOnly?: boolean;
+  /** It acts on this file, and on nothing else of the same name. */
+  onlyFile?: string;
 };

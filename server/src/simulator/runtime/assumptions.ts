@@ -1,3 +1,4 @@
+import { RUNTIMES } from "../../runtimes/runtimes";
 import type { SizedThread } from "./sizes";
 
 /** What recordings cannot tell about a run that never happened. docs/plan.md gives the source of each. */
@@ -5,8 +6,8 @@ export interface Assumptions {
   /** Tokens that a compaction's summary call writes. */
   summary: number;
   isSummaryCached: boolean;
-  /** What the next prompt holds beside the standing context. */
-  afterCompaction: number;
+  /** What the next prompt holds beside the standing context: tokens, and a share of the history. */
+  keeps: { tokens: number; share: number };
   /** Tokens that the agent then reads again, and the calls that it takes. */
   readAgain: number;
   catchUpCalls: number;
@@ -20,7 +21,7 @@ export interface Assumptions {
 export type Cases<Value> = Record<"expected" | "low" | "high", Value>;
 
 export const EXPECTED: Assumptions = {
-  ...{ summary: 4000, isSummaryCached: true, afterCompaction: 11_000 },
+  ...{ summary: 4000, isSummaryCached: true, keeps: { tokens: 11_000, share: 0 } },
   ...{ readAgain: 13_000, catchUpCalls: 2, fetchedBack: 0.25, hourMisses: 0.14 },
 };
 const LOW = {
@@ -33,16 +34,18 @@ const LOW = {
 };
 const HIGH = { ...EXPECTED, readAgain: 5300, fetchedBack: 0, hourMisses: 0 };
 
+/** A smaller prompt was compacted as a trial, and tells nothing. */
+const LEAST_COMPACTED = 30_000;
 const ENOUGH_COMPACTIONS = 10;
 /** Most of what is read again is read within so many calls. */
 const CALLS_AROUND = 20;
 
 /** For one runtime: the usual figures, or the user's own where their sessions have compacted often enough to tell. */
-export function assumptionsFor(threads: readonly SizedThread[]): Cases<Assumptions> {
+export function assumptionsFor(runtime: string, threads: readonly SizedThread[]): Cases<Assumptions> {
   const [kept, reread]: [number[], number[]] = [[], []];
   for (const { calls } of threads) {
     calls.forEach(({ restart, usage, standing }, at) => {
-      if (restart !== "compaction") return;
+      if (restart !== "compaction" || calls[at - 1]!.usage.input < LEAST_COMPACTED) return;
       kept.push(usage.input - standing);
       const around = calls.slice(Math.max(0, at - CALLS_AROUND), at + CALLS_AROUND + 1);
       if (at <= CALLS_AROUND || around.length <= 2 * CALLS_AROUND || around.filter((call) => call.restart).length > 1)
@@ -52,12 +55,13 @@ export function assumptionsFor(threads: readonly SizedThread[]): Cases<Assumptio
     });
   }
   // What a runtime keeps is much the same each time, where what an agent reads again is not.
-  const afterCompaction = kept.length > 0 ? median(kept) : EXPECTED.afterCompaction;
+  const usualKeeps = RUNTIMES.find(({ id }) => id === runtime)?.context?.keeps ?? EXPECTED.keeps;
+  const keeps = kept.length > 0 ? { tokens: median(kept), share: 0 } : usualKeeps;
   const more =
     reread.length < ENOUGH_COMPACTIONS ? 0 : reread.reduce((a, b) => a + b) / reread.length - EXPECTED.readAgain;
   const learnt = (usual: Assumptions): Assumptions => ({
     ...usual,
-    afterCompaction,
+    keeps,
     readAgain: Math.max(0, usual.readAgain + more),
   });
   return { expected: learnt(EXPECTED), low: learnt(LOW), high: learnt(HIGH) };

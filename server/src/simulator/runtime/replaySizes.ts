@@ -136,8 +136,9 @@ class Replay {
 
   /** The call is made on a summary, or on nothing, and the agent then reads again what it needs. */
   private startOver(call: SizedCall, standing: number, read: number, hasSummary: boolean): void {
-    const { afterCompaction, readAgain, catchUpCalls } = this.assumed;
-    this.size = standing + (hasSummary ? afterCompaction : 0) + readAgain;
+    const { keeps, readAgain, catchUpCalls } = this.assumed;
+    this.size =
+      standing + (hasSummary ? keeps.tokens + keeps.share * Math.max(0, this.size - standing) : 0) + readAgain;
     this.needless = 0;
     this.charge(call, this.size, read);
     this.catchUp(call, catchUpCalls);

@@ -90,7 +90,7 @@ function replayedCalls(
   const rates = ratesByModel({ ratesOf: (call, prompt) => prices.ratesOf(call, prompt!) ?? PROPORTIONS });
   const calls = new Map<number, Replayed & { compacts: boolean }>();
   const threads = threadsOf(digestOfConversation(conversation), rates, () => true);
-  const { expected } = assumptionsFor(threads);
+  const { expected } = assumptionsFor(conversation.format, threads);
   for (const thread of threads) {
     const recorded: number[] = [];
     replaySizes(thread, { fewer: 0 }, expected, ({ number }, { dollars }) => (recorded[number] = dollars));
