@@ -19,9 +19,9 @@ describe("the panel's policy files", () => {
     const write = (keep_recent_turns: number, text: string): string =>
       writePolicy({ policy: { keep_recent_turns }, policyFolder: "/project", into: { path, text } });
     assert.throws(() => write(0, ""), /keep_recent_turns is 0/);
-    assert.throws(() => write(2, "services: { web: {} }"), /Not saved.*Unknown key "services"/);
-    assert.throws(() => write(2, "enforce: [tru"), /Not saved/);
-    assert.throws(() => write(2, "# caf\uFFFD"), /Not saved.*not UTF-8/);
+    assert.throws(() => write(2, "services: { web: {} }"), /yaml:1: Unknown key "services"/);
+    assert.throws(() => write(2, "enforce: [tru"), /a\.token-policy\.yaml:1/);
+    assert.throws(() => write(2, "# caf\uFFFD"), /not UTF-8/);
   });
 
   it("keeps strategy modules within reach when the policy moves to another folder", () => {
