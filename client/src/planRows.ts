@@ -1,4 +1,5 @@
 // The plan, at the top of the budget view.
+import { sumOf } from "../../shared/src/collections";
 import { formatDollars, formatNumber, formatPercent, listOf, quantity } from "../../shared/src/format";
 import { describeHolding, describeSaves, type AppliedStep, type Step } from "../../shared/src/plan";
 import {
@@ -74,7 +75,7 @@ function stepRow({ root, plan, helped }: MadePlan, step: Step): Row {
   const { sessions, steps, priced_dollars: bill } = plan;
   const [rowId, runtimes] = [`plan/${root}/step/${id}`, listOf(helped[id]!)];
   const facts = [...describeGains(step, bill), ...(items.length > 1 ? [`Hides ${listOf(items)}.`] : [])];
-  const earlier = steps.slice(0, steps.indexOf(step)).reduce((sum, each) => sum + (each.saves?.dollars ?? 0), 0);
+  const earlier = sumOf(steps.slice(0, steps.indexOf(step)), (each) => each.saves?.dollars ?? 0);
   const page: CurvePage = { step, sessions, bill, without: bill - earlier };
   const chart = { id: `${rowId}/curve`, label: "Chart the cost at each size", icon: "graph-line" };
   return {

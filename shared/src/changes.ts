@@ -1,3 +1,4 @@
+import { countUp } from "./collections";
 import { formatNumber } from "./format";
 import type { AccountSummary } from "./items";
 
@@ -23,7 +24,7 @@ export function changesBetween(earlier: readonly AccountSummary[], now: readonly
     const [was, is] = [thenById!.get(id), nowById!.get(id)];
     const [before, after] = [standingByFile(was), standingByFile(is)];
     const ofBase = was?.base && is?.base && was.model === is.model ? is.base - was.base : 0;
-    if (ofBase !== 0) after.set(is!.path, (after.get(is!.path) ?? 0) + ofBase);
+    if (ofBase !== 0) countUp(after, is!.path, ofBase);
     const files = [...new Set([...after.keys(), ...before.keys()])]
       .map((path) => ({ path, before: before.get(path) ?? 0, after: after.get(path) ?? 0 }))
       .filter((file) => file.before !== file.after)
@@ -41,7 +42,7 @@ export function changesBetween(earlier: readonly AccountSummary[], now: readonly
 function standingByFile(account: AccountSummary | undefined): Map<string, number> {
   const tokens = new Map<string, number>();
   for (const item of account?.items ?? []) {
-    if (item.load === "always") tokens.set(item.path, (tokens.get(item.path) ?? 0) + item.tokens);
+    if (item.load === "always") countUp(tokens, item.path, item.tokens);
   }
   return tokens;
 }

@@ -20,13 +20,11 @@ export function formatPercent(part: number, whole = 1): string {
   return percent === 0 && part > 0 ? "<0.1%" : `${percent.toFixed(1)}%`;
 }
 
-const MOST_LISTED = 8;
-
 /** "a, b, c", with a count in place of the rest of a long list. */
-export function listed(names: Iterable<string>): string {
+export function listed(names: Iterable<string>, most = 8): string {
   const all = [...names];
-  const rest = all.length - MOST_LISTED;
-  return all.slice(0, MOST_LISTED).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+  const rest = all.length - most;
+  return all.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
 
 /** "$1,234.50". An amount that rounds to no cent keeps two digits of its own, so that it never reads as free. */

@@ -1,3 +1,4 @@
+import { sumOf } from "./collections";
 import { formatNumber, formatPercent, quantity } from "./format";
 
 export type ItemKind =
@@ -105,7 +106,7 @@ export interface SavingSummary {
 
 export function totalOf(items: readonly Total[]): Total {
   return {
-    tokens: items.reduce((sum, item) => sum + item.tokens, 0),
+    tokens: sumOf(items, (item) => item.tokens),
     partial: items.some((item) => item.partial),
     approximate: items.some((item) => item.approximate),
   };

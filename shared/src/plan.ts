@@ -1,3 +1,4 @@
+import { sumOf } from "./collections";
 import { formatPercent, quantity } from "./format";
 import type { Cost } from "./usage";
 
@@ -63,6 +64,6 @@ export function describeHolding({ holds, sessions }: AppliedStep): string {
 
 export function sumOfSaves(all: readonly (Saves | null)[]): Saves | null {
   const known = all.filter((each) => each !== null);
-  const sum = (key: keyof Saves): number => known.reduce((total, each) => total + each[key], 0);
+  const sum = (key: keyof Saves): number => sumOf(known, (each) => each[key]);
   return known.length > 0 ? { dollars: sum("dollars"), low: sum("low"), high: sum("high") } : null;
 }

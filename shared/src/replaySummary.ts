@@ -1,3 +1,4 @@
+import { sumOf, maxOf, appendTo } from "./collections";
 import {
   REPLAY_CAVEAT,
   isDispatched,
@@ -16,10 +17,9 @@ export function replayReport(reports: ConversationReport[], skipped: SkippedFile
 }
 
 function summarize(reports: readonly ConversationReport[]): ReplaySummary {
-  const sum = (figure: (report: ConversationReport) => number): number =>
-    reports.reduce((total, report) => total + figure(report), 0);
+  const sum = (figure: (report: ConversationReport) => number): number => sumOf(reports, figure);
   const total = (key: keyof Totals): number => sum(({ totals }) => totals[key]!);
-  const peak = (key: keyof Totals): number => reports.reduce((most, { totals }) => Math.max(most, totals[key]!), 0);
+  const peak = (key: keyof Totals): number => maxOf(reports, ({ totals }) => totals[key]!);
   const ifKnown = (key: keyof Totals): number | null =>
     reports.some(({ totals }) => totals[key] === null) ? null : total(key);
   const sent = (holds: (call: CallReport) => boolean): number =>
@@ -64,7 +64,7 @@ export function byWarning<Report extends Pick<ConversationReport, "warnings">>(
 ): Map<string, Report[]> {
   const holders = new Map<string, Report[]>();
   for (const report of reports) {
-    for (const warning of report.warnings) if (!holders.get(warning)?.push(report)) holders.set(warning, [report]);
+    for (const warning of report.warnings) appendTo(holders, warning, report);
   }
   return holders;
 }

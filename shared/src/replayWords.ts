@@ -1,4 +1,5 @@
 // A replay's verdict in words, the same on a terminal, in the panel and in the HTML report.
+import { groupBy } from "./collections";
 import { formatDollars, formatPercent, listed, quantity } from "./format";
 import type { ConversationReport, ReplaySummary } from "./replay";
 
@@ -66,8 +67,8 @@ type Counted = Pick<ConversationReport, "counter" | "fit">;
 
 /** A sentence for each counter in use, with what is known of its error. */
 export function describeCounters(conversations: readonly Counted[]): string[] {
-  return [...new Set(conversations.map(({ counter }) => counter))].map((name) => {
-    if (name === "calibrated") return calibration(conversations.filter(({ counter }) => counter === name));
+  return [...groupBy(conversations, ({ counter }) => counter)].map(([name, counted]) => {
+    if (name === "calibrated") return calibration(counted);
     if (name === "estimate") return "Counter: estimate, a quarter of the characters. Its error here is unknown.";
     if (name === "count_tokens") return "Counter: the policy's count_tokens strategy.";
     return `Counter: ${name}, an estimate whose error against the provider's count is unknown.`;

@@ -1,3 +1,4 @@
+import { sumOf, maxOf } from "./collections";
 import { isDispatched, type AgentReport, type CallReport, type ConversationReport, type ReplayReport } from "./replay";
 
 /** A replay as the panel and the HTML report draw it. It holds no text of the recording, lost values included. */
@@ -42,15 +43,15 @@ export function withTotals(agent: AgentReport, conversation: ConversationReport)
   return {
     ...agent,
     calls: calls.length,
-    input_before: sent.reduce((sum, call) => sum + call.input_before.tokens, 0),
-    input_after: sent.reduce((sum, call) => sum + call.input_after.tokens, 0),
-    peak_after: sent.reduce((peak, call) => Math.max(peak, call.input_after.tokens), 0),
+    input_before: sumOf(sent, (call) => call.input_before.tokens),
+    input_after: sumOf(sent, (call) => call.input_after.tokens),
+    peak_after: maxOf(sent, (call) => call.input_after.tokens),
     calls_with_loss: sent.filter(({ lost }) => lost.length > 0).length,
     not_sent: calls.length - sent.length,
-    unsent_input: calls.reduce((sum, call) => sum + (isDispatched(call) ? 0 : call.input_before.tokens), 0),
+    unsent_input: sumOf(calls, (call) => (isDispatched(call) ? 0 : call.input_before.tokens)),
   };
 }
 
 export function unsentInput(agents: readonly ShownAgent[]): number {
-  return agents.reduce((sum, agent) => sum + agent.unsent_input, 0);
+  return sumOf(agents, (agent) => agent.unsent_input);
 }

@@ -1,4 +1,5 @@
 // How reports and the editor's view sum up what loads on every call.
+import { groupBy } from "./collections";
 import { quantity } from "./format";
 import { totalOf, type AccountSummary, type ItemKind, type ItemSummary, type Total } from "./items";
 
@@ -23,22 +24,11 @@ const GATHERED: Partial<Record<ItemKind, string>> = {
 
 /** Largest first. */
 export function partsOf(items: readonly ItemSummary[]): Part[] {
-  const groups = new Map<string, ItemSummary[]>();
-  for (const item of items) {
-    const id = GATHERED[item.kind] ? item.kind : item.id;
-    if (!groups.has(id)) groups.set(id, []);
-    groups.get(id)!.push(item);
-  }
-  return Array.from(groups, ([id, [first, ...others]]): Part => {
-    const all = [first!, ...others];
-    const label = others.length > 0 ? quantity(all.length, GATHERED[first!.kind]!) : labelOf(first!);
-    return {
-      id,
-      label,
-      plural: others.length > 0 ? `${GATHERED[first!.kind]}s` : undefined,
-      total: totalOf(all),
-      items: all,
-    };
+  const groups = groupBy(items, ({ kind, id }) => (GATHERED[kind] ? kind : id));
+  return Array.from(groups, ([id, all]): Part => {
+    const noun = all.length > 1 ? GATHERED[all[0].kind] : undefined;
+    const label = noun ? quantity(all.length, noun) : labelOf(all[0]);
+    return { id, label, plural: noun && `${noun}s`, total: totalOf(all), items: all };
   }).sort((a, b) => b.total.tokens - a.total.tokens);
 }
 

@@ -1,8 +1,9 @@
 // What recorded sessions cost. These are the fields of `usage --format json`: numbers and names, and no message text.
+import { sumOf } from "./collections";
 import { formatDollars, quantity } from "./format";
 import type { ItemKind } from "./items";
 import { PROMPT_PARTS } from "./promptParts";
-import type { SkippedFile } from "./replay";
+import type { SkippedFile, UsageTotals } from "./replay";
 
 export interface Cost {
   /** Null if some of it went to a model with no price. */
@@ -20,7 +21,7 @@ export interface UsageReport extends Cost {
   calls_without_usage: number;
   /** Those whose recorded output may be a placeholder. `parts` and `dollars` have an estimate of the rest; `usage` has not. */
   calls_with_output_in_doubt: number;
-  usage: { uncached_input: number; cache_read: number; cache_write: number; output: number };
+  usage: UsageTotals;
   unpriced: string[];
   /** Models with no list price, for which the sessions' own dollars were used. */
   priced_by_sessions: string[];
@@ -103,7 +104,7 @@ export function titleOfPart({ kind, name }: UsagePart): string {
 }
 
 export function totalCost(costs: readonly Cost[]): Cost {
-  const priced = costs.reduce((sum, cost) => sum + cost.priced_dollars, 0);
+  const priced = sumOf(costs, (cost) => cost.priced_dollars);
   return { dollars: costs.some(({ dollars }) => dollars === null) ? null : priced, priced_dollars: priced };
 }
 

@@ -1,4 +1,5 @@
 // The sentences of a usage report that the command line and the editor share.
+import { groupBy } from "./collections";
 import { formatNumber, listed, quantity } from "./format";
 import {
   describeCost,
@@ -68,11 +69,8 @@ function remedyFor(unused: readonly UsedItem[]): string {
 export function missesByCause({
   cache_misses: misses,
 }: UsageReport): { cause: CacheMiss["cause"]; count: number; cost: Cost; remedy: string }[] {
-  return [...new Set(misses.map(({ cause }) => cause))]
-    .map((cause) => {
-      const alike = misses.filter((miss) => miss.cause === cause);
-      return { cause, count: alike.length, cost: totalCost(alike), remedy: MISS_REMEDIES[cause] };
-    })
+  return [...groupBy(misses, ({ cause }) => cause)]
+    .map(([cause, alike]) => ({ cause, count: alike.length, cost: totalCost(alike), remedy: MISS_REMEDIES[cause] }))
     .sort((a, b) => b.cost.priced_dollars - a.cost.priced_dollars);
 }
 

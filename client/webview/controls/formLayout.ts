@@ -1,4 +1,5 @@
 // Which controls the form has, worked out from the fields of the server's schema.
+import { groupBy } from "../../../shared/src/collections";
 import { isObject } from "../../../shared/src/objects";
 import { settingAt, type Settings } from "../../../shared/src/settingsTree";
 import type { SettingField } from "../../../shared/src/simulatorMessages";
@@ -36,20 +37,13 @@ export type Item =
 export function layOut(fields: SettingField[], policy: Settings, agent: string | undefined): Group[] {
   const perAgent = new Set(fields.flatMap(({ path }) => (path[0] === "agents" ? path[2]! : [])));
   const own = fields.filter(({ path }) => path[0] !== "agents");
-  return [...new Set(own.map(({ group }) => group))].flatMap((title) => {
-    const members = own.filter(({ group }) => group === title);
-    const isPerAgent = perAgent.has(members[0]!.path[0]!);
+  return [...groupBy(own, ({ group }) => group)].flatMap(([title, members]) => {
+    const isPerAgent = perAgent.has(members[0].path[0]!);
     const base = isPerAgent && agent !== undefined ? ["agents", agent] : [];
     if (base.length > 0 && !isObject(settingAt(policy, base))) return [];
-    const keys = [...new Set(members.map(({ path }) => path[0]!))];
-    const items = keys.flatMap((key) =>
-      itemsOf(
-        members.filter(({ path }) => path[0] === key),
-        base,
-        policy,
-      ),
-    );
-    return { title: title ?? "Other settings", isPerAgent, base, keys, items };
+    const byKey = groupBy(members, ({ path }) => path[0]!);
+    const items = [...byKey.values()].flatMap((ofKey) => itemsOf(ofKey, base, policy));
+    return { title: title ?? "Other settings", isPerAgent, base, keys: [...byKey.keys()], items };
   });
 }
 

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { sumOf } from "../../../shared/src/collections";
 import { formatNumber, formatPercent, quantity } from "../../../shared/src/format";
 import { PROMPT_PARTS } from "../../../shared/src/promptParts";
 import type { Outcome, Share } from "../../../shared/src/replay";
@@ -16,7 +17,7 @@ export function CompositionTable({ composition }: { composition: Share[] }): VNo
       ...tokens,
       name: tool === null ? PROMPT_PARTS[kind] : ["Results of ", <code>{tool}</code>],
     }));
-  const sum = (key: "before" | "after"): number => minor.reduce((total, share) => total + share[key], 0);
+  const sum = (key: "before" | "after"): number => sumOf(minor, (share) => share[key]);
   if (minor.length > 0)
     parts.push({ name: [quantity(minor.length, "other tool")], before: sum("before"), after: sum("after") });
   const rows = parts.map(({ name, before, after }) => ({

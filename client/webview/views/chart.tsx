@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type uPlot from "uplot";
+import { maxOf } from "../../../shared/src/collections";
 import { formatNumber } from "../../../shared/src/format";
 import { isDispatched } from "../../../shared/src/replay";
 import type { ShownCall, ShownConversation } from "../../../shared/src/shownReport";
@@ -31,8 +32,7 @@ export function CallChart({ chosen, pinned, onSelect }: ChartProps): VNode {
   const data = useMemo(() => seriesOf(calls, pinned), [calls, pinned]);
   const limits = limitsOf(agent ? [agent] : conversation.agents);
   const peak = useMemo(
-    () =>
-      (data.slice(1) as (number | null)[][]).flat().reduce((most: number, tokens) => Math.max(most, tokens ?? 0), 1),
+    () => maxOf((data.slice(1) as (number | null)[][]).flat(), (tokens) => tokens ?? 0) || 1,
     [data],
   );
   const ceiling = Math.max(

@@ -2,6 +2,7 @@
 import type { ComponentChildren, HTMLAttributes, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
+import { getOrMake } from "../../../shared/src/collections";
 
 const HEIGHT = 300;
 const LEAST_DRAG = 6;
@@ -37,7 +38,7 @@ export function Plot(props: PlotProps): VNode {
     const element = box.current!;
     const size = (): { width: number; height: number } => ({ width: element.clientWidth || 600, height: HEIGHT });
     const colours = new Map<string, string>();
-    const colour: Palette = (name) => colours.get(name) ?? colours.set(name, resolveColour(name)).get(name)!;
+    const colour: Palette = (name) => getOrMake(colours, name, () => resolveColour(name));
     const own = props.options(colour);
     const follow = ({ cursor: { idx, left }, over }: uPlot): void =>
       setCursor(idx == null ? undefined : { index: idx, left: over.offsetLeft + left! });

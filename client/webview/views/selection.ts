@@ -1,3 +1,4 @@
+import { sumOf } from "../../../shared/src/collections";
 import type { ShownAgent, ShownCall, ShownConversation, ShownReport } from "../../../shared/src/shownReport";
 
 /** What the reader has chosen. Without a choice, the largest conversation is open at its first loss or largest call. */
@@ -34,8 +35,7 @@ export function idOf({ path, conversation }: ShownConversation): string {
 /** `report` has at least one conversation. */
 export function chosenIn({ conversations }: ShownReport, selection: Selection): Chosen {
   const named = conversations.find((each) => idOf(each) === selection.conversation);
-  const conversation =
-    named ?? largest(conversations, ({ calls }) => calls.reduce((sum, call) => sum + call.input_before.tokens, 0));
+  const conversation = named ?? largest(conversations, ({ calls }) => sumOf(calls, (call) => call.input_before.tokens));
   // An agent and a call belong to the conversation that they were chosen in.
   const within: Selection = named ? selection : {};
   const agent = conversation.agents.find(({ name }) => name === within.agent);

@@ -1,4 +1,5 @@
 // What an editor shows in one file.
+import { sumOf } from "../../../shared/src/collections";
 import { isObject } from "../../../shared/src/objects";
 import type { Tool } from "../code/tool";
 import { isPromptInCode } from "../inventory/agents/codeAgents";
@@ -49,6 +50,6 @@ function toolShares(item: ToolItem): Share[] {
     `Schema: ${name}`,
     item.size.tokenizer.count(JSON.stringify({ [name]: schema }).slice(1, -1)),
   ]);
-  const rest = item.size.tokens - description - parameters.reduce((sum, [, tokens]) => sum + tokens, 0);
+  const rest = item.size.tokens - description - sumOf(parameters, ([, tokens]) => tokens);
   return [["Description", description], ...parameters, ["Name and the rest of the schema", Math.max(rest, 0)]];
 }

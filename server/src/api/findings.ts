@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../shared/src/collections";
 import { changesBetween } from "../../../shared/src/changes";
 import type { ItemSummary } from "../../../shared/src/items";
 import type { Descriptor } from "../code/tool";
@@ -68,19 +69,12 @@ export interface CheckedItem extends ItemSummary {
 /** Each file's own figures. A file that several others bring in is one item for each way in which it loads. */
 export function itemsOfProject({ workspace, files }: Project): Promise<CheckedItem[]> {
   return workspace.settle(() => {
-    const items = new Map<string, Item>();
-    for (const item of files.flatMap((path) => unlessUnreadable(() => itemsFrom(workspace, path)) ?? [])) {
-      const { kind, source, span, load, name } = item;
-      const key = [
-        kind,
-        workspace.realPath(source.path),
-        span.start,
-        load,
-        kind === "tool" || isPromptInCode(item) ? name : "",
-      ].join("\0");
-      if (!items.has(key)) items.set(key, item);
-    }
-    return Array.from(items.values(), (item) => {
+    const items = files.flatMap((path) => unlessUnreadable(() => itemsFrom(workspace, path)) ?? []);
+    const keyOf = (item: Item): string => {
+      const name = item.kind === "tool" || isPromptInCode(item) ? item.name : "";
+      return [item.kind, workspace.realPath(item.source.path), item.span.start, item.load, name].join("\0");
+    };
+    return distinctBy(items, keyOf).map((item) => {
       if (isPromptInCode(item) && item.partial) return { ...summaryOf(workspace, item), unresolved: item.unresolved };
       if (!isToolItem(item)) return summaryOf(workspace, item);
       const { framework, descriptor, unresolved } = item.tool;

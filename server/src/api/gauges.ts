@@ -1,3 +1,4 @@
+import { sumOf } from "../../../shared/src/collections";
 import { percentOf } from "../../../shared/src/format";
 import { isPartial, type Account } from "../inventory/accounts/account";
 import { accountsDeclaredIn } from "../inventory/accounts/agentAccounts";
@@ -63,7 +64,7 @@ function readingsOf(
   const distinct = [...new Map(shown.map((each) => [`${each.unit} ${each.limit}`, each])).values()];
   const plain = units
     .filter((unit) => !distinct.some((each) => each.unit === unit))
-    .map((unit) => ({ unit, observed: items.reduce((sum, { size }) => sum + size[unit], 0), limit: Infinity }));
+    .map((unit) => ({ unit, observed: sumOf(items, ({ size }) => size[unit]), limit: Infinity }));
   const rank = ({ unit }: Reading): number =>
     units.length === 1 ? Number(unit === "tokens") : [...units, unit].indexOf(unit);
   return [...distinct, ...plain].sort((a, b) => rank(a) - rank(b));

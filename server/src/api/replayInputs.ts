@@ -1,6 +1,7 @@
 // What a replay takes from the workspace.
 import fs from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { groupBy } from "../../../shared/src/collections";
 import type { AgentChoice, PolicyText } from "../../../shared/src/simulatorMessages";
 import { isPythonPath } from "../code/readTools";
 import { findTokenPolicies, type TokenPolicyCall } from "../code/tokenPolicies";
@@ -66,10 +67,10 @@ export async function agentChoices(workspace: Workspace): Promise<AgentChoice[]>
       );
     }
   }
-  const uses = new Map<string, number>();
-  for (const { name } of agents) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const namesakes = groupBy(agents, ({ name }) => name);
+  const isClear = (name: string): boolean => namesakes.get(name)!.length === 1;
   return agents
-    .map(({ name, path, root }) => ({ name: uses.get(name) === 1 ? name : `${name} (${relative(root, path)})`, path }))
+    .map(({ name, path, root }) => ({ name: isClear(name) ? name : `${name} (${relative(root, path)})`, path }))
     .sort((a, b) => a.name.localeCompare(b.name));
 }
 

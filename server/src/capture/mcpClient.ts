@@ -3,6 +3,7 @@ import type { Readable, Writable } from "node:stream";
 import { Client, ProtocolError, ReadBuffer, SdkHttpError, serializeMessage } from "@modelcontextprotocol/client";
 import { SSEClientTransport, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import * as z from "zod";
+import { isFirstSight } from "../../../shared/src/collections";
 import { version } from "../../../package.json";
 import { isObject } from "../../../shared/src/objects";
 import { settingAt } from "../../../shared/src/settingsTree";
@@ -118,7 +119,7 @@ async function everyPage(client: Client): Promise<unknown[][]> {
     // Some servers ignore the cursor, or start again after the last page.
     if (tools.length > 0 && pages.some((earlier) => JSON.stringify(earlier) === JSON.stringify(tools))) return pages;
     pages.push(tools);
-    if (nextCursor == null || seen.size === seen.add((cursor = nextCursor)).size) return pages;
+    if (nextCursor == null || !isFirstSight(seen, (cursor = nextCursor))) return pages;
   }
 }
 

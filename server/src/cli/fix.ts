@@ -1,3 +1,4 @@
+import { sumOf } from "../../../shared/src/collections";
 import { formatNumber, quantity } from "../../../shared/src/format";
 import type { Finding } from "../api/findings";
 import {
@@ -74,7 +75,7 @@ function describeChange(change: Change, saving?: Saving): string[] {
 
 function summaryOf(outcomes: readonly Outcome[], errors: number, { diff }: FixFlags): string {
   const changes = outcomes.flatMap(({ saving }) => saving ?? []);
-  const saved = changes.reduce((sum, { tokens, stillRead }) => sum + tokens - stillRead, 0);
+  const saved = sumOf(changes, ({ tokens, stillRead }) => tokens - stillRead);
   const saving = saved > 0 ? `, saving ${quantity(saved, "token")}` : "";
   const held = outcomes.length - changes.length;
   const sentences = [

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { extname } from "node:path";
+import { appendTo, countUp } from "../../../shared/src/collections";
 import { causeOf, InputError } from "../errors";
 import { diskOf, type Disk } from "./disk";
 import { diskBefore, type Stored } from "./diskBefore";
@@ -103,14 +104,14 @@ function movedUnstaged(untracked: string[], deleted: string[], stored: Differenc
   const holders = new Map<string, string[]>();
   for (const path of deleted.filter((each) => newNames!.has(nameOf(each)))) {
     for (const line of linesOf(path, stored.get(path)!.bytes().toString())) {
-      (holders.get(line) ?? holders.set(line, []).get(line)!).push(path);
+      appendTo(holders, line, path);
     }
   }
   const moved = new Map<string, string>();
   for (const path of untracked.filter((each) => oldNames!.has(nameOf(each)))) {
     const lines = linesOf(path, diskOf(fs).read(path).text);
     const shared = new Map<string, number>();
-    for (const line of lines) for (const old of holders.get(line) ?? []) shared.set(old, (shared.get(old) ?? 0) + 1);
+    for (const line of lines) for (const old of holders.get(line) ?? []) countUp(shared, old);
     const [best] = [...shared].sort(([, a], [, b]) => b - a);
     if (best && best[1] > lines.size / 2) moved.set(path, best[0]);
   }

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { getOrMake } from "../../../shared/src/collections";
 import { contentOfBytes, diskOf, inNameOrder, type Disk, type Entry, type EntryKind } from "./disk";
 import { childPath, dirname, isFileSystemRoot, nameOf, resolve, selfAndAncestors } from "./paths";
 
@@ -16,7 +17,7 @@ export function diskBefore(stored: Map<string, Stored | null>): Disk {
   /** For each folder above a change, the names in it that lead to one. */
   const changedNames = new Map<string, Set<string>>();
   for (const path of [...stored.keys()].flatMap((each) => [...selfAndAncestors(each)].slice(0, -1))) {
-    changedNames.set(dirname(path), (changedNames.get(dirname(path)) ?? new Set<string>()).add(nameOf(path)));
+    getOrMake(changedNames, dirname(path), () => new Set()).add(nameOf(path));
   }
   const isChanged = (path: string): boolean => stored.has(path) || changedNames.has(path);
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { getOrMake } from "../../../shared/src/collections";
 import { SourceText, type SourceReader } from "../text/sourceText";
 import { unlessUnreadable } from "../errors";
 import { readCommit, type Commit } from "./commit";
@@ -115,16 +116,15 @@ export class Files<Options> implements SourceReader {
 
   /** See `excludeFilesOf` and `trackedThoughIgnored`. Each runs git when it is first asked. */
   repositoryAt(top: string): { excludeFiles(): string[]; tracked(): Set<string>; at(ref: string): Past } {
+    const answer = <Answer>(question: string, ask: () => Answer): Answer =>
+      getOrMake(this.memo.get(this.inputs.past, top), question, ask) as Answer;
     return {
       excludeFiles: () => this.memo.get(this.inputs.excludeFiles, top),
       tracked: () => this.memo.get(this.inputs.tracked, top),
       at: (ref) => ({
-        files: () => this.memo.get(this.inputs.past, top).get(`files ${ref}`, () => filesAt(top, ref)),
-        textOf: (path) => this.memo.get(this.inputs.past, top).get(`text ${ref} ${path}`, () => textAt(top, ref, path)),
-        commit: () =>
-          this.memo
-            .get(this.inputs.past, top)
-            .get(`commit ${ref}`, () => unlessUnreadable(() => readCommit(top, ref, []))),
+        files: () => answer(`files ${ref}`, () => filesAt(top, ref)),
+        textOf: (path) => answer(`text ${ref} ${path}`, () => textAt(top, ref, path)),
+        commit: () => answer(`commit ${ref}`, () => unlessUnreadable(() => readCommit(top, ref, []))),
       }),
     };
   }
@@ -296,8 +296,8 @@ export class Files<Options> implements SourceReader {
     kind: input((path) => this.kindNow(path)),
     excludeFiles: input(excludeFilesOf),
     tracked: input(trackedThoughIgnored),
-    /** By a repository's top. It is new whenever a file in it has changed. */
-    past: { compute: (): Answers => new Answers() },
+    /** What git has said of the repository with that top, by the question. It is new whenever a file in it has changed. */
+    past: { compute: () => new Map<string, unknown>() },
     /** By real path. It is new whenever the file's text may be, or the saved text of a file in that folder. */
     revision: { compute: (): object => ({}) },
     content: input((path): FileContent => this.glanceAt(path)),
@@ -317,14 +317,4 @@ export class Files<Options> implements SourceReader {
 
 function input<Value>(read: (key: string) => Value): Computation<unknown, Value> {
   return { compute: (_, key) => read(key), same: isDeepStrictEqual };
-}
-
-/** What git has said, by the question. */
-class Answers {
-  private readonly known = new Map<string, unknown>();
-
-  get<Answer>(question: string, ask: () => Answer): Answer {
-    if (!this.known.has(question)) this.known.set(question, ask());
-    return this.known.get(question) as Answer;
-  }
 }

@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../shared/src/collections";
 import { SourceText, type TextEdit } from "../text/sourceText";
 
 /** What a fix wants done. It is only data: `writes` go to disk first, then `edits` go to the source. */
@@ -45,9 +46,8 @@ export function editedSource({ source, edits, dropsBom }: Change): SourceText {
 export function combined(changes: readonly Change[], title: string): Change | undefined {
   const [first] = changes as [Change];
   const edits = changes.flatMap((each) => each.edits).sort((a, b) => a.start - b.start);
-  const writes = [
-    ...new Map(changes.flatMap((each) => each.writes).map((each) => [`${each.path}\0${each.text}`, each])).values(),
-  ];
+  const everyWrite = changes.flatMap((each) => each.writes);
+  const writes = distinctBy(everyWrite, ({ path, text }) => `${path}\0${text}`);
   const overlaps = edits.some((edit, index) => index > 0 && edit.start < edits[index - 1]!.end);
   if (overlaps || new Set(writes.map(({ path }) => path)).size < writes.length) return undefined;
   return { ...first, title, edits, writes, notes: [...new Set(changes.flatMap(({ notes }) => notes))] };

@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../shared/src/collections";
 import { CONTEXT_MODES, type Skill } from "../documents/skill";
 import { isAlwaysLoaded } from "../inventory/instructions/instructions";
 import { declaredReferences, linkedReferences } from "../inventory/skills/references";
@@ -30,8 +31,7 @@ export interface Cursor {
 export function fixesAt(workspace: Workspace, cursor: Cursor): { fix: Fix; findings: Finding[] }[] {
   const found = new Map<string, { fix: Fix; findings: Finding[] }>();
   const add = (fix: Fix, ...findings: Finding[]): void => {
-    if (!found.has(fix.id)) found.set(fix.id, { fix, findings: [] });
-    found.get(fix.id)!.findings.push(...findings);
+    getOrMake(found, fix.id, () => ({ fix, findings: [] })).findings.push(...findings);
   };
   for (const finding of findingsOn(workspace, cursor.source.path)) {
     const isHere = isOnLinesOf(cursor, finding);

@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../shared/src/collections";
 import { totalOf } from "../../../shared/src/items";
 import { unlessUnreadable } from "../errors";
 import { dirname } from "../files/paths";
@@ -95,6 +96,5 @@ function distinctItems(workspace: Workspace, paths: readonly string[]): Item[] {
   const items = paths.flatMap(
     (path) => (workspace.exists(path) && unlessUnreadable(() => itemsFrom(workspace, path))) || [],
   );
-  const keyOf = ({ kind, source, span }: Item): string => `${kind} ${span.start} ${workspace.realPath(source.path)}`;
-  return [...new Map(items.toReversed().map((item) => [keyOf(item), item])).values()];
+  return distinctBy(items, ({ kind, source, span }) => `${kind} ${span.start} ${workspace.realPath(source.path)}`);
 }

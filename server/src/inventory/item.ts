@@ -1,3 +1,4 @@
+import { sumOf } from "../../../shared/src/collections";
 import type { ItemKind, ItemSummary, Load } from "../../../shared/src/items";
 import { relative } from "../files/paths";
 import { rootOf } from "../project/search";
@@ -56,7 +57,7 @@ export function portablePath(workspace: Workspace, path: string): string {
 }
 
 export function tokensIn(items: readonly Item[]): number {
-  return items.reduce((sum, { size }) => sum + size.tokens, 0);
+  return sumOf(items, ({ size }) => size.tokens);
 }
 
 /** Inside a query, a text that several readers share, or that outlives an edit, is counted once. */

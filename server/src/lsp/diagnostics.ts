@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { DiagnosticSeverity, type Diagnostic } from "vscode-languageserver";
+import { appendTo } from "../../../shared/src/collections";
 import type { Severity } from "../../../shared/src/rules";
 import { dirname, packageFile, SourceText, type Span, type Workspace } from "../api/files";
 import { findingsFrom, findingsOf, findingsOn, isDocumentPath, type Finding } from "../api/findings";
@@ -68,7 +69,7 @@ class Publisher {
     for (const uri of this.published.keys()) if (!documents.get(uri)) closed.set(uri, []);
     for (const finding of findings.filter(({ source }) => !open.has(source.path))) {
       const uri = uriOf(finding.source.path);
-      closed.set(uri, [...(closed.get(uri) ?? []), diagnosticOf(finding)]);
+      appendTo(closed, uri, diagnosticOf(finding));
     }
     // A fault in a configuration would otherwise change every figure under it unseen.
     for (const { path } of configurationsInUse(this.session)) {

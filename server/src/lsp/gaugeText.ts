@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../shared/src/collections";
 import { formatNumber, listOf, quantity } from "../../../shared/src/format";
 import { hedgeOf, LOAD_PHRASES } from "../../../shared/src/items";
 import { amount, tokensIn, type Gauge, type Reading } from "../api/figures";
@@ -18,7 +19,7 @@ export function labelledGauge(gauge: Gauge): string {
   const byFigure = new Map<string, Set<string>>();
   for (const { reader, items } of item.kind === "instructions" ? sent : []) {
     const figure = hedgeOf(reader.tokenizer) + quantity(tokensIn(items), "token");
-    byFigure.set(figure, (byFigure.get(figure) ?? new Set<string>()).add(reader.runtime.title));
+    getOrMake(byFigure, figure, () => new Set()).add(reader.runtime.title);
   }
   if (byFigure.size < 2) return `${label}: ${describeGauge(gauge)}`;
   const others = readings.filter(({ unit, limit }) => unit !== "tokens" || limit < Infinity);

@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../shared/src/collections";
 import type { Call, Usage } from "../recordings/conversation";
 import type { ConfiguredPrices } from "./configured";
 import { listPrice, tierPrice, withoutReleaseTags, type ListPrice } from "./table";
@@ -47,8 +48,7 @@ export class Prices {
     const { model, time = Date.now(), usage } = call;
     if (model === undefined) return undefined;
     const key = `${Math.floor(time / PERIOD_MS)} ${model} ${usage?.tier}`;
-    if (!this.found.has(key)) this.found.set(key, this.priceOf(model.trim().toLowerCase(), time, usage));
-    const found = this.found.get(key);
+    const found = getOrMake(this.found, key, () => this.priceOf(model.trim().toLowerCase(), time, usage));
     const input = perToken(found?.price.input_mtok, promptTokens);
     if (!found || input === undefined) return undefined;
     const factor = found.factor * (usage?.region ? IN_ONE_REGION : 1);

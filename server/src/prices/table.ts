@@ -1,4 +1,5 @@
 import type * as Library from "@pydantic/genai-prices";
+import { getOrMake } from "../../../shared/src/collections";
 import recent from "./recent.json";
 
 /** The release of @pydantic/genai-prices that is bundled, and its date. A test holds them to the lock file. */
@@ -30,11 +31,10 @@ export function listPrice(model: string, time: Date): ListPrice | undefined {
   // Asking takes long, and most prices change only from one day to the next.
   const isHourly = found.model.prices.some(({ constraint }) => constraint?.type === "time_of_date");
   const key = `${model} ${isHourly ? time.getTime() : Math.floor(time.getTime() / DAY_MS)}`;
-  if (!datedPrices.has(key)) {
+  return getOrMake(datedPrices, key, () => {
     const provider = { ...found.provider, models: [{ ...found.model, match: { equals: "it" } }] };
-    datedPrices.set(key, library().calcPrice({}, "it", { provider, timestamp: time })?.model_price);
-  }
-  return datedPrices.get(key);
+    return library().calcPrice({}, "it", { provider, timestamp: time })?.model_price;
+  });
 }
 
 /** The context window of `model`, in lower case. A current model's repeats the table's, so that a check need not load that. */
@@ -70,8 +70,7 @@ function library(): typeof Library {
 const entries = new Map<string, Library.PriceCalculation | undefined>();
 
 function lookUp(model: string): Library.PriceCalculation | undefined {
-  if (!entries.has(model)) entries.set(model, search(model));
-  return entries.get(model);
+  return getOrMake(entries, model, () => search(model));
 }
 
 function search(model: string): Library.PriceCalculation | undefined {

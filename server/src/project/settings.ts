@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { closest, distance } from "fastest-levenshtein";
 import type { Document } from "yaml";
+import { getOrMake } from "../../../shared/src/collections";
 import type { Severity } from "../../../shared/src/rules";
 import { TIER_WINDOWS } from "../../../shared/src/tiers";
 import type { Entry } from "../files/disk";
@@ -208,8 +209,7 @@ function withLayer(below: Settings, layer: Configuration): Settings {
 const listedWindows = new Map<string, number | undefined>();
 
 export function modelWindow(model: string | undefined): number | undefined {
-  if (model && !listedWindows.has(model)) listedWindows.set(model, listedWindow(model.toLowerCase()));
-  return model ? listedWindows.get(model) : undefined;
+  return model ? getOrMake(listedWindows, model, () => listedWindow(model.toLowerCase())) : undefined;
 }
 
 function withBudgets(below: Budgets, layer: NonNullable<Configuration["budgets"]>): Budgets {

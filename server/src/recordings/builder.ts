@@ -1,4 +1,5 @@
-import { quantity } from "../../../shared/src/format";
+import { countUp, appendTo, sum } from "../../../shared/src/collections";
+import { listed, quantity } from "../../../shared/src/format";
 import { InputError } from "../errors";
 import { Context } from "./context";
 import { NO_PREAMBLE, type Call, type Conversation, type Listed, type Preamble } from "./conversation";
@@ -138,7 +139,7 @@ export class ConversationBuilder {
 
   noteUnknown(type: unknown): void {
     const name = typeof type === "string" ? type.slice(0, 60) : "no type";
-    this.unknownTypes.set(name, (this.unknownTypes.get(name) ?? 0) + 1);
+    countUp(this.unknownTypes, name);
   }
 
   noteMissingParent({ isFirst }: { isFirst: boolean }): void {
@@ -171,22 +172,32 @@ export class ConversationBuilder {
       ...describeUnknown(this.unknownTypes),
     ];
     const preamble = calls[0]?.preamble ?? NO_PREAMBLE;
-    const listed = [...this.listed.values()];
-    return { path, format, dialect, preamble, calls, contexts, turns, compactions, listed, ...session, warnings };
+    const entries = [...this.listed.values()];
+    return {
+      path,
+      format,
+      dialect,
+      preamble,
+      calls,
+      contexts,
+      turns,
+      compactions,
+      listed: entries,
+      ...session,
+      warnings,
+    };
   }
 
   private expectResult(call: ToolCall): void {
     const key = call.id ?? `no id: ${call.name}`;
-    const waiting = this.unanswered.get(key);
-    if (waiting) waiting.push(call);
-    else this.unanswered.set(key, [call]);
+    appendTo(this.unanswered, key, call);
     this.lastWithId.set(key, call);
   }
 
   private pair(answer: Answer, message: Message): void {
     const key = answer.id ?? `no id: ${answer.tool}`;
     const call = (answer.call = this.unanswered.get(key)?.pop() ?? this.lastWithId.get(key));
-    if (call && !this.resultsOf.get(call)?.push(message)) this.resultsOf.set(call, [message]);
+    if (call) appendTo(this.resultsOf, call, message);
   }
 }
 
@@ -202,8 +213,9 @@ const TYPES_NAMED = 5;
 
 function describeUnknown(types: ReadonlyMap<string, number>): string[] {
   if (types.size === 0) return [];
-  const records = [...types.values()].reduce((sum, count) => sum + count);
-  const named = [...types].slice(0, TYPES_NAMED).map(([type, count]) => `${type} (${count})`);
-  const rest = types.size > TYPES_NAMED ? ` and ${types.size - TYPES_NAMED} more` : "";
-  return [`Skipped ${quantity(records, "record")} of unknown type: ${named.join(", ")}${rest}.`];
+  const named = listed(
+    [...types].map(([type, count]) => `${type} (${count})`),
+    TYPES_NAMED,
+  );
+  return [`Skipped ${quantity(sum(types.values()), "record")} of unknown type: ${named}.`];
 }

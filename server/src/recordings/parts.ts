@@ -1,4 +1,5 @@
 // The parts of a prompt, as `usage` and a replay both name them.
+import { sumOf } from "../../../shared/src/collections";
 import type { PromptPart } from "../../../shared/src/promptParts";
 import type { Context } from "./context";
 import { toolOf, type Part } from "./message";
@@ -27,7 +28,7 @@ export function splitMessage(
     return result ? keyOf(result) : "user";
   };
   if (parts.length < 2 || role === "assistant") return credit(keyOf(parts[0]), tokens, parts[0]);
-  const whole = parts.reduce((sum, part) => sum + weigh(part) + 1, 0);
+  const whole = sumOf(parts, (part) => weigh(part) + 1);
   for (const part of parts) credit(keyOf(part), (tokens * (weigh(part) + 1)) / whole, part);
 }
 

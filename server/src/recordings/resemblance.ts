@@ -1,5 +1,6 @@
 // Many programs save `{ role, content }` messages with tool calls of their own design. Read as plain chat, their results
 // would pass for human turns or go unseen, and every figure would be wrong without a sign.
+import { sum } from "../../../shared/src/collections";
 import { listed } from "../../../shared/src/format";
 import { isObject } from "../../../shared/src/objects";
 import { InputError } from "../errors";
@@ -22,7 +23,7 @@ export function ensureChatMessages(format: string, items: readonly JsonObject[])
 
 /** A stray entry of an unknown type is a warning. Many of them are another format's messages. */
 export function ensureMostlyKnown(format: string, unknownTypes: ReadonlyMap<string, number>, entries: number): void {
-  const unknown = [...unknownTypes.values()].reduce((sum, count) => sum + count, 0);
+  const unknown = sum([...unknownTypes.values()]);
   if (unknown < 2 || unknown < entries / 4) return;
   const types = listed([...unknownTypes.keys()].map(quoted));
   throw onlyResembles(format, `${unknown} of its ${entries} entries have an unknown role or type: ${types}`);

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../shared/src/collections";
 import { listOf, quantity } from "../../../shared/src/format";
 import { markdownTree } from "../documents/markdown/parse";
 import { relative } from "../files/paths";
@@ -21,13 +22,14 @@ export const duplicateContext: Rule = {
   id: "duplicate-context",
   summary: "One reader is sent the same passage twice, or nearly the same.",
   *check({ workspace, path }) {
-    const byPlace = new Map<string, { duplicate: Duplicate; readers: string[] }>();
-    for (const [reader, duplicate] of duplicatesFrom(workspace, path)) {
-      const key = `${duplicate.item.source.path}:${duplicate.span.start}`;
-      if (!byPlace.has(key)) byPlace.set(key, { duplicate, readers: [] });
-      byPlace.get(key)!.readers.push(reader);
+    const byPlace = groupBy(
+      duplicatesFrom(workspace, path),
+      ([, { item, span }]) => `${item.source.path}:${span.start}`,
+    );
+    for (const alike of byPlace.values()) {
+      const readers = alike.map(([reader]) => reader);
+      yield reportOf(workspace, path, alike[0][1], readers);
     }
-    for (const { duplicate, readers } of byPlace.values()) yield reportOf(workspace, path, duplicate, readers);
   },
 };
 

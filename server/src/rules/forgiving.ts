@@ -1,3 +1,4 @@
+import { appendTo } from "../../../shared/src/collections";
 import { isAbsolute } from "../files/paths";
 import type { Finding } from "./rule";
 
@@ -10,7 +11,7 @@ export function newOrWorse(
   const unmatched = new Map<string, number[]>();
   for (const finding of earlier.toSorted((a, b) => sizeOf(a) - sizeOf(b))) {
     const id = idOfFinding(finding);
-    unmatched.set(id, [...(unmatched.get(id) ?? []), sizeOf(finding)]);
+    appendTo(unmatched, id, sizeOf(finding));
   }
   return now.filter((finding) => {
     const sizes = unmatched.get(idOfFinding(finding, (path) => renames.get(path) ?? path)) ?? [];

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../shared/src/collections";
 import { listOf } from "../../../shared/src/format";
 import { frontmatterOf } from "../documents/frontmatter";
 import { valueSpan } from "../documents/skill";
@@ -26,14 +27,13 @@ export const neverLoaded: Rule = {
     const refused = refusalsOf(file);
     const source = refused.length > 0 && file.workspace.read(file.path);
     if (!source) return;
-    for (const cause of new Set(refused.map(({ refusal }) => refusal.cause))) {
-      const alike = refused.filter(({ refusal }) => refusal.cause === cause);
+    for (const [cause, alike] of groupBy(refused, ({ refusal }) => refusal.cause)) {
       const titles = [...new Set(alike.map(({ reader }) => reader.runtime.title))];
-      const { noun, refusal } = alike[0]!;
+      const { reader, noun, refusal } = alike[0];
       yield {
         source,
         span: (refusal.key && valueSpan(frontmatterOf(source), refusal.key)) || source.lineSpan(0),
-        subject: `${alike[0]!.reader.runtime.id}/${refusal.key ?? "file"}`,
+        subject: `${reader.runtime.id}/${refusal.key ?? "file"}`,
         severity: "warning",
         message: `${listOf(titles)} never ${titles.length > 1 ? "load" : "loads"} ${noun}, and ${titles.length > 1 ? "say" : "says"} nothing: ${cause}.`,
         fix: fixOf(source, refusal),

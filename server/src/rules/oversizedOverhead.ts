@@ -1,3 +1,4 @@
+import { groupBy } from "../../../shared/src/collections";
 import { formatNumber } from "../../../shared/src/format";
 import { describeTotal, hedgeOf } from "../../../shared/src/items";
 import { isPartial } from "../inventory/accounts/account";
@@ -58,7 +59,5 @@ function partOf({ kind }: Item): string {
 }
 
 function partsOf(items: readonly Item[]): string {
-  return [...new Set(items.map(partOf))]
-    .map((part) => `${part} ${formatNumber(tokensIn(items.filter((item) => partOf(item) === part)))}`)
-    .join(", ");
+  return Array.from(groupBy(items, partOf), ([part, some]) => `${part} ${formatNumber(tokensIn(some))}`).join(", ");
 }

@@ -1,3 +1,4 @@
+import { sumOf, sum, maxOf } from "../../../shared/src/collections";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
 import { dirname, relative } from "../files/paths";
@@ -8,7 +9,7 @@ import { hiding, isOffByPath, listsDescriptions, MODEL, promptFileOf, settings, 
 import { builtInsOf } from "./kit/base";
 import { COMPACTION_SIZES, sizeDial } from "./kit/dials";
 import { byDepth, isFirstOf, nearMiss, stringsIn } from "./kit/instructions";
-import { inJson, scaled, sum } from "./kit/lines";
+import { inJson, scaled } from "./kit/lines";
 import { entriesIn, hooksNote } from "./kit/settings";
 import { described, LONGEST_NAME, skillFolders } from "./kit/shelves";
 import type { Site } from "./rules/site";
@@ -181,7 +182,7 @@ function lineOf({ name, description, folder, path }: ListingEntry): string {
 function layListing(entries: ListingEntry[], lines: string[], site: Site): Layout {
   const hasOwn = builtInsOf({ base, hiding }, site, []).some(({ part }) => part.kind === "skill");
   const builtIn = hasOwn && listsDescriptions(site) ? BUILT_IN.descriptionChars : [];
-  const builtInAt = (most: number): number => sum(builtIn.map((chars) => Math.min(chars, most)));
+  const builtInAt = (most: number): number => sumOf(builtIn, (chars) => Math.min(chars, most));
   const linesAt = (most: number): string[] =>
     entries.map((entry) => lineOf({ ...entry, description: entry.description.slice(0, most) }));
   const sizeAt = (most: number): number => BUILT_IN.bytes + builtInAt(most) + Buffer.byteLength(linesAt(most).join(""));
@@ -196,7 +197,7 @@ function layListing(entries: ListingEntry[], lines: string[], site: Site): Layou
   const value = Math.floor((Math.max(WINDOW, site.window) * BYTES_PER_TOKEN * (share?.value ?? 0)) / 100);
   const size = sizeAt(Infinity);
   if (!share || size <= value) return { framing: framingAt(Infinity) };
-  const longest = lines.reduce((most, { length }) => Math.max(most, length), 0);
+  const longest = maxOf(lines, ({ length }) => length);
   const most = Math.max(0, firstIndexWhere(longest, (chars) => sizeAt(chars) > value) - 1);
   let room = value - BUILT_IN.bytes;
   const kept = linesAt(most).map((line) => ((room -= Buffer.byteLength(line)) < 0 ? "" : line));

@@ -1,5 +1,6 @@
+import { sumOf } from "../../../shared/src/collections";
 import { byDepth, globsIn, levelsUnder } from "./kit/instructions";
-import { skillElement, sum } from "./kit/lines";
+import { skillElement } from "./kit/lines";
 import { asFunction } from "./kit/mcp";
 import { CLAUDE_RULE, COPILOT_RULE } from "./kit/pathRules";
 import { described, isHiddenFromModel, markdownFiles, skillFolders } from "./kit/shelves";
@@ -97,7 +98,7 @@ export function misnamedInstructions({ relativePath, name }: Candidate): Refusal
 /** Whole entries while they fit, then names, then nothing. */
 export function namesPastBudget(entries: ListingEntry[], lines: string[], site: Site, builtInChars = 0): Layout {
   const budget = site.limit("listing_chars");
-  const size = builtInChars + sum(lines.map(({ length }) => length));
+  const size = builtInChars + sumOf(lines, ({ length }) => length);
   if (!budget || size <= budget.value) return {};
   let [room, roomForNames, whole] = [budget.value, CHARS_OF_NAMES, 0];
   const kept = lines.map((line, index) => {

@@ -1,3 +1,4 @@
+import { sumOf } from "../../../shared/src/collections";
 import type { SkippedFile } from "../../../shared/src/replay";
 import type { Progress } from "../../../shared/src/simulatorMessages";
 import { InputError } from "../errors";
@@ -67,7 +68,7 @@ export interface LoadedRecordings {
 }
 
 export function sourceOf({ all, skipped }: LoadedRecordings, watch: Watch): ConversationSource {
-  const total = all.reduce((sum, { calls }) => sum + calls.length, 0);
+  const total = sumOf(all, ({ calls }) => calls.length);
   return {
     skipped,
     *conversations() {

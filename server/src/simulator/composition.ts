@@ -1,3 +1,4 @@
+import { getOrMake, countUp } from "../../../shared/src/collections";
 import type { Share } from "../../../shared/src/replay";
 import { mergeShares } from "../../../shared/src/replaySummary";
 import type { Context } from "../recordings/context";
@@ -57,8 +58,7 @@ class Side {
         this.creditMessage({ message: piece.message, isOpening: true }, times);
         continue;
       }
-      let ends = this.ends.get(piece.ledger);
-      if (!ends) this.ends.set(piece.ledger, (ends = new Float64Array(conversation.contexts.length)));
+      const ends = getOrMake(this.ends, piece.ledger, () => new Float64Array(conversation.contexts.length));
       ends[piece.last.id]! += times;
       if (piece.before) ends[piece.before.id]! -= times;
     }
@@ -87,6 +87,6 @@ class Side {
   }
 
   private readonly credit = (key: PartKey, tokens: number): void => {
-    this.tokens.set(key, (this.tokens.get(key) ?? 0) + tokens);
+    countUp(this.tokens, key, tokens);
   };
 }

@@ -1,3 +1,4 @@
+import { maxOf } from "../../../shared/src/collections";
 import { formatNumber, listed } from "../../../shared/src/format";
 import { isDispatched } from "../../../shared/src/replay";
 import { settingAt, withSetting } from "../../../shared/src/settingsTree";
@@ -136,7 +137,7 @@ function leastSize(
   size: number,
   { count, countsPreamble }: Counting & Required<Pick<Counting, "count">>,
 ): number {
-  const largest = sent.reduce((most, { request }) => Math.max(most, request.count.tokens), 0);
+  const largest = maxOf(sent, ({ request }) => request.count.tokens);
   const near = sent.filter(({ request }) => request.count.tokens >= NEAR * Math.min(size, largest));
   const every = Math.ceil(near.length / MOST_COMPARED);
   const compared = near.filter((_, index) => index % every === 0);

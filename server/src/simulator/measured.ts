@@ -1,3 +1,4 @@
+import { countUp } from "../../../shared/src/collections";
 import type { AgentPrompt, Call, Conversation, Preamble } from "../recordings/conversation";
 import { remembered } from "../remembered";
 import { calibratedCounter, calibratedEncoding, reportedSize } from "./counters/calibrated";
@@ -100,7 +101,7 @@ export function counterName(conversation: Conversation, choice: CounterChoice = 
 
 export function commonestModel({ calls }: Conversation): string | null {
   const counts = new Map<string, number>();
-  for (const { model } of calls) if (model) counts.set(model, (counts.get(model) ?? 0) + 1);
+  for (const { model } of calls) if (model) countUp(counts, model);
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
 }
 

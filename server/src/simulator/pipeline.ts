@@ -1,3 +1,4 @@
+import { sumOf } from "../../../shared/src/collections";
 import type { TokenCount } from "../../../shared/src/replay";
 import type { Prices } from "../prices/prices";
 import type { Call } from "../recordings/conversation";
@@ -109,9 +110,7 @@ function counted({ preamble, history, sideInput, replayed }: Request, count: Tok
 
 /** A strategy counts whole requests only, so its saving is shared among the stages as the built-in counter's is. */
 function scaledTo(total: number, savings: readonly Saving[]): Saving[] {
-  const sum = savings.reduce((all, { tokens }) => all + tokens, 0);
-  return savings.map(({ stage, tokens }) => ({
-    stage,
-    tokens: total * (sum === 0 ? 1 / savings.length : tokens / sum),
-  }));
+  const whole = sumOf(savings, ({ tokens }) => tokens);
+  const shareOf = (tokens: number): number => (whole === 0 ? 1 / savings.length : tokens / whole);
+  return savings.map(({ stage, tokens }) => ({ stage, tokens: total * shareOf(tokens) }));
 }

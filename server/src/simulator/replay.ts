@@ -1,3 +1,4 @@
+import { sumOf, maxOf } from "../../../shared/src/collections";
 import { quantity } from "../../../shared/src/format";
 import { isDispatched } from "../../../shared/src/replay";
 import type {
@@ -149,13 +150,13 @@ async function observe({ pipeline, report }: Step, warnings: Warnings): Promise<
 
 function totalsOf(calls: readonly CallReport[], cost: CostMeter): Totals {
   const dispatched = calls.filter(isDispatched);
-  const before = dispatched.map((call) => call.input_before.tokens);
-  const after = dispatched.map((call) => call.input_after.tokens);
+  const before = (call: CallReport): number => call.input_before.tokens;
+  const after = (call: CallReport): number => call.input_after.tokens;
   return {
-    input_before: sum(before),
-    input_after: sum(after),
-    peak_before: before.reduce((a, b) => Math.max(a, b), 0),
-    peak_after: after.reduce((a, b) => Math.max(a, b), 0),
+    input_before: sumOf(dispatched, before),
+    input_after: sumOf(dispatched, after),
+    peak_before: maxOf(dispatched, before),
+    peak_after: maxOf(dispatched, after),
     cost_before: Math.round(cost.before.tokens),
     cost_after: Math.round(cost.after.tokens),
     dollars_before: cost.isPriced ? cost.before.dollars : null,
@@ -170,7 +171,7 @@ function usageOf(calls: readonly Pick<Call, "usage">[]): UsageTotals | null {
   const usages = calls.flatMap(({ usage }) => usage ?? []);
   if (usages.length === 0) return null;
   const total = (key: "input" | "cacheRead" | "cacheWrite" | "output"): number =>
-    sum(usages.map((usage) => usage[key] ?? 0));
+    sumOf(usages, (usage) => usage[key] ?? 0);
   return {
     uncached_input: total("input") - total("cacheRead") - total("cacheWrite"),
     cache_read: total("cacheRead"),
@@ -189,8 +190,4 @@ function describeAgents({ pipelines, measured }: Simulation): AgentReport[] {
     guard_percent: rules.guard?.maxPercent ?? null,
     enforce: rules.own.enforce ?? false,
   }));
-}
-
-function sum(figures: readonly number[]): number {
-  return figures.reduce((a, b) => a + b, 0);
 }

@@ -1,3 +1,4 @@
+import { getOrMake, sumOf } from "../../../shared/src/collections";
 import type { Abort, CallReport, Phase } from "../../../shared/src/replay";
 import { Pace, type Control } from "../pace";
 import type { Prices } from "../prices/prices";
@@ -117,15 +118,13 @@ export class Simulation {
   }
 
   private pipelineFor(agent: string): Pipeline {
-    let pipeline = this.pipelines.get(agent);
-    if (!pipeline) {
+    return getOrMake(this.pipelines, agent, () => {
       const { conversation } = this.measured;
       const rules = rulesFor(this.policy, agent, agent === conversation.calls[0]!.agent);
       const module = rules.own.strategies;
       const strategies = new AgentStrategies(conversation, module, this.strategies?.get(module ?? ""));
-      this.pipelines.set(agent, (pipeline = new Pipeline(this.measured, agent, rules, strategies, this.cost.prices)));
-    }
-    return pipeline;
+      return new Pipeline(this.measured, agent, rules, strategies, this.cost.prices);
+    });
   }
 }
 
@@ -169,6 +168,6 @@ function outputOf({ usage, response }: Call): number {
   const text = tokenScale("o200k_base", 1, 0);
   return Math.max(
     usage?.output ?? 0,
-    response.reduce((sum, message) => sum + text.message(message), 0),
+    sumOf(response, (message) => text.message(message)),
   );
 }

@@ -12,6 +12,7 @@ import {
   type Node,
   type YAMLError,
 } from "yaml";
+import { isFirstSight } from "../../../shared/src/collections";
 import { causeOf } from "../errors";
 import type { Span } from "./sourceText";
 
@@ -75,7 +76,7 @@ function repeatedKey(document: Document): Problem | undefined {
   visit(document, {
     Map(_, { items }) {
       const seen = new Set<unknown>();
-      const repeat = items.find(({ key }) => isScalar(key) && seen.size === seen.add(key.value).size);
+      const repeat = items.find(({ key }) => isScalar(key) && !isFirstSight(seen, key.value));
       const message = "This key is already set above, and keys must be unique: remove one of the two";
       if (repeat) problem ??= { message, span: spanOfNode(repeat.key as Node), hasAdvice: true };
     },

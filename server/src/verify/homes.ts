@@ -1,4 +1,5 @@
 // Where a runtime gets text from: on every call, or later.
+import { isFirstSight } from "../../../shared/src/collections";
 import { frontmatterOf } from "../documents/frontmatter";
 import { isMarkdownPath } from "../documents/markdown/parse";
 import { mentionsIn } from "../documents/markdown/mentions";
@@ -48,7 +49,7 @@ export function laterHomes(workspace: Workspace, account: Account, standing: rea
   for (let links = 0; links < MOST_LINKS; links++) {
     linking = linking
       .flatMap(({ source }) => pagesNamedIn(workspace, account.path, source))
-      .filter(({ path }) => seen.size < seen.add(workspace.realPath(path)).size)
+      .filter(({ path }) => isFirstSight(seen, workspace.realPath(path)))
       .map((source) => wholeHome(source, { loads: "by a link", keepsOrders: false }));
     homes.push(...linking);
   }

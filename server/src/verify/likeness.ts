@@ -1,4 +1,5 @@
 // Shared words cannot prove a paraphrase. They only find the pair that a person should see.
+import { appendTo } from "../../../shared/src/collections";
 import type { Statement } from "../documents/markdown/statements";
 import { forbids, withoutForce } from "../documents/orders";
 import { remembered } from "../remembered";
@@ -57,7 +58,7 @@ export interface Candidate {
 export function nearestAmong<Each extends Candidate>(all: readonly Each[]): (old: Statement) => Each | undefined {
   const holders = new Map<string, Each[]>();
   for (const each of all.toSorted((a, b) => Number(b.isNew) - Number(a.isNew))) {
-    for (const word of wordsOf(each.statement)) (holders.get(word) ?? holders.set(word, []).get(word)!).push(each);
+    for (const word of wordsOf(each.statement)) appendTo(holders, word, each);
   }
   return (old) => {
     const lists = [...wordsOf(old)].map((word) => holders.get(word) ?? []).filter(({ length }) => length > 0);

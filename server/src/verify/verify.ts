@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../shared/src/collections";
 import { FATES, type Difference, type Verification, type VerifiedAccount } from "../../../shared/src/verify";
 import { statementsOf } from "../documents/markdown/statements";
 import { unlessUnreadable } from "../errors";
@@ -35,8 +36,7 @@ export function verify(earlier: Version, present: Version): Omit<Verification, "
     const verdicts = verdictsOn(standingHomes(earlier.workspace, before), { standing, later, isNew });
     for (const verdict of withFactsChecked(workspace, after.path, verdicts)) {
       const change = differenceOf(verdict, earlier.workspace.realPath(verdict.home.source.path));
-      const key = JSON.stringify(change);
-      const { accounts: ids } = changes.get(key) ?? changes.set(key, change).get(key)!;
+      const { accounts: ids } = getOrMake(changes, JSON.stringify(change), () => change);
       if (!ids.includes(before.id)) ids.push(before.id);
     }
   }

@@ -6,11 +6,11 @@
  */
 import fs from "node:fs";
 import * as TOML from "smol-toml";
+import { sum } from "../../../shared/src/collections";
 import { listedFor } from "../../../server/src/inventory/accounts/base";
 import { tokensIn } from "../../../server/src/inventory/item";
 import { packageFile } from "../../../server/src/packageFiles";
 import { sentPartsOf } from "../../../server/src/runtimes/kit/base";
-import { sum } from "../../../server/src/runtimes/kit/lines";
 import {
   MAIN_PROMPT,
   type MeasuredPart,

@@ -1,3 +1,4 @@
+import { sumOf, groupBy } from "../../../../shared/src/collections";
 import { formatDollars, formatPercent, listOf, quantity, shellWord } from "../../../../shared/src/format";
 import {
   describeHolding,
@@ -25,7 +26,7 @@ export function planText(plan: Plan, { all, command }: { all?: boolean; command:
     const rest = all || largest.length <= most + 1 ? [] : largest.splice(most);
     const more = {
       saves: sumOfSaves(rest.map(({ saves }) => saves)),
-      tokens: rest.reduce((sum, { tokens }) => sum + tokens, 0),
+      tokens: sumOf(rest, ({ tokens }) => tokens),
     };
     const rows = largest.flatMap((step) => stepRows(step, bill));
     if (rest.length > 0)
@@ -103,9 +104,8 @@ function stepRows(step: Step, bill: number): string[] {
 }
 
 function appliedRows(applied: readonly AppliedStep[], all = false): string[] {
-  const verdicts = [...new Set(applied.map(describeHolding))];
-  return verdicts.flatMap((verdict) => {
-    const ids = applied.filter((step) => describeHolding(step) === verdict).map(({ id }) => id);
+  return Array.from(groupBy(applied, describeHolding), ([verdict, steps]) => {
+    const ids = steps.map(({ id }) => id);
     return `  ${printable(listOf(ids, all ? Infinity : 2))}: ${verdict}`;
   });
 }

@@ -1,4 +1,4 @@
-import { formatNumber, quantity } from "../../../../shared/src/format";
+import { formatNumber, listed, quantity } from "../../../../shared/src/format";
 import { isDispatched } from "../../../../shared/src/replay";
 import type { Budget, CallReport, ConversationReport, ReplayReport } from "../../../../shared/src/replay";
 import { colors } from "../terminal";
@@ -63,11 +63,13 @@ function outputCutsIn({ calls }: ConversationReport): Event[] {
 function lossesIn({ calls }: ConversationReport): Event[] {
   return calls
     .filter(({ lost }) => lost.length > 0)
-    .map((call) => {
-      const rest = call.lost.length - MOST_VALUES;
-      const values = call.lost.slice(0, MOST_VALUES).map((value) => shortName(value));
-      return [call, values.join(", ") + (rest > 0 ? ` and ${rest} more` : "")];
-    });
+    .map((call) => [
+      call,
+      listed(
+        call.lost.map((value) => shortName(value)),
+        MOST_VALUES,
+      ),
+    ]);
 }
 
 /** Names the setting as a policy file spells it. */

@@ -1,3 +1,4 @@
+import { sumOf } from "../../../../shared/src/collections";
 import { formatDollars, formatNumber, formatPercent, quantity } from "../../../../shared/src/format";
 import { isDispatched } from "../../../../shared/src/replay";
 import { titleOfPromptPart } from "../../../../shared/src/promptParts";
@@ -64,7 +65,7 @@ function subject({ transcripts: reports, summary }: ReplayReport): string {
   const [first] = reports as [ConversationReport];
   const files = new Set(reports.map(({ path }) => path)).size;
   const formats = [...new Set(reports.map(({ format }) => format))].join(", ");
-  const compactions = reports.reduce((sum, report) => sum + report.compactions.length, 0);
+  const compactions = sumOf(reports, (report) => report.compactions.length);
   const single = reports.length === 1;
   const facts = [
     !single && quantity(reports.length, "conversation"),

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../../shared/src/collections";
 import { formatNumber, listOf, quantity } from "../../../../shared/src/format";
 import { CAVEAT, describeFall, titleOfFate, type Difference, type Verification } from "../../../../shared/src/verify";
 import { colors, printable } from "../terminal";
@@ -21,14 +22,14 @@ export function verificationText({ accounts, changes, notes }: Verification, sin
     ...accounts.map((account) => `  ${account.name.padEnd(width)}  ${describeFall(account)}`),
   ];
 
-  for (const ofFate of groupsOf(changes, titleOfFate)) {
+  for (const [title, ofFate] of groupBy(changes, titleOfFate)) {
     const [{ fate, fails }] = ofFate;
-    lines.push("", (fails ? colors.red : colors.bold)(`${titleOfFate(ofFate[0])}: ${formatNumber(ofFate.length)}`));
+    lines.push("", (fails ? colors.red : colors.bold)(`${title}: ${formatNumber(ofFate.length)}`));
     // What is kept word for word needs no reading, only its new place.
     const isMoved = ({ now }: Difference): boolean => fate === "deferred" && !fails && !now && !all;
-    const groups = groupsOf(ofFate, (each) =>
-      [each.path, each.to?.path, each.to?.loads, isMoved(each) || [each.section, each.accounts]].join("\0"),
-    );
+    const keyOf = (each: Difference): string =>
+      [each.path, each.to?.path, each.to?.loads, isMoved(each) || [each.section, each.accounts]].join("\0");
+    const groups = [...groupBy(ofFate, keyOf).values()];
     const shown = all ? groups : groups.slice(0, MOST.sections);
     for (const group of shown) {
       const [first] = group;
@@ -67,17 +68,4 @@ function statementLines(group: readonly Difference[], all: boolean): string[] {
     ];
   });
   return telling.length > most ? [...lines, `          and ${formatNumber(telling.length - most)} more`] : lines;
-}
-
-function groupsOf(
-  changes: readonly Difference[],
-  keyOf: (change: Difference) => string,
-): [Difference, ...Difference[]][] {
-  const groups = new Map<string, [Difference, ...Difference[]]>();
-  for (const change of changes) {
-    const group = groups.get(keyOf(change));
-    if (group) group.push(change);
-    else groups.set(keyOf(change), [change]);
-  }
-  return [...groups.values()];
 }

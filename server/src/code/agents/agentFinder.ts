@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../../shared/src/collections";
 import type { Span } from "../../text/sourceText";
 import { nameOf } from "../../files/paths";
 import type { CodeAgent, Prompt, ToolUse } from "../agent";
@@ -58,10 +59,9 @@ export class AgentFinder {
       return agent && (!alone || known(agent) > known(alone)) ? agent : [];
     });
     // A helper that tries one request and falls back on another is one reader.
-    const sent = agents.map(({ name, prompt, tools }) =>
+    return distinctBy(agents, ({ name, prompt, tools }) =>
       [name, prompt?.text, ...tools.map(({ label }) => label)].join(),
     );
-    return agents.filter((_agent, index) => sent.indexOf(sent[index]!) === index);
   }
 
   private agentOf(call: CallValue, site: CallSite): CodeAgent | undefined {

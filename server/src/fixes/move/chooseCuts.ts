@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../../shared/src/collections";
 import type { Amount, Candidate } from "./candidates";
 
 interface Plan extends Amount {
@@ -42,7 +43,7 @@ export function chooseCuts(candidates: readonly Candidate[], need: Amount): Cand
         before,
       };
       if (isEnough(plan)) best = plan;
-      else (waiting.get(candidate.to) ?? waiting.set(candidate.to, new Shortlist()).get(candidate.to)!).add(plan);
+      else getOrMake(waiting, candidate.to, () => new Shortlist()).add(plan);
     }
   }
 

@@ -1,3 +1,4 @@
+import { countUp } from "../../../../shared/src/collections";
 import {
   LOADS,
   type AccountKind,
@@ -94,8 +95,7 @@ export function isPartial({ partial, standing }: Account): boolean {
 function withDistinctIds(items: ItemSummary[]): ItemSummary[] {
   const counts = new Map<string, number>();
   return items.map((item) => {
-    const count = (counts.get(item.id) ?? 0) + 1;
-    counts.set(item.id, count);
+    const count = countUp(counts, item.id);
     return count > 1 ? { ...item, id: `${item.id}~${count}` } : item;
   });
 }

@@ -1,4 +1,5 @@
-import { quantity } from "../../../../shared/src/format";
+import { countUp } from "../../../../shared/src/collections";
+import { listed, quantity } from "../../../../shared/src/format";
 import type { CodeAgent } from "../../code/agent";
 import type { Tool } from "../../code/tool";
 import { settingsFor } from "../../project/settings";
@@ -9,8 +10,6 @@ import { agentsMadeIn } from "../agents/codeAgents";
 import { countedIn } from "../agents/tools";
 import { portablePath } from "../item";
 import type { DeclaredAccount } from "./account";
-
-const MOST_NAMED = 8;
 
 /** The accounts of the agents and MCP servers that a source file makes. Each has the tools that are its own. */
 export const codeAccountsIn = query((workspace, path): (DeclaredAccount & { owned: Tool[] })[] => {
@@ -30,8 +29,7 @@ export const codeAccountsIn = query((workspace, path): (DeclaredAccount & { owne
       ...(prompt ? [prompt] : []),
       ...Array.from(byName.values(), (tool) => countedIn(workspace, tool, tokenizer)),
     ];
-    const [kind, use] = [isServer ? ("server" as const) : ("agent" as const), (uses.get(name) ?? 0) + 1];
-    uses.set(name, use);
+    const [kind, use] = [isServer ? ("server" as const) : ("agent" as const), countUp(uses, name)];
     if (code.added) uncounted.push(code.added);
     const account = {
       id: `${kind}:${portablePath(workspace, path)}#${name}${use > 1 ? `~${use}` : ""}`,
@@ -51,10 +49,8 @@ export const codeAccountsIn = query((workspace, path): (DeclaredAccount & { owne
 const NONE: never[] = [];
 
 function unfoundTools({ isServer }: CodeAgent, { tools, unfound }: GivenTools): string[] {
-  const more = unfound.length > MOST_NAMED ? ` and ${unfound.length - MOST_NAMED} more` : "";
   return [
-    unfound.length > 0 &&
-      `the ${unfound.length > 1 ? "tools" : "tool"} ${unfound.slice(0, MOST_NAMED).join(", ")}${more}`,
+    unfound.length > 0 && `the ${unfound.length > 1 ? "tools" : "tool"} ${listed(unfound)}`,
     isServer && tools.length === 0 && "its tools, of which the source shows none",
   ].filter((phrase) => phrase !== false);
 }

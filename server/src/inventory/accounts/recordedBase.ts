@@ -1,6 +1,6 @@
+import { sumOf } from "../../../../shared/src/collections";
 import type { Workspace } from "../../project/workspace";
 import { measuredFor, sentPartsOf, toolsByName } from "../../runtimes/kit/base";
-import { sum } from "../../runtimes/kit/lines";
 import { MAIN_PROMPT, type MeasuredPart } from "../../runtimes/runtime";
 import { measuredIn } from "../item";
 import type { Reader } from "../readers/readers";
@@ -22,7 +22,7 @@ export function recordedParts(
   const sized = (part: Omit<MeasuredPart, "tokens">, text: string): MeasuredPart => {
     const inside = sent.filter(({ name }) => sections[name]?.within === part.name);
     const beside = (part.beside && measuredIn(part.beside, tokenizer)) ?? 0;
-    const size = tokenizer.count(text) + beside - sum(inside.map(({ tokens }) => measuredIn(tokens, tokenizer) ?? 0));
+    const size = tokenizer.count(text) + beside - sumOf(inside, ({ tokens }) => measuredIn(tokens, tokenizer) ?? 0);
     return { kind: part.kind, name: part.name, tokens: { o200k_base: 0, [tokenizer.name]: Math.max(0, size) } };
   };
   const measured = measuredFor(runtime, reader);

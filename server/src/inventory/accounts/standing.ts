@@ -1,3 +1,4 @@
+import { isFirstSight } from "../../../../shared/src/collections";
 import { LOADS } from "../../../../shared/src/items";
 import { isRefusal, type Framing, type Tokens } from "../../runtimes/runtime";
 import { relative } from "../../files/paths";
@@ -45,7 +46,6 @@ export function deliveryOf(workspace: Workspace, reader: Reader, paths: readonly
   const [items, notes, frames, mentions] = [[] as Item[], [] as string[], [] as string[], [] as string[]];
   const own: Framing[] = [];
   const [seenFiles, seenTexts] = [new Set<string>(), new Set<string>()];
-  const isFirst = (seen: Set<string>, key: string): boolean => seen.size < seen.add(key).size;
   const loaded = paths.flatMap(
     (path) => loadedBy(workspace, reader, path) ?? noteUnread(workspace, reader, path, notes),
   );
@@ -54,9 +54,10 @@ export function deliveryOf(workspace: Workspace, reader: Reader, paths: readonly
   for (const instructions of loaded.sort((a, b) => LOADS.indexOf(a.loading.load) - LOADS.indexOf(b.loading.load))) {
     const { loading, item, imports } = instructions;
     if (loading.mention) mentions.push(loading.mention);
-    if (!item.size.text.trim() || (loading.onceIfEqual && !isFirst(seenTexts, item.size.text.trim()))) continue;
+    if (!item.size.text.trim() || (loading.onceIfEqual && !isFirstSight(seenTexts, item.size.text.trim()))) continue;
     const sent = afterCuts(workspace, instructions, notes).filter(
-      (each) => (each !== item && loading.imports?.repeats) || isFirst(seenFiles, workspace.realPath(each.source.path)),
+      (each) =>
+        (each !== item && loading.imports?.repeats) || isFirstSight(seenFiles, workspace.realPath(each.source.path)),
     );
     items.push(...sent);
     if (loading.load !== "always" || sent.length === 0) continue;

@@ -1,4 +1,5 @@
 // Which tools an agent or a server in code is given.
+import { appendTo } from "../../../../shared/src/collections";
 import type { CodeAgent, ToolUse } from "../../code/agent";
 import { fileOf, type Origin } from "../../code/source/values";
 import { UNKNOWN_FRAMEWORK } from "../../code/tool";
@@ -69,10 +70,7 @@ const registeredUnder = query((workspace, folder) => {
           )
         : [];
       if (isLoose && (servers.length > 1 || !overMcp)) assumed.add(item);
-      for (const {
-        origins: [origin],
-      } of [...shown, ...near])
-        byOwner.set(origin!, [...(byOwner.get(origin!) ?? []), item]);
+      for (const agent of [...shown, ...near]) appendTo(byOwner, agent.origins[0]!, item);
     }
   }
   return { byOwner, assumed };

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../../shared/src/collections";
 import { frontmatterOf } from "../../documents/frontmatter";
 import { valueSpan, type Skill } from "../../documents/skill";
 import { childPath, dirname, isWithin, nameOf, resolve, selfAndAncestors } from "../../files/paths";
@@ -105,11 +106,9 @@ function toolsNamed(workspace: Workspace, folder: string, name: string): ToolIte
   return [];
 }
 
-export const toolsByName = query((workspace, root): Map<string, ToolItem[]> => {
-  const tools = new Map<string, ToolItem[]>();
-  for (const tool of toolsUnder(workspace, root)) tools.set(tool.name, [...(tools.get(tool.name) ?? []), tool]);
-  return tools;
-});
+export const toolsByName = query((workspace, root): Map<string, ToolItem[]> =>
+  groupBy(toolsUnder(workspace, root), ({ name }) => name),
+);
 
 const ownTools = query((workspace, folder): ToolItem[] => {
   const tools = toolsUnder(workspace, folder);

@@ -1,3 +1,4 @@
+import { sumOf } from "../../../../shared/src/collections";
 import { childPath, dirname, selfAndAncestors } from "../../files/paths";
 import type { Workspace } from "../../project/workspace";
 import { cutBy } from "../../runtimes/kit/cut";
@@ -14,7 +15,7 @@ export function cutsOf(workspace: Workspace, instructions: Instructions): Cut[] 
     const cut = cutBy(reader, name, name.includes("_advice_") ? item.size.text : item.source.text, { spent });
     if (!cut || name !== "instructions_advice_lines") return cut ?? [];
     // An import loads with its file, so it counts towards the advice on lines for that file.
-    return { ...cut, observed: itemsOf(instructions).reduce((sum, { size }) => sum + size.lines, 0) };
+    return { ...cut, observed: sumOf(itemsOf(instructions), ({ size }) => size.lines) };
   });
 }
 
@@ -32,9 +33,9 @@ function bytesAbove(workspace: Workspace, reader: Reader, path: string): number 
     const loading = workspace.exists(file) ? loadingOf(workspace, reader, file) : undefined;
     return loading !== undefined && !isRefusal(loading);
   };
-  return [...selfAndAncestors(dirname(path), top)]
+  const above = [...selfAndAncestors(dirname(path), top)]
     .slice(1)
     .flatMap((folder) => reader.runtime.instructions.places(reader).map((name) => childPath(folder, name)))
-    .filter(isLoaded)
-    .reduce((sum, file) => sum + Buffer.byteLength(workspace.read(file)?.text ?? ""), 0);
+    .filter(isLoaded);
+  return sumOf(above, (file) => Buffer.byteLength(workspace.read(file)?.text ?? ""));
 }

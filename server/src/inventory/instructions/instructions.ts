@@ -1,3 +1,4 @@
+import { sumOf } from "../../../../shared/src/collections";
 import { LOADS } from "../../../../shared/src/items";
 import { frontmatterOf } from "../../documents/frontmatter";
 import { importsIn, sentText, type Import, type SentText } from "../../documents/instructions";
@@ -88,7 +89,7 @@ export function namesOf(workspace: Workspace, path: string): string[] {
 /** Of the ways in which runtimes load a file, the soonest and largest. */
 export function heaviest(ways: readonly Instructions[]): Instructions | undefined {
   const rank = ({ loading }: Instructions): number => LOADS.indexOf(loading.load);
-  const length = (way: Instructions): number => itemsOf(way).reduce((sum, { size }) => sum + size.text.length, 0);
+  const length = (way: Instructions): number => sumOf(itemsOf(way), ({ size }) => size.text.length);
   return ways.toSorted((a, b) => rank(a) - rank(b) || length(b) - length(a))[0];
 }
 

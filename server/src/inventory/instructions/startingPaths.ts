@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import picomatch from "picomatch";
+import { isFirstSight } from "../../../../shared/src/collections";
 import { childPath, relative, resolve, selfAndAncestors } from "../../files/paths";
 import { filesUnder, rootOf, SKIPPED_FOLDERS } from "../../project/search";
 import type { Workspace } from "../../project/workspace";
@@ -47,7 +48,7 @@ function matching(workspace: Workspace, root: string, place: string): string[] {
 
 /** A runtime knows nothing of `.gitignore` or our `exclude`. */
 function filesBelow(workspace: Workspace, folder: string, seen: Set<string>): string[] {
-  if (seen.size === seen.add(workspace.realPath(folder)).size) return [];
+  if (!isFirstSight(seen, workspace.realPath(folder))) return [];
   return workspace
     .entriesOf(folder)
     .flatMap(({ name, path, kind }) =>

@@ -1,4 +1,5 @@
 // What a repository itself tells of its files, tasks and dependencies.
+import { isFirstSight, appendTo } from "../../../../shared/src/collections";
 import type { Runner, TaskCall } from "../../documents/tasks";
 import { childPath, dirname, nameOf, resolve, selfAndAncestors } from "../../files/paths";
 import { filesUnder, rootOf } from "../../project/search";
@@ -16,8 +17,7 @@ const pathsByName = query((workspace, root) => byName(filesUnder(workspace, root
 export function byName(files: Iterable<string>, root: string): Map<string, string[]> {
   const [named, seen] = [new Map<string, string[]>(), new Set([root])];
   for (const file of files) {
-    for (let path = file; seen.size < seen.add(path).size; path = dirname(path))
-      (named.get(nameOf(path)) ?? named.set(nameOf(path), []).get(nameOf(path))!).push(path);
+    for (let path = file; isFirstSight(seen, path); path = dirname(path)) appendTo(named, nameOf(path), path);
   }
   return named;
 }

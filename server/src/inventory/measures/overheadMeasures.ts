@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { sumOf } from "../../../../shared/src/collections";
 import { percentOf } from "../../../../shared/src/format";
 import { dirname } from "../../files/paths";
 import type { Budgets } from "../../project/configuration";
@@ -50,7 +51,7 @@ function wholeMeasures(
   place: () => Place,
 ): Measure[] {
   if (items.length === 0) return [];
-  const most = items.reduce((sum, { size }) => sum + size.mostTokens, 0);
+  const most = sumOf(items, ({ size }) => size.mostTokens);
   return (["percent", "tokens"] as const).map((unit) => {
     const limit = limits[unit];
     const allowed = unit === "percent" ? (window * limit) / 100 : limit;

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { isFirstSight } from "../../../../shared/src/collections";
 import { cardOf, type Card } from "../../documents/card";
 import { dirname, nameOf } from "../../files/paths";
 import { SKIPPED_FOLDERS } from "../../project/search";
@@ -32,7 +33,7 @@ export const placesUnder = query((workspace, top): (Place & { path: string })[] 
         const isWanted = isSkill || isInSkill ? name === "SKILL.md" : MAY_BE_SHELVED.test(name);
         return isWanted ? [{ path, folder: top, steps, isLink, isInSkill }] : [];
       }
-      const isLoop = isLink && seen.size === seen.add(workspace.realPath(path)).size;
+      const isLoop = isLink && !isFirstSight(seen, workspace.realPath(path));
       return isLoop || SKIPPED_FOLDERS.has(name) ? [] : below(path, steps, isInSkill || isSkill);
     });
   };

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { distinctBy, appendTo } from "../../../../shared/src/collections";
 import type { Load } from "../../../../shared/src/items";
 import { mentionsIn, possibleLinkTargets, type Mention } from "../../documents/markdown/mentions";
 import { hasSkillName } from "../../documents/skill";
@@ -69,11 +70,8 @@ function mayMentionOthers(workspace: Workspace, path: string): boolean {
 }
 
 export function eachFileOnce(workspace: Workspace, references: readonly Reference[]): Item[] {
-  const items = new Map<string, Item>();
-  for (const { path, item } of references) {
-    if (item && !items.has(workspace.realPath(path))) items.set(workspace.realPath(path), item);
-  }
-  return [...items.values()];
+  const items = references.flatMap(({ item }) => item ?? []);
+  return distinctBy(items, ({ source }) => workspace.realPath(source.path));
 }
 
 /** The skills whose frontmatter names a file to load. Opening code or a loose file must cost little, so no folder is searched for those. */
@@ -96,7 +94,7 @@ export function declarersOf(workspace: Workspace, path: string): string[] {
 export const declarationsUnder = query((workspace, folder): Map<string, string[]> => {
   const declarers = new Map<string, string[]>();
   for (const skill of skillPathsUnder(workspace, folder)) {
-    for (const file of declaredPaths(workspace, skill)) declarers.set(file, [...(declarers.get(file) ?? []), skill]);
+    for (const file of declaredPaths(workspace, skill)) appendTo(declarers, file, skill);
   }
   return declarers;
 });

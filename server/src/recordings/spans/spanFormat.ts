@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../../shared/src/collections";
 import { quantity } from "../../../../shared/src/format";
 import { InputError } from "../../errors";
 import type { ConversationBuilder } from "../builder";
@@ -133,9 +134,7 @@ class SpanReader implements LogReader {
   }
 
   private firstCopy<Value>(value: Value): Value {
-    const key = JSON.stringify(value);
-    if (!this.firstCopies.has(key)) this.firstCopies.set(key, value);
-    return this.firstCopies.get(key) as Value;
+    return getOrMake(this.firstCopies, JSON.stringify(value), () => value) as Value;
   }
 
   /** `scope`, then each one above it. */

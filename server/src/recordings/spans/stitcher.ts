@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../../shared/src/collections";
 import { remembered } from "../../remembered";
 import { ConversationBuilder, MAIN_AGENT } from "../builder";
 import type { Call } from "../conversation";
@@ -22,8 +23,7 @@ class Branch {
   private readonly next = new Map<string, Branch>();
 
   after(key: string): Branch {
-    if (!this.next.has(key)) this.next.set(key, new Branch());
-    return this.next.get(key)!;
+    return getOrMake(this.next, key, () => new Branch());
   }
 }
 

@@ -1,6 +1,7 @@
+import { sumOf } from "../../../../shared/src/collections";
 import { textIn, type Card } from "../../documents/card";
-import { builtInsOf } from "../kit/base";
-import { escapeXml, sum } from "../kit/lines";
+import { builtInsOf, type SentPart } from "../kit/base";
+import { escapeXml } from "../kit/lines";
 import { setting } from "../kit/settings";
 import { described, markdownFiles, pathName, skillFolders } from "../kit/shelves";
 import { isRefusal, type Description, type Layout, type Limit, type ListingEntry } from "../runtime";
@@ -107,10 +108,10 @@ function layListing(entries: ListingEntry[], lines: string[], site: Site): Layou
   const budget = listingBudget(site);
   // The last line has no line break.
   const builtIn = builtInChars(entries, site) - 1;
-  const size = builtIn + sum(lines.map(({ length }) => length));
+  const size = builtIn + sumOf(lines, ({ length }) => length);
   if (!budget || size <= budget.value) return {};
   const names = entries.map(({ name }) => `- ${name}\n`);
-  let room = budget.value - builtIn - sum(names.map(({ length }) => length));
+  let room = budget.value - builtIn - sumOf(names, ({ length }) => length);
   const kept = lines.map((line, index) => {
     const extra = line.length - names[index]!.length;
     if (extra > room) return names[index]!;
@@ -134,11 +135,7 @@ function listingBudget(site: Site): Limit | undefined {
 /** What its own skills take of the listing, whatever else is in it. */
 function builtInChars(entries: readonly ListingEntry[], site: Site): number {
   const own = builtInsOf({ base, hiding }, site, entries).filter(({ part }) => part.kind === "skill");
-  return Math.round(
-    sum(
-      own.map(({ part: { name, chars }, share }) =>
-        LISTED_LAST.includes(name) ? `- ${name}\n`.length : share * chars!,
-      ),
-    ),
-  );
+  const charsOf = ({ part: { name, chars }, share }: SentPart): number =>
+    LISTED_LAST.includes(name) ? `- ${name}\n`.length : share * chars!;
+  return Math.round(sumOf(own, charsOf));
 }

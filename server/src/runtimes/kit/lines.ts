@@ -17,10 +17,6 @@ export function inJson(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
-export function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, each) => total + each, 0);
-}
-
 /** That share of a measured text. */
 export function scaled(tokens: Tokens, share: number): Tokens {
   return Object.fromEntries(Object.entries(tokens).map(([name, count]) => [name, Math.round(count * share)])) as Tokens;

@@ -1,3 +1,4 @@
+import { sumOf } from "../../../../shared/src/collections";
 import { isObject } from "../../../../shared/src/objects";
 import { remembered } from "../../remembered";
 import { tokenizerFor, type Tokenizer, type TokenizerName } from "../../text/tokenizers";
@@ -58,7 +59,7 @@ class TokenCounts {
 
   readonly inPreamble = remembered(({ system, tools }: Preamble) => {
     const prompt: Part = { kind: "text", text: systemText(system) };
-    const inTools = tools.reduce<number>((sum, tool) => sum + (isObject(tool) ? this.inTool(tool) : 0), 0);
+    const inTools = sumOf(tools, (tool) => (isObject(tool) ? this.inTool(tool) : 0));
     return { system: prompt.text ? this.inMessage({ role: "system", parts: [prompt] }) : 0, tools: inTools };
   });
 

@@ -1,3 +1,4 @@
+import { appendTo, getOrMake } from "../../../../shared/src/collections";
 import { remembered } from "../../remembered";
 import { firstIndexWhere } from "../../text/counting";
 import type { Context } from "../../recordings/context";
@@ -40,7 +41,7 @@ export class LossIndex {
     // One value's spelling may be another value as it is.
     const spelled = new Map<string, Sought[]>();
     for (const sought of index.sought.values()) {
-      for (const word of sought.spellings) if (!spelled.get(word)?.push(sought)) spelled.set(word, [sought]);
+      for (const word of sought.spellings) appendTo(spelled, word, sought);
     }
     const finder = new WordFinder([...spelled.keys()]);
     for (const context of spelled.size > 0 ? conversation.contexts : []) {
@@ -59,7 +60,7 @@ export class LossIndex {
 
   private constructor(calls: readonly Call[]) {
     const seek = ({ text }: UsedValue): Sought =>
-      this.sought.get(text) ?? this.sought.set(text, { spellings: spellings(text), holders: [] }).get(text)!;
+      getOrMake(this.sought, text, () => ({ spellings: spellings(text), holders: [] }));
     this.used = calls.map((call) => usedValues(call).map((value) => ({ value, sought: seek(value) })));
   }
 
@@ -79,7 +80,7 @@ export class LossIndex {
   private isIn(piece: Piece, sought: Sought): boolean {
     if (piece instanceof Single) return inMessage(piece.message, sought);
     const known = this.survivorsIn(piece.ledger);
-    const survivors = known.get(sought) ?? known.set(sought, { read: 0, holders: [] }).get(sought)!;
+    const survivors = getOrMake(known, sought, () => ({ read: 0, holders: [] }));
     for (; (sought.holders[survivors.read]?.id ?? Infinity) <= piece.last.id; survivors.read++) {
       const holder = sought.holders[survivors.read]!;
       const { message } = piece.ledger.entryFor(holder);

@@ -1,3 +1,5 @@
+import { appendTo } from "../../../../shared/src/collections";
+
 /** Every word is at least this long. */
 export const GRAM = 4;
 const SLOTS_PER_WORD = 256;
@@ -34,7 +36,7 @@ export class WordFinder {
       const rarest = own.reduce((best, slot, at) => (sharers[slot]! <= sharers[own[best]!]! ? at : best), 0);
       const [slot, anchor] = [own[rarest]!, { word, end: rarest + GRAM, foundIn: 0 }];
       this.taken[slot] = 1;
-      if (!this.anchors.get(slot)?.push(anchor)) this.anchors.set(slot, [anchor]);
+      appendTo(this.anchors, slot, anchor);
     }
   }
 

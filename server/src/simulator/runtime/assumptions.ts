@@ -1,3 +1,4 @@
+import { sum } from "../../../../shared/src/collections";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import type { SizedThread } from "./sizes";
 
@@ -57,8 +58,7 @@ export function assumptionsFor(runtime: string, threads: readonly SizedThread[])
   // What a runtime keeps is much the same each time, where what an agent reads again is not.
   const usualKeeps = RUNTIMES.find(({ id }) => id === runtime)?.context?.keeps ?? EXPECTED.keeps;
   const keeps = kept.length > 0 ? { tokens: median(kept), share: 0 } : usualKeeps;
-  const more =
-    reread.length < ENOUGH_COMPACTIONS ? 0 : reread.reduce((a, b) => a + b) / reread.length - EXPECTED.readAgain;
+  const more = reread.length < ENOUGH_COMPACTIONS ? 0 : sum(reread) / reread.length - EXPECTED.readAgain;
   const learnt = (usual: Assumptions): Assumptions => ({
     ...usual,
     keeps,

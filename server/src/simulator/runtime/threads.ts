@@ -1,3 +1,4 @@
+import { maxOf, getOrMake } from "../../../../shared/src/collections";
 import type { Rates } from "../../prices/prices";
 import type { Tariff } from "../../prices/tariff";
 import type { Digest, DigestCall } from "../../recordings/digest/digest";
@@ -20,7 +21,7 @@ export function threadsOf(
   const billed = agents.map((): [DigestCall, number][] => []);
   all.forEach((call, index) => call.usage?.input && billed[call.thread]!.push([call, index + 1]));
   return billed.map((calls, thread) => {
-    const largest = calls.reduce((most, [{ usage }]) => Math.max(most, usage!.input), 0);
+    const largest = maxOf(calls, ([{ usage }]) => usage!.input);
     const sized = calls.map(([call, number], index): SizedCall => {
       const [{ input, cacheRead = 0, cacheWrite = 0, cacheWriteHour = 0, output = 0 }, last] = [
         call.usage!,
@@ -56,6 +57,6 @@ export function ratesByModel(tariff: Pick<Tariff, "ratesOf">): (call: DigestCall
     const byStep: Rates[] = [];
     const ratesAt = (prompt: number): Rates =>
       (byStep[Math.ceil(prompt / PRICE_STEP)] ??= tariff.ratesOf({ model, time, usage: usage! }, prompt));
-    return known.get(key) ?? known.set(key, ratesAt).get(key)!;
+    return getOrMake(known, key, () => ratesAt);
   };
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { getOrMake } from "../../../../shared/src/collections";
 import { formatNumber, listed } from "../../../../shared/src/format";
 import { isObject } from "../../../../shared/src/objects";
 import type { Tier } from "../../../../shared/src/tiers";
@@ -94,7 +95,7 @@ function limitLookup(written: Record<string, ToolLimit | null>, tier?: Tier): Li
       ...entries.filter(({ name, matches }) => name !== tool && matches(tool)),
       ...entries.filter(({ name }) => name === tool),
     ].reduce((merged, { limit }) => (limit ? { ...merged, ...limit } : undefined), ofTier?.get(tool));
-  return (tool) => (known.has(tool) ? known : known.set(tool, resolve(tool))).get(tool);
+  return (tool) => getOrMake(known, tool, () => resolve(tool));
 }
 
 function limitToolResults(message: Message, limitOf: LimitLookup): Message {

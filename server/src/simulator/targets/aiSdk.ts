@@ -1,3 +1,4 @@
+import { sumOf } from "../../../../shared/src/collections";
 import { argumentsOf, type Part } from "../../recordings/message";
 import { CLEARED, CLEAR_DEFAULTS } from "../stages/clearToolResults";
 import { BINDS_THINKING } from "../stages/outdatedThinking";
@@ -13,7 +14,7 @@ export const aiSdk: Target = {
     method: "a quarter of the messages' characters, without the system prompt and the tools",
     sizes: [["clear_tool_results", "trigger_tokens"]],
     sameAs: [],
-    count: sumOverMessages(({ parts }) => parts.reduce((sum, part) => sum + counted(part).length, 0) / 4),
+    count: sumOverMessages(({ parts }) => sumOf(parts, (part) => counted(part).length) / 4),
     usualShare: 0.71,
   },
   write({ clear_tool_results: written }, notes) {

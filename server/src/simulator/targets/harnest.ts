@@ -1,3 +1,4 @@
+import { sumOf } from "../../../../shared/src/collections";
 import { TIER_WINDOWS } from "../../../../shared/src/tiers";
 import { estimateScale } from "../counters/estimate";
 import type { AgentPolicy } from "../policy";
@@ -29,9 +30,7 @@ export const harnest: Target = {
     sizes: [["max_input_tokens"], ["context_window"]],
     sameAs: ["estimate"],
     count: ({ preamble, history }) =>
-      history
-        .messages()
-        .reduce((sum, each) => sum + estimateScale.message(each), estimateScale.preamble(preamble).total),
+      estimateScale.preamble(preamble).total + sumOf(history.messages(), (each) => estimateScale.message(each)),
     countsPreamble: true,
   },
   remarks: ({ tier, keep_recent_turns: turns }) => [

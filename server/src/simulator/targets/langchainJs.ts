@@ -1,3 +1,4 @@
+import { sumOf } from "../../../../shared/src/collections";
 import { argumentsOf, type Message } from "../../recordings/message";
 import { answersIn } from "../exchanges";
 import { CLEAR_DEFAULTS } from "../stages/clearToolResults";
@@ -77,7 +78,7 @@ export function langchainCharacters(message: Message): number {
   );
   const texts = message.parts.map(({ kind, text }) => (kind === "call" ? "" : text));
   const ids = answersIn(message).map(({ id }) => id ?? "");
-  return [...texts, ...ids, calls.length > 0 ? JSON.stringify(calls) : ""].reduce((sum, { length }) => sum + length, 0);
+  return sumOf([...texts, ...ids, calls.length > 0 ? JSON.stringify(calls) : ""], ({ length }) => length);
 }
 
 const CLEAR_BLOCKS = `  // Anthropic's responses hold each call a second time, in a tool_use block, and that copy is what is sent.

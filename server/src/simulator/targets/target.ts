@@ -1,3 +1,4 @@
+import { sumOf } from "../../../../shared/src/collections";
 import type { Settings } from "../../../../shared/src/settingsTree";
 import type { Message } from "../../recordings/message";
 import type { CounterChoice } from "../counters/counter";
@@ -51,6 +52,5 @@ export interface Counting {
 
 /** For a library that counts the messages alone. A system prompt is passed beside them. */
 export function sumOverMessages(tokensOf: (message: Message) => number): Counting["count"] {
-  return ({ history }) =>
-    history.messages().reduce((sum, message) => sum + (message.role === "system" ? 0 : tokensOf(message)), 0);
+  return ({ history }) => sumOf(history.messages(), (message) => (message.role === "system" ? 0 : tokensOf(message)));
 }

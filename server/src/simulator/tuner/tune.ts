@@ -1,3 +1,4 @@
+import { maxOf } from "../../../../shared/src/collections";
 import { quantity } from "../../../../shared/src/format";
 import { withSetting, type Settings } from "../../../../shared/src/settingsTree";
 import { InputError } from "../../errors";
@@ -41,7 +42,7 @@ export async function tune(
   if (places.isEmpty) throw new InputError("There is nothing to tune: the policy exempts or disables every agent.");
   const trials = new Trials(conversations, options);
   const peakOf = ({ peaks }: Measurement): number =>
-    [...peaks].reduce((most, [agent, peak]) => (places.exempt.has(agent) ? most : Math.max(most, peak)), 0);
+    maxOf(peaks, ([agent, peak]) => (places.exempt.has(agent) ? 0 : peak));
 
   const bare = places.policyWith((own) => without(own, TUNABLE));
   const whole = await trials.measure(bare);
