@@ -7,9 +7,11 @@ import { automaticFixesFor } from "../fixes/rules";
 import { savingOf, type Saving } from "../fixes/savings";
 import { unifiedDiff, versionsOf, type FileVersions } from "../fixes/unifiedDiff";
 import type { Workspace } from "../project/workspace";
+import { inOrder } from "../rules/findings";
 import type { Finding } from "../rules/rule";
 import { objectionTo, shortName } from "../saving/checks";
 import { saveChange, type Editor } from "../saving/saveChange";
+import type { Project } from "./project";
 
 export { isHeldBack, saveChange, shortName, unifiedDiff, versionsOf };
 export type { Change, Cursor, Editor, FileVersions, FixKind, Outcome, Saving };
@@ -39,16 +41,9 @@ export function hasAutomaticFix(workspace: Workspace, finding: Finding): boolean
   return automaticFixesFor(workspace, finding).length > 0;
 }
 
-export interface FixRun {
-  workspace: Workspace;
-  /** The files and folders that the user named. */
-  targets: readonly string[];
-  files: readonly string[];
-}
-
 /** Makes the automatic fixes. Given `previewed`, it writes nothing and gathers there what each file would become. */
 export function fixFiles(
-  { workspace, targets, files }: FixRun,
+  { workspace, targets, files }: Project,
   options: FixAllOptions,
   previewed?: Map<string, FileVersions>,
 ): AsyncGenerator<Outcome> {
@@ -69,12 +64,11 @@ export function layOver(workspace: Workspace, change: Change, previewed: Map<str
   }
 }
 
-export async function errorsLeft({ workspace, files }: FixRun): Promise<number> {
+export async function errorsLeft({ workspace, files }: Project): Promise<number> {
   const findings = await workspace.settle(() =>
     files.flatMap((path) => (workspace.exists(path) ? findingsToFix(workspace, path) : [])),
   );
-  const errors = findings.filter(({ severity }) => severity === "error");
-  return new Set(errors.map(({ source, span, message }) => `${source.path}:${span.start}:${message}`)).size;
+  return inOrder(findings.filter(({ severity }) => severity === "error")).length;
 }
 
 /** With what it saves. */

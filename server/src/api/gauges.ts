@@ -109,7 +109,7 @@ function promptGauges(workspace: Workspace, path: string): Gauge[] {
     if (!item) return [];
     const gauge = { item, readings: readingsOf([item]) };
     if (skill === path) return { ...gauge, label: "Prompt, in place of the body", anchor: span! };
-    const isHere = workspace.realPath(item.source.path) === workspace.realPath(path);
+    const isHere = workspace.isSameFile(item.source.path, path);
     return isHere ? { ...gauge, label: `Prompt of ${item.name}`, anchor: item.source.lineSpan(0) } : [];
   });
   return [...inCode, ...named];
@@ -158,7 +158,7 @@ function instructionGauges(workspace: Workspace, path: string): Gauge[] {
 
 /** A file that a skill declares, or that instructions import. */
 function loadedFileGauges(workspace: Workspace, path: string): Gauge[] {
-  const isThisFile = ({ source }: Item): boolean => workspace.realPath(source.path) === workspace.realPath(path);
+  const isThisFile = ({ source }: Item): boolean => workspace.isSameFile(source.path, path);
   const declared = declarersOf(workspace, path).flatMap((skill) => {
     const gauge = referenceGauges(workspace, skill).find(({ item }) => isThisFile(item));
     return gauge ? { ...gauge, label: `Reference of ${skillAt(workspace, skill)!.name}` } : [];

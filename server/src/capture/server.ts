@@ -119,13 +119,11 @@ async function ask(
   }
 }
 
+/** What the errors of `fetch`, of the SDK and of its schemas may have. */
+type Fault = { status?: unknown; code?: unknown; cause?: unknown; issues?: { path: unknown[] }[] };
+
 function describeFault(error: unknown): string {
-  const {
-    status,
-    code: own,
-    cause,
-    issues,
-  } = error as { status?: unknown; code?: unknown; cause?: unknown; issues?: { path: unknown[] }[] };
+  const { status, code: own, cause, issues } = error as Fault;
   const code = status ?? own;
   if (code === 401 || code === 403) {
     return `it refuses us (HTTP ${code}). Only the headers in its entry are sent: a runtime's own sign-in is not used`;

@@ -59,7 +59,7 @@ function placeOf(
   if (isHeldBack(change)) return finding ? locationOf(finding) : { path: shownPath(path), line: 1 };
   const { source, edits } = change;
   if (finding?.source.path === source.path) return locationOf(finding);
-  return { path: shownPath(source.path), line: source.positionAt(edits[0]?.start ?? 0).line + 1 };
+  return { path: shownPath(source.path), line: source.lineNumberAt(edits[0]?.start ?? 0) };
 }
 
 function describeChange(change: Change, saving?: Saving): string[] {

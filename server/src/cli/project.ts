@@ -22,8 +22,8 @@ export function absolutePath(typed: string): string {
   return resolve(cwd(), typed);
 }
 
-export function openWorkspace(flags?: ProjectFlags): Workspace {
-  return workspaceAround(cwd(), flags);
+export function openWorkspace(): Workspace {
+  return workspaceAround(cwd());
 }
 
 export function openProject(typedPaths: readonly string[], flags: ProjectFlags): Project {

@@ -19,6 +19,8 @@ export interface Card {
   syntax: Syntax;
   brokenKey?: string;
   hasBom: boolean;
+  /** Its syntax is worse than the runtime that is asked will read, so `fields` is empty. */
+  isUnreadable?: true;
   fields: Record<string, unknown>;
   /** The start of the body, where it may have to stand in for a description. */
   opening: string;

@@ -1,6 +1,6 @@
 import type { SourceText, Span } from "../text/sourceText";
 import { layoutOf } from "./frontmatter";
-import { markdownTree } from "./markdown/parse";
+import { isInside, markdownTree } from "./markdown/parse";
 
 /** What a runtime sends of an instructions file. */
 export interface SentText {
@@ -67,16 +67,9 @@ export function importsIn(source: SourceText, { pattern, notIn }: ImportSyntax):
   const masked =
     notIn === "backticks" ? source.text.replace(BETWEEN_BACKTICKS, (code) => "`".repeat(code.length)) : source.text;
   return [...masked.matchAll(pattern)]
-    .filter(({ index }) => notIn === "backticks" || !isInMarkup(source, index))
+    .filter(({ index }) => notIn === "backticks" || !isInside(markdownTree(source).cursorAt(index, 1), MARKUP))
     .map(({ 0: typed, 1: target, index }) => ({
       target: target!.replaceAll("\\ ", " "),
       span: { start: index, end: index + typed.length },
     }));
-}
-
-function isInMarkup(source: SourceText, offset: number): boolean {
-  const cursor = markdownTree(source).cursorAt(offset, 1);
-  do if (MARKUP.test(cursor.name)) return true;
-  while (cursor.parent());
-  return false;
 }

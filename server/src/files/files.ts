@@ -114,6 +114,11 @@ export class Files<Options> implements SourceReader {
     return this.memo.get(this.inputs.realPath, path);
   }
 
+  /** Whether two paths lead to one place. */
+  isSameFile(path: string, other: string): boolean {
+    return this.realPath(path) === this.realPath(other);
+  }
+
   /** See `excludeFilesOf` and `trackedThoughIgnored`. Each runs git when it is first asked. */
   repositoryAt(top: string): { excludeFiles(): string[]; tracked(): Set<string>; at(ref: string): Past } {
     const answer = <Answer>(question: string, ask: () => Answer): Answer =>

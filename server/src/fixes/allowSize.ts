@@ -64,6 +64,6 @@ function configure(
       toReview: path,
     };
   }
-  const edits = settingEdits(source, { start: 0, end: source.text.length }, wanted);
+  const edits = settingEdits(source, source.whole, wanted);
   return "heldBack" in edits ? edits : { ...change, source, edits, writes: [] };
 }

@@ -19,7 +19,7 @@ export function ownFixOf(workspace: Workspace, { rule, source, message, fix }: F
 function changeFrom(workspace: Workspace, source: SourceText, fix: OwnFix): Change | HeldBack {
   const { title, edits = [], moveTo, dropsBom, keptIn, heldBack } = fix;
   if (heldBack !== undefined) return { heldBack };
-  const isKeptElsewhere = keptIn && workspace.realPath(keptIn.path) !== workspace.realPath(source.path);
+  const isKeptElsewhere = keptIn && !workspace.isSameFile(keptIn.path, source.path);
   return {
     source,
     edits: [...edits, ...(moveTo ? linksAfterMove(workspace, source, moveTo) : [])],

@@ -30,20 +30,14 @@ export interface AccountSaving {
   tokens: number;
 }
 
-/** Not for use inside a query. By default the readers are those of the file's project and plugin. */
-export function savingOf(
-  workspace: Workspace,
-  change: Change,
-  readers = readersOf(workspace, change.source.path),
-): Saving {
+/** Not for use inside a query. The readers are those of the file's project and plugin. */
+export function savingOf(workspace: Workspace, change: Change): Saving {
   const { source, writes, moveTo } = change;
+  const readers = readersOf(workspace, source.path);
   const own = [...checkersOf(workspace, source.path), ...(moveTo ? [moveTo] : [])];
+  const others = writes.map(({ path }) => path).filter((path) => !own.includes(path));
   const measure = (): { standing: number[]; always: number; loaded: number } => {
-    const items = distinctItems(workspace, own);
-    const written = distinctItems(
-      workspace,
-      writes.map(({ path }) => path).filter((path) => !own.includes(path)),
-    );
+    const [items, written] = [distinctItems(workspace, own), distinctItems(workspace, others)];
     return {
       standing: readers.map((reader) => everyCallTokens(workspace, reader)),
       always: tokensIn([...items, ...written].filter(({ load }) => load === "always")),
@@ -55,8 +49,7 @@ export function savingOf(
   const [always, loaded] = [before.always - after.always, before.loaded - after.loaded];
   const isStanding = (reader: Reader): boolean =>
     standingOf(workspace, reader).some(
-      (item) =>
-        item.kind === "instructions" && workspace.realPath(item.source.path) === workspace.realPath(source.path),
+      (item) => item.kind === "instructions" && workspace.isSameFile(item.source.path, source.path),
     );
   const isForReaders = readers.some(isStanding) || (always === 0 && loaded === 0);
   const tokens = isForReaders ? (byAccount[0]?.tokens ?? 0) : always || loaded;

@@ -36,7 +36,7 @@ export function summaryOf(workspace: Workspace, item: Item): ItemSummary {
     id: itemId(workspace, item),
     kind,
     path: source.path,
-    line: source.positionAt(span.start).line + 1,
+    line: source.lineNumberAt(span.start),
     name,
     load,
     lines: lines === undefined ? size.lines : lines,
@@ -69,6 +69,11 @@ const sizeAt = query((_, key): Size => {
   const [name, approximate] = key.split("\0", 2) as [TokenizerName, string];
   return new Size(key.slice(name.length + approximate.length + 2), tokenizerFor(name, approximate !== ""));
 });
+
+/** The same item, in another tokenizer's tokens. */
+export function recounted(workspace: Workspace, item: Item, tokenizer: Tokenizer): Item {
+  return item.size.tokenizer === tokenizer ? item : { ...item, size: sharedSize(workspace, item.size.text, tokenizer) };
+}
 
 /** Nothing where it comes to no text at all. */
 export function framingItem(root: string, tokenizer: Tokenizer, { name, text = "", fixed }: Framing): Item[] {

@@ -40,7 +40,7 @@ export function registerCompletion(session: Session): void {
 
 function complete(workspace: Workspace, source: SourceText, offset: number): CompletionItem[] {
   const settings = /\.ya?ml$/i.test(source.path) ? schemaFor(source.path) : undefined;
-  const yaml = settings ? { start: 0, end: source.text.length } : skillAt(workspace, source.path)?.yaml;
+  const yaml = settings ? source.whole : skillAt(workspace, source.path)?.yaml;
   if (!yaml || !holds(yaml, offset)) return [];
 
   const line = source.lineAround(offset);

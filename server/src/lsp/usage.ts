@@ -42,7 +42,7 @@ export function registerUsage(session: Session, surveys: Surveys): void {
   // Beside the item's own lens, or else at the top of its file.
   session.lensProviders.push((source) =>
     (surveys.latest?.usage?.items ?? [])
-      .filter(({ path }) => path && workspace.realPath(path) === workspace.realPath(source.path))
+      .filter(({ path }) => path && workspace.isSameFile(path, source.path))
       .map((item) => {
         const gauge = gaugesOn(workspace, source.path).find((each) => each.item.kind === item.kind);
         return lensAt(source, gauge?.anchor.start ?? 0, describeUse(item));

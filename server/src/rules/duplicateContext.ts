@@ -1,6 +1,6 @@
 import { groupBy } from "../../../shared/src/collections";
 import { listOf, quantity } from "../../../shared/src/format";
-import { markdownTree } from "../documents/markdown/parse";
+import { isInside, markdownTree } from "../documents/markdown/parse";
 import { relative } from "../files/paths";
 import { startingInstructions } from "../inventory/accounts/standing";
 import {
@@ -39,9 +39,7 @@ function* duplicatesFrom(workspace: Workspace, path: string): Generator<[string,
     duplicates.map((duplicate) => [runtime.title, duplicate]);
   for (const { reader, item } of instructionsAt(workspace, path)) {
     const isOwn = ({ item: { source, broughtBy } }: Duplicate): boolean => (broughtBy ?? source.path) === path;
-    const isStanding = startingInstructions(workspace, reader).items.some(
-      ({ source, load }) => load === "always" && workspace.realPath(source.path) === workspace.realPath(path),
-    );
+    const isStanding = alwaysLoads(workspace, reader, path);
     if (item.load === "always") yield* named(reader, standingDuplicates(workspace, reader).filter(isOwn));
     else if (!isStanding) yield* named(reader, duplicatesOfStanding(workspace, reader, item));
   }
@@ -55,7 +53,7 @@ function* duplicatesFrom(workspace: Workspace, path: string): Generator<[string,
 function reportOf(workspace: Workspace, path: string, duplicate: Duplicate, readers: string[]): Report {
   const { item, span, first, tokens, isExact } = duplicate;
   const other = first.item.source;
-  const where = `${relative(rootOf(workspace, path), other.path)}:${other.positionAt(first.span.start).line + 1}`;
+  const where = `${relative(rootOf(workspace, path), other.path)}:${other.lineNumberAt(first.span.start)}`;
   const when = item.load === "always" ? "on every call" : "once this file loads";
   const sent = `${listOf(readers)} ${readers.length > 1 ? "are" : "is"} sent both ${when}`;
   return {
@@ -74,10 +72,7 @@ function reportOf(workspace: Workspace, path: string, duplicate: Duplicate, read
 
 function removalOf(workspace: Workspace, path: string, { item, span, first }: Duplicate): OwnFix {
   const fix = { title: "Remove this copy" };
-  const holds = (reader: Reader, { path: file }: SourceText): boolean =>
-    startingInstructions(workspace, reader).items.some(
-      ({ source, load }) => load === "always" && workspace.realPath(source.path) === workspace.realPath(file),
-    );
+  const holds = (reader: Reader, source: SourceText): boolean => alwaysLoads(workspace, reader, source.path);
   const readsSecond = (reader: Reader): boolean =>
     holds(reader, item.source) ||
     instructionsAt(workspace, path).some((each) => each.reader === reader) ||
@@ -90,11 +85,7 @@ function removalOf(workspace: Workspace, path: string, { item, span, first }: Du
     const names = listOf(deprived.map(({ runtime }) => runtime.title));
     return { ...fix, heldBack: `${names} would no longer be sent this text, since only this copy loads there.` };
   }
-  if (
-    isOneFile
-      ? first.span.start === span.start
-      : workspace.realPath(first.item.source.path) === workspace.realPath(item.source.path)
-  ) {
+  if (isOneFile ? first.span.start === span.start : workspace.isSameFile(first.item.source.path, item.source.path)) {
     return { ...fix, heldBack: "Both copies are this one file, which is imported twice. Remove one import." };
   }
   if (item.source.slice(span).includes("<!--") || [span.start, span.end].some((at) => isInsideBlock(item.source, at))) {
@@ -104,9 +95,11 @@ function removalOf(workspace: Workspace, path: string, { item, span, first }: Du
   return { ...fix, edits: [{ start: span.start, end, text: "" }], keptIn: first.item.source };
 }
 
+function alwaysLoads(workspace: Workspace, reader: Reader, path: string): boolean {
+  const { items } = startingInstructions(workspace, reader);
+  return items.some(({ source, load }) => load === "always" && workspace.isSameFile(source.path, path));
+}
+
 function isInsideBlock(source: SourceText, offset: number): boolean {
-  const cursor = markdownTree(source).cursorAt(offset);
-  do if (/^(?:FencedCode|Table|HTMLBlock)$/.test(cursor.name)) return true;
-  while (cursor.parent());
-  return false;
+  return isInside(markdownTree(source).cursorAt(offset), /^(?:FencedCode|Table|HTMLBlock)$/);
 }

@@ -105,7 +105,7 @@ export function inOrder(findings: readonly Finding[]): Finding[] {
 
 /** All that sits in one file, whichever file's check finds it. With `echoes`, also what is about it and sits elsewhere. */
 export function findingsOn(workspace: Workspace, path: string, echoes = true): Finding[] {
-  const isHere = ({ source }: Place): boolean => workspace.realPath(source.path) === workspace.realPath(path);
+  const isHere = ({ source }: Place): boolean => workspace.isSameFile(source.path, path);
   return findingsOf(workspace, checkersOf(workspace, path)).flatMap((finding) => {
     const { echo, source, span, message } = finding;
     if (isHere(finding)) return [finding];

@@ -102,7 +102,7 @@ export const codex: Runtime = {
           finds: skillFolders({ depth: 6, entersSkills: true, skipsLinkedFiles: true }),
           describe(card, site) {
             if (card.hasBom) return { cause: "it starts with a byte order mark", mend: "dropBom" };
-            const entry = described(card, "unquoted", { longestName: LONGEST_NAME });
+            const entry = described(card, { longestName: LONGEST_NAME });
             if (isRefusal(entry)) return entry;
             const { policy } = site.valuesIn(`${dirname(card.path)}/agents/openai.yaml`);
             if (settingAt(policy, ["allow_implicit_invocation"]) === false || isOffByPath(card.path, site))
@@ -123,7 +123,7 @@ export const codex: Runtime = {
           folders: [".codex/agents"],
           tolerates: "valid",
           finds: ({ steps }) => steps.at(-1)!.endsWith(".toml") || undefined,
-          describe: (card) => described(card, "valid"),
+          describe: (card) => described(card),
         },
       ],
       configured: ({ settings }) =>

@@ -12,7 +12,7 @@ export const COPILOT_MARKS = ["copilot-instructions.md", "instructions", "skills
 );
 const CHARS_OF_NAMES = 5000;
 
-const describe: Shelf["describe"] = (card) => (isHiddenFromModel(card) ? undefined : described(card, "broken"));
+const describe: Shelf["describe"] = (card) => (isHiddenFromModel(card) ? undefined : described(card));
 
 export const copilot: Runtime = {
   id: "copilot",

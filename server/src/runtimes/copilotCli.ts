@@ -114,8 +114,7 @@ export const copilotCli: Runtime = {
           userFolders: [".copilot/agents"],
           tolerates: "valid",
           finds: markdownFiles,
-          describe: (card) =>
-            isHiddenFromModel(card) || card.fields.infer === false ? undefined : described(card, "valid"),
+          describe: (card) => (isHiddenFromModel(card) || card.fields.infer === false ? undefined : described(card)),
         },
       ],
       // The name is in the tool's schema too.
@@ -141,7 +140,7 @@ function skill(card: Card): Description | Refusal | undefined {
   if (isHiddenFromModel(card)) return undefined;
   const prose = card.opening.split("\n").filter((line) => line.trim() && !line.startsWith("#"));
   const description = card.fields.description ?? prose.slice(0, 3).join(" ").slice(0, LONGEST_DESCRIPTION);
-  const entry = described({ ...card, fields: { ...card.fields, description } }, "valid", { longestName: LONGEST_NAME });
+  const entry = described({ ...card, fields: { ...card.fields, description } }, { longestName: LONGEST_NAME });
   if (isRefusal(entry)) return entry;
   if (Array.isArray(card.fields["argument-hint"])) return listRefusal("argument-hint");
   if (typeof card.fields["disable-model-invocation"] === "string") {

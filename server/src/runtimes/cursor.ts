@@ -43,7 +43,7 @@ export const cursor: Runtime = {
           borrowed: [".agents/skills"],
           tolerates: "broken",
           finds: skillFolders({ depth: 1 }),
-          describe: (card) => (isHiddenFromModel(card) ? undefined : described(card, "broken")),
+          describe: (card) => (isHiddenFromModel(card) ? undefined : described(card)),
         },
       ],
       line: ({ name, description }) => `- ${name}: ${description}\n`,

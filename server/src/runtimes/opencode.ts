@@ -128,7 +128,7 @@ export const opencode: Runtime = {
           finds: skillFolders({ depth: Infinity, entersSkills: true, entersDotFolders: true }),
           named: (site) =>
             listSetting(site, "skills.paths").flatMap((path) => settingPath(site, site.root, path) ?? []),
-          describe: (card) => described(card, "colon", { name: true }),
+          describe: (card) => described(card, { name: true }),
         },
       ],
       line: ({ name, description, path }) => skillElement({ name, description, location: path }, "  "),

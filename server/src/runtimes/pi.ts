@@ -92,7 +92,7 @@ export const pi: Runtime = {
             (!place.folder.endsWith("/.agents/skills") && /^[^/]+\.md$/.test(place.steps.join("/"))) ||
             inSkillFolders(place, site),
           describe: (card, site) =>
-            isHiddenFromModel(card) || isTakenOut(card.path, site) ? undefined : described(card, "valid"),
+            isHiddenFromModel(card) || isTakenOut(card.path, site) ? undefined : described(card),
           limits: () => ["skill_bytes", "skill_lines"],
         },
       ],

@@ -161,7 +161,7 @@ export interface Shelf {
   finds(place: Place, site: Site): true | Refusal | undefined;
   /** The worst frontmatter that it reads. */
   tolerates: Syntax;
-  /** Nothing for a file that its author hid from the model. `card.fields` is empty past what it tolerates. */
+  /** Nothing for a file that its author hid from the model. */
   describe(card: Card, site: Site, place: Place): Description | Refusal | undefined;
   /** Where it cuts the file once it is used. */
   limits?(site: Site): LimitName[];

@@ -96,7 +96,7 @@ export function recordsSystem({ preamble, calls }: Conversation): boolean {
 export function counterName(conversation: Conversation, choice: CounterChoice = "auto", model?: string): CounterName {
   if (choice !== "auto" && choice !== "calibrated") return choice;
   if (conversation.calls.some(reportedSize)) return "calibrated";
-  return tokenizerOfModel(model ?? commonestModel(conversation) ?? "").name as TokenizerName;
+  return tokenizerOfModel(model ?? commonestModel(conversation)).name as TokenizerName;
 }
 
 export function commonestModel({ calls }: Conversation): string | null {

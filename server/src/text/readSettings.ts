@@ -34,9 +34,7 @@ export function readSettings<T>(source: SourceText, schema: z.ZodType<T>, name =
 }
 
 export function describeProblems(source: SourceText, problems: readonly Problem[], name: string): string {
-  return problems
-    .map(({ message, span }) => `${name}:${source.positionAt(span.start).line + 1}: ${message}`)
-    .join("\n");
+  return problems.map(({ message, span }) => `${name}:${source.lineNumberAt(span.start)}: ${message}`).join("\n");
 }
 
 /** Checks settings that did not come from a file, such as the editor's. */

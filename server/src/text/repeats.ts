@@ -4,14 +4,13 @@ import type { Span } from "./sourceText";
 export interface Repeat<Owner> {
   span: Span;
   first: { owner: Owner; text: string; span: Span };
-  /** The share of its words that the first has, in order. */
-  likeness: number;
 }
 
 /** A match starts with this many equal words in a row. */
 const SEED_WORDS = 6;
 /** An edit of up to this many words does not end a passage. */
 const LONGEST_GAP = 30;
+/** Of a passage's words, the share that the first copy has, in order. */
 const LEAST_LIKENESS = 0.75;
 const FEWEST_WORDS = 25;
 /** Chinese and Japanese have no spaces, so each character is a word. */
@@ -59,7 +58,7 @@ export class SeenTexts<Owner> {
       const likeness = matched / (end - at);
       if (seed && matched >= FEWEST_WORDS && likeness >= LEAST_LIKENESS && !this.isPattern(words, seed, firstEnd)) {
         const first = { owner: seed.owner, text: seed.words.text, span: spanOf(seed.words, seed.at, firstEnd) };
-        repeats.push({ span: spanOf(words, at, end), first, likeness });
+        repeats.push({ span: spanOf(words, at, end), first });
       }
       at = Math.max(end, at + 1);
     }

@@ -1,3 +1,4 @@
+import { sumOf } from "../../../shared/src/collections";
 import { remembered } from "../remembered";
 import { firstIndexWhere } from "./counting";
 
@@ -14,6 +15,12 @@ export interface TextEdit extends Span {
 
 export function insertion(offset: number, text: string): TextEdit {
   return { start: offset, end: offset, text };
+}
+
+/** Where the text at `offset` stands once the edits are made. */
+export function offsetAfterEdits(edits: readonly TextEdit[], offset: number): number {
+  const above = edits.filter(({ start }) => start < offset);
+  return offset + sumOf(above, ({ start, end, text }) => text.length - (end - start));
 }
 
 /** Both count from zero, as in the editor's protocol. */
@@ -49,6 +56,10 @@ export class SourceText {
     return this.raw[first - 1] === "\r" ? "\r\n" : "\n";
   }
 
+  get whole(): Span {
+    return { start: 0, end: this.text.length };
+  }
+
   slice({ start, end }: Span): string {
     return this.text.slice(start, end);
   }
@@ -57,6 +68,11 @@ export class SourceText {
     const starts = this.lineStarts;
     const line = firstIndexWhere(starts.length, (index) => starts[index]! > offset) - 1;
     return { line, character: offset - starts[line]! };
+  }
+
+  /** From 1, as people count. */
+  lineNumberAt(offset: number): number {
+    return this.positionAt(offset).line + 1;
   }
 
   offsetAt({ line, character }: Position): number {

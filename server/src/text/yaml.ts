@@ -134,9 +134,9 @@ export function nodesAt(document: Document, path: readonly PropertyKey[]): { key
   return { key: isNode(found.key) ? found.key : undefined, value: isNode(found.value) ? found.value : undefined };
 }
 
-export function spanOfNode(node: Node | undefined, shift = 0): Span {
+export function spanOfNode(node: Node | undefined): Span {
   const [start, end] = node?.range ?? [0, 0];
-  return { start: start + shift, end: end + shift };
+  return { start, end };
 }
 
 export interface KeyPath {

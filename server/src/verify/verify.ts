@@ -70,7 +70,7 @@ function differenceOf({ fate, fails, why, statement, home, heir }: Verdict, path
     ...{ fate, fails, text: statement.text, why },
     now: heir && heir.statement.key !== statement.key ? heir.statement.text : undefined,
     to: heir?.home.loads ? { path: heir.home.source.path, loads: heir.home.loads } : undefined,
-    ...{ path, line: home.source.positionAt(start).line + 1, start, end },
+    ...{ path, line: home.source.lineNumberAt(start), start, end },
     section: home.isDescription ? "description" : (statement.heading?.text ?? ""),
     accounts: [],
   };

@@ -42,6 +42,11 @@ export interface HelpToolRecipe {
   needsArgs?: boolean;
 }
 
+/** For a framework that has a decorator of its own, and whose agents take a list of tools. */
+export function decoratedAndListed(module: string, name: string): HelpToolRecipe {
+  return { decorator: { module, name }, registration: "Add `tool_help` to your agent's `tools` list." };
+}
+
 /** A function, and what the source says as it makes a tool of it. */
 export interface Declaration {
   /** The last name of the decorator, call or base class. */

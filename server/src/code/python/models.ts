@@ -24,10 +24,7 @@ export function fieldsOf(owner: ClassValue, evaluator: Evaluator): Field[] {
   for (const ancestor of evaluator.ancestry(owner).reverse()) {
     if (ancestor.kind !== "class") continue;
     const body = evaluator.bodyOf(ancestor);
-    const total = ancestor.definition.keywords.find(
-      ({ key }) => key?.kind === "string" && key.literal.text === "total",
-    );
-    const isPartial = total && isConstant(evaluator.evaluate(total.value, ancestor.environment), false);
+    const isPartial = isConstant(keywordOf(ancestor, "total", evaluator), false);
     for (const variable of ancestor.definition.fields) {
       if (isModel && (variable.name.startsWith("_") || variable.name === "model_config")) continue;
       const field = readField(variable, body, evaluator);
@@ -42,14 +39,18 @@ export function fieldsOf(owner: ClassValue, evaluator: Evaluator): Field[] {
   return [...fields.values()];
 }
 
+/** As in `class Options(TypedDict, total=False)`. */
+function keywordOf({ definition, environment }: ClassValue, name: string, evaluator: Evaluator): Value | undefined {
+  const keyword = definition.keywords.find(({ key }) => key?.kind === "string" && key.literal.text === name);
+  return keyword && evaluator.evaluate(keyword.value, environment);
+}
+
 /** A setting from `model_config`, an inner `Config` class or the class's own keywords. */
 export function configOf(owner: ClassValue, setting: string, evaluator: Evaluator): Value | undefined {
   for (const ancestor of evaluator.ancestry(owner)) {
     if (ancestor.kind !== "class") continue;
-    const keyword = ancestor.definition.keywords.find(
-      ({ key }) => key?.kind === "string" && key.literal.text === setting,
-    );
-    if (keyword) return evaluator.evaluate(keyword.value, ancestor.environment);
+    const keyword = keywordOf(ancestor, setting, evaluator);
+    if (keyword) return keyword;
     const config = evaluator.attribute(ancestor, "model_config") ?? evaluator.attribute(ancestor, "Config");
     const record = config?.kind === "call" ? config.keywords : config;
     const value =

@@ -1,4 +1,4 @@
-import type { Tree } from "@lezer/common";
+import type { Tree, TreeCursor } from "@lezer/common";
 import { GFM, parser, Table, type LeafBlock, type MarkdownConfig, type MarkdownParser } from "@lezer/markdown";
 import { formatNumber } from "../../../../shared/src/format";
 import { InputError } from "../../errors";
@@ -74,6 +74,13 @@ function treeBy(markdown: MarkdownParser): (source: SourceText) => Tree {
     const { body } = layoutOf(source);
     return markdown.parse("\n".padStart(body.start).slice(0, body.start) + source.slice(body));
   };
+}
+
+/** Whether the cursor's node, or one around it, has a name that matches. */
+export function isInside(cursor: TreeCursor, names: RegExp): boolean {
+  do if (names.test(cursor.name)) return true;
+  while (cursor.parent());
+  return false;
 }
 
 export function isMarkdownPath(path: string): boolean {

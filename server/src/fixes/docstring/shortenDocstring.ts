@@ -3,7 +3,7 @@ import { helpFileOf, helpToolRecipeOf } from "../../code/python/frameworks";
 import { readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
 import { dirname, relative, resolve } from "../../files/paths";
-import type { SourceReader, SourceText, TextEdit } from "../../text/sourceText";
+import { offsetAfterEdits, type SourceReader, type SourceText, type TextEdit } from "../../text/sourceText";
 import type { Change, HeldBack } from "../change";
 import { chooseLines } from "./chooseLines";
 import { helpFileWrites, type Files } from "./helpFile";
@@ -95,8 +95,7 @@ function readAgain(
   const declaring = edits.length > 0 && withEdits.read(tools[0]!.registeredIn ?? tools[0]!.source.path);
   const shortened = declaring ? readTools(declaring, withEdits) : [];
   return ({ source, offset }) => {
-    const above = editsTo(source).filter(({ start }) => start < offset);
-    const moved = above.reduce((at, { start, end, text }) => at + text.length - (end - start), offset);
+    const moved = offsetAfterEdits(editsTo(source), offset);
     return shortened.find((each) => each.source.path === source.path && each.offset === moved);
   };
 }

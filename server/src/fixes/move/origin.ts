@@ -117,7 +117,7 @@ function substitutionsOf({ source: { path }, frontmatter: { values } }: Skill): 
 function pinSubstitutions({ source, outline, substitution, pins }: Origin): void {
   for (const { 0: typed, index } of substitution ? source.text.matchAll(substitution) : []) {
     if (index < layoutOf(source).body.start) continue;
-    const line = source.positionAt(index).line + 1;
+    const line = source.lineNumberAt(index);
     pins.set(blockAt(outline, index), `${typed.trim()} on line ${line} expands only in ${nameOf(source.path)}`);
   }
 }
@@ -130,7 +130,7 @@ function pinImportsAndManagedText({ workspace, source, outline, pins }: Origin):
     pins.set(blockAt(outline, span.start), `@${target} is imported only from ${nameOf(source.path)}`);
   }
   for (const { 0: text, index } of source.text.matchAll(MANAGED)) {
-    const reason = `Another tool maintains the text from line ${source.positionAt(index).line + 1}`;
+    const reason = `Another tool maintains the text from line ${source.lineNumberAt(index)}`;
     for (let at = blockAt(outline, index); at <= blockAt(outline, index + text.length); at++) pins.set(at, reason);
   }
 }

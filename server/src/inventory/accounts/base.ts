@@ -3,7 +3,7 @@ import type { Workspace } from "../../project/workspace";
 import { measuredModelOf, sentPartsOf } from "../../runtimes/kit/base";
 import type { ListingEntry, MeasuredPart, SettingChange } from "../../runtimes/runtime";
 import { measuredIn } from "../item";
-import { listingsOf } from "../listings/listings";
+import { listedBy } from "../listings/listings";
 import { perReader, type Reader } from "../readers/readers";
 
 /** A tool, skill, subagent or section of the prompt that is the runtime's own, as it is sent under the settings. */
@@ -28,7 +28,7 @@ export const basePartsOf = perReader((workspace, reader): BasePart[] | undefined
 
 /** What the project and the user add to a reader's listings. */
 export function listedFor(workspace: Workspace, reader: Reader): ListingEntry[] {
-  return listingsOf(workspace, reader).flatMap(({ listed }) => Array.from(listed.values(), ({ entry }) => entry));
+  return listedBy(workspace, reader).map(({ entry }) => entry);
 }
 
 function describedPart(reader: Reader, { kind, name }: MeasuredPart, tokens: number): BasePart {

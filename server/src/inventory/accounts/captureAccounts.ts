@@ -1,6 +1,6 @@
 import { listed } from "../../../../shared/src/format";
 import { captureName, isCapturePath, type CapturedRequest } from "../../documents/captureFile";
-import { tokenizerFor, tokenizerOfModel } from "../../text/tokenizers";
+import { tokenizerOfModel } from "../../text/tokenizers";
 import { settingsFor } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
 import type { Account, Scope } from "./account";
@@ -28,7 +28,7 @@ function accountOf(workspace: Workspace, path: string, request: CapturedRequest,
   const [source, settings] = [workspace.read(path)!, settingsFor(workspace, path)];
   const name = captureName(path) + (index > 0 ? ` (${index + 1})` : "");
   const model = settings.model ?? request.model;
-  const tokenizer = settings.chosenTokenizer ?? (model ? tokenizerOfModel(model) : tokenizerFor("o200k_base", true));
+  const tokenizer = settings.chosenTokenizer ?? tokenizerOfModel(model);
   const prompts = [
     { key: "system", name, text: system },
     { key: "output_schema", name: "Output schema", text: schema ? JSON.stringify(schema) : "" },

@@ -7,8 +7,8 @@ import type { Workspace } from "../../project/workspace";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { instructionsAt } from "../instructions/instructions";
 import { startingPaths } from "../instructions/startingPaths";
-import { portablePath, sharedSize, type Item } from "../item";
-import { listingsOf, refusalOf, type Listing } from "../listings/listings";
+import { portablePath, recounted, type Item } from "../item";
+import { listedBy, listingsOf, refusalOf, type Listing } from "../listings/listings";
 import { shelvedBody } from "../listings/shelvedFiles";
 import { shelvedFor } from "../listings/shelves";
 import { homePath } from "../readers/layers";
@@ -100,16 +100,12 @@ function laterItems(workspace: Workspace, reader: Reader, files: readonly string
   const inner = [...new Set(files.flatMap((path) => readersOver(workspace, dirname(path))))].filter(
     (each) => each.runtime === runtime && !each.installed && each.root !== root && isWithin(root, each.root),
   );
-  const linesOf = (each: Reader): Item[] =>
-    listingsOf(workspace, each).flatMap(({ listed }) => Array.from(listed.values(), ({ item }) => item));
+  const linesOf = (each: Reader): Item[] => listedBy(workspace, each).map(({ item }) => item);
   const bodies = [reader, ...inner]
     .flatMap((each) => [...shelvedFor(workspace, each).values()])
     .filter((each) => each.shelf.kind !== "subagent" && !each.misplaced && !refusalOf(workspace, each))
     .flatMap(({ path }) => shelvedBody(workspace, path) ?? [])
-    .map((body) => ({
-      ...body,
-      size: body.size.tokenizer === tokenizer ? body.size : sharedSize(workspace, body.size.text, tokenizer),
-    }));
+    .map((body) => recounted(workspace, body, tokenizer));
   return [
     ...[...instructions, ...linesOf(reader), ...mcpDeliveryOf(workspace, reader).items].filter(
       ({ load }) => load !== "always",

@@ -6,7 +6,7 @@ import type { Workspace } from "../../project/workspace";
 import { textAfterCuts } from "../instructions/instructionCuts";
 import { itemsOf, loadedBy, loadingOf, type Instructions } from "../instructions/instructions";
 import { framingItem, sharedSize, type Item } from "../item";
-import { listingsOf } from "../listings/listings";
+import { listedBy, listingsOf } from "../listings/listings";
 import { mcpDeliveryOf } from "../servers/mcpItems";
 import { perReader, type Reader } from "../readers/readers";
 import { startingPaths } from "../instructions/startingPaths";
@@ -23,13 +23,12 @@ export interface Delivery {
 /** All that a project adds to a reader's first request. Finding it takes no search of the project. */
 export const standingOf = perReader((workspace, reader): Item[] => {
   const { items, framing } = startingInstructions(workspace, reader);
-  const listings = listingsOf(workspace, reader);
   return [
     ...items,
-    ...listings.flatMap(({ listed }) => Array.from(listed.values(), ({ item }) => item)),
+    ...listedBy(workspace, reader).map(({ item }) => item),
     ...mcpDeliveryOf(workspace, reader).items,
     ...framing,
-    ...listings.flatMap((listing) => listing.framing),
+    ...listingsOf(workspace, reader).flatMap((listing) => listing.framing),
     ...ownFraming(workspace, reader),
   ].filter(({ load }) => load === "always");
 });

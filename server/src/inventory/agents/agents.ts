@@ -20,7 +20,6 @@ import { countedIn, distinct, toolsDeclaredIn, toolsUnder, type ToolItem } from 
 /** A SKILL.md, an AGENT.md, a subagent, or an agent's folder, whose file is its prompt. */
 export interface Agent {
   name: string;
-  path: string;
   nameSpan: Span;
   body: Item;
   /** Those in mode `always`. */
@@ -63,7 +62,6 @@ function skillAgent(workspace: Workspace, skill: Skill): Agent {
   const unfound = (listed ?? []).filter(({ tools }) => tools.length === 0).map(({ name }) => name);
   return {
     name: skill.name,
-    path,
     nameSpan: skill.nameSpan,
     body: promptFileOf(workspace, path)?.item ?? bodyOf(workspace, path)!,
     references: skill.mode === "always" ? eachFileOnce(workspace, declaredReferences(workspace, path)) : [],
@@ -79,7 +77,6 @@ function subagent(workspace: Workspace, path: string): Agent | undefined {
   const { bodies, unfound } = preloadedSkills(workspace, path);
   return {
     name: body.name,
-    path,
     nameSpan: valueSpan(frontmatterOf(body.source), "name") ?? body.source.lineSpan(0),
     body,
     references: bodies,
@@ -136,17 +133,9 @@ function folderAgent(workspace: Workspace, path: string, layout: AgentFolder): A
   const servers = inside(layout.servers).filter((file) => file.endsWith(".py"));
   return {
     name,
-    path,
     nameSpan: source.lineSpan(0),
     model: made?.model,
-    body: made?.prompt ?? {
-      kind: "instructions",
-      name,
-      load: "always",
-      source,
-      span: { start: 0, end: source.text.length },
-      size,
-    },
+    body: made?.prompt ?? { kind: "instructions", name, load: "always", source, span: source.whole, size },
     references: [],
     tools: tools.map((tool) => countedIn(workspace, tool, size.tokenizer)),
     skills: inside(layout.skills)

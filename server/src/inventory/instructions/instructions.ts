@@ -11,7 +11,7 @@ import { query, type Workspace } from "../../project/workspace";
 import { isRefusal, type Candidate, type Loading, type Refusal } from "../../runtimes/runtime";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import type { SourceText } from "../../text/sourceText";
-import { sharedSize, type Item } from "../item";
+import { recounted, sharedSize, type Item } from "../item";
 import { perReader, readerOf, readersFor, type Reader } from "../readers/readers";
 import { fileNamedIn } from "../skills/behindLinks";
 import { enclosingSkill } from "../skills/skills";
@@ -83,7 +83,7 @@ export function namesOf(workspace: Workspace, path: string): string[] {
   if (!isMarkdownPath(path) || hasSkillName(path)) return [path];
   const beside = NAMED_FILES.map((name) => childPath(dirname(path), name)).filter((file) => workspace.exists(file));
   const others = [...beside, ...readersFor(workspace, path).flatMap((reader) => startingPaths(workspace, reader))];
-  return [...new Set([path, ...others.filter((other) => workspace.realPath(other) === workspace.realPath(path))])];
+  return [...new Set([path, ...others.filter((other) => workspace.isSameFile(other, path))])];
 }
 
 /** Of the ways in which runtimes load a file, the soonest and largest. */
@@ -101,7 +101,7 @@ export function itemsOf({ item, imports }: Instructions): Item[] {
 /** The same, as the file's own figures count them. */
 export function ownItemsOf(workspace: Workspace, instructions: Instructions): Item[] {
   const { tokenizer } = settingsFor(workspace, instructions.item.source.path);
-  return itemsOf(instructions).map((item) => ({ ...item, size: sharedSize(workspace, item.size.text, tokenizer) }));
+  return itemsOf(instructions).map((item) => recounted(workspace, item, tokenizer));
 }
 
 export function loadingOf(workspace: Workspace, reader: Reader, path: string): Loading | Refusal | undefined {

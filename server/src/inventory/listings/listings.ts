@@ -36,6 +36,11 @@ export const listingsOf = perReader((workspace, reader): Listing[] =>
   reader.runtime.listings.map((rules) => listingOf(workspace, reader, rules)),
 );
 
+/** The entries of all its listings. */
+export function listedBy(workspace: Workspace, reader: Reader): Listed[] {
+  return listingsOf(workspace, reader).flatMap(({ listed }) => [...listed.values()]);
+}
+
 function listingOf(workspace: Workspace, reader: Reader, rules: ListingRules): Listing {
   const { entries, shadowed } = entriesOf(workspace, reader, rules);
   const cut = (entry: ListingEntry): ListingEntry => ({

@@ -5,7 +5,7 @@ import { Size } from "../../text/size";
 import { settingsFor } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
 import type { Item } from "../item";
-import { listedAs, listingsOf } from "./listings";
+import { listedAs, listedBy } from "./listings";
 import { shelvedAs, verdictOn } from "./shelves";
 import { bodyOf } from "../skills/skills";
 
@@ -39,7 +39,7 @@ export function preloadedSkills(workspace: Workspace, path: string): { bodies: I
   const names = stringsIn(cardOf(source).fields.skills).flatMap((each) => each.split(/[\s,]+/).filter(Boolean));
   const readers = names.length > 0 ? listedAs(workspace, path).map(({ listing }) => listing.reader) : [];
   const entries = readers
-    .flatMap((reader) => listingsOf(workspace, reader).flatMap(({ listed }) => [...listed.values()]))
+    .flatMap((reader) => listedBy(workspace, reader))
     .flatMap(({ entry }) => (entry.kind === "skill" ? entry : []));
   const bodies = names.map((name) => {
     const entry = entries.find((each) => each.name === name || each.name.endsWith(`:${name}`));

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { SYNTAXES } from "../../documents/card";
+import { SYNTAXES, type Card } from "../../documents/card";
 import { isRefusal, type ListingEntry, type Place, type Refusal, type Shelf } from "../../runtimes/runtime";
 import { childPath, dirname } from "../../files/paths";
 import { type Workspace } from "../../project/workspace";
@@ -60,7 +60,8 @@ export const verdictOn = perReader((workspace, reader, real): Verdict => {
   if (!shelved || !card) return {};
   const { shelf, place, path, misplaced } = shelved;
   const isReadable = SYNTAXES.indexOf(card.syntax) <= SYNTAXES.indexOf(shelf.tolerates);
-  const said = misplaced ?? shelf.describe(isReadable ? card : { ...card, fields: {} }, shelved.reader, place);
+  const asRead: Card = isReadable ? card : { ...card, fields: {}, isUnreadable: true };
+  const said = misplaced ?? shelf.describe(asRead, shelved.reader, place);
   if (said && !isRefusal(said) && reader.runtime.hiding?.isHidden(shelf.kind, said.name, shelved.reader)) return {};
   if (!isRefusal(said)) return { entry: said && { ...said, kind: shelf.kind, path, folder: place.folder } };
   // A README among the subagents is nobody's mistake.

@@ -1,7 +1,7 @@
 import { textIn } from "../../documents/card";
 import type { Limit, LimitName, Runtime, Site } from "../../runtimes/runtime";
 import { RUNTIME_FOLDERS, RUNTIMES } from "../../runtimes/runtimes";
-import { tokenizerFor, tokenizerOfModel, type Tokenizer } from "../../text/tokenizers";
+import { tokenizerOfModel, type Tokenizer } from "../../text/tokenizers";
 import { dirname, isFileSystemRoot, isWithin } from "../../files/paths";
 import { matchesIgnoreRules } from "../../project/ignored";
 import { rootOf } from "../../project/search";
@@ -110,7 +110,7 @@ const readerAt: (workspace: Workspace, key: string) => Reader = query((workspace
       const its = typeof ownWindow === "number" && ownWindow > 0 ? ownWindow : undefined;
       return ours.chosenWindow ?? its ?? modelWindow(model) ?? ours.window;
     },
-    tokenizer: ours.chosenTokenizer ?? (model ? tokenizerOfModel(model) : tokenizerFor("o200k_base", true)),
+    tokenizer: ours.chosenTokenizer ?? tokenizerOfModel(model),
     inHome: (path) => home && homePath(workspace, runtime, path),
     exists: (path) => workspace.exists(path),
     cardsIn: (path) => cardsUnder(workspace, path),

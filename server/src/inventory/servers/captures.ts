@@ -26,7 +26,7 @@ export function captureAt(workspace: Workspace, path: string): ParsedCapture | u
 export function captureProblemAt(workspace: Workspace, path: string): string | undefined {
   const problem = captureAt(workspace, path)?.problem;
   const source = problem && workspace.read(path);
-  return source ? `${problem.message}, on line ${source.positionAt(problem.span.start).line + 1}` : problem?.message;
+  return source ? `${problem.message}, on line ${source.lineNumberAt(problem.span.start)}` : problem?.message;
 }
 
 /** Dates would not survive a checkout, so a capture keeps a digest of what it depends on. */

@@ -68,12 +68,12 @@ function sentFor(
   if (instructions) {
     items.push(
       capturedItem(source, ["instructions"], {
+        ...common,
         kind: "prompt",
         name,
         load: "always",
         text: instructions,
         cut,
-        ...common,
       }),
     );
   }

@@ -57,11 +57,8 @@ export const mcpServersOf: (workspace: Workspace, reader: Reader) => McpServer[]
 
 /** The files that may configure a reader's servers, whether or not they exist. */
 function mcpFilesOf(workspace: Workspace, reader: Reader): string[] {
-  const {
-    runtime: { mcp },
-    root,
-    installed,
-  } = reader;
+  const { runtime, root, installed } = reader;
+  const { mcp } = runtime;
   if (!mcp) return [];
   if (installed) return [PLUGIN_FILE, ...stringsIn(installed.servers)].map((file) => resolve(root, file));
   const own = mcp.files.map((file) => childPath(root, file)).filter((path) => workspace.exists(path));

@@ -57,7 +57,7 @@ export const linkedReferences = query((workspace, path): Reference[] => {
 export function referenceItems(workspace: Workspace, path: string): Item[] {
   const linked = mayMentionOthers(workspace, path) ? linkedReferences(workspace, path) : [];
   const references = [...declaredReferences(workspace, path), ...linked];
-  const others = references.filter((reference) => workspace.realPath(reference.path) !== workspace.realPath(path));
+  const others = references.filter((reference) => !workspace.isSameFile(reference.path, path));
   return eachFileOnce(workspace, others);
 }
 
@@ -126,7 +126,7 @@ function referenceItem(workspace: Workspace, skillPath: string, path: string, lo
   const source = workspace.read(path);
   if (!source) return undefined;
   const size = sizeOfFile(source, settingsFor(workspace, skillPath).tokenizer);
-  const span = { start: 0, end: source.text.length };
+  const span = source.whole;
   return { kind: "reference", name: relative(dirname(skillPath), path), load, source, span, size };
 }
 

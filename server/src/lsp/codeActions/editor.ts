@@ -3,6 +3,7 @@ import type { WorkspaceEdit } from "vscode-languageserver";
 import type { Change, Editor } from "../../api/fixes";
 import { pathOf } from "../locations";
 import type { Session } from "../session";
+import { offsetAfterEdits } from "../../text/sourceText";
 
 /** The editor at the other end of the connection, as saving a change needs it. */
 export class ConnectedEditor implements Editor {
@@ -32,9 +33,7 @@ export class ConnectedEditor implements Editor {
     if (!client.window?.showDocument?.support) return;
     if (edits.length > 0 && !moveTo) {
       const largest = edits.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
-      const above = edits.filter(({ start }) => start < largest.start);
-      const offset = above.reduce((sum, { start, end, text }) => sum + text.length - (end - start), largest.start);
-      const start = source.withEdits(edits).positionAt(offset);
+      const start = source.withEdits(edits).positionAt(offsetAfterEdits(edits, largest.start));
       const uri = this.documentOf(source.path)?.uri ?? this.session.uriOf(source.path);
       await connection.window.showDocument({ uri, takeFocus: true, selection: { start, end: start } });
     }
@@ -61,8 +60,7 @@ export class ConnectedEditor implements Editor {
   /** The editor's document for a file, whichever link it was opened through. */
   private documentOf(path: string): TextDocument | undefined {
     const { workspace, documents } = this.session;
-    const isSameFile = (other?: string): boolean =>
-      other !== undefined && workspace.realPath(other) === workspace.realPath(path);
-    return this.session.openDocument(path) ?? documents.all().find(({ uri }) => isSameFile(pathOf(uri)));
+    const isLinked = (other?: string): boolean => other !== undefined && workspace.isSameFile(other, path);
+    return this.session.openDocument(path) ?? documents.all().find(({ uri }) => isLinked(pathOf(uri)));
   }
 }

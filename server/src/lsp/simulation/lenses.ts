@@ -18,7 +18,7 @@ export function simulationLenses(workspace: Workspace, source: SourceText): Code
     lens(span.start, {
       // Harnest enforces on its own estimate.
       policy: { ...settings, counter: "estimate" },
-      origin: `TokenPolicy in ${nameOf(path)}, line ${source.positionAt(span.start).line + 1}`,
+      origin: `TokenPolicy in ${nameOf(path)}, line ${source.lineNumberAt(span.start)}`,
     }),
   );
 }

@@ -101,14 +101,8 @@ class SpanReader implements LogReader {
   }
 
   private addCall({ id, trace, start, failed, attributes }: Span, scope: Scope): void {
-    const {
-      input,
-      output,
-      system = null,
-      tools,
-      model,
-      usage,
-    } = this.convention.read(attributes, (warning) => void this.warnings.add(warning));
+    const warn: Warn = (warning) => void this.warnings.add(warning);
+    const { input, output, system = null, tools, model, usage } = this.convention.read(attributes, warn);
     if (input.length === 0) return void this.withoutMessages++;
     for (const { role } of [...input, ...output]) if (!roleNamed(role)) this.noteUnknownRole(asText(role));
     scope.isCall = true;

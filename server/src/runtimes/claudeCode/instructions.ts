@@ -59,9 +59,7 @@ function loadingOf(file: Candidate): Loading | Refusal | undefined {
   if (ruleLevels === undefined) return nearMiss(file, "CLAUDE.md") ?? nearMiss(file, "CLAUDE.local.md", ".claude");
   if (!name.endsWith(".md"))
     return { cause: "a rule must end in .md", mend: { moveTo: name.replace(/\.\w+$/, ".md") } };
-  return {
-    ...asMemory(path, isScoped(file.frontmatter()) ? "on_activation" : byDepth(file, ruleLevels)),
-  };
+  return asMemory(path, isScoped(file.frontmatter()) ? "on_activation" : byDepth(file, ruleLevels));
 }
 
 export function isScoped({ paths }: Values): boolean {

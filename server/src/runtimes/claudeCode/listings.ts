@@ -89,7 +89,7 @@ function invocable({ fields, opening }: Card, site: Site, ownName: string, fallb
 }
 
 function subagent(card: Card, site: Site): Description | Refusal {
-  const entry = described(card, "lax", { name: !site.plugin });
+  const entry = described(card, { name: !site.plugin });
   if (isRefusal(entry)) return entry;
   const [allowed, denied] = [toolsIn(card.fields.tools), toolsIn(card.fields.disallowedTools)];
   const tools =

@@ -1,4 +1,4 @@
-import { SYNTAXES, textIn, type Card, type Syntax } from "../../documents/card";
+import { textIn, type Card } from "../../documents/card";
 import type { Description, Place, Refusal, Shelf } from "../runtime";
 
 export const LONGEST_NAME = 64;
@@ -42,9 +42,7 @@ export function skillFolders(search: SkillSearch): Shelf["finds"] {
 export const markdownFiles: Shelf["finds"] = ({ steps, isInSkill }) =>
   (steps.at(-1)!.endsWith(".md") && !isInSkill) || undefined;
 
-/** Why a runtime that reads frontmatter no worse than `tolerated` cannot read this card's. */
-export function syntaxRefusal({ syntax, brokenKey: key }: Card, tolerated: Syntax): Refusal | undefined {
-  if (SYNTAXES.indexOf(syntax) <= SYNTAXES.indexOf(tolerated)) return undefined;
+function syntaxRefusal({ syntax, brokenKey: key }: Card): Refusal {
   switch (syntax) {
     case "absent":
       return { cause: "it has no frontmatter with a name and a description" };
@@ -65,11 +63,10 @@ interface Needs {
 }
 
 /** The name and description of a runtime that lists nothing without a description. */
-export function described(card: Card, tolerated: Syntax, needs: Needs = {}): Description | Refusal {
+export function described(card: Card, needs: Needs = {}): Description | Refusal {
+  if (card.isUnreadable) return syntaxRefusal(card);
   const [ownName, description] = [textIn(card.fields.name), textIn(card.fields.description)];
   const name = ownName ?? card.stem;
-  const refusal = syntaxRefusal(card, tolerated);
-  if (refusal) return refusal;
   if (Array.isArray(card.fields.description)) return listRefusal("description");
   if (!description?.trim()) return { cause: "it has no description", key: "description" };
   if (needs.name && !ownName) return { cause: "its frontmatter has no name", mend: { addName: name } };

@@ -17,7 +17,7 @@ export function reportedSize(call: Call): number | undefined {
 
 /** The tokenizer of the first model that reported a size. The fit scales its counts to the provider's. */
 export function calibratedEncoding({ calls }: Conversation): TokenizerName {
-  return tokenizerOfModel(calls.find(reportedSize)?.model ?? "").name as TokenizerName;
+  return tokenizerOfModel(calls.find(reportedSize)?.model).name as TokenizerName;
 }
 
 /** Takes the provider's figure where a call has one, and learns from those calls how to price everything else. */

@@ -51,7 +51,7 @@ export const runtimeSettings: Stage<typeof settings, "runtime"> = {
       { compactAt: given.compact_at ?? undefined, cacheLife: given.cache_life, caps },
       prices,
     );
-    const edit = cutterFor(caps, charsPerTokenOf(tokenizerOfModel(commonestModel(conversation) ?? "")));
+    const edit = cutterFor(caps, charsPerTokenOf(tokenizerOfModel(commonestModel(conversation))));
     const compacted = new Lasting<number>();
     return {
       editResult: edit,

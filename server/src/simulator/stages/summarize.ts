@@ -38,11 +38,8 @@ export const summarize: Stage<typeof settings, "agent"> = {
   settings,
   open({ summarize }, { measured: { conversation, counter } }) {
     if (!summarize) return undefined;
-    const {
-      trigger_tokens: trigger,
-      keep_messages: keep,
-      summary_tokens: size,
-    } = { ...SUMMARIZE_DEFAULTS, ...summarize };
+    const given = { ...SUMMARIZE_DEFAULTS, ...summarize };
+    const { trigger_tokens: trigger, keep_messages: keep, summary_tokens: size } = given;
     const exchanges = exchangesOf(conversation);
     const summaries = new Lasting<Single>();
     const standIn = standInWriter(conversation, counter.scale, size);

@@ -19,8 +19,8 @@ export function tokenizerFor(name: TokenizerName, asStandIn = false): Tokenizer 
 const standIn = remembered((tokenizer: Tokenizer): Tokenizer => ({ ...tokenizer, approximate: true }));
 
 /** The model's own tokenizer. Where we lack it, `o200k_base` stands in, and is marked `approximate`. */
-export function tokenizerOfModel(model: string): Tokenizer {
-  const name = model.toLowerCase();
+export function tokenizerOfModel(model: string | null | undefined): Tokenizer {
+  const name = model?.toLowerCase() ?? "";
   if (/claude|(?:^|[/:])(?:opus|sonnet|haiku)\b/.test(name)) {
     // A date such as 20250514 is no part of the version. An alias with no version means a current model.
     const [, major = Infinity, minor = 0] =

@@ -4,7 +4,7 @@ import { textAt } from "../../source/files";
 import type { Schema } from "../../source/gaps";
 import { inlineDefinitions, mapSchemas, without } from "../../source/jsonSchema";
 import { given, plainText, type CallValue, type Value } from "../../source/values";
-import type { PythonFramework } from "../framework";
+import { decoratedAndListed, type PythonFramework } from "../framework";
 
 const LONGEST_NAME = 64;
 
@@ -20,10 +20,7 @@ export const crewAi: PythonFramework = {
     placeholders: /\{[A-Za-z_][\w-]*\}/g,
     adds: "CrewAI's own instructions",
   },
-  helpTool: {
-    decorator: { module: "crewai.tools", name: "tool" },
-    registration: "Add `tool_help` to your agent's `tools` list.",
-  },
+  helpTool: decoratedAndListed("crewai.tools", "tool"),
 
   describe({ functionName, docstring, parameters, args, options, schemas, gaps, reaches }) {
     if (reaches("crewai", "1.15") === false) gaps.add("the form in which CrewAI sent it before 1.15");

@@ -3,7 +3,7 @@ import { cleanDoc, dedent } from "../../source/indentation";
 import { inlineDefinitions, mapChildren, without } from "../../source/jsonSchema";
 import { given, isConstant, plainText } from "../../source/values";
 import { gathered, isTyped, withDescription, type Field } from "../fields";
-import type { Declaration, Description, PythonFramework } from "../framework";
+import { decoratedAndListed, type Declaration, type Description, type PythonFramework } from "../framework";
 
 const BOUND_TOOLS = "any tools that are bound to its model";
 const LONE_MESSAGES = { SystemMessage: BOUND_TOOLS, from_messages: `${BOUND_TOOLS}, and what fills its template` };
@@ -26,10 +26,7 @@ export const langChain: PythonFramework = {
     prompt: ["system_prompt", "prompt", "instructions", "content", "messages"],
     adds: { create_deep_agent: "the prompt and tools of Deep Agents", ...LONE_MESSAGES },
   },
-  helpTool: {
-    decorator: { module: "langchain_core.tools", name: "tool" },
-    registration: "Add `tool_help` to your agent's `tools` list.",
-  },
+  helpTool: decoratedAndListed("langchain_core.tools", "tool"),
   describe,
 };
 

@@ -3,7 +3,7 @@ import { definitionOf, mapChildren, without } from "../../source/jsonSchema";
 import { given, isConstant, type Value } from "../../source/values";
 import { NOTHING_PARSED, parseLikeGriffe } from "../docstringParsers";
 import { gathered, isTyped, withDescription } from "../fields";
-import type { Declaration, Description, PythonFramework } from "../framework";
+import { decoratedAndListed, type Declaration, type Description, type PythonFramework } from "../framework";
 
 export const openAiAgents: PythonFramework = {
   name: "OpenAI Agents",
@@ -12,10 +12,7 @@ export const openAiAgents: PythonFramework = {
   toolLists: { Agent: undefined },
   agentTools: { declarers: ["as_tool", "handoff"], list: "handoffs" },
   agents: { makers: { Agent: ["name"] }, prompt: ["instructions"] },
-  helpTool: {
-    decorator: { module: "agents", name: "function_tool" },
-    registration: "Add `tool_help` to your agent's `tools` list.",
-  },
+  helpTool: decoratedAndListed("agents", "function_tool"),
 
   describe(declaration) {
     const { functionName, docstring, parameters, options, agent, schemas, gaps } = declaration;

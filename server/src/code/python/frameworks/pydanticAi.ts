@@ -15,11 +15,8 @@ export const pydanticAi: PythonFramework = {
 
   describe({ functionName, docstring, parameters, options, schemas, gaps }) {
     const explicit = gaps.text(options.get("description"));
-    const {
-      prose,
-      returns,
-      parameters: entries,
-    } = parseLikeGriffe(docstring, gaps.text(options.get("docstring_format"))?.text);
+    const style = gaps.text(options.get("docstring_format"))?.text;
+    const { prose, returns, parameters: entries } = parseLikeGriffe(docstring, style);
     const fields = parameters
       .filter((field) => !field.gathers && !isTyped(field, "RunContext"))
       .map((field) => withDescription(field, field.settings.get("description") ?? entries.get(field.name)));

@@ -2,7 +2,7 @@ import type { Schema } from "../../source/gaps";
 import { cleanDoc } from "../../source/indentation";
 import { mapChildren, mapValues, without } from "../../source/jsonSchema";
 import { findSections, parameterEntries } from "../docstringSections";
-import type { PythonFramework } from "../framework";
+import { decoratedAndListed, type PythonFramework } from "../framework";
 
 export const smolagents: PythonFramework = {
   name: "smolagents",
@@ -14,11 +14,7 @@ export const smolagents: PythonFramework = {
     prompt: ["instructions"],
     adds: "the system prompt of smolagents, in which it writes the tools out",
   },
-  helpTool: {
-    decorator: { module: "smolagents", name: "tool" },
-    registration: "Add `tool_help` to your agent's `tools` list.",
-    needsArgs: true,
-  },
+  helpTool: { ...decoratedAndListed("smolagents", "tool"), needsArgs: true },
 
   describe({ declarer, functionName, docstring, parameters, options, schemas, gaps }) {
     if (declarer === "Tool") {

@@ -4,17 +4,14 @@ import { mapValues, without, withoutNulls } from "../../source/jsonSchema";
 import { given, plainText } from "../../source/values";
 import { parseLikeDocstringParser } from "../docstringParsers";
 import { isTyped, withDescription, type Field } from "../fields";
-import type { PythonFramework } from "../framework";
+import { decoratedAndListed, type PythonFramework } from "../framework";
 
 export const strands: PythonFramework = {
   name: "Strands",
   modules: /^strands\b/,
   declarers: ["tool"],
   agents: { makers: { Agent: ["model"] }, prompt: ["system_prompt"] },
-  helpTool: {
-    decorator: { module: "strands", name: "tool" },
-    registration: "Add `tool_help` to your agent's `tools` list.",
-  },
+  helpTool: decoratedAndListed("strands", "tool"),
 
   describe({ functionName, docstring, parameters, options, schemas, gaps, reaches }) {
     const explicit = gaps.text(options.get("description"));
