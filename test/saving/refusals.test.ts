@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { filesOn, fixFiles, oversizedBody, SKILL } from "../support/fixing";
 import { check, memoryWorkspace, ROOT, type Files } from "../support/memoryWorkspace";
+import { commit, git, write } from "../support/repository";
 import { oversizedToolModule, skillFile } from "../support/samples";
+import { runCli, scratchFolder } from "../support/scratch";
 
 const HELP = { "help.py": 'def tool_help(name):\n    return open(f"tool_help/{name}.md").read()\n' };
 const LONG = { [SKILL]: skillFile(oversizedBody()) };
@@ -27,6 +29,13 @@ describe("what a fix may write", () => {
     it(`is no file that git ignores by ${JSON.stringify(rules)}, for committed text`, () =>
       assertHeldBack({ ...LONG, ".gitignore": rules }, {}, /would leave the repository/));
   }
+
+  it("is judged in any letter case where git is", () => {
+    const root = commit(scratchFolder({ ".gitignore": "claude.md\n" }));
+    git(root, "config", "core.ignoreCase", "true");
+    write(root, "CLAUDE.md", oversizedBody());
+    assert.match(runCli(root, "fix", "--instructions").stdout, /private text could be committed/);
+  });
 
   it("is an ignored file, for text that is ignored too", async () => {
     const { created } = await fixFiles({ ".gitignore": "CLAUDE.md\nagent-docs/\n", "CLAUDE.md": oversizedBody() });

@@ -14,7 +14,7 @@ import {
   type FileSystem,
   type FolderContent,
 } from "./disk";
-import { excludeFilesOf, filesAt, textAt, trackedThoughIgnored } from "./git";
+import { excludeFilesOf, filesAt, ignoresCase, textAt, trackedThoughIgnored } from "./git";
 import { Memo, type Computation, type Selection } from "./memo";
 import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, relative, selfAndAncestors } from "./paths";
 
@@ -120,11 +120,17 @@ export class Files<Options> implements SourceReader {
   }
 
   /** See `excludeFilesOf` and `trackedThoughIgnored`. Each runs git when it is first asked. */
-  repositoryAt(top: string): { excludeFiles(): string[]; tracked(): Set<string>; at(ref: string): Past } {
+  repositoryAt(top: string): {
+    excludeFiles(): string[];
+    ignoresCase(): boolean;
+    tracked(): Set<string>;
+    at(ref: string): Past;
+  } {
     const answer = <Answer>(question: string, ask: () => Answer): Answer =>
       getOrMake(this.memo.get(this.inputs.past, top), question, ask) as Answer;
     return {
       excludeFiles: () => this.memo.get(this.inputs.excludeFiles, top),
+      ignoresCase: () => this.memo.get(this.inputs.ignoresCase, top),
       tracked: () => this.memo.get(this.inputs.tracked, top),
       at: (ref) => ({
         files: () => answer(`files ${ref}`, () => filesAt(top, ref)),
@@ -300,6 +306,7 @@ export class Files<Options> implements SourceReader {
     entries: input((folder) => this.entriesNow(folder)),
     kind: input((path) => this.kindNow(path)),
     excludeFiles: input(excludeFilesOf),
+    ignoresCase: input(ignoresCase),
     tracked: input(trackedThoughIgnored),
     /** What git has said of the repository with that top, by the question. It is new whenever a file in it has changed. */
     past: { compute: () => new Map<string, unknown>() },

@@ -63,6 +63,11 @@ export function excludeFilesOf(top: string): string[] {
   return [own, git.text("config", "--path", "core.excludesFile") || usual].map((path) => resolve(top, path));
 }
 
+/** Git sets this by itself on macOS and Windows. */
+export function ignoresCase(top: string): boolean {
+  return new Git(top).text("config", "--bool", "core.ignoreCase") === "true";
+}
+
 /** The files that git tracks though a pattern would ignore them, and the folders that lead to them. */
 export function trackedThoughIgnored(top: string): Set<string> {
   const names = new Git(top).text("ls-files", "-z", "--cached", "--ignored", "--exclude-standard") ?? "";

@@ -9,8 +9,6 @@ import { query, type Workspace } from "./workspace";
 /** Found even where git ignores them. */
 export const LOADED_BY_NAME = new Set([CAPTURE_FOLDER, ...RUNTIMES.flatMap((runtime) => runtime.loadsByName)]);
 
-const AS_GIT = { allowRelativePaths: true, ignoreCase: false };
-
 interface IgnoreFile {
   folder: string;
   patterns: Ignore;
@@ -58,15 +56,20 @@ const ignoreFilesOver = query((workspace, folder): IgnoreFile[] => {
     ...(workspace.holds(folder, ".gitignore") ? [childPath(folder, ".gitignore")] : []),
     ...(isTop ? workspace.repositoryAt(folder).excludeFiles() : []),
   ];
+  const withRules = (rules: string): IgnoreFile => {
+    const top = repositoryOver(workspace, folder);
+    const ignoreCase = top !== undefined && workspace.repositoryAt(top).ignoresCase();
+    return { folder, patterns: ignore({ allowRelativePaths: true, ignoreCase }).add(rules) };
+  };
   const own = paths.flatMap((path) => {
     const source = workspace.exists(path) && workspace.read(path);
-    return source ? { folder, patterns: ignore(AS_GIT).add(source.text) } : [];
+    return source ? withRules(source.text) : [];
   });
   const above = isTop || isFileSystemRoot(folder) ? [] : ignoreFilesOver(workspace, dirname(folder));
   if (!matches(above, { path: folder, kind: "folder" })) return [...own, ...above];
   // A search enters an ignored folder for the tracked files in it, or else because it was told to, and then for all.
   const isForTracked = !LOADED_BY_NAME.has(nameOf(folder)) && isTracked(workspace, folder);
-  return isForTracked ? [{ folder, patterns: ignore(AS_GIT).add("*") }] : own;
+  return isForTracked ? [withRules("*")] : own;
 });
 
 function matches(ignoreFiles: readonly IgnoreFile[], { path, kind }: Located): boolean {
