@@ -65,6 +65,9 @@ describe("prices", () => {
     "gemini-3.1-pro-preview-customtools": 2,
     "deepseek/deepseek-r1-0528": 0.5,
     "claude-opus-4-6@default": 5,
+    "global.anthropic.claude-opus-5-6": 4,
+    "us.anthropic.claude-opus-5-6-v1:0": 4.4,
+    "anthropic/claude-opus-5.6": 4,
     "projects/p/locations/global/publishers/anthropic/models/claude-opus-5-6@default": 4,
     "arn:aws:bedrock:us-east-1:0:inference-profile/us.anthropic.claude-sonnet-4-5-20250929-v1:0": 3.3,
   })) {

@@ -1,7 +1,7 @@
 import { getOrMake } from "../../../shared/src/collections";
 import type { Call, Usage } from "../recordings/conversation";
 import type { ConfiguredPrices } from "./configured";
-import { listPrice, tierPrice, withoutReleaseTags, type ListPrice } from "./table";
+import { IN_ONE_REGION, listPrice, tierPrice, withoutReleaseTags, type ListPrice } from "./table";
 
 /** Dollars for one token of each kind. */
 export interface Rates {
@@ -22,7 +22,6 @@ const FAST_MODE: [model: RegExp, factor: number][] = [
 ];
 /** For a model of which the table has no such tier. */
 const USUAL_TIERS: Record<string, number> = { priority: 2, fast: 2, flex: 0.5, batch: 0.5 };
-const IN_ONE_REGION = 1.1;
 
 /** The model, and its tier if that has a price of its own. `prices` can be given under this name. */
 export function billedName(model: string, usage?: Pick<Usage, "tier">): string {

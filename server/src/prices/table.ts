@@ -16,6 +16,10 @@ const RELEASE_TAG = /\[1m\]$|[-@](?:20\d\d-?\d\d-?\d\d|\d\d-(?:20)?\d\d|00\d|lat
 /** What a cloud or a proxy puts around a name: Bedrock's ARN, Vertex's resource path and its `@default`. */
 const WRAPPING = /^(?:.*\barn:aws[^/]*|(?:.*\/)?models|litellm_proxy)\/|(?:@default)?(?:\[1m\])?$/g;
 const MAKER = /^(?:anthropic|openai|openai-codex|google|gemini|vertex_ai)[/:]/;
+const BEDROCK = /^(?:bedrock\/)?(?:[a-z-]+\.)?anthropic\./;
+
+/** What Anthropic and Bedrock charge for a call that stays in one region, as a multiple of every price. */
+export const IN_ONE_REGION = 1.1;
 
 export function withoutReleaseTags(model: string): string {
   return model.replace(WRAPPING, "").replace(RELEASE_TAG, "");
@@ -58,8 +62,14 @@ export function tierPrice(model: string, tier: string): ListPrice | undefined {
 }
 
 function recentModel(model: string): ReturnType<typeof RECENT.get> {
-  const name = model.replace(WRAPPING, "").replace(MAKER, "");
-  return RECENT.get(name) ?? RECENT.get(withoutReleaseTags(name));
+  const unwrapped = model.replace(WRAPPING, "");
+  const onBedrock = BEDROCK.exec(unwrapped)?.[0];
+  const name = unwrapped.replace(onBedrock ?? MAKER, "");
+  const found = RECENT.get(name) ?? [...RECENT].find(([id]) => spelling(id) === spelling(name))?.[1];
+  if (!found || !onBedrock || onBedrock.includes("global.")) return found;
+  const raised = (key: string, value: unknown): unknown =>
+    typeof value === "number" && key !== "start" ? value * IN_ONE_REGION : value;
+  return { ...found, price: JSON.parse(JSON.stringify(found.price), raised) as ListPrice };
 }
 
 function library(): typeof Library {
