@@ -125,6 +125,7 @@ describe("a runtime's settings", () => {
     );
     assert.equal(await windowOf("claude-code", { [TEAM]: json({ model: "claude-sonnet-4-5" }) }), 200_000);
     assert.equal(await windowOf("claude-code", { [TEAM]: json({ model: "claude-sonnet-4-5[1m]" }) }), 1_000_000);
+    assert.equal(await windowOf("claude-code", { [TEAM]: json({ model: "Opus[1M]" }) }), 1_000_000);
     assert.equal(await windowOf("claude-code", { "context-budget.yaml": "tier: medium" }), 32_000);
   });
 

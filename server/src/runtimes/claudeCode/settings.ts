@@ -41,7 +41,10 @@ export const settings: SettingsRules = {
     ...["ENABLE_TOOL_SEARCH", "SLASH_COMMAND_TOOL_CHAR_BUDGET", "CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH"],
     ...["MAX_MCP_OUTPUT_TOKENS", "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS"],
   ],
-  model: ({ model }) => textIn(model)?.replace(/^[a-z]+(?=$|\[)/, (alias) => ALIASES.get(alias) ?? alias),
+  model: ({ model }) =>
+    textIn(model)
+      ?.toLowerCase()
+      .replace(/^[a-z]+(?=$|\[)/, (alias) => ALIASES.get(alias) ?? alias),
   window: (model) => (isOlder(model) && !model.endsWith("[1m]") ? 200_000 : model.includes("claude") && 1_000_000),
   limits: (values) => ({
     listing_window_percent: 100 * Number(values.skillListingBudgetFraction),
