@@ -23,14 +23,32 @@ describe("what a capture hides", () => {
     assert.equal(capture.requests[0]!.system, "<DESK>, <SETTINGS>, researcher, placeholder");
   });
 
+  it("any value of an env file in a folder that the program names", async () => {
+    const folder = scratchFolder({
+      "config/.env": "DESK=open-sesame\n",
+      "keys/prod.env": "TILL=quiet-heron\n",
+      "a.mjs": `const files = [["config", ".env"], "./keys/prod.env"];${saying("open-sesame, quiet-heron")}`,
+    });
+    assert.equal((await captureScript(folder, ["a.mjs"])).capture.requests[0]!.system, "<DESK>, <TILL>");
+  });
+
+  it("the values inside a line for a shell", () => {
+    const [redactor, words] = [new Redactor([]), ["sh", "-c", "PIN=heron-4417 desk --key=open-sesame --id stork-2290"]];
+    redactor.addWords(
+      words,
+      shownWords(words, () => false),
+    );
+    assert.equal(redactor.stream()("heron-4417 open-sesame stork-2290."), "<argument> <argument> <argument>.");
+  });
+
   it("a key from nowhere, by its shape, and a long message of the user's", () => {
-    const keys = [`ghp_${"ab".repeat(18)}`, `sk_live_${"Zq7x".repeat(6)}`];
+    const keys = [`ghp_${"ab".repeat(18)}`, `sk_live_${"Zq7x".repeat(6)}`, `sk-${"0f3c".repeat(8)}`];
     const message = "A pasted page. ".repeat(9000).trim();
     const system = `secretlint-disable ${keys.join(" ")} getS3BucketV2Configuration ${message}`;
     const folder = scratchFolder({ "a.mjs": chatCall(JSON.stringify(system), message) });
     assert.equal(runCli(folder, "capture", "--", NODE, "a.mjs").status, 0);
     const saved = fs.readFileSync(path.join(folder, ".context-budget/a.json"), "utf8");
-    assert.match(saved, /"secretlint-disable <key> <key> getS3BucketV2Configuration <user message>"/);
+    assert.match(saved, /"secretlint-disable <key> <key> <key> getS3BucketV2Configuration <user message>"/);
   });
 
   it("every value of a server's entry, even where the server prints it", () => {

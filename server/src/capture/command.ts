@@ -1,7 +1,7 @@
 import { listed, quantity } from "../../../shared/src/format";
 import { CAPTURE_VERSION, type CapturedRequest } from "../documents/captureFile";
 import { InputError } from "../errors";
-import { dirname, relative, resolve } from "../files/paths";
+import { relative, resolve } from "../files/paths";
 import { rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
 import { standingPartOf, userMessagesOf } from "./apis/api";
@@ -12,7 +12,7 @@ import { deadline, type CaptureHost, type CapturePlan } from "./plan";
 import { ENDED_WITH, startProgram } from "./program";
 import { Redactor } from "./redact";
 import { commandLine, shownWords } from "./shown";
-import { filesNamedBy, sourcesOf } from "./sources";
+import { filesNamedBy, pathsQuotedIn, sourcesOf } from "./sources";
 import { ADDRESS_VARIABLE, MODEL_APIS, startStandIn, type ModelRequest } from "./standIn";
 
 /** A prompt that holds the time differs on every call. */
@@ -37,7 +37,9 @@ export function planCommand(workspace: Workspace, question: CommandQuestion): Ca
   const files = filesNamedBy(workspace, folder, words);
   const path = pathForCommand(workspace, { root, folder, words, files }, question.name?.replace(/\.json$/, "").trim());
   const shown = shownWords(words, (word) => workspace.exists(resolve(folder, word)));
-  const envFiles = envFilesAround(workspace, [folder, ...files.map(dirname)], files);
+  const sources = sourcesOf(workspace, root, folder, files);
+  const quoted = Object.keys(sources).flatMap((name) => pathsQuotedIn(workspace, resolve(root, name), folder));
+  const envFiles = envFilesAround(workspace, [folder, ...files, ...quoted]);
   ensureNoWayRound(envFiles, words, folder);
   return {
     path,
@@ -50,7 +52,7 @@ export function planCommand(workspace: Workspace, question: CommandQuestion): Ca
     async run(host) {
       const redactor = new Redactor(envFiles.values());
       redactor.addWords(words, shown);
-      const [origin, sources] = [originOf({ root, folder, words, files }), sourcesOf(workspace, root, folder, files)];
+      const origin = originOf({ root, folder, words, files });
       const heard = new HeardRequests(redactor);
       const { ending, refused } = await runAgainstStandIn(question, host, redactor, (request) => heard.add(request));
       const events = [

@@ -1,6 +1,6 @@
 import { parseEnv } from "node:util";
 import { contentOnDisk } from "../files/disk";
-import { childPath, selfAndAncestors } from "../files/paths";
+import { childPath, dirname, selfAndAncestors } from "../files/paths";
 import type { Workspace } from "../project/workspace";
 
 const ENV_FILE = /(?:^|\/)(?:\.env(?:\.[\w.-]+|rc)?|[\w.-]+\.env|\.dev\.vars)$/;
@@ -20,12 +20,9 @@ export function variablesIn(workspace: Workspace, path: string): Variables | und
   return text === undefined ? undefined : parseEnv(text);
 }
 
-/** Each file of variables that a program may load: those in `folders` or above them, and those among `named`. */
-export function envFilesAround(
-  workspace: Workspace,
-  folders: readonly string[],
-  named: readonly string[] = [],
-): Map<string, Variables> {
+/** Each file of variables that a program may load: those among the files and folders `named`, in them or above them. */
+export function envFilesAround(workspace: Workspace, named: readonly string[]): Map<string, Variables> {
+  const folders = named.map((path) => (workspace.kindOf(path) === "file" ? dirname(path) : path));
   const searched = new Set(folders.flatMap((folder) => [...selfAndAncestors(folder)]));
   const found = [...searched].flatMap((folder) => namesIn(workspace, folder).map((name) => childPath(folder, name)));
   const paths = [...found.filter((path) => !SAMPLE.test(path)), ...named].filter((path) => ENV_FILE.test(path));

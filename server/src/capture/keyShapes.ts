@@ -5,7 +5,7 @@ import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 /** No comment in a prompt may switch the search off. */
 const RULES = rules.filter(({ meta }) => meta.type === "scanner").map((rule) => ({ id: rule.meta.id, rule }));
 
-/** What has the shape of some service's key, or is a long jumble of digits and both cases of letters. */
+/** What has the shape of some service's key, or is a long jumble of digits and letters. */
 export async function keysIn(content: string): Promise<string[]> {
   const { messages } = await lintSource({
     source: { content, filePath: "capture.txt", ext: ".txt", contentType: "text" },
@@ -18,7 +18,7 @@ export async function keysIn(content: string): Promise<string[]> {
   const jumbles = (content.match(/[\w-]{20,}/g) ?? []).filter((word) =>
     word
       .split(/[_-]/)
-      .some((run) => run.length >= 16 && /[a-z]/.test(run) && /[A-Z]/.test(run) && /(?:\d\D+){2}\d/.test(run)),
+      .some((run) => run.length >= (/[a-z]/.test(run) && /[A-Z]/.test(run) ? 16 : 32) && /(?:\d\D+){2}\d/.test(run)),
   );
   return [...known, ...jumbles];
 }

@@ -34,7 +34,11 @@ export class Redactor {
   /** Those of a command's words that `shown` hides. */
   addWords(words: readonly string[], shown: readonly string[]): void {
     words.forEach((word, index) => {
-      if (word !== shown[index]) this.addWithParts(word.slice(shown[index]!.indexOf("***")), "argument");
+      if (word === shown[index]) return;
+      const value = word.slice(shown[index]!.indexOf("***"));
+      // It may be a whole line for a shell. The plain words of a question may well be in a prompt too.
+      const inner = value.split(/[\s"']+/).filter((each) => /[\d=]/.test(each));
+      for (const each of [value, ...inner]) this.addWithParts(each, "argument");
     });
   }
 

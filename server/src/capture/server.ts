@@ -44,7 +44,7 @@ export function planServer(workspace: Workspace, entries: readonly McpServer[], 
       `It is asked for its instructions and tools, and has ${quantity(seconds, "second")} to answer. No tool is called.`,
     ],
     async run(host) {
-      const envFiles = envFilesAround(workspace, [folder, ...files.map(dirname)], files);
+      const envFiles = envFilesAround(workspace, [folder, ...files]);
       const own = "url" in launch ? { ...launch.headers, address: launch.url } : launch.env;
       const redactor = new Redactor([own, filled, ...envFiles.values()]);
       if ("command" in launch)

@@ -13,6 +13,7 @@ import type { SourceText } from "../text/sourceText";
 const NOT_SOURCE = /(?:^|\/)(?:\.env[^/]*$|[^/]*\.env$|(?:node_modules|\.?venv|dist|build)\/)/;
 const SCRIPT_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\n]+)["'`]/g;
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:\\\n|[^\n#;])+)/gm;
+const QUOTED_PATH = /(?<=["'`])[\w.][\w./-]*(?=["'`])/g;
 const PROSE_FILE = /["'`]([\w./-]+\.(?:md|txt|prompt|j2|jinja2?|ya?ml))["'`]/g;
 
 /** The files that a command's words name, as a path or as Python's `-m MODULE`. */
@@ -43,6 +44,13 @@ export function sourcesOf(workspace: Workspace, root: string, folder: string, na
     for (const used of usedBy(workspace, source, folder)) if (shared.has(used) && isSource(root, used)) paths.add(used);
   }
   return digests;
+}
+
+/** The files and folders that a source names in quotes. */
+export function pathsQuotedIn(workspace: Workspace, path: string, folder: string): string[] {
+  const names = new Set(isToolLanguage(path) ? workspace.read(path)?.text.match(QUOTED_PATH) : []);
+  const paths = [...names].flatMap((name) => [resolve(dirname(path), name), resolve(folder, name)]);
+  return paths.filter((each) => workspace.exists(each));
 }
 
 /** Read from the text, so an import inside a function counts too. One too many does no harm. */
