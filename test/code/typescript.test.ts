@@ -11,6 +11,15 @@ const PROPERTIES = { city: { type: "string", description: "Where" }, days: { def
 describe("TypeScript tools", () => {
   before(loadParsers);
 
+  it("leaves out a tool that only an MCP App's page may call, in Python too", () => {
+    const meta = (...readers: string[]): string => JSON.stringify({ ui: { visibility: readers } });
+    const script = (name: string, ...readers: string[]): string =>
+      `server.registerTool("${name}", { description: "Go.", _meta: ${meta(...readers)} }, run);\n`;
+    assert.deepEqual(namesIn({ "t.ts": MCP + script("page", "app") + script("both", "app", "model") }), ["both"]);
+    const python = `from fastmcp import FastMCP\ns = FastMCP()\n@s.tool(meta=${meta("app")})\ndef page(): ...\n`;
+    assert.deepEqual(namesIn({ "t.py": python }), []);
+  });
+
   it("AI SDK: closes objects, and names a tool by its key in `tools`", () => {
     const tool = onlyTool({
       "t.ts": `${AI}const forecast = tool({ description: "Sky.", inputSchema: z.object(${SHAPE}) });\nconst other = { x: forecast };\nrun({ tools: { get_sky: forecast } });`,

@@ -6,7 +6,7 @@ import { cleanDoc, trimBlankLines } from "../source/indentation";
 import { descriptionLocator } from "../source/locate";
 import { spanOf, type Definition } from "../source/program";
 import { asText, originAt } from "../source/values";
-import type { Tool } from "../tool";
+import { isForAppAlone, type Tool } from "../tool";
 import { readField } from "./fields";
 import { PYTHON } from "./language";
 import { PydanticSchemas } from "./pydantic";
@@ -19,7 +19,8 @@ export function readPythonTools(source: SourceText, reader: SourceReader): Tool[
   const byDefinition = new Map<Definition, Tool[]>();
   const tools: Tool[] = [];
   for (const registration of new RegistrationFinder(evaluator.programOf(source), evaluator).findAll()) {
-    if (registration.framework.readsFile?.(source.path, reader) === false) continue;
+    if (registration.framework.readsFile?.(source.path, reader) === false || isForAppAlone(registration.options))
+      continue;
     const definition = registration.class ?? registration.function?.definition;
     const earlier = (definition && byDefinition.get(definition)) ?? [];
     // A function's first tool stands at its `def`. One under another name stands where it is registered.

@@ -5,7 +5,7 @@ import { Gaps } from "../source/gaps";
 import { descriptionLocator } from "../source/locate";
 import { offsetInSource } from "../source/stringLiteral";
 import type { Text, Value } from "../source/values";
-import { UNKNOWN_FRAMEWORK, type Tool } from "../tool";
+import { isForAppAlone, UNKNOWN_FRAMEWORK, type Tool } from "../tool";
 import { InputSchemas } from "./inputSchemas";
 import { TYPESCRIPT } from "./language";
 import { RegistrationFinder, type Registration } from "./registrations";
@@ -14,7 +14,8 @@ export function readScriptTools(source: SourceText, reader: SourceReader): Tool[
   const evaluator = new Evaluator(TYPESCRIPT, reader);
   const registrations = new RegistrationFinder(evaluator.programOf(source), evaluator).findAll();
   const found = registrations.flatMap((registration) => {
-    const { standalone } = registration;
+    const { args, standalone } = registration;
+    if (args.some((each) => each.kind === "record" && isForAppAlone(each.entries))) return [];
     // What a function of the user's registers whoever calls it is found in that function's own file.
     if (standalone && toolOf({ ...registration, args: standalone }, source, reader, evaluator)) return [];
     return toolOf(registration, source, reader, evaluator) ?? [];
