@@ -71,7 +71,8 @@ const LANGUAGES: Record<string, Language> = {
     reference: "référence|annexe|glossaire",
     workflow: "étapes?|procédure|déroulement",
     rules: "règles?|contraintes|sécurité|principes|consignes",
-    orders: "jamais|toujours|doi(?:s|t|vent)\\b|devez|il faut|interdi|obligatoire|approbation|ne (?:\\p{L}+ )?pas\\b",
+    orders:
+      "jamais|toujours|doi(?:s|t|vent)\\b|devez|il faut|interdi|obligatoire|approbation|n(?:e |['’])(?:\\p{L}+ )?pas\\b",
     requests: "^(?:utilise|exécute|lance|ajoute|écri[sv]|garde|évite|demande)(?:e?z|r)? ",
     negations: "jamais|pas\\b|ne(?= )|interdi\\p{L}*|évite[rz]?",
   },
@@ -82,7 +83,7 @@ const LANGUAGES: Record<string, Language> = {
     workflow: "ablauf|arbeitsablauf|schritt|vorgehen",
     rules: "regeln?\\b|sicherheit|grundsätze|vorgaben|richtlinien",
     orders:
-      "nie(?:mals)?\\b|immer\\b|stets|musst?\\b|müssen|darfs?t?\\b|dürfen|verboten|unbedingt|freigabe|wichtig|achtung",
+      "nie(?:mals)?\\b|immer\\b|stets|musst?\\b|müssen|darfs?t?\\b|dürfen|verboten|unbedingt|freigabe|wichtig|achtung|rückgängig",
     requests: "^(?:verwende|nutze|benutze|führe|schreibe|halte|vermeide|frage)n? |soll(?:te|en|st)?\\b",
     negations: "nie(?:mals)?\\b|nicht\\b|keine?[nmrs]?\\b|verboten|vermeiden?",
   },

@@ -12,7 +12,8 @@ const COMMAND =
 const GUARD = wordsFor(
   "you (?:must|should|need to|may not|cannot)|(?:must|should|shall) (?:not|never|always)|forbidden|prohibited|not allowed to|" +
     "(?:ask|tell|warn|show|confirm with|check with) (?:the )?(?:user|human|them)|(?:for|get|obtain|without|explicit|user['’]?s?) (?:approval|confirmation|consent|permission)|" +
-    "irreversibl[ey]|can(?:not|['’]t) be (?:undone|reversed|recovered)|permanently|destructive|data loss|under no circumstances|" +
+    "(?:ask|confirm|check) (?:before|first)|(?:call|run) \\S+ first|should only|only be (?:used|called|run)|(?:used?|called) only (?:if|when|after|once|by)|not to be (?:used|called|run)|with caution|be careful|" +
+    "irreversibl[ey]|not reversible|no undo|can(?:not|['’]t) be (?:undone|reversed|recovered)|permanently|destructive|data loss|under no circumstances|" +
     "the (?:only|sole) (?:place|way|one|class|module|function|file|caller|entry)|only \\S+(?: \\S+)? (?:may|should|is allowed)|alone may",
   "orders",
 );
@@ -43,10 +44,10 @@ export function startsWithVerb(line: string): boolean {
 
 /** Rarer than those above, or as often a noun, so they count only in a sentence that is judged by itself. */
 const OTHER_VERB =
-  /^[^\p{L}]*(?:annotate|assume|bump|catch|change|clean|close|commit|confirm|consider|convert|copy|cover|declare|edit|escape|explain|export|extract|fail|favou?r|finish|fix|format|give|group|handle|implement|import|indent|install|investigate|leave|let|limit|lint|log|look|mark|match|mention|merge|minimi[sz]e|mock|move|name|open|pass|pin|place|preserve|push|raise|rebase|record|refactor|reference|register|remember|rename|replace|reply|report|respect|respond|restart|reuse|review|rewrite|save|search|see|separate|sign|sort|split|squash|stay|stick|store|suggest|take|tell|throw|treat|try|validate|wait|work|wrap) /iu;
+  /^[^\p{L}]*(?:annotate|assume|be|bump|catch|change|clean|close|commit|confirm|consider|convert|copy|cover|declare|deploy|disable|edit|enable|encrypt|enforce|escape|explain|export|extract|fail|favou?r|finish|fix|format|give|group|handle|implement|import|indent|install|investigate|leave|let|limit|lint|log|look|mark|match|mention|merge|minimi[sz]e|mock|move|name|open|pass|pin|place|preserve|push|raise|rebase|record|refactor|reference|refrain|register|remember|rename|replace|reply|report|respect|respond|restart|reuse|review|rewrite|saniti[sz]e|save|search|see|separate|sign|sort|split|squash|stay|stick|store|suggest|take|tell|throw|treat|try|validate|wait|work|wrap) /iu;
 const AS_NOUN = /^\S+ &|^\S+ (?:of|(?:\S+ ){0,2}(?:is|are|was|has|have|can|will))\b|^[^\p{L}]*see /iu;
 const REQUEST = wordsFor(
-  "should|ought to|ha(?:ve|s) to|needs? to|please|(?:is|are) required|(?<!\\()requires?|(?:^|is |are |not )allowed|only (?:when|if)|^when (?:not )?to",
+  "should|ought to|ha(?:ve|s) to|needs? to|please|(?:is|are) required|(?<!\\()requires?|(?:^|is |are |not )allowed|only (?:when|if)|at (?:most|least)|no more than|^when (?:not )?to",
   "requests",
 );
 const STRESSED = /\b(?:ONLY|REQUIRED|NOT)\b/;
@@ -82,9 +83,14 @@ export function isOrder({ kind, text, leadIn, heading, isListed, isShell }: Stat
   return REQUEST.test(prose) || starts.some(isImperative);
 }
 
-/** Such as "Do not:" or "What to avoid". */
+const OF_THE_LIST =
+  /\b(?:(?:never|do not|don['’]t|must not|avoid)(?: do(?: here)?|(?: \w+){0,3} (?:these|the following)(?: \w+)?)?|forbidden|prohibited|not allowed):$/i;
+/** "Don't forget:" requires what it lists. */
+const REQUIRING = /\b(?:without|forget|skip|omit)\b/i;
+
+/** Such as "Do not:", "What to avoid" or "Never do any of the following:". */
 export function startsProhibitions({ text }: Statement): boolean {
-  return text.length <= 20 && forbids(text);
+  return !REQUIRING.test(text) && (text.length <= 20 ? forbids(text) : OF_THE_LIST.test(text));
 }
 
 const NEGATION = wordsFor("never|not|no|cannot|\\w+n['’]ts?|avoid|forbidden|prohibited", "negations");

@@ -2,7 +2,7 @@ import type { Difference } from "../../../shared/src/verify";
 import type { Statement } from "../documents/markdown/statements";
 import { forbids, hedges, isOrder, startsProhibitions } from "../documents/orders";
 import type { Home } from "./homes";
-import { isTurnedRound, nearestAmong, takesIn, type Candidate } from "./likeness";
+import { hasOtherNumber, isTurnedRound, nearestAmong, takesIn, type Candidate } from "./likeness";
 
 /** A statement in its file. */
 export interface Placed {
@@ -73,6 +73,7 @@ function judged(old: Statement, orders: boolean, heir?: Heir): Pick<Verdict, "fa
       return lost(`it ${isForbidden(old) ? "has left" : "has joined"} a list of what not to do`);
     if (isTurnedRound(old, now) && !isForbidden(old) && !isForbidden(now)) return lost("an order turned round");
   }
+  if (orders && hasOtherNumber(old, now)) return lost("an order with another number");
   if (orders && hedges(now.text) && !hedges(old.text)) return lost("an order made optional");
   if (!home.loads) return { fate: "reworded", fails: false };
   if (orders && !home.keepsOrders) return { fate: "deferred", fails: true, why: `an order that loads ${home.loads}` };

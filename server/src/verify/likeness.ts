@@ -12,6 +12,10 @@ const FILLERS = new Set(
   "a an the and or of to in on for with is are be it its they them this that these as at by".split(" "),
 );
 
+const NUMBER = /\d+(?:\.\d+)*/g;
+const THOUSANDS = /(?<=\d)[,_](?=\d{3})/g;
+const LABEL = /^(?:\p{L}+ #?)?[\d.]+[.:)] /u;
+
 /** Of the words of both. */
 const NEARLY = 0.5;
 /** A statement that was there before says something of its own, unless it is this close. */
@@ -47,6 +51,14 @@ export function takesIn(now: Statement, old: Statement): boolean {
 /** The same words, and only one of the two forbids. */
 export function isTurnedRound(old: Statement, now: Statement): boolean {
   return forbids(old.text) !== forbids(now.text) && likeness(old, now) >= THE_SAME;
+}
+
+/** Whether a number has given way to another. One that labels a step or a rule may change with its place. */
+export function hasOtherNumber(old: Statement, now: Statement): boolean {
+  const [was, is] = [old, now].map(
+    ({ text }): string[] => text.replace(LABEL, "").replace(THOUSANDS, "").match(NUMBER) ?? [],
+  );
+  return was!.some((each) => !is!.includes(each)) && is!.some((each) => !was!.includes(each));
 }
 
 export interface Candidate {

@@ -142,6 +142,17 @@ describe("shortening a docstring", () => {
     assert.match(descriptor.description!, /cannot be undone[^]*confirmed the id[^]*locks the table/);
   });
 
+  for (const guard of [
+    "There is no undo.",
+    "Use only when asked.",
+    "Call get_order first.",
+    "Ask before using this.",
+    "Use with caution.",
+  ]) {
+    it(`keeps "${guard}"`, () =>
+      assert.ok(shortened(module(OPENAI, `Find it.\n\n${DETAILS}\n${guard}`)).docstring?.text.includes(guard)));
+  }
+
   it("is held back where the guards alone are over the budget", () => {
     const guards = DETAILS.replaceAll("Detail", "Never change");
     assert.match(reasonOf({ "t.py": module(LANGCHAIN, `Find it.\n\n${guards}`) }), /22 lines of rules and warnings/);
