@@ -16,6 +16,10 @@ export const contextGrowth: Rule = {
       // A CLAUDE.md that links to AGENTS.md is not in the pull request.
       const source = workspace.read(workspace.realPath(file.path)) ?? new SourceText(file.path, "");
       const line = account.items.find(({ path, load }) => path === file.path && load === "always")?.line ?? 1;
+      const cause =
+        file.path === account.path
+          ? `The settings change its own prompt and tools by ${signedChange(file)}.`
+          : `This file is ${signedChange(file)}. Move what only some tasks need behind a link or into a skill.`;
       yield {
         source,
         span: source.lineSpan(line - 1),
@@ -25,7 +29,7 @@ export const contextGrowth: Rule = {
         message:
           `Since ${ref}, ${account.name} loads ${describeTotal({ ...account, tokens: after - before })} more on every call ` +
           `(${formatNumber(before)} to ${formatNumber(after)}, ${account.tokenizer}), and --max-growth allows ` +
-          `${formatNumber(maxGrowth)}. This file is ${signedChange(file)}. Move what only some tasks need behind a link or into a skill.`,
+          `${formatNumber(maxGrowth)}. ${cause}`,
       };
     }
   },
