@@ -222,12 +222,13 @@ describe("a plan", () => {
     const steps = [
       { prompt: "<command-name>/mcp__a__review</command-name>", use: ["ReadMcpResourceTool", { server: "b" }] },
       { use: ["Bash", { command: "cd skills/c && cat SKILL.md" }] },
+      { use: ["Agent", { subagent_type: "Code Reviewer" }] },
     ] as Step[];
     const question = { ...planQuestion(new Project({}).workspace, { folder: ROOT }), cache: scratchFolder() };
     const { all } = await readForPlan({ ...question, paths: [scratchFolder(recorded(1, () => steps))] });
     assert.deepEqual(
       [...all[0]!.used].filter((key) => !key.startsWith("tool ")),
-      ["server a", "server b", "skill c"],
+      ["server a", "server b", "skill c", "subagent Code Reviewer"],
     );
   });
 
@@ -304,7 +305,8 @@ describe("applying a plan", () => {
   const sessions = recorded(10, USUAL);
 
   it("is taken back to the byte, and a file that it made goes", async () => {
-    for (const files of [SKILLS, { ...SKILLS, [LOCAL]: MINE }]) {
+    const mixed = '{\r\n  "a": 1,\n  "permissions": { "deny": ["x"] },\n  "b": 2,\r\n  "c": 3\n}\n';
+    for (const files of [SKILLS, { ...SKILLS, [LOCAL]: MINE }, { ...SKILLS, [LOCAL]: mixed }]) {
       const project = new Project(files);
       const [before, planner] = [project.files, await project.planner(sessions)];
       for (const id of planner.chosen([])) await planner.apply(id);
@@ -327,6 +329,7 @@ describe("applying a plan", () => {
     project.workspace.fileSystem.writeFileSync(`${ROOT}/${LOCAL}`, '{ "model": "opus" }');
     await assert.rejects(planner.apply("claude-code/skill/idle"), /has changed since it was read/);
     assert.deepEqual([project.files[LOCAL], (await project.planner()).plan.applied], ['{ "model": "opus" }', []]);
+    assert.ok((await (await project.planner()).undo([]).next()).done);
   });
 
   it("can be taken back wherever it is killed", async () => {

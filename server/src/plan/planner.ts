@@ -120,7 +120,10 @@ export class Planner {
     const unknown = ids.find((id) => !entries.some((entry) => entry.id === id));
     if (unknown) throw new InputError(`No step ${unknown} was applied here.${nearest(unknown, entries)}`);
     for (const entry of entries.filter(({ id }) => ids.length === 0 || ids.includes(id)).reverse()) {
-      yield { title: entry.title, left: await undo(this.workspace, this.ledger, entry) };
+      // A step is recorded before it is made, which may then have failed.
+      const wasMade = isInForce(this.workspace, entry);
+      const left = await undo(this.workspace, this.ledger, entry);
+      if (wasMade || left.length > 0) yield { title: entry.title, left };
     }
   }
 

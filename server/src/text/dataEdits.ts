@@ -46,7 +46,7 @@ function inToml(source: SourceText, path: readonly string[], value: unknown): So
   return source.withEdits(editsBetween(source.text, [top, ...lines].flat().join("\n")));
 }
 
-/** The edits, by whole lines, that turn one text into another. */
+/** The edits, by lines, that turn one text into another. A line that is rewritten keeps its own ending. */
 export function editsBetween(before: string, after: string, offset = 0): TextEdit[] {
   const edits: TextEdit[] = [];
   for (const { added, removed, value } of diffLines(before, after)) {
@@ -55,7 +55,11 @@ export function editsBetween(before: string, after: string, offset = 0): TextEdi
     else if (added || removed) edits.push({ start: offset, end, text: added ? value : "" });
     offset = end;
   }
-  return edits;
+  return edits.map(({ start, end, text }) =>
+    end > start && text.endsWith("\n") && (end < offset || before.endsWith("\n"))
+      ? { start, end: end - 1, text: text.slice(0, -1) }
+      : { start, end, text },
+  );
 }
 
 function inJson(source: SourceText, path: readonly string[], value: unknown): SourceText {

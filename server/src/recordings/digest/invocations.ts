@@ -57,7 +57,8 @@ export function invokedBy(call: ToolCall): Invocation[] {
   if (Object.hasOwn(INVOKING_TOOLS, tool)) {
     const [kind, argument] = INVOKING_TOOLS[tool]!;
     const args = asObject(argumentsOf(call));
-    const name = /^\/?(\S+)/.exec(asText(args[argument] ?? args.command) ?? "")?.[1];
+    // Only a skill's name is followed by arguments.
+    const name = (kind === "skill" ? /^\/?(\S+)/ : /(.+)/).exec(asText(args[argument] ?? args.command) ?? "")?.[1];
     if (name) found.push({ kind, name });
   }
   // Codex calls tools from inside a script.
