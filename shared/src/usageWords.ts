@@ -58,11 +58,9 @@ export function unusedIn({ items }: UsageReport): Unused[] {
 }
 
 function remedyFor(unused: readonly UsedItem[]): string {
-  const settled = unused.filter(({ sessions }) => sessions >= ENOUGH_SESSIONS).length;
-  if (settled === 0) return "That is too few sessions to be sure.";
-  const which =
-    settled < unused.length ? `those with ${ENOUGH_SESSIONS} sessions or more` : settled > 1 ? "them" : "it";
-  return `To hide ${which}, run context-budget plan.`;
+  return unused.some(({ sessions }) => sessions >= ENOUGH_SESSIONS)
+    ? "To hide what can be hidden, run context-budget plan."
+    : "That is too few sessions to be sure.";
 }
 
 /** The dearest cause first. */

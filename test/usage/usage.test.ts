@@ -252,21 +252,18 @@ describe("usage: items", () => {
   });
 
   it("advises hiding only what enough sessions never used", async () => {
-    const remedyAfter = async (count: number, personal: Files = {}): Promise<string> => {
-      const sessions = (cwd: string): Files => ({
-        ...personal,
-        ...Object.fromEntries(
+    const remedyAfter = async (count: number): Promise<string> => {
+      const sessions = (cwd: string): Files =>
+        Object.fromEntries(
           Array.from({ length: count }, (_, id) => [
             `${claudeFolder(cwd)}/${id}.jsonl`,
             claudeSession([{ write: 1000 }], { cwd, id: `s${id}` }),
           ]),
-        ),
-      });
+        );
       return unusedIn(await usageOf(sessions, { ".claude/skills/idle/SKILL.md": skill("idle") }))[0]!.remedy;
     };
     assert.match(await remedyAfter(9), /too few sessions/);
-    assert.match(await remedyAfter(10), /To hide it, run context-budget plan\.$/);
-    assert.match(await remedyAfter(10, { ".claude/skills/mine/SKILL.md": skill("mine") }), /To hide them/);
+    assert.match(await remedyAfter(10), /To hide what can be hidden, run context-budget plan\.$/);
   });
 
   it("believes a session that records its listing, and shows what came from elsewhere", async () => {
