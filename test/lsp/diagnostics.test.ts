@@ -124,6 +124,12 @@ describe("diagnostics", () => {
     assert.deepEqual(editor.messages, [notices[0]]);
   });
 
+  it("let no wrong setting put a link into its warning", async () => {
+    const editor = await memoryServer({}, { settings: () => ({ tier: "[Mend it](command:workbench.action.quit)" }) });
+    await editor.connection.sendRequest(NOTICES);
+    assert.match(editor.messages[0]!, /\[mend it\] \(command:/i);
+  });
+
   it("show a fault in a configuration that is not open", async () => {
     const editor = await memoryServer({ "context-budget.yaml": "tier: small\nbudgets: { tool: { token: 100 } }\n" });
     const [problem] = await editor.diagnostics("context-budget.yaml", ["invalid-settings"]);

@@ -15,6 +15,7 @@ import type { Configuration } from "../api/settingsFiles";
 import { readEditorSettings } from "./editorSettings";
 import { pathOf, uriOf } from "./locations";
 import type { Session } from "./session";
+import { asText } from "./plainText";
 
 const SECTION = "contextBudget";
 
@@ -142,7 +143,7 @@ function reconfigure(session: Session, pushed?: unknown): void {
     );
     const fresh = problems.find(({ message }) => !session.settingProblems.some((known) => known.message === message));
     session.settingProblems = [...new Map(problems.map((each) => [each.message, each])).values()];
-    if (fresh) connection.window.showWarningMessage(fresh.message);
+    if (fresh) connection.window.showWarningMessage(asText(fresh.message));
   };
   session.configured = apply()
     .catch((error: unknown) => void connection.window.showErrorMessage(causeOf(error)))
