@@ -11,7 +11,7 @@ const PROJECT = [...BASE, "documents", "code", "runtimes", "files", "project"];
 /** What each folder of server/src may import, besides itself and shared/. docs/architecture.md gives the reasons. */
 const LAYERS = {
   "packageFiles.ts": ["errors"],
-  "threads.ts": ["errors", "packageFiles"],
+  "threads.ts": ["errors", "pace", "packageFiles"],
   text: BASE,
   files: BASE,
   documents: [...BASE, "files"],

@@ -1,7 +1,7 @@
 // The plan, at the top of the budget view.
 import { sumOf } from "../../shared/src/collections";
 import { formatDollars, formatNumber, formatPercent, listOf, quantity } from "../../shared/src/format";
-import { describeHolding, describeSaves, type AppliedStep, type Step } from "../../shared/src/plan";
+import { describeHolding, describeSaves, largestFirst, type AppliedStep, type Step } from "../../shared/src/plan";
 import {
   describeGains,
   describeLoss,
@@ -22,9 +22,7 @@ export function planRow(project: ProjectPlan, folder?: string): Row {
   const [id, name] = [`plan/${project.root}`, folder ? `Plan for ${folder}` : "Plan"];
   if (!project.plan) return textRow(`${id}/problem`, `${name}: ${project.problem}`, "warning");
   const { steps, saves, sessions, applied, habits, notes, priced_dollars: bill } = project.plan;
-  const largest = steps
-    .toSorted((a, b) => (b.saves?.dollars ?? 0) - (a.saves?.dollars ?? 0) || b.tokens - a.tokens)
-    .map((step) => stepRow(project, step));
+  const largest = steps.toSorted(largestFirst).map((step) => stepRow(project, step));
   const smaller = largest.length > MOST_STEPS + 1 ? largest.splice(MOST_STEPS) : [];
   const habitRows = habits.map(({ title, saves }, index) =>
     textRow(`${id}/habit${index}`, `${formatPercent(saves.dollars, bill)}  ${title}`, "person"),

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import type { Progress } from "../../shared/src/simulatorMessages";
 
 /** How a caller follows and stops long work. */
 export interface Control {
@@ -6,6 +7,17 @@ export interface Control {
   signal?: AbortSignal;
   /** The share done, from 0 to 1. Called some twenty times a second, and never for quick work. */
   onProgress?: (share: number) => void;
+}
+
+/** The same for work in several steps, each of which gives its name. */
+export interface Watch {
+  signal?: AbortSignal;
+  report(progress: Progress): void;
+}
+
+/** For one step. */
+export function controlOf(watch: Watch, task: string): Control {
+  return { signal: watch.signal, onProgress: (fraction) => watch.report({ task, fraction }) };
 }
 
 const SLICE_MS = 50;

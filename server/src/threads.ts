@@ -4,15 +4,10 @@ import { parentPort, Worker } from "node:worker_threads";
 import type { Progress } from "../../shared/src/simulatorMessages";
 import { causeOf, describeFailure, InputError } from "./errors";
 import { packageFile } from "./packageFiles";
-
-/** How a job tells of its progress and hears of a cancellation. */
-export interface JobWatch {
-  signal: AbortSignal;
-  report(progress: Progress): void;
-}
+import type { Watch } from "./pace";
 
 /** What a job takes and gives is plain data. */
-type Jobs = Record<string, (params: never, watch: JobWatch) => unknown>;
+type Jobs = Record<string, (params: never, watch: Watch) => unknown>;
 
 /** One without a job cancels the job with that id. */
 type Order = { id: number; name: string; params: unknown } | { id: number };
@@ -23,7 +18,7 @@ const PATIENCE_MS = 3000;
 
 interface Pending {
   order: Order;
-  report?: JobWatch["report"];
+  report?: Watch["report"];
   resolve(result: unknown): void;
   reject(error: Error): void;
 }
@@ -42,7 +37,7 @@ export class Thread<Served extends Jobs> {
   run<Name extends keyof Served & string>(
     name: Name,
     params: Parameters<Served[Name]>[0],
-    { signal, report }: Partial<JobWatch> = {},
+    { signal, report }: Partial<Watch> = {},
   ): Promise<Awaited<ReturnType<Served[Name]>>> {
     const order = { id: ++this.lastId, name, params };
     return new Promise((resolve, reject) => {

@@ -48,6 +48,11 @@ export function listOf(items: readonly string[], most = Infinity): string {
     : `${shown.slice(0, -1).join(comma)}${comma === "; " ? ";" : ""} and ${shown.at(-1)!}`;
 }
 
+/** As a JSON file or a command's output has it. */
+export function asJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
 /** As a POSIX shell would take it for one word. */
 export function shellWord(word: string): string {
   return /^[\w.][\w./@:-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -62,6 +62,10 @@ export function describeHolding({ holds, sessions }: AppliedStep): string {
   return holds === null ? `too soon to tell after ${since}` : `${holds ? "held" : "did not hold"} over ${since}`;
 }
 
+export function largestFirst(a: Step, b: Step): number {
+  return (b.saves?.dollars ?? 0) - (a.saves?.dollars ?? 0) || b.tokens - a.tokens;
+}
+
 export function sumOfSaves(all: readonly (Saves | null)[]): Saves | null {
   const known = all.filter((each) => each !== null);
   const sum = (key: keyof Saves): number => sumOf(known, (each) => each[key]);

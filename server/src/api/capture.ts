@@ -1,5 +1,5 @@
 // Running what the user names, to measure what its source cannot tell.
-import { quantity } from "../../../shared/src/format";
+import { asJson, quantity } from "../../../shared/src/format";
 import type { CaptureResult, ServerChoice } from "../../../shared/src/capture";
 import { describeTotal } from "../../../shared/src/items";
 import type { CaptureHost, CapturePlan } from "../capture/plan";
@@ -73,7 +73,7 @@ export async function runCapture(
 ): Promise<CaptureResult> {
   const { path } = plan;
   const { capture, remarks } = await plan.run(host);
-  await saveChange(workspace, writing(workspace, path, `${JSON.stringify(capture, null, 2)}\n`), [path]);
+  await saveChange(workspace, writing(workspace, path, asJson(capture)), [path]);
   const costs = capture.kind === "mcp" ? serverCosts(workspace, path, user) : commandCosts(workspace, path);
   return { path, costs, remarks };
 }

@@ -1,7 +1,7 @@
 // The words in which shells and the core speak of files.
 export { packageFile, readPackageFile } from "../packageFiles";
 export { countChars, offsetAfterChars } from "../text/counting";
-export { SourceText, type Span } from "../text/sourceText";
+export { offsetAfterEdits, SourceText, type Span } from "../text/sourceText";
 export type { FileSystem } from "../files/disk";
 export { canonicalPath, childPath, dirname, isWithin, nameOf, relative, resolve } from "../files/paths";
 export type { Workspace } from "../project/workspace";

@@ -3,9 +3,10 @@
 import { stringify } from "yaml";
 import type { ReplayReport } from "../../../shared/src/replay";
 import type { Exported, TargetChoice } from "../../../shared/src/simulatorMessages";
+import { controlOf, type Watch } from "../pace";
 import { Prices } from "../prices/prices";
 import type { Conversation } from "../recordings/conversation";
-import { sourceOf, type LoadedRecordings, type Watch } from "../simulator/chosenRecordings";
+import { sourceOf, type LoadedRecordings } from "../simulator/chosenRecordings";
 import { exportPolicy } from "../simulator/export";
 import { strategyModulesOf, type Policy } from "../simulator/policy";
 import { inspectCall, replayAll, type ConversationSource, type InspectedCall } from "../simulator/replay";
@@ -76,10 +77,10 @@ export async function tunePolicy(
   watch: Watch,
 ): Promise<Tuned> {
   const target = targetNamed(goal.target);
-  const onProgress = (fraction: number): void => watch.report({ task: "Tuning", fraction });
-  onProgress(0);
+  watch.report({ task: "Tuning", fraction: 0 });
   const options = await optionsFor(setup, watch);
-  const tuning = await tune(recordings.all, { fit: goal.fit, target, base: setup.policy }, { ...options, onProgress });
+  const watched = { ...options, ...controlOf(watch, "Tuning") };
+  const tuning = await tune(recordings.all, { fit: goal.fit, target, base: setup.policy }, watched);
   return {
     ...tuning,
     report: await replayAll(sourceOf(recordings, watch), tuning.policy, options),

@@ -1,1 +1,2 @@
-export { serve, Thread, type JobWatch } from "../threads";
+export { controlOf, type Watch } from "../pace";
+export { serve, Thread } from "../threads";

@@ -9,17 +9,12 @@ import { print } from "./terminal";
 /** For Claude Code's PostToolUse. It prints nothing unless the edit broke a budget. */
 export async function hook(): Promise<void> {
   const event = await json(process.stdin).catch(() => undefined);
-  const [file, before] = [
-    settingAt(event, ["tool_input", "file_path"]),
-    settingAt(event, ["tool_response", "originalFile"]),
-  ];
+  const file = settingAt(event, ["tool_input", "file_path"]);
+  const original = settingAt(event, ["tool_response", "originalFile"]);
   if (typeof file !== "string") throw new InputError("hook takes Claude Code's event for an edit, as JSON on stdin.");
   if (!/\.mdc?$/i.test(file)) return;
-  const findings = await brokenByEdit(
-    openWorkspace(),
-    absolutePath(file),
-    typeof before === "string" ? before : undefined,
-  );
+  const before = typeof original === "string" ? original : undefined;
+  const findings = await brokenByEdit(openWorkspace(), absolutePath(file), before);
   if (findings.length === 0) return;
   const lines = findings.map(
     (finding) => `${locationOf(finding).path}:${locationOf(finding).line}: ${finding.message}`,

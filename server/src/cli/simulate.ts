@@ -1,4 +1,4 @@
-import { quantity } from "../../../shared/src/format";
+import { asJson, quantity } from "../../../shared/src/format";
 import type { ReplayReport } from "../../../shared/src/replay";
 import * as api from "../api/replay";
 import { InputError } from "../api/errors";
@@ -64,8 +64,4 @@ async function format(report: ReplayReport, policy: api.Policy, flags: SimulateF
   if (flags.format === "json") return asJson(report);
   if (flags.format === "html") return (await import("./htmlReport")).htmlReport(report, policy);
   return replayAsText(report, { observing: flags.policy === undefined && flags.tier === undefined });
-}
-
-function asJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
 }

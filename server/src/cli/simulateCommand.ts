@@ -1,9 +1,10 @@
-import { InvalidArgumentError, Option, type Command } from "commander";
+import { InvalidArgumentError, type Command } from "commander";
 import { TIER_NAMES } from "../../../shared/src/tiers";
 import type * as Replay from "../api/replay";
 import type { ExportFlags } from "./export";
 import type { SimulateFlags } from "./simulate";
 import type { TuneFlags } from "./tune";
+import { formatOption } from "./options";
 
 const REPORT_FORMATS = ["text", "json", "html"] satisfies SimulateFlags["format"][];
 const POLICY_FORMATS = ["yaml", "python"] satisfies TuneFlags["format"][];
@@ -22,7 +23,7 @@ export function addSimulateCommand(program: Command): void {
     .option("--policy <file>", "a *.token-policy.yaml or .json (default: observe only)")
     .option("--tier <tier>", `the model's size, in place of the policy's: ${TIER_NAMES.join(", ")}`)
     .option(...AGENT)
-    .addOption(new Option("--format <format>", "how to print the report").choices(REPORT_FORMATS).default("text"))
+    .addOption(formatOption("report", REPORT_FORMATS))
     .option("--request <call>", "print that call's request after the reductions, as JSON", numberFromOne)
     .option("--conversation <number>", "replay only that conversation, counted from 1", numberFromOne)
     .action(async (paths: string[], flags: SimulateFlags) => {
@@ -40,7 +41,7 @@ export function addTuneCommand(program: Command): void {
     .option("--for <target>", "search only what this library or coding agent can carry (default: harnest)")
     .option(...AGENT)
     .addHelpText("after", listTargets)
-    .addOption(new Option("--format <format>", "how to print the policy").choices(POLICY_FORMATS).default("yaml"))
+    .addOption(formatOption("policy", POLICY_FORMATS))
     .action(async (paths: string[], flags: TuneFlags) => {
       const { tuneCommand } = await import("./tune");
       process.exitCode = await tuneCommand(paths, flags);

@@ -1,8 +1,7 @@
-import { LSPErrorCodes, ResponseError, type CancellationToken } from "vscode-languageserver";
 import { CAPTURE_SECONDS, CAPTURE_SERVERS, PLAN_CAPTURE, RUN_CAPTURE } from "../../../shared/src/capture";
 import type { Announcement, CaptureResult, CaptureTarget } from "../../../shared/src/capture";
 import type * as Capture from "../api/capture";
-import { describeFailure, InputError } from "../api/errors";
+import { InputError } from "../api/errors";
 import { canonicalPath } from "../api/files";
 import type { Session } from "./session";
 
@@ -10,23 +9,16 @@ import type { Session } from "./session";
 export function registerCapture(session: Session): void {
   const { connection, workspace } = session;
   let announced: { id: number; plan?: Capture.CapturePlan } = { id: 0 };
-  const handle = <Params>(
-    method: string,
-    answer: (api: typeof Capture, params: Params, token: CancellationToken) => unknown,
-  ): void =>
-    void connection.onRequest(method, async (params: Params, token: CancellationToken) => {
-      try {
-        if (!session.trusted) throw new InputError("A capture runs workspace code, so it needs a trusted workspace.");
-        await session.configured;
-        // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few sessions capture anything.
-        return await answer(require("../api/capture") as typeof Capture, params, token);
-      } catch (error) {
-        throw new ResponseError(LSPErrorCodes.RequestFailed, describeFailure(error));
-      }
-    });
+  const trustedApi = async (): Promise<typeof Capture> => {
+    if (!session.trusted) throw new InputError("A capture runs workspace code, so it needs a trusted workspace.");
+    await session.configured;
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- Few sessions capture anything.
+    return require("../api/capture") as typeof Capture;
+  };
 
-  handle(CAPTURE_SERVERS, (api) => api.serverChoices(workspace));
-  handle(PLAN_CAPTURE, (api, target: CaptureTarget): Announcement => {
+  session.handle(CAPTURE_SERVERS, async () => (await trustedApi()).serverChoices(workspace));
+  session.handle(PLAN_CAPTURE, async (target: CaptureTarget): Promise<Announcement> => {
+    const api = await trustedApi();
     const common = { folder: canonicalPath(target.folder), seconds: CAPTURE_SECONDS };
     const plan =
       "server" in target
@@ -35,16 +27,14 @@ export function registerCapture(session: Session): void {
     announced = { id: announced.id + 1, plan };
     return { id: announced.id, lines: plan.announcement };
   });
-  handle(RUN_CAPTURE, async (api, { id }: { id: number }, token): Promise<CaptureResult> => {
+  session.handle(RUN_CAPTURE, async ({ id }: { id: number }, signal): Promise<CaptureResult> => {
+    const api = await trustedApi();
     const { plan } = announced;
     if (!plan || id !== announced.id) throw new InputError("That capture has already run, or another has replaced it.");
     announced = { id };
-    const cancellation = new AbortController();
-    if (token.isCancellationRequested) cancellation.abort();
-    token.onCancellationRequested(() => cancellation.abort());
     const print = (text: string): void => connection.console.info(text.trimEnd());
     print(plan.announcement.join("\n"));
-    const result = await api.runCapture(workspace, plan, { signal: cancellation.signal, print });
+    const result = await api.runCapture(workspace, plan, { signal, print });
     print([...result.costs, ...result.remarks].join("\n"));
     session.changed.fire();
     return result;

@@ -19,16 +19,17 @@ import { registerSimulation } from "./simulation/register";
 import { registerStatus } from "./status";
 import { registerUsage } from "./usage";
 import { registerVerify } from "./verify";
+import { ConnectedEditor } from "./codeActions/editor";
 
 export function serve(connection: Connection, fileSystem: FileSystem = fs): Session {
   const session = new Session(connection, fileSystem);
-  const surveys = new Surveys(session);
+  const [surveys, editor] = [new Surveys(session), new ConnectedEditor(session)];
   registerLifecycle(session);
   registerDiagnostics(session);
   registerLenses(session);
   registerInlayHints(session);
   registerHover(session);
-  registerCodeActions(session);
+  registerCodeActions(session, editor);
   registerCompletion(session);
   registerLinks(session);
   registerStatus(session);
@@ -36,9 +37,9 @@ export function serve(connection: Connection, fileSystem: FileSystem = fs): Sess
   registerNotices(session);
   registerSimulation(session);
   registerUsage(session, surveys);
-  registerPlan(session, surveys);
+  registerPlan(session, surveys, editor);
   registerCapture(session);
-  registerVerify(session);
+  registerVerify(session, editor);
   connection.listen();
   return session;
 }

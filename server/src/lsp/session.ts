@@ -1,6 +1,9 @@
 import {
   Emitter,
+  LSPErrorCodes,
+  ResponseError,
   TextDocuments,
+  type CancellationToken,
   type ClientCapabilities,
   type CodeLens,
   type Connection,
@@ -8,12 +11,13 @@ import {
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { FIGURES_CHANGED, type Notice } from "../../../shared/src/messages";
-import { causeOf, InputError } from "../api/errors";
+import { causeOf, describeFailure, InputError } from "../api/errors";
 import { WatchedDisk, type FileSystem, type SourceText, type Workspace } from "../api/files";
 import { newWorkspace } from "../api/project";
 import { DEFAULT_DISPLAY } from "./editorSettings";
 import { pathOf, uriOf } from "./locations";
 import { asText } from "./plainText";
+import { signalOf } from "./cancellation";
 
 /** VS Code clips a notification to one line unless it has a button. */
 const DISMISS = { title: "OK" };
@@ -60,6 +64,18 @@ export class Session {
   /** As the editor spells it, since editors compare URIs as text. */
   uriOf(path: string): string {
     return this.openDocument(path)?.uri ?? uriOf(path);
+  }
+
+  /** For a request whose failure the editor shows to the user. */
+  handle<Params>(method: string, answer: (params: Params, signal: AbortSignal) => unknown): void {
+    this.connection.onRequest(method, async (params: Params, token: CancellationToken) => {
+      try {
+        return await answer(params, signalOf(token));
+      } catch (error) {
+        const code = token.isCancellationRequested ? LSPErrorCodes.RequestCancelled : LSPErrorCodes.RequestFailed;
+        throw new ResponseError(code, describeFailure(error));
+      }
+    });
   }
 
   /** Answers a request about one file. `ask` may run twice. A failure is logged, not shown on each keystroke. */

@@ -1,16 +1,10 @@
 import { sumOf } from "../../../shared/src/collections";
 import type { SkippedFile } from "../../../shared/src/replay";
-import type { Progress } from "../../../shared/src/simulatorMessages";
 import { InputError } from "../errors";
+import type { Watch } from "../pace";
 import type { Conversation } from "../recordings/conversation";
 import { RecordingFiles } from "../recordings/files";
 import type { ConversationSource, Replayable } from "./replay";
-
-/** How a shell follows and stops the work. */
-export interface Watch {
-  signal?: AbortSignal;
-  report(progress: Progress): void;
-}
 
 /** Of the work on a file that is read and then replayed. */
 const READING_SHARE = 0.3;

@@ -5,6 +5,7 @@ import { isObject } from "../../../shared/src/objects";
 import { InputError } from "../errors";
 import { insertion, type SourceText, type Span, type TextEdit } from "./sourceText";
 import { parseYaml, spanOfNode } from "./yaml";
+import { asJson } from "../../../shared/src/format";
 
 /**
  * The YAML or JSON file changed to hold `wanted`. Only the values that differ are touched, and no comment is
@@ -82,7 +83,7 @@ class Rewriter {
 
   private fillEmptyFile(value: unknown): TextEdit {
     const { text } = this.source;
-    const body = this.json ? `${JSON.stringify(value, null, 2)}\n` : stringify(value, { lineWidth: 0 });
+    const body = this.json ? asJson(value) : stringify(value, { lineWidth: 0 });
     return insertion(text.length, (text === "" || text.endsWith("\n") ? "" : "\n") + body);
   }
 

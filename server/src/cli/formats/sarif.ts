@@ -1,4 +1,5 @@
 import { version } from "../../../../package.json";
+import { asJson } from "../../../../shared/src/format";
 import type { Severity } from "../../../../shared/src/rules";
 import { RULE_SUMMARIES, type Finding } from "../../api/findings";
 import type { Project } from "../project";
@@ -14,8 +15,7 @@ export function sarifFormat(findings: readonly Finding[], project: Project): str
     columnKind: "utf16CodeUnits",
     results: findings.map((finding) => resultOf(finding, show)),
   };
-  const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return asJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] });
 }
 
 function resultOf(finding: Finding, show: (path: string) => string): object {

@@ -1,12 +1,13 @@
-import { shellWord } from "../../../../shared/src/format";
+import { asJson, shellWord } from "../../../../shared/src/format";
 import type { Plan } from "../../../../shared/src/plan";
 import { followLatestSessions } from "../../api/latestSessions";
 import { Planner, planQuestion, previewOf, readForPlan } from "../../api/plan";
+import { controlOf } from "../../api/threads";
 import { printDiff } from "../diff";
 import { absolutePath, cwd, openWorkspace, shownPath } from "../project";
 import { ProgressLine } from "../simulation/progress";
-import { colors, print, printable, printAside } from "../terminal";
-import { appliedText, planText } from "./text";
+import { print, printAside } from "../terminal";
+import { appliedText, planText, undoneText } from "./text";
 
 export interface PlanFlags {
   format: "text" | "json";
@@ -21,32 +22,21 @@ export interface PlanFlags {
 export async function plan(typedPaths: readonly string[], flags: PlanFlags): Promise<void> {
   const { format, days, apply, diff, undo } = flags;
   const workspace = openWorkspace();
-  const question = planQuestion(workspace, {
-    folder: cwd(),
-    paths: typedPaths.map(absolutePath),
-    days,
-    isShared: flags.shared,
-  });
+  const paths = typedPaths.map(absolutePath);
+  const question = planQuestion(workspace, { folder: cwd(), paths, days, isShared: flags.shared });
   const tell = format === "json" ? printAside : print;
   const idsOf = (given?: true | string[]): string[] => (Array.isArray(given) ? given : []);
   if (undo) {
     let count = 0;
     for await (const { title, left } of new Planner(workspace, question).undo(idsOf(undo))) {
-      tell(
-        [
-          `${colors.green("undone")}  ${printable(title)}`,
-          ...left.map((note) => `        ${printable(note)}`),
-          "",
-        ].join("\n"),
-      );
+      tell(undoneText(title, left));
       count++;
     }
     return tell(count > 0 ? "" : "No step was applied here.\n");
   }
 
   const line = new ProgressLine();
-  const onProgress = (fraction: number): void => line.report({ task: "Reading sessions", fraction });
-  const sessions = await readForPlan(question, { onProgress }).finally(() => line.clear());
+  const sessions = await readForPlan(question, controlOf(line, "Reading sessions")).finally(() => line.clear());
   await followLatestSessions(workspace);
   const planner = new Planner(workspace, question, sessions);
   const shown: Plan = {
@@ -62,9 +52,7 @@ export async function plan(typedPaths: readonly string[], flags: PlanFlags): Pro
   for (const id of ids) tell(appliedText(planner.titleOf(id), await planner.apply(id)));
   if (apply)
     tell(ids.length > 0 ? "It holds from your next session. To take it back: context-budget plan --undo\n" : nothing);
-  if (format === "json") print(`${JSON.stringify(shown, null, 2)}\n`, format);
-  else if (!apply)
-    print(
-      planText(shown, { all: flags.all, command: ["context-budget plan", ...typedPaths.map(shellWord)].join(" ") }),
-    );
+  const command = ["context-budget plan", ...typedPaths.map(shellWord)].join(" ");
+  if (format === "json") print(asJson(shown), format);
+  else if (!apply) print(planText(shown, { all: flags.all, command }));
 }

@@ -3,6 +3,7 @@ import { formatDollars, formatPercent, listOf, quantity, shellWord } from "../..
 import {
   describeHolding,
   describeSaves,
+  largestFirst,
   sumOfSaves,
   type AppliedStep,
   type Plan,
@@ -10,7 +11,7 @@ import {
 } from "../../../../shared/src/plan";
 import type { Change } from "../../api/fixes";
 import { shownPath } from "../project";
-import { wrapped } from "../simulation/layout";
+import { paragraphs, titled, wrapped } from "../simulation/layout";
 import { colors, printable } from "../terminal";
 
 const MOST_STEPS = { safe: 4, other: 4 };
@@ -31,40 +32,33 @@ export function planText(plan: Plan, { all, command }: { all?: boolean; command:
     const rows = largest.flatMap((step) => stepRows(step, bill));
     if (rest.length > 0)
       rows.push(row(figureOf(more, bill), `${quantity(rest.length, "smaller step")}: --all lists them`));
-    return some.length > 0 ? [colors.bold(title), ...rows] : [];
+    return titled(title, rows);
   };
-  const next = safe.length > 0 ? "" : other[0] && ` ${shellWord(other.toSorted(largestFirst)[0]!.id)}`;
   const blocks = [
     headline(plan),
     group("Safe: the model still gets all that it used", safe, MOST_STEPS.safe),
     group("Yours to choose", other, MOST_STEPS.other),
-    habits.length > 0
-      ? [
-          colors.bold("Habits, on top of that"),
-          ...habits.map((each) => row(figureOf({ ...each, tokens: 0 }, bill), each.title)),
-        ]
-      : [],
-    applied.length > 0 ? [colors.bold("Applied"), ...appliedRows(applied, all)] : [],
-    [
-      ...notes.map((note) => colors.yellow(printable(note))),
-      ...(next === undefined ? [] : [`Next: ${colors.bold(printable(`${command} --apply${next}`))}`]),
-      ...(next === undefined
-        ? []
-        : [
-            colors.dim(
-              `${next ? "" : "That makes the safe steps; name others by id. "}Add --diff to see it first. --undo takes it back.`,
-            ),
-          ]),
-    ],
+    titled(
+      "Habits, on top of that",
+      habits.map((each) => row(figureOf({ ...each, tokens: 0 }, bill), each.title)),
+    ),
+    titled("Applied", appliedRows(applied, all)),
+    [...notes.map((note) => colors.yellow(printable(note))), ...nextLines(steps, command)],
   ];
-  return `${blocks
-    .filter(({ length }) => length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n")}\n`;
+  return paragraphs(blocks);
 }
 
-function largestFirst(a: Step, b: Step): number {
-  return (b.saves?.dollars ?? 0) - (a.saves?.dollars ?? 0) || b.tokens - a.tokens;
+/** The safe steps need no name. Without any, it is the largest of the others. */
+function nextLines(steps: readonly Step[], command: string): string[] {
+  const [largest] = steps.toSorted(largestFirst);
+  if (!largest) return [];
+  const [id, meaning] = steps.some(({ safe }) => safe)
+    ? ["", "That makes the safe steps; name others by id. "]
+    : [` ${shellWord(largest.id)}`, ""];
+  return [
+    `Next: ${colors.bold(printable(`${command} --apply${id}`))}`,
+    colors.dim(`${meaning}Add --diff to see it first. --undo takes it back.`),
+  ];
 }
 
 function headline({ steps, saves, sessions, priced_dollars: bill }: Plan): string[] {
@@ -123,5 +117,14 @@ function row(figure: string, text: string): string {
 export function appliedText(title: string, changes: readonly Change[]): string {
   const files = changes.flatMap(({ source, writes }) => [source, ...writes].map(({ path }) => shownPath(path)));
   const lines = [`${title} (${listOf([...new Set(files)], 3)})`, ...changes.flatMap(({ notes }) => notes)];
-  return `${colors.green("applied")}  ${lines.map(printable).join("\n         ")}\n`;
+  return outcomeText("applied", lines);
+}
+
+export function undoneText(title: string, left: readonly string[]): string {
+  return outcomeText("undone", [title, ...left]);
+}
+
+function outcomeText(outcome: string, lines: readonly string[]): string {
+  const indent = " ".repeat(outcome.length + 2);
+  return `${colors.green(outcome)}  ${lines.map(printable).join(`\n${indent}`)}\n`;
 }

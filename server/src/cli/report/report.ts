@@ -1,4 +1,5 @@
 import { changesBetween } from "../../../../shared/src/changes";
+import { asJson } from "../../../../shared/src/format";
 import type { AccountSummary } from "../../../../shared/src/items";
 import { reportOn, standingAccounts } from "../../api/accounts";
 import { followLatestSessions } from "../../api/latestSessions";
@@ -42,7 +43,7 @@ function jsonReport({ accounts, savings, unread, user, since }: ShownReport): st
   const advice = savings.map((saving) => ({ ...saving, isSure: true, how: stepOf(saving) }));
   const removed =
     since && [...changes.values()].map(({ account: { id, name }, before }) => ({ id, name, always: before }));
-  return `${JSON.stringify({ version: 1, includes_user: user, agents, removed, savings: advice, unread }, null, 2)}\n`;
+  return asJson({ version: 1, includes_user: user, agents, removed, savings: advice, unread });
 }
 
 function withShownPath<Placed extends { path: string }>(placed: Placed): Placed {

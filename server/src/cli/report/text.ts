@@ -15,6 +15,7 @@ import {
   type Total,
 } from "../../../../shared/src/items";
 import { isPlainSkill, labelOf, partsOf, standingTotal } from "../../../../shared/src/standing";
+import { paragraphs, titled } from "../simulation/layout";
 import { colors, printable } from "../terminal";
 import { footnotesOf, looseSkillsOf, stepOf, type ShownReport } from "./wording";
 
@@ -40,8 +41,7 @@ export function textReport(report: ShownReport, all: boolean): string {
   const details = (all ? accounts.map(everyItem) : shown.filter(tellsMore).map(largestParts)).filter(
     (lines) => (room -= lines.length + 1) >= 0,
   );
-  const blocks = [...lead, ...details, footer].filter((lines) => lines.length > 0);
-  return `${blocks.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+  return paragraphs([...lead, ...details, footer]);
 }
 
 function foremost(accounts: AccountSummary[]): AccountSummary[] {
@@ -83,14 +83,10 @@ function overview(report: ShownReport, shown: AccountSummary[], others: number):
   });
   if (others > 0) rows.push(colors.dim(`${" ".repeat(18)}and ${quantity(others, "more account")}`));
   if (loose.length > 0) {
-    rows.push(
-      row(
-        totalOf(loose),
-        `${colors.bold(quantity(loose.length, "skill"))} ${colors.dim("(in no runtime's folder: their descriptions, once installed)")}`,
-      ),
-    );
+    const where = aside("in no runtime's folder: their descriptions, once installed");
+    rows.push(row(totalOf(loose), colors.bold(quantity(loose.length, "skill")) + where));
   }
-  return rows.length > 0 ? [colors.bold("Tokens on every call"), ...rows] : [];
+  return titled("Tokens on every call", rows);
 }
 
 function changesSince({ since }: ShownReport, most: number): string[] {
@@ -111,7 +107,7 @@ function advice(savings: readonly SavingSummary[]): string[] {
     `${formatNumber(saving.tokens).padStart(16)}  ${printable(saving.title)} ${colors.dim(`(${printable(saving.accounts.join(", "))})`)}`,
     colors.dim(`${" ".repeat(18)}${printable(stepOf(saving))}`),
   ]);
-  return rows.length > 0 ? [colors.bold("What would save most, on every call"), ...rows] : [];
+  return titled("What would save most, on every call", rows);
 }
 
 function largestParts(account: AccountSummary): string[] {

@@ -2,7 +2,7 @@ import { formatNumber, listed, quantity } from "../../../../shared/src/format";
 import { isDispatched } from "../../../../shared/src/replay";
 import type { Budget, CallReport, ConversationReport, ReplayReport } from "../../../../shared/src/replay";
 import { colors } from "../terminal";
-import { conversationName, more, shortName, table } from "./layout";
+import { conversationName, more, shortName, table, titled } from "./layout";
 
 const MOST_EVENTS = 5;
 const MOST_VALUES = 3;
@@ -30,7 +30,7 @@ function events(
     const who = agent === report.agents[0]!.name ? "" : `, ${shortName(agent, 24)}`;
     return [colors.dim(`${where}run ${run}, call ${call}${who}`), what];
   });
-  return rows.length > 0 ? [colors.bold(title), ...table(rows, [0, 1]), ...more(found.length - rows.length)] : [];
+  return titled(title, [...table(rows, [0, 1]), ...more(found.length - rows.length)]);
 }
 
 function stopsIn(report: ConversationReport): Event[] {

@@ -7,7 +7,7 @@ import { colors, printable } from "../terminal";
 /** Rows in columns. Those in `left` are aligned left, and the others, which hold figures, right. */
 export function table(rows: readonly (readonly string[])[], left: readonly number[] = [0]): string[] {
   const width = (cell: string): number => countChars(stripVTControlCharacters(cell));
-  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => width(row[column] ?? ""))));
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => width(row[column] ?? ""))));
   return rows.map((row) => {
     const cells = row.map((cell, column) => {
       const padding = " ".repeat(widths[column]! - width(cell));
@@ -15,6 +15,16 @@ export function table(rows: readonly (readonly string[])[], left: readonly numbe
     });
     return `  ${cells.join("   ")}`.trimEnd();
   });
+}
+
+/** Nothing without rows. */
+export function titled(title: string, rows: readonly string[]): string[] {
+  return rows.length > 0 ? [colors.bold(title), ...rows] : [];
+}
+
+/** With a blank line between two blocks. An empty one takes no room. */
+export function paragraphs(blocks: readonly (readonly string[])[]): string {
+  return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
 
 export function wrapped(text: string, columns: number): string[] {

@@ -8,7 +8,7 @@ import { describeCost, describeCounters, headline } from "../../../../shared/src
 import { withTotals } from "../../../../shared/src/shownReport";
 import { colors, printable } from "../terminal";
 import { eventSections } from "./eventsText";
-import { conversationName, more, shortName, table, wrapped } from "./layout";
+import { conversationName, more, paragraphs, shortName, table, titled, wrapped } from "./layout";
 
 const MOST_ROWS = 10;
 const BAR_CELLS = 20;
@@ -41,7 +41,7 @@ export function replayAsText(report: ReplayReport, { observing }: { observing: b
       .flatMap((text) => paragraph(text.trim()))
       .map(colors.dim),
   ];
-  return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
+  return paragraphs(sections);
 }
 
 /** Each warning once, however many conversations have it. */
@@ -127,7 +127,7 @@ function savings(summary: ReplaySummary): string[] {
     formatNumber(saved),
     `${saved < 0 ? "adds " : ""}${formatPercent(Math.abs(saved), summary.totals.input_before)}`,
   ]);
-  return rows.length > 0 ? [colors.bold("Tokens saved, by setting"), ...table(rows)] : [];
+  return titled("Tokens saved, by setting", table(rows));
 }
 
 function composition({ report: { summary }, observing }: View): string[] {
@@ -145,8 +145,7 @@ function composition({ report: { summary }, observing }: View): string[] {
       ...(observing ? [] : [formatNumber(after), change(before, after)]),
     ];
   });
-  const title = colors.bold(observing ? "What fills the input" : "What fills the input, before and after");
-  return rows.length > 0 ? [title, ...table(rows, [0, 1])] : [];
+  return titled(observing ? "What fills the input" : "What fills the input, before and after", table(rows, [0, 1]));
 }
 
 function agents({ report: { transcripts: reports }, observing }: View): string[] {

@@ -10,7 +10,7 @@ import {
 } from "../../../../shared/src/usage";
 import type { Cost, UsageReport, UsedItem } from "../../../../shared/src/usage";
 import { caveatsOf, describeBill, missesByCause, unusedIn } from "../../../../shared/src/usageWords";
-import { shortName, table } from "../simulation/layout";
+import { paragraphs, shortName, table } from "../simulation/layout";
 import { colors, printable } from "../terminal";
 
 const MOST_ROWS = 10;
@@ -23,10 +23,9 @@ const KIND_NAMES: Partial<Record<UsedItem["kind"], string>> = {
 };
 
 /** What to do comes first, then where the dollars went. */
-export function usageText(report: UsageReport, all = false): string[] {
+export function usageText(report: UsageReport, all = false): string {
   const text = new UsageText(report, all);
-  const sections = [...text.unused(), text.misses(), text.parts(), text.others(), text.notes()];
-  return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
+  return paragraphs([...text.unused(), text.misses(), text.parts(), text.others(), text.notes()]);
 }
 
 class UsageText {

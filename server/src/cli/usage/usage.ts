@@ -1,5 +1,6 @@
-import { quantity } from "../../../../shared/src/format";
+import { asJson, quantity } from "../../../../shared/src/format";
 import { measureUsage, sessionFolders, usageQuestion } from "../../api/usage";
+import { controlOf } from "../../api/threads";
 import { absolutePath, cwd, openWorkspace } from "../project";
 import { ProgressLine } from "../simulation/progress";
 import { complain, printable } from "../terminal";
@@ -16,14 +17,13 @@ const MOST_NAMED = 10;
 export async function usage(typedPaths: readonly string[], { format, days, all }: UsageFlags): Promise<string> {
   const question = await usageQuestion(openWorkspace(), { folder: cwd(), paths: typedPaths.map(absolutePath), days });
   const line = new ProgressLine();
-  const onProgress = (fraction: number): void => line.report({ task: "Reading sessions", fraction });
-  const report = await measureUsage(question, { onProgress }).finally(() => line.clear());
+  const report = await measureUsage(question, controlOf(line, "Reading sessions")).finally(() => line.clear());
   const named = all ? report.skipped : report.skipped.slice(0, MOST_NAMED);
   for (const { path, reason } of named) complain(`Skipped ${path}: ${reason}`);
   if (named.length < report.skipped.length)
     complain(`Skipped ${quantity(report.skipped.length - named.length, "more file")}.`);
-  if (format === "json") return `${JSON.stringify(report, null, 2)}\n`;
-  if (report.calls > 0) return `${usageText(report, all).join("\n")}\n`;
+  if (format === "json") return asJson(report);
+  if (report.calls > 0) return usageText(report, all);
   const when = days === undefined ? "" : ` in the last ${quantity(days, "day")}`;
   if (typedPaths.length > 0) return `No call was made${when}.\n`;
   const folders = sessionFolders(question.home).map((folder) => `  ${printable(folder)}\n`);

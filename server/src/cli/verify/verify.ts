@@ -1,3 +1,4 @@
+import { asJson } from "../../../../shared/src/format";
 import { projectAt, projectOf } from "../../api/project";
 import { verifyProject } from "../../api/verify";
 import { openProject, shownPath } from "../project";
@@ -22,7 +23,7 @@ export async function verify({ since, all = false, format }: VerifyFlags): Promi
   }));
   if (format === "json") {
     const listed = changes.map(({ start, end, ...change }) => change);
-    print(`${JSON.stringify({ version: 1, accounts, changes: listed, notes }, null, 2)}\n`, format);
+    print(asJson({ version: 1, accounts, changes: listed, notes }), format);
   } else print(verificationText({ accounts, changes, notes }, since, all));
   return changes.some(({ fails }) => fails) ? 1 : 0;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { SYNTAXES, type Card } from "../../documents/card";
 import { isRefusal, type ListingEntry, type Place, type Refusal, type Shelf } from "../../runtimes/runtime";
 import { childPath, dirname } from "../../files/paths";
-import { type Workspace } from "../../project/workspace";
+import type { Workspace } from "../../project/workspace";
 import { cardAt, MAY_BE_SHELVED, placesUnder } from "../readers/cards";
 import { perReader, pluginReadersOf, readersOver, type Reader } from "../readers/readers";
 

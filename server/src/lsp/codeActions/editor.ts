@@ -3,7 +3,7 @@ import type { WorkspaceEdit } from "vscode-languageserver";
 import type { Change, Editor } from "../../api/fixes";
 import { pathOf } from "../locations";
 import type { Session } from "../session";
-import { offsetAfterEdits } from "../../text/sourceText";
+import { offsetAfterEdits } from "../../api/files";
 
 /** The editor at the other end of the connection, as saving a change needs it. */
 export class ConnectedEditor implements Editor {

@@ -4,14 +4,14 @@ import { saveChange, titleOf, versionsOf } from "../../api/fixes";
 import type { Session } from "../session";
 import { actionsAt, APPLY_FIX, PREVIEW_FIX, type Choice } from "./actions";
 import { changeFor, type ChosenFix } from "./chosenFix";
-import { ConnectedEditor } from "./editor";
+import type { ConnectedEditor } from "./editor";
 import { Leftovers } from "./leftovers";
 import { choose, showPreview } from "./preview";
 
 /** An editor asks at every keystroke. Waiting lets diagnostics go first, and lets it cancel what is out of date. */
 const CURSOR_REST_MS = 100;
 
-export function registerCodeActions(session: Session): void {
+export function registerCodeActions(session: Session, editor: ConnectedEditor): void {
   const { connection, workspace, changed } = session;
   session.capabilities.codeActionProvider = {
     codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorExtract, CodeActionKind.RefactorRewrite],
@@ -22,7 +22,7 @@ export function registerCodeActions(session: Session): void {
     return session.answer(params.textDocument.uri, (source) => actionsAt(session, source, params));
   });
 
-  const [editor, leftovers] = [new ConnectedEditor(session), new Leftovers(session)];
+  const leftovers = new Leftovers(session);
   session.commands.set(APPLY_FIX, (chosen: ChosenFix) =>
     session.inTurn(async () => {
       const { change, path } = await changeFor(session, chosen);

@@ -13,14 +13,14 @@ import {
 import { InputError } from "../../api/errors";
 import { settingEffectsIn } from "../../api/settingEffects";
 import { applyStep, undoStep, versionsAfter, type Recipe } from "../../api/steps";
-import { ConnectedEditor } from "../codeActions/editor";
+import type { ConnectedEditor } from "../codeActions/editor";
 import { showPreview } from "../codeActions/preview";
 import { lensAt, pathOf, uriOf } from "../locations";
 import type { Session } from "../session";
 import type { Surveys } from "./surveys";
 
 /** The plan in the budget view, and in the lenses of a runtime's settings. */
-export function registerPlan(session: Session, surveys: Surveys): void {
+export function registerPlan(session: Session, surveys: Surveys, editor: ConnectedEditor): void {
   const { connection, workspace, commands } = session;
   const planOf = (root?: string): Plan | undefined => surveys.latest?.plans.find((each) => each.root === root)?.plan;
   const rootOf = (address?: StepAddress): string => {
@@ -61,7 +61,6 @@ export function registerPlan(session: Session, surveys: Surveys): void {
       });
     }),
   );
-  const editor = new ConnectedEditor(session);
   commands.set(APPLY_STEP, (address: StepAddress) =>
     changing(() => applyStep(workspace, stepAt(address).recipe, editor)),
   );

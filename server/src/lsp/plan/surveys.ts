@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { causeOf } from "../../api/errors";
 import { surveyQuestion, type Survey, type SurveyQuestion } from "../../api/survey";
-import { Thread, type JobWatch } from "../../api/threads";
+import { Thread, type Watch } from "../../api/threads";
 import type { Session } from "../session";
 import type { PlanJobs } from "./worker";
 
@@ -27,20 +27,20 @@ export class Surveys {
   }
 
   /** From here on, the sessions are followed as they grow. Rejects if the user cancels. */
-  async readSessions(sessions: NonNullable<SurveyQuestion["sessions"]>, watch: JobWatch): Promise<void> {
+  async readSessions(sessions: NonNullable<SurveyQuestion["sessions"]>, watch: Watch): Promise<void> {
     await this.refresh(sessions, watch);
     if (!this.sessions) this.session.inBackground(this.followSessions());
     this.sessions = sessions;
   }
 
-  async refresh(sessions = this.sessions, watch?: JobWatch): Promise<void> {
+  async refresh(sessions = this.sessions, watch?: Watch): Promise<void> {
     const { workspace } = this.session;
     this.isStale = false;
     this.running++;
     const survey = await this.thread
       .run("survey", surveyQuestion(workspace, sessions), watch)
       .catch((error: unknown): Survey => {
-        watch?.signal.throwIfAborted();
+        watch?.signal?.throwIfAborted();
         return { plans: workspace.options.roots.map((root) => ({ root, problem: causeOf(error) })), recipes: [] };
       })
       .finally(() => this.running--);

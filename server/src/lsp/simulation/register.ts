@@ -1,4 +1,3 @@
-import { LSPErrorCodes, ResponseError, type CancellationToken } from "vscode-languageserver";
 import {
   SIMULATOR_PROGRESS,
   type ParamsOf,
@@ -9,10 +8,8 @@ import {
 } from "../../../../shared/src/simulatorMessages";
 import * as api from "../../api/replay";
 import { agentChoices, replayInputs } from "../../api/replayInputs";
-import { causeOf } from "../../api/errors";
 import { canonicalPath, packageFile } from "../../api/files";
 import { Thread } from "../../api/threads";
-import { signalOf } from "../cancellation";
 import type { Session } from "../session";
 import { simulationLenses } from "./lenses";
 import type { Job, ReplayJobs } from "./worker";
@@ -29,25 +26,16 @@ export function registerSimulation(session: Session): void {
   const thread = new Thread<ReplayJobs>("replayWorker");
   const handle = <Method extends SimulatorMethod>(
     method: Method,
-    answer: (params: ParamsOf<Method>, token: CancellationToken) => ResultOf<Method> | Promise<ResultOf<Method>>,
-  ): void => {
-    connection.onRequest(method, async (params: ParamsOf<Method>, token: CancellationToken) => {
-      try {
-        return await answer(params, token);
-      } catch (error) {
-        const code = token.isCancellationRequested ? LSPErrorCodes.RequestCancelled : LSPErrorCodes.RequestFailed;
-        throw new ResponseError(code, causeOf(error));
-      }
-    });
-  };
+    answer: (params: ParamsOf<Method>, signal: AbortSignal) => ResultOf<Method> | Promise<ResultOf<Method>>,
+  ): void => session.handle(method, answer);
   const inThread =
     <Name extends keyof ReplayJobs>(name: Name) =>
     async (
       params: Scenario & Omit<Parameters<ReplayJobs[Name]>[0], keyof Job>,
-      token: CancellationToken,
+      signal: AbortSignal,
     ): Promise<Awaited<ReturnType<ReplayJobs[Name]>>> => {
       const job = { ...params, ...(await jobFor(session, params)) } as Parameters<ReplayJobs[Name]>[0];
-      const watch = { signal: signalOf(token), report };
+      const watch = { signal, report };
       if (job.strategyFolder === undefined || !api.namesStrategies(job.policy)) return thread.run(name, job, watch);
       // A thread would keep the modules as it first loaded them, with all that they import and remember.
       const own = new Thread<ReplayJobs>("replayWorker");

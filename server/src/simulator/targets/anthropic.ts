@@ -1,4 +1,4 @@
-import { formatNumber } from "../../../../shared/src/format";
+import { asJson, formatNumber } from "../../../../shared/src/format";
 import { InputError } from "../../errors";
 import { CLEAR_DEFAULTS } from "../stages/clearToolResults";
 import type { Target } from "./target";
@@ -42,6 +42,6 @@ export const anthropic: Target = {
       },
       summarize && { type: "compact_20260112", trigger: inputTokens(summarize.trigger_tokens) },
     ];
-    return `${JSON.stringify({ context_management: { edits: edits.filter(Boolean) } }, null, 2)}\n`;
+    return asJson({ context_management: { edits: edits.filter(Boolean) } });
   },
 };

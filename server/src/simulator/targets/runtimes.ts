@@ -1,5 +1,5 @@
 import { stringify as asToml } from "smol-toml";
-import { formatNumber } from "../../../../shared/src/format";
+import { asJson, formatNumber } from "../../../../shared/src/format";
 import { sameSettings, withSetting, type Settings } from "../../../../shared/src/settingsTree";
 import { InputError } from "../../errors";
 import { listedWindow } from "../../prices/table";
@@ -54,7 +54,7 @@ export const runtimeTargets = RUNTIMES.flatMap((runtime): Target[] => {
           }
           return path ? withSetting(all, path, value) : all;
         }, {});
-        return file.endsWith(".toml") ? asToml(values) : `${JSON.stringify(values, null, 2)}\n`;
+        return file.endsWith(".toml") ? asToml(values) : asJson(values);
       },
     },
   ];
