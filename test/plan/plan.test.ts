@@ -166,7 +166,7 @@ describe("a plan", () => {
     const sessions = Array.from({ length: 10 }, (_, day) => {
       const session = opencodeSession(
         [["assistant", [ran("parcel-db_track", "Here.")], { tokens }]],
-        Date.now() + day * DAY,
+        Date.now() + (day + 1) * DAY,
       );
       return [`${day}.json`, JSON.stringify(session)] as const;
     });
@@ -332,6 +332,39 @@ describe("applying a plan", () => {
     assert.ok((await (await project.planner()).undo([]).next()).done);
   });
 
+  it("keeps the record of a step that another run is about to make", async () => {
+    const project = new Project(SKILLS);
+    const [before, planner] = [project.files, await project.planner(sessions)];
+    await planner.apply("claude-code/skill/idle");
+    project.write(LOCAL, "{}\n");
+    await planner.apply("claude-code/own-tools");
+    project.write(LOCAL, project.files[LOCAL]!.replace("{", '{ "skillOverrides": { "idle": "user-invocable-only" },'));
+    assert.deepEqual([await project.undo(), project.files], [[], before]);
+  });
+
+  it("keeps the first record of another run, made since this one looked", async () => {
+    const project = new Project(SKILLS);
+    const [before, slow] = [project.files, await project.planner(sessions)];
+    const { fileSystem, options } = project.workspace;
+    project.workspace = newWorkspace(fileSystem, options);
+    await (await project.planner(sessions)).apply("claude-code/skill/idle");
+    await assert.rejects(slow.apply("claude-code/own-tools"));
+    project.workspace = newWorkspace(fileSystem, options);
+    assert.deepEqual([await project.undo(), project.files], [[], before]);
+  });
+
+  it("leaves moved text whose pointer was reworded, and takes back the other steps", async () => {
+    const project = new Project({
+      ...SKILLS,
+      "CLAUDE.md": `## Examples\n\n\`\`\`ts\n${numberedLines(90, "// call")}\`\`\`\n`,
+    });
+    await (await project.planner(sessions)).apply("claude-code/skill/idle");
+    await (await project.planner()).apply("text/CLAUDE.md/reference");
+    project.write("CLAUDE.md", "See [these](agent-docs/examples.md).\n");
+    assert.match((await project.undo()).join(), /^CLAUDE\.md is left/);
+    assert.deepEqual([LOCAL in project.files, "agent-docs/examples.md" in project.files], [false, true]);
+  });
+
   it("can be taken back wherever it is killed", async () => {
     const sound = new Project({ ...SKILLS, [LOCAL]: MINE });
     const before = sound.files;
@@ -409,6 +442,8 @@ describe("applying a plan", () => {
     assert.deepEqual([plan("--apply").status, git(root, "status", "--porcelain")], [0, ""]);
     assert.ok((JSON.parse(plan("--format", "json").stdout) as Plan).applied.length > 1);
     plan("--undo");
+    write(root, ".gitignore", "!.claude/*.json\n");
+    assert.match(plan("--apply").stderr, /\.gitignore:1:!\.claude\/\*\.json shows .* to git/);
     write(root, LOCAL, "{}");
     git(root, "add", "--force", LOCAL);
     assert.match(plan("--apply").stderr, /Git tracks .*use --shared/);

@@ -68,7 +68,8 @@ export async function apply(
   { changes, entry }: Prepared,
   editorFor?: (change: Change) => Editor | undefined,
 ): Promise<void> {
-  await ledger.save([...ledger.entries.filter((each) => isInForce(workspace, each)), entry]);
+  // Another step that is not in the files may be one that a second run is about to make.
+  await ledger.save([...ledger.entries.filter((each) => each.id !== entry.id || isInForce(workspace, each)), entry]);
   for (const change of changes) await saveChange(workspace, change, [change.source.path], editorFor?.(change));
 }
 
@@ -94,10 +95,10 @@ export async function undo(workspace: Workspace, ledger: Ledger, entry: LedgerEn
   if (reverse) {
     const restored = restoredText(workspace, reverse);
     if (restored === false)
-      throw new InputError(
-        `Cannot undo ${entry.id}: ${shortName(workspace, reverse.file)} has changed there since. No text is lost.`,
+      left.push(
+        `${shortName(workspace, reverse.file)} is left, since it has been changed there since. No text is lost.`,
       );
-    changes.push({ ...changeTo(workspace, new SourceText(reverse.file, restored), title), removes: created });
+    else changes.push({ ...changeTo(workspace, new SourceText(reverse.file, restored), title), removes: created });
   }
   for (const change of changes) await saveChange(workspace, change, [change.source.path]);
   await ledger.save(ledger.entries.filter(({ id, at }) => id !== entry.id || at !== entry.at));
@@ -142,9 +143,16 @@ function keptFromGit(workspace: Workspace, reader: Reader, file: string): Change
   const [exclude] = top && isPersonal && !isPrivate(workspace, file) ? workspace.repositoryAt(top).excludeFiles() : [];
   if (!exclude) return [];
   const name = relative(workspace.realPath(top!), workspace.realPath(file));
-  if (new Git(top!).text("ls-files", "--", `:(literal)${name}`)) {
+  const git = new Git(top!);
+  if (git.text("ls-files", "--", `:(literal)${name}`)) {
     throw new InputError(`Git tracks ${name}, so your own settings would be committed. Untrack it, or use --shared.`);
   }
+  // Only a rule with a "!" can match here, and it would beat ours.
+  const rule = git.text("check-ignore", "--verbose", "--", name)?.split("\t")[0];
+  if (rule)
+    throw new InputError(
+      `${rule} shows ${name} to git, so your own settings could be committed. Have git ignore it, or use --shared.`,
+    );
   const text = (workspace.read(exclude)?.text ?? "").replace(/[^\n]$/, "$&\n");
   return [
     changeTo(

@@ -49,10 +49,10 @@ export class Ledger {
 
   /** The oldest first. */
   get entries(): LedgerEntry[] {
-    if (!this.workspace.exists(this.path)) return [];
-    const source = this.workspace.read(this.path);
+    // It is read even where it is absent, so that `save` starts from the same version and not from another run's.
+    const [exists, source] = [this.workspace.exists(this.path), this.workspace.read(this.path)];
     // A run that was killed may have left it empty.
-    if (source?.text === "") return [];
+    if (source ? source.text === "" : !exists) return [];
     const read = source && schemaOf(z).safeParse(parseValues(source).values);
     if (read?.success) return read.data.applied;
     throw new InputError(
