@@ -86,7 +86,8 @@ function rowsOf({ accounts, changes }: VerifyResult): Row[] {
     const row = {
       label: `${change.fails ? "$(error) " : ""}${plain(change.text)}`,
       detail: plain(detail.filter(Boolean).join(" · ")),
-      ...{ buttons, change },
+      buttons,
+      change,
     };
     const isFirst = index === 0 || titleOfFate(changes[index - 1]!) !== titleOfFate(change);
     return isFirst ? [{ label: titleOfFate(change), kind: vscode.QuickPickItemKind.Separator }, row] : [row];

@@ -17,19 +17,18 @@ export function replayReport(reports: ConversationReport[], skipped: SkippedFile
 }
 
 function summarize(reports: readonly ConversationReport[]): ReplaySummary {
-  const sum = (figure: (report: ConversationReport) => number): number => sumOf(reports, figure);
-  const total = (key: keyof Totals): number => sum(({ totals }) => totals[key]!);
+  const total = (key: keyof Totals): number => sumOf(reports, ({ totals }) => totals[key]!);
   const peak = (key: keyof Totals): number => maxOf(reports, ({ totals }) => totals[key]!);
   const ifKnown = (key: keyof Totals): number | null =>
     reports.some(({ totals }) => totals[key] === null) ? null : total(key);
   const sent = (holds: (call: CallReport) => boolean): number =>
-    sum(({ calls }) => calls.filter((call) => isDispatched(call) && holds(call)).length);
+    sumOf(reports, ({ calls }) => calls.filter((call) => isDispatched(call) && holds(call)).length);
   const stages = Object.keys(reports[0]?.saved_by_stage ?? {});
   return {
     conversations: reports.length,
-    calls: sum(({ calls }) => calls.length),
-    turns: sum(({ turns }) => turns),
-    aborts: sum(({ aborts }) => aborts.length),
+    calls: sumOf(reports, ({ calls }) => calls.length),
+    turns: sumOf(reports, ({ turns }) => turns),
+    aborts: sumOf(reports, ({ aborts }) => aborts.length),
     sent_over_budget: sent(({ exceeded }) => exceeded.length > 0),
     outputs_cut: sent(({ output_cut }) => output_cut),
     calls_with_cut_results: sent(({ results_cut }) => results_cut > 0),
@@ -48,7 +47,9 @@ function summarize(reports: readonly ConversationReport[]): ReplaySummary {
       calls_with_loss: total("calls_with_loss"),
     },
     unpriced: [...new Set(reports.flatMap(({ unpriced }) => unpriced))],
-    saved_by_stage: Object.fromEntries(stages.map((stage) => [stage, sum((report) => report.saved_by_stage[stage]!)])),
+    saved_by_stage: Object.fromEntries(
+      stages.map((stage) => [stage, sumOf(reports, (report) => report.saved_by_stage[stage]!)]),
+    ),
     composition: mergeShares(reports.flatMap(({ composition }) => composition)),
   };
 }

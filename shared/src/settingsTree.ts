@@ -1,4 +1,4 @@
-import { isObject } from "./objects";
+import { asObject, isObject } from "./objects";
 
 /** Settings as the author wrote them: nested plain values, with no defaults filled in. */
 export type Settings = Record<string, unknown>;
@@ -10,7 +10,7 @@ export function settingAt(settings: unknown, path: readonly string[]): unknown {
 /** A copy with `value` at `path`. Undefined removes the key. */
 export function withSetting(settings: unknown, [key, ...rest]: readonly string[], value: unknown): Settings {
   const child = rest.length > 0 ? withSetting(settingAt(settings, [key!]), rest, value) : value;
-  const changed = { ...(isObject(settings) ? settings : {}), [key!]: child };
+  const changed = { ...asObject(settings), [key!]: child };
   if (child === undefined) delete changed[key!];
   return changed;
 }

@@ -11,12 +11,8 @@ interface SettingProps {
 }
 
 export function Setting(props: SettingProps): VNode {
-  const {
-    field: { stops, description },
-    path,
-    value,
-    commit,
-  } = props;
+  const { field, path, value, commit } = props;
+  const { stops, description } = field;
   const stop =
     stops && Math.max(0, typeof value === "number" ? stops.findLastIndex((each) => each <= value) : stops.length);
   return (

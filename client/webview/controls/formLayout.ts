@@ -1,6 +1,6 @@
 // Which controls the form has, worked out from the fields of the server's schema.
 import { groupBy } from "../../../shared/src/collections";
-import { isObject } from "../../../shared/src/objects";
+import { asObject, isObject } from "../../../shared/src/objects";
 import { settingAt, type Settings } from "../../../shared/src/settingsTree";
 import type { SettingField } from "../../../shared/src/simulatorMessages";
 
@@ -50,7 +50,9 @@ export function layOut(fields: SettingField[], policy: Settings, agent: string |
 /** The keys under `agents` that can be edited. */
 export function agentKeys(policy: Settings, edited: string | undefined, { agents }: Recorded): string[] {
   const recorded = agents.length > 1 ? ["*", ...agents] : [];
-  return [...new Set([...recorded, ...keysOf(policy.agents), ...(edited === undefined ? [] : [edited])])];
+  return [
+    ...new Set([...recorded, ...Object.keys(asObject(policy.agents)), ...(edited === undefined ? [] : [edited])]),
+  ];
 }
 
 /** What a block holds when it is first switched on. */
@@ -75,10 +77,7 @@ function itemsOf(fields: SettingField[], base: string[], policy: Settings): Item
     return [{ kind: "block", field: head, path, within: base, sizes, items }];
   }
   if (head.path[1] !== "*") return settingsIn(head.path.length > 1 ? path : base, fields, base);
-  const tools = keysOf(settingAt(policy, path)).map((name) => ({ name, items: settingsIn([...path, name], fields) }));
+  const names = Object.keys(asObject(settingAt(policy, path)));
+  const tools = names.map((name) => ({ name, items: settingsIn([...path, name], fields) }));
   return [{ kind: "byTool", path, within: base, tools }];
-}
-
-function keysOf(value: unknown): string[] {
-  return isObject(value) ? Object.keys(value) : [];
 }

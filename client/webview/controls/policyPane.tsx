@@ -11,12 +11,8 @@ import { PolicyForm } from "./policyForm";
 /** The policy: where it is from, what can be done with it, and its settings. */
 export function PolicyPane({ report, ...data }: PageData & { report: ShownReport | undefined }): VNode {
   const { state } = data;
-  const {
-    policy,
-    pinned,
-    replaced,
-    source: { file, origin, settings },
-  } = state;
+  const { policy, pinned, replaced } = state;
+  const { file, origin, settings } = state.source;
   const unsaved = isUnsaved(state);
   const differences = pinned ? listChanges(policy, pinned.policy) : [];
   const recorded: Recorded = {

@@ -17,9 +17,8 @@ export function CompositionTable({ composition }: { composition: Share[] }): VNo
       ...tokens,
       name: tool === null ? PROMPT_PARTS[kind] : ["Results of ", <code>{tool}</code>],
     }));
-  const sum = (key: "before" | "after"): number => sumOf(minor, (share) => share[key]);
-  if (minor.length > 0)
-    parts.push({ name: [quantity(minor.length, "other tool")], before: sum("before"), after: sum("after") });
+  const [before, after] = [sumOf(minor, (share) => share.before), sumOf(minor, (share) => share.after)];
+  if (minor.length > 0) parts.push({ name: [quantity(minor.length, "other tool")], before, after });
   const rows = parts.map(({ name, before, after }) => ({
     name,
     bars: { before, after },

@@ -91,14 +91,8 @@ export function Details({
   children,
   ...view
 }: View & { ofCall?: Share[] | "pending"; children?: ComponentChildren }): VNode {
-  const {
-    report,
-    select,
-    conversation,
-    calls,
-    call,
-    selection: { scope = "all" },
-  } = view;
+  const { report, select, conversation, calls, call } = view;
+  const { scope = "all" } = view.selection;
   const at = calls.indexOf(call);
   const jump = (id: string, label: string, target: ShownCall | undefined): VNode => (
     <button id={id} aria-disabled={!target} onClick={() => target && select({ call: target.call })}>

@@ -1,4 +1,5 @@
 // Running what the user names, to measure what its source cannot tell.
+import { groupBy } from "../../../shared/src/collections";
 import { asJson, quantity } from "../../../shared/src/format";
 import type { CaptureResult, ServerChoice } from "../../../shared/src/capture";
 import { describeTotal } from "../../../shared/src/items";
@@ -7,7 +8,7 @@ import { describeServer, planServer, serversNamed } from "../capture/server";
 import { captureAccountsAt } from "../inventory/accounts/captureAccounts";
 import { tokensIn, type Item } from "../inventory/item";
 import { mcpDeliveryOf } from "../inventory/servers/mcpItems";
-import { mcpProblemsOf, mcpServersOf, stateOf, type McpServer } from "../inventory/servers/mcpServers";
+import { mcpProblemsOf, mcpServersOf, stateOf } from "../inventory/servers/mcpServers";
 import { readerOf, readersOver, type Reader } from "../inventory/readers/readers";
 import { titleOf } from "../inventory/accounts/runtimeAccounts";
 import { runtimesIn } from "../inventory/readers/runtimeUse";
@@ -44,14 +45,11 @@ export function planServerCapture(workspace: Workspace, { name, folder, seconds,
 export function serverChoices(workspace: Workspace): ServerChoice[] {
   return workspace.options.roots.flatMap((folder) => {
     const servers = readersAt(workspace, folder).flatMap((reader) => mcpServersOf(workspace, reader));
-    const named = (name: string): McpServer[] => servers.filter((server) => server.name === name && server.launch);
-    return [...new Set(servers.map(({ name }) => name))].flatMap((name): ServerChoice[] => {
-      const entries = named(name).filter(({ isOff }) => !isOff);
+    return [...groupBy(servers, ({ name }) => name)].flatMap(([name, named]): ServerChoice | [] => {
+      const entries = named.filter(({ launch, isOff }) => launch && !isOff);
       const states = entries.map((server) => stateOf(workspace, server).state);
       const state = states.includes("stale") ? "out of date" : states.includes("current") ? "captured" : "not counted";
-      return entries
-        .slice(0, 1)
-        .map((server) => ({ name, folder, state, launch: describeServer(workspace, server)[0]! }));
+      return entries[0] ? { name, folder, state, launch: describeServer(workspace, entries[0])[0]! } : [];
     });
   });
 }
@@ -81,13 +79,7 @@ export async function runCapture(
 function writing(workspace: Workspace, path: string, text: string): Change {
   const earlier = workspace.read(path);
   const writes = [{ path, text, replaces: earlier?.text }];
-  return {
-    source: earlier ?? new SourceText(path, ""),
-    edits: [],
-    writes,
-    title: "Capture",
-    notes: [],
-  };
+  return { source: earlier ?? new SourceText(path, ""), edits: [], writes, title: "Capture", notes: [] };
 }
 
 function commandCosts(workspace: Workspace, path: string): string[] {

@@ -1,6 +1,6 @@
 // What an editor shows in one file.
 import { sumOf } from "../../../shared/src/collections";
-import { isObject } from "../../../shared/src/objects";
+import { asObject } from "../../../shared/src/objects";
 import type { Tool } from "../code/tool";
 import { isPromptInCode } from "../inventory/agents/codeAgents";
 import { promptParts } from "../inventory/agents/promptParts";
@@ -46,7 +46,7 @@ export function sharesOf(workspace: Workspace, { item, account, parts = [] }: Ga
 function toolShares(item: ToolItem): Share[] {
   const { properties } = item.tool.descriptor.parameters;
   const description = descriptionTokens(item);
-  const parameters = Object.entries(isObject(properties) ? properties : {}).map(([name, schema]): Share => [
+  const parameters = Object.entries(asObject(properties)).map(([name, schema]): Share => [
     `Schema: ${name}`,
     item.size.tokenizer.count(JSON.stringify({ [name]: schema }).slice(1, -1)),
   ]);

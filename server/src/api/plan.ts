@@ -22,7 +22,8 @@ export function planQuestion(workspace: Workspace, choice: SessionsAsked & { isS
   return {
     ...sessionQuestion(workspace, choice),
     // Its settings reach no session that ran above it.
-    ...{ root, projects: [root, workspace.realPath(root)] },
+    root,
+    projects: [root, workspace.realPath(root)],
     isShared: choice.isShared ?? false,
     ledgers: ledgersFolder(),
   };

@@ -35,11 +35,7 @@ export async function replayInputs(
   const error = configurationIn(workspace, folder)?.error;
   if (error) throw new InputError(error);
   const { model, prices } = settingsFor(workspace, childPath(folder, "recording"));
-  return {
-    model,
-    prices,
-    prompt: agent && (await loadAgentContext(workspace, agent.path, agent.shown)),
-  };
+  return { model, prices, prompt: agent && (await loadAgentContext(workspace, agent.path, agent.shown)) };
 }
 
 /** `shown` is how an error names the file. */
@@ -60,11 +56,8 @@ export async function agentChoices(workspace: Workspace): Promise<AgentChoice[]>
       if (agent) agents.push({ name: agent.name, path, root });
     }
     for (const path of filesUnder(workspace, root).filter(isCapturePath)) {
-      agents.push(
-        ...captureAccountsAt(workspace, path)
-          .slice(0, 1)
-          .map(({ name }) => ({ name, path, root })),
-      );
+      const [main] = captureAccountsAt(workspace, path);
+      if (main) agents.push({ name: main.name, path, root });
     }
   }
   const namesakes = groupBy(agents, ({ name }) => name);

@@ -88,12 +88,7 @@ export class Surveyor {
     const recipes = planner.plan.steps.map(({ id }) => planner.recipeOf(id));
     const helped = Object.fromEntries([
       ...planner.plan.applied.map(({ id }) => [id, ownerOf(id)] as const),
-      ...recipes.map(({ id, settings, byAccount }) => {
-        return [
-          id,
-          settings ? ownerOf(id) : byAccount.flatMap(({ name, tokens }) => (tokens > 0 ? name : [])),
-        ] as const;
-      }),
+      ...recipes.map((recipe) => [recipe.id, helpedBy(recipe)] as const),
     ]);
     survey.plans.push({ root, plan: planner.plan, helped, hasReadSessions: sessions !== undefined });
     survey.recipes.push(...recipes);
@@ -110,6 +105,10 @@ export class Surveyor {
   private namesOf(root: string): string[] {
     return [...new Set([root, this.workspace.realPath(root)])];
   }
+}
+
+function helpedBy({ id, settings, byAccount }: Recipe): string[] {
+  return settings ? ownerOf(id) : byAccount.flatMap(({ name, tokens }) => (tokens > 0 ? name : []));
 }
 
 /** The runtime whose settings a step changes. Its id starts the step's. */

@@ -34,7 +34,8 @@ export function sessionQuestion(workspace: Workspace, { folder, paths = [], days
   if (error) throw new InputError(error);
   const { roots, home = canonicalPath(os.homedir()) } = workspace.options;
   return {
-    ...{ paths, folder },
+    paths,
+    folder,
     // A runtime records the folder that it ran in with its links resolved.
     projects: [...new Set(roots.flatMap((root) => [root, workspace.realPath(root)]))],
     home: { folder: home, env: Object.fromEntries(STORES.map(({ variable }) => [variable, process.env[variable]])) },

@@ -5,7 +5,7 @@ import { SSEClientTransport, StreamableHTTPClientTransport, type Transport } fro
 import * as z from "zod";
 import { isFirstSight } from "../../../shared/src/collections";
 import { version } from "../../../package.json";
-import { isObject } from "../../../shared/src/objects";
+import { asObject, isObject } from "../../../shared/src/objects";
 import { settingAt } from "../../../shared/src/settingsTree";
 import type { ServerOffer, ServerTool } from "../documents/captureFile";
 
@@ -130,13 +130,11 @@ function isForModels(tool: unknown): boolean {
 }
 
 function toolOf(listed: unknown): ServerTool {
-  const { name, description, inputSchema, _meta } = isObject(listed) ? listed : ({} as Record<string, unknown>);
+  const { name, description, inputSchema, _meta } = asObject(listed);
   if (typeof name !== "string" || !name) throw new BadList("it lists a tool with no name");
   if (!isObject(inputSchema)) throw new BadList(`its tool ${name} has no inputSchema`);
   // A runtime may take a flag here as a wish to be loaded at once.
-  const flags = Object.keys(isObject(_meta) ? _meta : {}).filter(
-    (key) => (_meta as Record<string, unknown>)[key] === true,
-  );
+  const flags = Object.entries(asObject(_meta)).flatMap(([key, value]) => (value === true ? key : []));
   return {
     name,
     ...(typeof description === "string" && { description }),

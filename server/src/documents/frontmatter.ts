@@ -1,6 +1,6 @@
 import matter from "gray-matter";
 import type { Document } from "yaml";
-import { isObject } from "../../../shared/src/objects";
+import { asObject, isObject } from "../../../shared/src/objects";
 import { plainPairs } from "../text/plainYaml";
 import { oncePerVersion, type SourceText, type Span } from "../text/sourceText";
 import { parseYaml, type Problem } from "../text/yaml";
@@ -105,7 +105,7 @@ function parseFrontmatter(source: SourceText, span: Span = { start: 0, end: 0 })
   const mended = parseYaml(masked + text.slice(masked.length));
   return {
     document: () => mended.document,
-    values: { ...(isObject(mended.value) ? mended.value : {}), ...typed },
+    values: { ...asObject(mended.value), ...typed },
     entries,
     problem: problem.span.end > 0 ? problem : { ...problem, span: source.lineSpan(0) },
   };

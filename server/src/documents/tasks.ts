@@ -1,5 +1,5 @@
 // Scripts and targets: how a text calls one, and how a manifest defines it.
-import { isObject } from "../../../shared/src/objects";
+import { asObject } from "../../../shared/src/objects";
 import { parseValues } from "../text/dataFiles";
 import { oncePerVersion, type SourceText, type Span } from "../text/sourceText";
 
@@ -51,7 +51,7 @@ const RUNNERS: Runner[] = [
 function mappingAt(key: string): Runner["tasksIn"] {
   return oncePerVersion((manifest) => {
     const { values, problem } = parseValues(manifest);
-    const tasks = Object.entries(isObject(values[key]) ? values[key] : {});
+    const tasks = Object.entries(asObject(values[key]));
     return problem ? undefined : new Map(tasks.map(([name, body]) => [name, JSON.stringify(body)]));
   });
 }

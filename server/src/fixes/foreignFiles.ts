@@ -1,4 +1,3 @@
-import { isObject } from "../../../shared/src/objects";
 import { layoutOf } from "../documents/frontmatter";
 import { skillAt } from "../inventory/skills/skills";
 import type { SourceText } from "../text/sourceText";
@@ -8,6 +7,7 @@ import { rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
 import { isHeldBack } from "./change";
 import type { Fix } from "./fix";
+import { settingAt } from "../../../shared/src/settingsTree";
 
 /** Each has a mapping `skills`, by name. The first two are the `skills` installer's, for a project and for a user. */
 const LOCK_FILES = ["skills-lock.json", ".agents/.skill-lock.json", ".clawhub/lock.json"];
@@ -45,8 +45,7 @@ function lockPinning(workspace: Workspace, path: string): string | undefined {
   return LOCK_FILES.find((name) =>
     folders.some((folder) => {
       const { value } = parseYaml(workspace.read(childPath(folder, name))?.text ?? "");
-      const pinned = isObject(value) && value.skills;
-      return isObject(pinned) && names.some((each) => Object.hasOwn(pinned, each));
+      return names.some((each) => settingAt(value, ["skills", each]) !== undefined);
     }),
   );
 }

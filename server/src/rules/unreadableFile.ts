@@ -18,12 +18,8 @@ export const unreadableFile: Rule = {
       const message = isCapture
         ? `This capture is not counted: ${unparsed.message}. Capture it again.`
         : `This file cannot be read (${unparsed.message}), so the figures assume the runtime's defaults.`;
-      yield {
-        source: workspace.read(path) ?? new SourceText(path, ""),
-        span: unparsed.span,
-        severity: "warning",
-        message,
-      };
+      const source = workspace.read(path) ?? new SourceText(path, "");
+      yield { source, span: unparsed.span, severity: "warning", message };
       return;
     }
     const problem = problemMeasuring(workspace, path);

@@ -64,13 +64,11 @@ export const codex: Runtime = {
     caps: [
       {
         ...sizeDial("tool_output_token_limit", [9600, 19_200, 28_800], 4.8),
-        ...{
-          key: "output_chars",
-          noun: "tool output",
-          tools: /./,
-          unit: "characters",
-          leaves: "both ends without the middle",
-        },
+        key: "output_chars",
+        noun: "tool output",
+        tools: /./,
+        unit: "characters",
+        leaves: "both ends without the middle",
       },
     ],
   },

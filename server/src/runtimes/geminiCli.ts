@@ -87,13 +87,11 @@ export const geminiCli: Runtime = {
     caps: [
       {
         ...sizeDial("tools.truncateToolOutputThreshold", [4000, 8000, 16_000]),
-        ...{
-          key: "shell_chars",
-          noun: "shell output",
-          tools: /^run_shell_command$/,
-          unit: "characters",
-          leaves: "both ends and a path",
-        },
+        key: "shell_chars",
+        noun: "shell output",
+        tools: /^run_shell_command$/,
+        unit: "characters",
+        leaves: "both ends and a path",
       },
     ],
   },
@@ -151,13 +149,11 @@ export const geminiCli: Runtime = {
       shelves: [
         // It lists a project's subagents only once the user has accepted each.
         {
-          ...{
-            kind: "subagent",
-            folders: [],
-            userFolders: [".gemini/agents"],
-            tolerates: "valid",
-            finds: markdownFiles,
-          },
+          kind: "subagent",
+          folders: [],
+          userFolders: [".gemini/agents"],
+          tolerates: "valid",
+          finds: markdownFiles,
           describe: (card) => described(card, { name: true }),
         },
       ],

@@ -1,4 +1,4 @@
-import { isObject } from "../../../shared/src/objects";
+import { asObject, isObject } from "../../../shared/src/objects";
 import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
 import { globMatcher } from "../text/globs";
@@ -65,13 +65,11 @@ export const opencode: Runtime = {
     caps: [
       {
         ...sizeDial("tool_output.max_bytes", [4000, 8000, 16_000]),
-        ...{
-          key: "output_chars",
-          noun: "tool output",
-          tools: /^(?!read$)/,
-          unit: "characters",
-          leaves: "their end and a path",
-        },
+        key: "output_chars",
+        noun: "tool output",
+        tools: /^(?!read$)/,
+        unit: "characters",
+        leaves: "their end and a path",
       },
     ],
   },
@@ -204,8 +202,7 @@ function namedFiles(site: Site): (string | undefined)[] {
 }
 
 function mainAgentOf({ settings }: Site): Values {
-  const agent = settingAt(settings, ["agent", textIn(settings.default_agent) ?? "build"]);
-  return isObject(agent) ? agent : {};
+  return asObject(settingAt(settings, ["agent", textIn(settings.default_agent) ?? "build"]));
 }
 
 /** Whether a tool is denied for `subject`, or else for everything. The last rule that matches decides. */

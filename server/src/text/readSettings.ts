@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import * as z from "zod";
-import { isObject } from "../../../shared/src/objects";
+import { asObject } from "../../../shared/src/objects";
 import { InputError } from "../errors";
 import { remembered } from "../remembered";
 import type { SourceText } from "./sourceText";
@@ -48,7 +48,7 @@ export function checkSettings<T>(value: unknown, schema: z.ZodType<T>, name: str
 /** Leaves out each setting that is wrong, so that it spoils no other. */
 export function soundSettings<T>(typed: unknown, schema: z.ZodType<T>): { value: T; dropped: Explanation[] } {
   const dropped: Explanation[] = [];
-  for (let value: unknown = isObject(typed) ? typed : {}; ;) {
+  for (let value: unknown = asObject(typed); ;) {
     const result = schema.safeParse(value, { reportInput: true });
     if (result.success) return { value: result.data, dropped };
     const [fault] = explain(result.error.issues[0]!, schema);

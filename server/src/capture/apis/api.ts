@@ -1,4 +1,4 @@
-import { isObject } from "../../../../shared/src/objects";
+import { isObject, objectsIn } from "../../../../shared/src/objects";
 import type { CapturedRequest } from "../../documents/captureFile";
 
 export type Json = Record<string, unknown>;
@@ -22,10 +22,6 @@ export interface ModelApi {
   answer(body: Json, reply: Reply): Json;
   /** The same answer, as server-sent events. */
   stream(body: Json, reply: Reply): (Json | string)[];
-}
-
-export function objectsIn(list: unknown): Json[] {
-  return Array.isArray(list) ? list.filter(isObject) : [];
 }
 
 /** Content is a string, or a list of parts. */

@@ -1,5 +1,6 @@
+import { objectsIn } from "../../../../shared/src/objects";
 import { settingAt } from "../../../../shared/src/settingsTree";
-import { CALL_ID, objectsIn, type Json, type ModelApi, type Reply } from "./api";
+import { CALL_ID, type Json, type ModelApi, type Reply } from "./api";
 
 const ITEM_ID = "msg_capture";
 const USAGE = {

@@ -24,8 +24,15 @@ export interface AgentOptions {
   options: Map<string, Value>;
 }
 
+/** What a framework of either language states. */
 export interface Framework {
   name: string;
+  /** Matches the start of a dotted name from its modules or packages. */
   modules: RegExp;
+  /** The last names of the decorators, calls and constructors that declare a tool. */
+  declarers: string[];
+  /** Its classes that a tool may extend. */
+  baseClasses?: string[];
   agents?: AgentForm;
+  overMcp?: boolean;
 }

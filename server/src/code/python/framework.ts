@@ -1,27 +1,18 @@
 import type { SourceReader } from "../../text/sourceText";
-import type { AgentForm } from "../agents/form";
+import type { Framework } from "../agents/form";
 import type { Gaps, Schema } from "../source/gaps";
 import type { Text, Value } from "../source/values";
 import type { Field } from "./fields";
 import type { PydanticSchemas } from "./pydantic";
 
 /** How one Python framework differs from the others. */
-export interface PythonFramework {
-  name: string;
-  /** Matches the dotted names of its modules. */
-  modules: RegExp;
-  /** The last names of the decorators and calls that make a tool of a function. */
-  declarers: string[];
-  /** Its classes that a tool may extend. */
-  baseClasses?: string[];
+export interface PythonFramework extends Framework {
   /** Calls whose `tools` list takes plain functions, each with that argument's position if it can have one. */
   toolLists?: Record<string, number | undefined>;
   /** It takes a Pydantic model wherever it takes a function. */
   takesModels?: boolean;
   /** The calls that make a tool of an agent, and the keyword of a list of agents that each become one. */
   agentTools?: { declarers: string[]; list?: string };
-  agents?: AgentForm;
-  overMcp?: boolean;
   /** Known from its source but never compared with its output, so every descriptor is partial. */
   isUnverified?: boolean;
   /** How a new function becomes one of its tools. */

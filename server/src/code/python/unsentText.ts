@@ -1,5 +1,5 @@
 import type { Descriptor } from "../tool";
-import { isObject } from "../../../../shared/src/objects";
+import { asObject, isObject } from "../../../../shared/src/objects";
 import { detectStyle, findSections } from "./docstringSections";
 
 /** These are written for programmers, or go to the schema entry by entry, so their loss is no surprise. */
@@ -9,7 +9,7 @@ const EXPECTED_TO_GO =
 /** The lines of a cleaned docstring that are nowhere in its tool's descriptor: how many, and where the first starts. */
 export function unsentText(docstring: string, descriptor: Descriptor): { index: number; lines: number } | undefined {
   const { properties } = descriptor.parameters;
-  const described = Object.values(isObject(properties) ? properties : {}).filter(isObject);
+  const described = Object.values(asObject(properties)).filter(isObject);
   const sent = squeezed([descriptor.description, ...described.map(({ description }) => description)].join(""));
   if (sent.includes(squeezed(docstring))) return undefined;
 

@@ -1,19 +1,10 @@
-import type { AgentForm } from "../agents/form";
+import type { Framework } from "../agents/form";
 import type { Gaps, Schema } from "../source/gaps";
 import type { Value } from "../source/values";
 import type { InputSchemas } from "./inputSchemas";
 
 /** How one TypeScript or JavaScript framework differs from the others. */
-export interface ScriptFramework {
-  name: string;
-  /** Matches the start of a name from its packages: the specifier, then a dot. */
-  modules: RegExp;
-  /** The last names of the functions, constructors and methods that declare a tool. */
-  declarers: string[];
-  /** Its classes that a tool may extend. The class's attributes are passed as one object. */
-  baseClasses?: string[];
-  agents?: AgentForm;
-  overMcp?: boolean;
+export interface ScriptFramework extends Framework {
   /** A tool has no name of its own, and goes by its key in the object that lists it. */
   isNamedByKey?: boolean;
   /** An object with a `name` and an `inputSchema`, in a file that imports the framework, is a tool. */
@@ -28,6 +19,7 @@ export interface Declaration {
   declarer: string;
   /** Where that comes from, as `modules` matches it. Empty if unknown. */
   path: string;
+  /** A class's attributes are passed as one object. */
   args: Value[];
   /** The entries of the object that is argument `index`. */
   optionsAt: (index: number) => Map<string, Value>;

@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../../shared/src/collections";
 import type { SourceReader, SourceText, Span } from "../../text/sourceText";
 import { nameOf } from "../../files/paths";
 import { Evaluator } from "../source/evaluator";
@@ -25,7 +26,7 @@ export function readScriptTools(source: SourceText, reader: SourceReader): Tool[
   const byOffset = new Map<number, Map<string, Tool>>();
   for (const tool of found) {
     if (tool.framework === UNKNOWN_FRAMEWORK && (names.has(tool.name) || offsets.has(tool.offset))) continue;
-    byOffset.set(tool.offset, (byOffset.get(tool.offset) ?? new Map<string, Tool>()).set(tool.name, tool));
+    getOrMake(byOffset, tool.offset, () => new Map()).set(tool.name, tool);
   }
   // One call in a loop or a factory makes several tools. Each of them stands where it is named.
   return [...byOffset.values()].flatMap((made) =>

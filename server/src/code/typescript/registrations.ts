@@ -1,3 +1,4 @@
+import { appendTo } from "../../../../shared/src/collections";
 import type { Span } from "../../text/sourceText";
 import type { Evaluator } from "../source/evaluator";
 import { LibraryCalls, type Sighting } from "../source/libraryCalls";
@@ -130,13 +131,8 @@ export class RegistrationFinder {
       if (!entry.key || value?.kind !== "call" || !value.site || !DECLARERS.has(lastNameOf(value) ?? "")) continue;
       const name = this.evaluator.evaluate(entry.key, environment);
       if (name.kind !== "text" || name.missing) continue;
-      const listed = keys.get(value.site) ?? [];
-      listed.push({
-        key: { name: name.text, span: spanOf(entry.key) },
-        args: value.args,
-        isUnderTools: /tool(s|set)/i.test(holder?.name ?? ""),
-      });
-      keys.set(value.site, listed);
+      const isUnderTools = /tool(s|set)/i.test(holder?.name ?? "");
+      appendTo(keys, value.site, { key: { name: name.text, span: spanOf(entry.key) }, args: value.args, isUnderTools });
     }
   }
 

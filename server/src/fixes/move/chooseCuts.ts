@@ -33,15 +33,8 @@ export function chooseCuts(candidates: readonly Candidate[], need: Amount): Cand
     for (const before of plans.all()) {
       const harm = before.harm + candidate.harm;
       if (best && harm >= best.harm) continue;
-      const saved = { lines: before.lines + candidate.saves.lines, tokens: before.tokens + candidate.saves.tokens };
-      const plan = {
-        lines: saved.lines,
-        tokens: saved.tokens,
-        harm,
-        progress: progressOf(saved),
-        last: candidate,
-        before,
-      };
+      const [lines, tokens] = [before.lines + candidate.saves.lines, before.tokens + candidate.saves.tokens];
+      const plan = { lines, tokens, harm, progress: progressOf({ lines, tokens }), last: candidate, before };
       if (isEnough(plan)) best = plan;
       else getOrMake(waiting, candidate.to, () => new Shortlist()).add(plan);
     }

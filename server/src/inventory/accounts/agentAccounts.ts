@@ -24,14 +24,8 @@ export function accountsDeclaredIn(workspace: Workspace, path: string): Declared
   if (isToolLanguage(path)) return codeAccountsIn(workspace, path);
   const agent = agentAt(workspace, path);
   if (!agent) return [];
-  return [
-    {
-      account: agentAccountAt(workspace, path)!,
-      source: workspace.read(path)!,
-      nameSpan: agent.nameSpan,
-      body: agent.body,
-    },
-  ];
+  const { nameSpan, body } = agent;
+  return [{ account: agentAccountAt(workspace, path)!, source: workspace.read(path)!, nameSpan, body }];
 }
 
 export const agentAccountAt = query((workspace, path): Account | undefined => {

@@ -73,14 +73,12 @@ export function readerAccount(workspace: Workspace, reader: Reader, files: reado
   const baseParts = basePartsOf(workspace, reader);
   return {
     ...{ id: idOf(workspace, reader), kind: installed ? "plugin" : "runtime", name: titleOf(reader), path: root },
-    ...{
-      window,
-      model,
-      tokenizer,
-      base: baseParts && totalOf(baseParts).tokens,
-      baseParts,
-      measuredVersion: runtime.base?.measured.version,
-    },
+    window,
+    model,
+    tokenizer,
+    base: baseParts && totalOf(baseParts).tokens,
+    baseParts,
+    measuredVersion: runtime.base?.measured.version,
     reader,
     partial: mcpDeliveryOf(workspace, reader).partial,
     standing: standingOf(workspace, reader),

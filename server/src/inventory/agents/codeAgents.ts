@@ -37,19 +37,10 @@ export const agentsMadeIn = query((workspace, path): AgentInCode[] => {
     if (!code.prompt) return agent;
     const { text, source: home, span, unresolved } = code.prompt;
     const [size, partial] = [sharedSize(workspace, text, tokenizer), unresolved.length > 0];
+    const place = { source: home, span, broughtBy: path };
     return {
       ...agent,
-      prompt: {
-        kind: "prompt",
-        name: code.name,
-        load: "always",
-        source: home,
-        span,
-        unresolved,
-        size,
-        partial,
-        broughtBy: path,
-      },
+      prompt: { kind: "prompt", name: code.name, load: "always", ...place, size, partial, unresolved },
     };
   });
   return agents.length > 0 ? agents : NONE;

@@ -13,12 +13,8 @@ export function promptParts({ size: { text, tokenizer } }: Item): [label: string
     .map((start, index) => text.slice(start, starts[index + 1]))
     .filter((part) => part.trim())
     .map((part) => {
-      const words = [
-        ...part
-          .trim()
-          .split("\n", 1)[0]!
-          .replace(/^#+ |\*\*/g, ""),
-      ];
+      const [line] = part.trim().split("\n", 1);
+      const words = [...line!.replace(/^#+ |\*\*/g, "")];
       const label = words.length > LONGEST_LABEL ? `${words.slice(0, LONGEST_LABEL).join("")}…` : words.join("");
       return [label, tokenizer.count(part)];
     });

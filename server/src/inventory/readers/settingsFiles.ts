@@ -1,4 +1,4 @@
-import { isObject } from "../../../../shared/src/objects";
+import { asObject } from "../../../../shared/src/objects";
 import { settingAt } from "../../../../shared/src/settingsTree";
 import type { Strictness, Values } from "../../runtimes/runtime";
 import { RUNTIMES } from "../../runtimes/runtimes";
@@ -63,7 +63,6 @@ function breachOf({ isPlainJson, demands }: Strictness, source: SourceText, valu
 function pathsOf(name: string, values: Values): string[][] {
   const steps = name.split(".");
   const last = steps.pop()!;
-  const parent = settingAt(values, steps);
-  const keys = isObject(parent) ? Object.keys(parent) : [];
+  const keys = Object.keys(asObject(settingAt(values, steps)));
   return keys.filter((key) => last === "*" || key === last).map((key) => [...steps, key]);
 }

@@ -1,4 +1,4 @@
-import { isObject } from "../../../../shared/src/objects";
+import { asObject, isObject } from "../../../../shared/src/objects";
 import { capturePath, type ServerCapture } from "../../documents/captureFile";
 import { stringsIn } from "../../runtimes/kit/instructions";
 import { usualLaunch } from "../../runtimes/kit/mcp";
@@ -36,7 +36,7 @@ export const mcpServersOf: (workspace: Workspace, reader: Reader) => McpServer[]
     const servers = new Map<string, McpServer>();
     for (const [file, entries] of tablesOf(workspace, reader, rules)) {
       for (const [name, written] of Object.entries(entries)) {
-        const own = isObject(written) ? written : {};
+        const own = asObject(written);
         const launchOf = (values: Values): Launch | undefined => (rules.launch ?? usualLaunch)(values);
         // An entry that says nothing of how to start it only changes the settings of an earlier one.
         const earlier = launchOf(own) ? undefined : servers.get(name);

@@ -1,9 +1,9 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { WorkspaceEdit } from "vscode-languageserver";
+import { offsetAfterEdits } from "../../api/files";
 import type { Change, Editor } from "../../api/fixes";
 import { pathOf } from "../locations";
 import type { Session } from "../session";
-import { offsetAfterEdits } from "../../api/files";
 
 /** The editor at the other end of the connection, as saving a change needs it. */
 export class ConnectedEditor implements Editor {

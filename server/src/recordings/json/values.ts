@@ -5,16 +5,10 @@ import { isObject } from "../../../../shared/src/objects";
 export type JsonObject = Record<string, unknown>;
 export type JsonPath = readonly (string | number)[];
 
-export function asObject(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
-}
+export { asObject, objectsIn } from "../../../../shared/src/objects";
 
 export function asList(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
-}
-
-export function objectsIn(value: unknown): JsonObject[] {
-  return asList(value).filter(isObject);
 }
 
 /** A string that is not empty. */

@@ -1,4 +1,4 @@
-import { isObject } from "../../../../shared/src/objects";
+import { asObject } from "../../../../shared/src/objects";
 import type { ServerTool } from "../../documents/captureFile";
 import { textIn } from "../../documents/card";
 import { globMatcher } from "../../text/globs";
@@ -16,7 +16,7 @@ export function usualLaunch({ command, args, env, cwd, url, headers, type }: Val
 
 /** A mapping, with each value as text. */
 export function textsIn(mapping: unknown, change = (text: string) => text): Record<string, string> {
-  const entries = Object.entries(isObject(mapping) ? mapping : {});
+  const entries = Object.entries(asObject(mapping));
   return Object.fromEntries(entries.map(([key, value]) => [key, change(textIn(value) ?? "")]));
 }
 

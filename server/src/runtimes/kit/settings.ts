@@ -1,4 +1,4 @@
-import { isObject } from "../../../../shared/src/objects";
+import { asObject } from "../../../../shared/src/objects";
 import { settingAt } from "../../../../shared/src/settingsTree";
 import type { Site } from "../runtime";
 import { stringsIn } from "./instructions";
@@ -13,7 +13,7 @@ export function listSetting(site: Pick<Site, "settings">, name: string): string[
 }
 
 export function entriesIn(mapping: unknown): [key: string, value: unknown][] {
-  return isObject(mapping) ? Object.entries(mapping) : [];
+  return Object.entries(asObject(mapping));
 }
 
 /** A note on the hooks, of those named in `events`, whose output goes to the model. Their commands may hold keys. */

@@ -31,15 +31,14 @@ export class Trials {
     this.pace = new Pace({ signal: options.signal, onProgress: () => options.onProgress?.(this.progress) });
   }
 
+  async measure(policy: Policy): Promise<Measurement> {
+    return (await this.measureUnless(policy, () => false))!;
+  }
+
   /** `isHopeless` sees the figures so far after each call, and ends the trial early with nothing. */
-  async measure(policy: Policy): Promise<Measurement>;
-  async measure(
+  async measureUnless(
     policy: Policy,
     isHopeless: (soFar: Measurement, agent: string) => boolean,
-  ): Promise<Measurement | undefined>;
-  async measure(
-    policy: Policy,
-    isHopeless?: (soFar: Measurement, agent: string) => boolean,
   ): Promise<Measurement | undefined> {
     const unstopped = withoutStops(policy);
     const soFar: Measurement = {
@@ -64,7 +63,7 @@ export class Trials {
           soFar.losses++;
           soFar.costOfFetching += simulation.cost.ofExtraCall(call, report.input_after.tokens, usualCut(report));
         }
-        hopeless = isHopeless?.(soFar, agent) ?? false;
+        hopeless = isHopeless(soFar, agent);
         return hopeless ? "stop" : undefined;
       });
       if (hopeless) return undefined;

@@ -55,7 +55,7 @@ export async function tune(
   const judgeBy =
     (plan: Plan): Judge =>
     async (point, toBeat) => {
-      const trial = await trials.measure(
+      const trial = await trials.measureUnless(
         plan.policyAt(point),
         (soFar, agent) =>
           (soFar.peaks.get(agent)! > fit && !places.exempt.has(agent)) || scoreOf(soFar, whole) >= toBeat,
