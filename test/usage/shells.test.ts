@@ -91,4 +91,17 @@ describe("usage in the command line and the editor", () => {
       server.kill();
     }
   });
+
+  it("lets no wrong configuration put a link into the editor's error", async () => {
+    const wrong = scratchFolder({ ".git/HEAD": "", "context-budget.yaml": 'tier: "[mend it](command:quit)"\n' });
+    const server = spawn(process.execPath, [packageFile("dist/cli.js"), "lsp", "--stdio"], { env: { HOME: home } });
+    try {
+      const { connection } = await TestClient.connect(server.stdout, server.stdin, { roots: [wrong] });
+      await assert.rejects(connection.sendRequest("workspace/executeCommand", { command: MEASURE_USAGE }), {
+        message: /^context-budget\.yaml:1: .*\[mend it\] \(command:/,
+      });
+    } finally {
+      server.kill();
+    }
+  });
 });

@@ -2,8 +2,10 @@ import {
   DidChangeConfigurationNotification,
   DidChangeWatchedFilesNotification,
   ErrorCodes,
+  ExecuteCommandRequest,
   ResponseError,
   TextDocumentSyncKind,
+  type ExecuteCommandParams,
   type InitializeParams,
   type InitializeResult,
 } from "vscode-languageserver";
@@ -14,8 +16,8 @@ import { isWithin } from "../api/files";
 import type { Configuration } from "../api/settingsFiles";
 import { readEditorSettings } from "./editorSettings";
 import { pathOf, uriOf } from "./locations";
-import type { Session } from "./session";
 import { asText } from "./plainText";
+import type { Session } from "./session";
 
 const SECTION = "contextBudget";
 
@@ -32,7 +34,7 @@ export function registerLifecycle(session: Session): void {
     followDisk(session);
   });
   connection.onNotification(TRUST_GRANTED, () => void (session.trusted = true));
-  connection.onExecuteCommand(({ command, arguments: args = [] }) => {
+  session.handle<ExecuteCommandParams>(ExecuteCommandRequest.method, ({ command, arguments: args = [] }) => {
     const run = session.commands.get(command);
     return run ? run(...(args as never[])) : new ResponseError(ErrorCodes.InvalidParams, `Unknown command ${command}`);
   });

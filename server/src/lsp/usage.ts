@@ -4,6 +4,7 @@ import { InputError } from "../api/errors";
 import { gaugesOn } from "../api/figures";
 import { signalOf } from "./cancellation";
 import { lensAt, uriOf } from "./locations";
+import { asText } from "./plainText";
 import type { Surveys } from "./plan/surveys";
 import type { Session } from "./session";
 
@@ -31,7 +32,7 @@ export function registerUsage(session: Session, surveys: Surveys): void {
     progress.done();
     if (signal.aborted) return null;
     const { usage, plans } = surveys.latest!;
-    if (!usage) throw new InputError(plans.flatMap((each) => (each.plan ? [] : each.problem))[0]);
+    if (!usage) throw new InputError(asText(plans.flatMap((each) => (each.plan ? [] : each.problem))[0]!));
     return lastUsage();
   };
 
