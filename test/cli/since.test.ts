@@ -40,6 +40,13 @@ describe("check --since", () => {
     ]);
   });
 
+  it("blames the settings where they alone make a runtime grow", () => {
+    const root = project();
+    write(root, ".claude/settings.json", '{ "disableBundledSkills": true }');
+    const { stdout } = runCli(root, "check", "--since", "HEAD", "--max-growth", "50");
+    assert.match(stdout, /The settings change its own prompt and tools by \+[\d,]+\.\n/);
+  });
+
   it("fails growth on the file that grew most, from any folder, and touches nothing", () => {
     const root = project();
     write(root, ".claude/rules/new.md", numberedLines(100, "rule"));
