@@ -1,27 +1,22 @@
 // YAML and JSON files that the source loads. Their strings keep their place, so a prompt is shown where it is written.
 import { isAlias, isMap, isScalar, isSeq, type Document, type Scalar } from "yaml";
-import type { SourceText } from "../../text/sourceText";
+import { oncePerVersion, type SourceText } from "../../text/sourceText";
 import { parseYaml, spanOfNode } from "../../text/yaml";
 import { nameOf } from "../../files/paths";
 import { recordOf, type Value } from "./values";
-
-const parsed = new WeakMap<SourceText, Value>();
 
 /** The data in a text that is the whole of a file. */
 export function dataIn(text: Value | undefined): Value | undefined {
   if (text?.kind !== "text") return text?.kind === "unknown" ? text : undefined;
   const source = text.pieces[0]?.source;
-  if (source?.text !== text.text) return undefined;
-  const value = parsed.get(source) ?? parse(source);
-  parsed.set(source, value);
-  return value;
+  return source?.text === text.text ? dataOf(source) : undefined;
 }
 
-function parse(source: SourceText): Value {
+const dataOf = oncePerVersion((source): Value => {
   const { document, problem } = parseYaml(source.text);
   if (problem) return { kind: "unknown", written: `${nameOf(source.path)}, which does not parse` };
   return new NodeReader(document, source).read(document.contents);
-}
+});
 
 class NodeReader {
   /** Aliases share a value, and one that leads to itself finds nothing. */

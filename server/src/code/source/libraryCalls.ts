@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../../shared/src/collections";
 import type { Evaluator } from "./evaluator";
 import { calledName, contains, lookUp, type CallSite, type Definition, type Expression, type Program } from "./program";
 import { lastNameOf, originsOf, type CallValue, type Environment } from "./values";
@@ -78,10 +79,9 @@ export class LibraryCalls {
 
   private wantedIn({ scope, span }: Definition): CallSite[] {
     const program = this.evaluator.programOf(scope.source);
-    const sites =
-      this.wanted.get(program) ??
-      program.calls.filter((site) => this.isWanted(calledName(site.call.callee, site.scope)));
-    this.wanted.set(program, sites);
+    const sites = getOrMake(this.wanted, program, () =>
+      program.calls.filter((site) => this.isWanted(calledName(site.call.callee, site.scope))),
+    );
     return sites.filter(({ call }) => contains(span, call.start));
   }
 }

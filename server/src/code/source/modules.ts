@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../../shared/src/collections";
 import type { SourceReader, SourceText } from "../../text/sourceText";
 import { dirname, selfAndAncestors } from "../../files/paths";
 import type { Expression, Language, Program, Scope } from "./program";
@@ -28,20 +29,14 @@ export class Modules {
   ) {}
 
   programOf(source: SourceText): Program {
-    const program = this.byPath.get(source.path) ?? programOf(source, this.language);
-    this.byPath.set(source.path, program);
-    return program;
+    return getOrMake(this.byPath, source.path, () => programOf(source, this.language));
   }
 
   open(name: string, importer: string | undefined): ModuleValue {
-    const key = `${importer}\n${name}`;
-    let module = this.byImport.get(key);
-    if (!module) {
+    return getOrMake(this.byImport, `${importer}\n${name}`, () => {
       const source = importer === undefined ? undefined : this.language.findModule(name, importer, this.reader);
-      module = { kind: "module", name, importer, program: source && this.programOf(source) };
-      this.byImport.set(key, module);
-    }
-    return module;
+      return { kind: "module", name, importer, program: source && this.programOf(source) };
+    });
   }
 
   /** What a module exports under `name`, or else its submodule of that name. */

@@ -1,4 +1,5 @@
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
+import { getOrMake } from "../../../../shared/src/collections";
 import { packageFile } from "../../packageFiles";
 import type { Span } from "../../text/sourceText";
 
@@ -26,9 +27,7 @@ const loading = new Map<Grammar, Promise<void>>();
 let runtime: Promise<typeof TreeSitter> | undefined;
 
 export function loadGrammar(grammar: Grammar): Promise<void> {
-  const loaded = loading.get(grammar) ?? createParser(grammar);
-  loading.set(grammar, loaded);
-  return loaded;
+  return getOrMake(loading, grammar, () => createParser(grammar));
 }
 
 /** `shift` is added to every offset, for text that is a part of a file. */
