@@ -221,6 +221,14 @@ describe("Codex's session files", () => {
     assert.deepEqual([requestsOf(all[1]!), all[1]!.turns, all[1]!.calls[0]!.number], [["one | A | two"], 1, 1]);
   });
 
+  it("counts those calls once where the fork is read first", async () => {
+    const { all } = await loadFolder({
+      "1.jsonl": jsonl([header({ id: "f", forked_from_id: "p" }), header(), ...turn("one", 1), ...turn("two", 2)]),
+      "2.jsonl": jsonl([header(), ...turn("one", 1), ...turn("three", 3)]),
+    });
+    assert.deepEqual(all.map(inputsOf), [[100, 200], [300]]);
+  });
+
   it("reads a continued rollout's history from the pages before it, or says that it is missing", async () => {
     const page = (end: number, text: string): string =>
       jsonl([header({ history_base: { thread_id: "p", end_ordinal_exclusive: end } }), ...turn(text, end)]);
