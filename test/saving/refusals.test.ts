@@ -30,6 +30,9 @@ describe("what a fix may write", () => {
       assertHeldBack({ ...LONG, ".gitignore": rules }, {}, /would leave the repository/));
   }
 
+  it("is no file of another repository", () =>
+    assertHeldBack({ ...LONG, [SKILL.replace("SKILL.md", "references/.git/HEAD")]: "" }, {}, /another git repository/));
+
   it("is judged in any letter case where git is", () => {
     const root = commit(scratchFolder({ ".gitignore": "claude.md\n" }));
     git(root, "config", "core.ignoreCase", "true");

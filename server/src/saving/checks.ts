@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import { causeOf, InputError } from "../errors";
 import { dirname, isWithin, relative, resolve, selfAndAncestors } from "../files/paths";
 import type { Change } from "../fixes/change";
-import { isPrivate } from "../project/ignored";
+import { isPrivate, repositoryOver } from "../project/ignored";
 import { rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
 import type { SourceText } from "../text/sourceText";
@@ -28,6 +28,11 @@ export function objectionTo(workspace: Workspace, change: Change, asked: readonl
       return `${shortName(workspace, path)} leads to ${relative(root, real)}, which a fix must not write.`;
     }
   }
+  const repositoryOf = (path: string): string | undefined =>
+    repositoryOver(workspace, dirname(workspace.realPath(path)));
+  const foreign = targets.find((path) => repositoryOf(path) !== repositoryOf(source.path));
+  if (foreign)
+    return `${shortName(workspace, foreign)} is in another git repository, so the text would leave this one.`;
   const isSourcePrivate = isPrivate(workspace, source.path);
   // Text that a committed file already holds is no secret.
   const gainsText = (path: string): boolean =>
