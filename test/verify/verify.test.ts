@@ -44,6 +44,9 @@ describe("verify", () => {
     ["Keep lines short where possible.", "Ideally, keep lines short.", "reworded"],
     ["<rules>\n- Use tabs\n- Ask before a release\n</rules>", "<rules>\n- Use tabs\n</rules>", "lost!"],
     ["Retry at most 3 times.", "Retry at most 30 times.", "lost!"],
+    ["Retry at most 3 times.", "Retry at least 3 times.", "lost!"],
+    ["Run the tests before you push.", "Run the tests after you push.", "lost!"],
+    ["Run the tests before you push.", "Push after you run the tests.", "reworded"],
     ["Step 3: Retry at most 3 times.", "Step 2: Retry up to 3 times.", "reworded"],
     [
       "Never do any of the following:\n\n- Drop tables\n\nDo:",

@@ -13,7 +13,7 @@ const GUARD = wordsFor(
   "you (?:must|should|need to|may not|cannot)|(?:must|should|shall) (?:not|never|always)|forbidden|prohibited|not allowed to|" +
     "(?:ask|tell|warn|show|confirm with|check with) (?:the )?(?:user|human|them)|(?:for|get|obtain|without|explicit|user['’]?s?) (?:approval|confirmation|consent|permission)|" +
     "(?:ask|confirm|check) (?:before|first)|(?:call|run) \\S+ first|should only|only be (?:used|called|run)|(?:used?|called) only (?:if|when|after|once|by)|not to be (?:used|called|run)|with caution|be careful|" +
-    "irreversibl[ey]|not reversible|no undo|can(?:not|['’]t) be (?:undone|reversed|recovered)|permanently|destructive|data loss|under no circumstances|" +
+    "irreversibl[ey]|not reversible|no undo|can(?:not|['’]t) be (?:undone|reversed|recovered)|permanently|destructive|data loss|overwrites (?:the |an |any )?existing|real money|under no circumstances|" +
     "the (?:only|sole) (?:place|way|one|class|module|function|file|caller|entry)|only \\S+(?: \\S+)? (?:may|should|is allowed)|alone may",
   "orders",
 );

@@ -16,6 +16,15 @@ const NUMBER = /\d+(?:\.\d+)*/g;
 const THOUSANDS = /(?<=\d)[,_](?=\d{3})/g;
 const LABEL = /^(?:\p{L}+ #?)?[\d.]+[.:)] /u;
 
+const OPPOSITES = [
+  "before|after",
+  "at least|at most",
+  "more|less|fewer",
+  "above|below",
+  "with|without",
+  "first|last",
+].map((words) => new RegExp(`\\b(?:${words})\\b`, "gi"));
+
 /** Of the words of both. */
 const NEARLY = 0.5;
 /** A statement that was there before says something of its own, unless it is this close. */
@@ -48,9 +57,11 @@ export function takesIn(now: Statement, old: Statement): boolean {
   return sharedBy(old, now) >= Math.max(3, THE_SAME * wordsOf(old).size);
 }
 
-/** The same words, and only one of the two forbids. */
+/** The same words, and only one of the two forbids, or else one word has given way to its opposite. */
 export function isTurnedRound(old: Statement, now: Statement): boolean {
-  return forbids(old.text) !== forbids(now.text) && likeness(old, now) >= THE_SAME;
+  if (forbids(old.text) !== forbids(now.text)) return likeness(old, now) >= THE_SAME;
+  const [was, is] = [old.key.toLowerCase(), now.key.toLowerCase()];
+  return was !== is && OPPOSITES.some((words) => was.replace(words, "") === is.replace(words, ""));
 }
 
 /** Whether a number has given way to another. One that labels a step or a rule may change with its place. */

@@ -148,6 +148,8 @@ describe("shortening a docstring", () => {
     "Call get_order first.",
     "Ask before using this.",
     "Use with caution.",
+    "NOTE: overwrites the existing file.",
+    "Charges real money.",
   ]) {
     it(`keeps "${guard}"`, () =>
       assert.ok(shortened(module(OPENAI, `Find it.\n\n${DETAILS}\n${guard}`)).docstring?.text.includes(guard)));
