@@ -73,6 +73,8 @@ export interface AccountSummary {
   tokenizer: string;
   approximate?: boolean;
   partial?: boolean;
+  /** It is counted from a capture whose source has changed since. */
+  outdated?: boolean;
   /** The runtime's own prompt and tools, under the settings that apply. Null if unknown. */
   base: number | null;
   /** What that is made of, largest first. */

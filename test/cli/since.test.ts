@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { digestOf } from "../../server/src/inventory/servers/captures";
+import { launchDigest } from "../../server/src/inventory/servers/mcpServers";
 import { packageFile } from "../../server/src/packageFiles";
 import { commit, git, write } from "../support/repository";
 import { numberedLines, skillFile } from "../support/samples";
@@ -45,6 +47,30 @@ describe("check --since", () => {
     write(root, ".claude/settings.json", '{ "disableBundledSkills": true }');
     const { stdout } = runCli(root, "check", "--since", "HEAD", "--max-growth", "50");
     assert.match(stdout, /The settings change its own prompt and tools by \+[\d,]+\.\n/);
+  });
+
+  it("warns once that growth is not known, for a server with no capture or a capture that is out of date", () => {
+    const root = project();
+    const gate = (): string => runCli(root, "check", "--since", "HEAD", "--max-growth", "50").stdout;
+    write(root, "desk.js", "serve();\n");
+    write(root, ".mcp.json", JSON.stringify({ mcpServers: { desk: { command: "node", args: ["desk.js"] } } }));
+    assert.match(
+      gate(),
+      /warning.*Claude Code has grown since HEAD is not known\. The MCP server desk is not counted/s,
+    );
+    commit(root);
+    assert.doesNotMatch(gate(), /not known/);
+    const configurations = { ".mcp.json": launchDigest({ command: ["node", "desk.js"], env: {} }) };
+    const capture = {
+      version: 1,
+      kind: "mcp",
+      tools: [],
+      configurations,
+      sources: { "desk.js": digestOf("serve();\n") },
+    };
+    write(root, ".context-budget/desk.json", JSON.stringify(capture));
+    write(commit(root), "desk.js", "serveMore();\n");
+    assert.match(gate(), /not known\. The capture of the MCP server desk is out of date: desk\.js has changed/);
   });
 
   it("fails growth on the file that grew most, from any folder, and touches nothing", () => {

@@ -29,6 +29,7 @@ export interface Account {
   measuredVersion?: string;
   /** It is known to be sent more than its items. */
   partial?: boolean;
+  outdated?: boolean;
   /** A runtime's or a plugin's. */
   reader?: Reader;
   /** Those that load on every call. */
@@ -75,6 +76,7 @@ export function accountSummary(workspace: Workspace, account: Account, standingO
     ...{ id, kind, name, path, window, model, tokenizer: tokenizer.name },
     ...(tokenizer.approximate && { approximate: true }),
     ...(isPartial(account) && { partial: true }),
+    ...(account.outdated && { outdated: true }),
     ...{ base, base_parts: account.baseParts?.map(partSummary), measured_version: measuredVersion, totals },
     items: items.sort((a, b) => b.tokens - a.tokens),
     notes,

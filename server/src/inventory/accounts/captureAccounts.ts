@@ -18,8 +18,8 @@ export const captureAccountsAt = query((workspace, path): Account[] => {
   const changed = changedSources(workspace, path, capture.sources);
   return capture.requests.map((request, index) => {
     const account = accountOf(workspace, path, request, index);
-    if (changed) account.notes.unshift(`This capture is out of date: ${changed} since. Capture it again.`);
-    return account;
+    const note = `This capture is out of date: ${changed} since. Capture it again.`;
+    return changed ? { ...account, outdated: true, notes: [note, ...account.notes] } : account;
   });
 });
 

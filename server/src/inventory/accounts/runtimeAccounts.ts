@@ -81,6 +81,7 @@ export function readerAccount(workspace: Workspace, reader: Reader, files: reado
     measuredVersion: runtime.base?.measured.version,
     reader,
     partial: mcpDeliveryOf(workspace, reader).partial,
+    outdated: mcpDeliveryOf(workspace, reader).outdated,
     standing: standingOf(workspace, reader),
     later: () => laterItems(workspace, reader, files),
     notes: notesOn(workspace, reader),

@@ -19,6 +19,7 @@ export interface McpDelivery {
   notes: string[];
   /** A server is in no figure. */
   partial: boolean;
+  outdated: boolean;
 }
 
 export const mcpDeliveryOf = perReader((workspace, reader): McpDelivery => {
@@ -46,6 +47,7 @@ export const mcpDeliveryOf = perReader((workspace, reader): McpDelivery => {
       ...sent.flatMap(({ notes }) => notes),
     ],
     partial: captured.length < servers.length || unread.length > 0,
+    outdated: servers.some(({ state }) => state === "stale"),
   };
 });
 
