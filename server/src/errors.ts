@@ -27,6 +27,15 @@ export function describeFailure(error: unknown): string {
   return isOurs ? `Internal error, and no fault of your files: ${cause.split("\n", 1)[0]}` : cause;
 }
 
+/** Where the cause of a failure makes no difference. */
+export function orNothing<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}
+
 /** For a pass over many files, which one that defeats a parser must not stop. Our own errors still do. */
 export function unlessUnreadable<T>(measure: () => T, onFault?: (cause: string) => void): T | undefined {
   try {

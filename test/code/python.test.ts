@@ -103,7 +103,8 @@ describe("Python tools", () => {
     });
 
     it("needs no parser for a file that only talks of tools", () => {
-      const text = "import functools, itertools\n# A tool for the job.\n@functools.cache\ndef f(tool): ...\n";
+      const text =
+        "import functools, itertools\n# A tool for the job.\n@functools.cache\ndef f(tool): return '.tool-bar {}'\n";
       assert.deepEqual([mayDeclareTools("a.py", text), mayDeclareTools("a.md", define("a"))], [false, false]);
     });
   });

@@ -7,7 +7,7 @@ import type * as Script from "./typescript/readScriptTools";
 const SCRIPT_FILE = /(?<!\.d|\.min)\.(?:[cm]?[jt]s|[jt]sx)$/i;
 
 const PYTHON_SIGNS = [
-  /@[\w.]{0,200}tool(?!s)|\.tool\b/i,
+  /@[\w.]{0,200}tool(?!s)|\.tool(?![\w-])/i,
   /tool(?:_plain)?\s*\(|tool\s+as\s|[=(]\s*\w{0,20}tool\s*[,\n]/,
   /Tool(?:Node|set)?(?:[([.,)]|\s+as\s)/,
   /\btools\s*=|bind_tools|create_\w{0,6}agent|add_function|handoffs/,

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type fs from "node:fs";
-import { causeOf } from "../errors";
+import { causeOf, orNothing } from "../errors";
 import { canonicalPath, childPath } from "./paths";
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -89,12 +89,4 @@ const NOT_TEXT = { problem: "it is binary, or not saved as UTF-8" };
 
 function kindOf(entry: fs.Stats | fs.Dirent | undefined): EntryKind | undefined {
   return entry && (entry.isFile() ? "file" : entry.isDirectory() ? "folder" : "other");
-}
-
-function orNothing<T>(attempt: () => T): T | undefined {
-  try {
-    return attempt();
-  } catch {
-    return undefined;
-  }
 }

@@ -2,7 +2,7 @@ import fs from "node:fs/promises";
 import { posix } from "node:path";
 import { quantity } from "../../../shared/src/format";
 import { RECORDING_EXTENSIONS, type SkippedFile } from "../../../shared/src/replay";
-import { causeOf } from "../errors";
+import { causeOf, orNothing } from "../errors";
 import { canonicalPath } from "../files/paths";
 import type { Control } from "../pace";
 import type { Conversation } from "./conversation";
@@ -107,12 +107,8 @@ export class RecordingFiles {
 
 /** A database stands for its sessions. If they cannot be listed it stands for itself, and loading it names the cause. */
 export function recordingsAt(path: string): { path: string; folder?: string; modified?: number }[] {
-  try {
-    const sessions = isInDatabase(path) ? sessionsAt(path) : [];
-    return sessions.length > 0 ? sessions : [{ path }];
-  } catch {
-    return [{ path }];
-  }
+  const sessions = isInDatabase(path) ? orNothing(() => sessionsAt(path)) : [];
+  return sessions?.length ? sessions : [{ path }];
 }
 
 export function mayBeRecording(path: string): boolean {

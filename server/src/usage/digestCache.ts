@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { orNothing } from "../errors";
 import { packageFile } from "../packageFiles";
 import type { Digest } from "../recordings/digest/digest";
 import { TextCounts, type HashedCounts } from "../recordings/digest/textCounts";
@@ -30,37 +31,37 @@ export class DigestCache {
   /** `read` tells `consult` of each other path before it reads that. What gave no digest is read again next time. */
   async digestsOf(file: string, read: (consult: (path: string) => void) => Promise<Digest[]>): Promise<Digest[]> {
     const place = this.placeOf(file);
-    const kept = attempt(() => {
+    const kept = orNothing(() => {
       const { sources, digests } = JSON.parse(fs.readFileSync(place, "utf8")) as Entry;
       return sources.every(([source, stamp]) => this.stampOf(source) === stamp) && digests;
     });
     if (kept) return kept;
     const sources = new Map(filesHolding(file).map((each) => [each, this.stampOf(each)]));
     const digests = await read((source) => sources.set(source, this.stampOf(source)));
-    if (digests.length > 0) attempt(() => this.keep(place, { sources: [...sources], digests }));
+    if (digests.length > 0) orNothing(() => this.keep(place, { sources: [...sources], digests }));
     return digests;
   }
 
   /** Gives `work` the counts that the last run in `project` made, and keeps those of this one. */
   async withCounts<Result>(project: string, work: (counts: TextCounts) => Promise<Result>): Promise<Result> {
     const place = this.placeOf(`counts in ${project}`);
-    const kept = attempt(() => JSON.parse(fs.readFileSync(place, "utf8")) as HashedCounts) ?? {};
+    const kept = orNothing(() => JSON.parse(fs.readFileSync(place, "utf8")) as HashedCounts) ?? {};
     const counts = new TextCounts(kept);
     const result = await work(counts);
-    if (!isDeepStrictEqual(counts.hashed, kept)) attempt(() => this.keep(place, counts.hashed));
+    if (!isDeepStrictEqual(counts.hashed, kept)) orNothing(() => this.keep(place, counts.hashed));
     this.trim();
     return result;
   }
 
   /** Removes the oldest entries that are over the limit. */
   trim(): void {
-    const names = (this.hasGrown && attempt(() => fs.readdirSync(this.folder))) || [];
+    const names = (this.hasGrown && orNothing(() => fs.readdirSync(this.folder))) || [];
     const entries = names
       .map((name) => path.join(this.folder, name))
-      .flatMap((place) => attempt(() => ({ place, stats: fs.statSync(place) })) ?? []);
+      .flatMap((place) => orNothing(() => ({ place, stats: fs.statSync(place) })) ?? []);
     let bytes = 0;
     for (const { place, stats } of entries.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
-      if ((bytes += stats.size) > this.mostBytes) attempt(() => fs.rmSync(place));
+      if ((bytes += stats.size) > this.mostBytes) orNothing(() => fs.rmSync(place));
     }
   }
 
@@ -79,7 +80,7 @@ export class DigestCache {
   }
 
   private stampOf(source: string): string {
-    if (!this.stamps.has(source)) this.stamps.set(source, attempt(() => stampOf(source)) ?? randomUUID());
+    if (!this.stamps.has(source)) this.stamps.set(source, orNothing(() => stampOf(source)) ?? randomUUID());
     return this.stamps.get(source)!;
   }
 }
@@ -94,12 +95,4 @@ function stampOf(source: string): string | undefined {
       .digest("hex");
   const { ino, size, mtimeMs, ctimeMs } = stats;
   return Math.abs(Date.now() - ctimeMs) < TICK_MS ? undefined : [ino, size, mtimeMs, ctimeMs].join();
-}
-
-function attempt<Value>(work: () => Value): Value | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

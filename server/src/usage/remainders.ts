@@ -1,3 +1,4 @@
+import { appendTo, sumOf } from "../../../shared/src/collections";
 import { modelKey } from "../prices/tariff";
 import type { Conversation, SideCall, Usage } from "../recordings/conversation";
 
@@ -31,7 +32,7 @@ export class Remainders {
     const families = new Map<number, Session[]>();
     for (const session of this.sessions.values()) {
       const start = session.total!.since;
-      if (start >= since) families.set(start, [...(families.get(start) ?? []), session]);
+      if (start >= since) appendTo(families, start, session);
     }
     for (const [time, family] of families) {
       const { total } = family.reduce((a, b) => (inputOf(b) > inputOf(a) ? b : a));
@@ -51,7 +52,7 @@ export class Remainders {
 }
 
 function inputOf({ total }: Session): number {
-  return total!.byModel.reduce((sum, [, { input }]) => sum + input, 0);
+  return sumOf(total!.byModel, ([, { input }]) => input);
 }
 
 function addUsage(sums: Map<string, Usage>, model: string, usage: Usage): void {

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { isFirstSight, sumOf } from "../../../shared/src/collections";
 import type { SkippedFile } from "../../../shared/src/replay";
 import { InputError } from "../errors";
 import { relative } from "../files/paths";
@@ -52,10 +53,8 @@ export async function readSessions(
   const [cache, counts, pace] = [new DigestCache(choice.cache), new TextCounts(), new Pace({ signal, onProgress })];
   const seen = new Set<string>();
   const isOwn = (call: DigestCall | SideCall): boolean =>
-    !("isBlankCopy" in call) &&
-    (call.time ?? Infinity) >= since &&
-    (!call.id || seen.size < seen.add(keyOfCall(call)).size);
-  const total = queue.reduce((sum, { bytes }) => sum + bytes, 0) || 1;
+    !("isBlankCopy" in call) && (call.time ?? Infinity) >= since && (!call.id || isFirstSight(seen, keyOfCall(call)));
+  const total = sumOf(queue, ({ bytes }) => bytes) || 1;
   let [done, isAnyRead] = [0, false];
   for (const { file, session, bytes, modified } of queue) {
     if (pace.due()) await pace.pause(done / total);
