@@ -204,9 +204,12 @@ export class Files<Options> implements SourceReader {
 
   /** Looks at the disk again wherever `suspect` holds. What turns out the same costs nothing further. */
   rereadDisk(suspect: (path: string) => boolean): void {
-    const { revision, kind, entries, realPath, excludeFiles, tracked, past } = this.inputs;
-    for (const input of [revision, kind, entries, realPath, excludeFiles, tracked, past])
-      this.memo.invalidate(input, suspect);
+    for (const input of this.inputsFromDisk) this.memo.invalidate(input, suspect);
+  }
+
+  /** Whether anything that is remembered rests on what the disk has at that path. */
+  dependsOn(path: string): boolean {
+    return this.inputsFromDisk.some((input) => this.memo.has(input, path));
   }
 
   /** Whether something that loads asynchronously, such as a parser, is ready. If not, `settle` waits for it. */
@@ -230,6 +233,11 @@ export class Files<Options> implements SourceReader {
       if (this.loading.size === 0) return answer;
       await Promise.all(this.loading.values());
     }
+  }
+
+  private get inputsFromDisk(): Computation<this, unknown>[] {
+    const { revision, kind, entries, realPath, excludeFiles, tracked, past } = this.inputs;
+    return [revision, kind, entries, realPath, excludeFiles, tracked, past];
   }
 
   private isOnDisk(path: string, text: string): boolean {

@@ -67,6 +67,10 @@ export class Memo<Context> {
     }
   }
 
+  has(computation: Computation<Context, unknown>, key: string): boolean {
+    return this.tableOf(computation).has(key);
+  }
+
   /** Marks results that depend on the outside world. */
   invalidate(...selection: Selection<Context>): void {
     for (const cell of this.cellsOf(...selection)) {

@@ -1,5 +1,6 @@
 import { diskOf, type Disk, type EntryKind, type FileContent, type FileSystem, type FolderContent } from "./disk";
 import type { Files } from "./files";
+import { dirname } from "./paths";
 
 /** A file system's clock is coarse, so what changed this lately may change again and keep its date. */
 const SETTLING_MS = 100;
@@ -38,12 +39,16 @@ export class WatchedDisk implements Disk {
     for (let left = this.noted.size; left > 0 && performance.now() < end; left--) {
       const [key, { path, aspect, stamp }] =
         this.round.next().value ?? (this.round = this.noted.entries()).next().value!;
-      if (stamp !== undefined && stamp === this.stampOf(path, aspect)) continue;
+      // Otherwise every half-typed path would be watched for ever.
+      const isNeedless = stamp === "absent" && !files.dependsOn(path);
+      if (!isNeedless && stamp !== undefined && stamp === this.stampOf(path, aspect)) continue;
       this.noted.delete(key);
-      changed.add(path);
+      if (!isNeedless) changed.add(path);
     }
     if (changed.size === 0) return false;
-    for (const path of [...changed]) changed.add(files.realPath(path));
+    // A file that was only skimmed is known through its folder.
+    for (const path of [...changed].flatMap((each) => [each, dirname(each)]))
+      changed.add(path).add(files.realPath(path));
     files.rereadDisk((path) => changed.has(path));
     return true;
   }
