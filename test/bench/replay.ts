@@ -126,6 +126,7 @@ function bundled(folder: string): Product {
     stdin: { contents, resolveDir: packageFile("server/src") },
     bundle: true,
     platform: "node",
+    mainFields: ["module", "main"],
     outfile,
     define: { __dirname: JSON.stringify(packageFile("dist")) },
   });
