@@ -29,7 +29,9 @@ export function usageBenchmarks(): Benchmark[] {
   const env = { HOME: scratchFolder() };
   const forget = (): void => fs.rmSync(env.HOME, { recursive: true, force: true });
   const usage = (folder: string): string[] => [packageFile("dist/cli.js"), "usage", folder, "--format", "json"];
-  const firstPeak = (folder: string): number => (forget(), peakOf(project, usage(folder), env));
+  // A late garbage collection adds up to a half.
+  const firstPeak = (folder: string): number =>
+    Math.min(...[1, 2, 3].map(() => (forget(), peakOf(project, usage(folder), env))));
   const firstPlan = (folder: string): number => {
     forget();
     return timeOf(project, usage(folder).with(1, "plan"), env);
