@@ -1,5 +1,5 @@
 // Changes one value of another program's settings file, and leaves the rest as its owner typed it.
-import { parse as parseToml, patch as patchToml } from "@decimalturn/toml-patch";
+import type * as Toml from "@decimalturn/toml-patch";
 import { diffArrays, diffLines } from "diff";
 import { createScanner, findNodeAtLocation, parseTree, type Node } from "jsonc-parser";
 import { sameSettings, settingAt, withSetting } from "../../../shared/src/settingsTree";
@@ -21,7 +21,9 @@ export function withValue(source: SourceText, path: readonly string[], value: un
 
 /** The library moves and drops comments, so only its changes to the other lines are taken. */
 function inToml(source: SourceText, path: readonly string[], value: unknown): SourceText {
-  const patched = patchToml(source.text, withSetting(parseToml(source.text), path, value));
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Every check loads this file, and few runs edit TOML.
+  const toml = require("@decimalturn/toml-patch") as typeof Toml;
+  const patched = toml.patch(source.text, withSetting(toml.parse(source.text), path, value));
   const isCode = (line: string): boolean => /^\s*[^\s#]/.test(line);
   const lines = source.text.split("\n").map((line): string[] => [line]);
   const places = lines.flatMap(([line], index) => (isCode(line!) ? index : []));

@@ -1,7 +1,7 @@
 import { quantity } from "../../../../shared/src/format";
-import { cardOf } from "../../documents/card";
 import { listedFor } from "../../inventory/accounts/base";
 import { shelvedFor } from "../../inventory/listings/shelves";
+import { cardAt } from "../../inventory/readers/cards";
 import type { Reader } from "../../inventory/readers/readers";
 import { mcpServersOf } from "../../inventory/servers/mcpServers";
 import type { Workspace } from "../../project/workspace";
@@ -81,8 +81,7 @@ export const unused: Lever = function* (draft) {
 /** A skill may run in a subagent, and a subagent preload skills and use servers, with no call that a session would show. */
 export function namedByOthers(workspace: Workspace, reader: Reader): Set<string> {
   const names = [...shelvedFor(workspace, reader).values()].flatMap(({ path }) => {
-    const source = workspace.read(path);
-    const { agent, skills, mcpServers } = source ? cardOf(source).fields : {};
+    const { agent, skills, mcpServers } = cardAt(workspace, path)?.fields ?? {};
     return [agent, skills, mcpServers].flatMap(stringsIn).flatMap((each) => each.split(/[\s,]+/));
   });
   return new Set(names.map((name) => name.replace(/^.*:/, "")));
