@@ -1,8 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import { getOrMake } from "../../../shared/src/collections";
 import { SourceText, type SourceReader } from "../text/sourceText";
-import { unlessUnreadable } from "../errors";
-import { readCommit, type Commit } from "./commit";
 import {
   contentOf,
   diskOf,
@@ -14,9 +10,9 @@ import {
   type FileSystem,
   type FolderContent,
 } from "./disk";
-import { excludeFilesOf, filesAt, ignoresCase, textAt, trackedThoughIgnored } from "./git";
-import { Memo, type Computation, type Selection } from "./memo";
+import { input, Memo, type Computation, type Selection } from "./memo";
 import { childPath, dirname, isFileSystemRoot, isWithin, nameOf, relative, selfAndAncestors } from "./paths";
+import { CHANGING_WITH_FILES, repositoryIn, type Repository } from "./repository";
 
 /** A file's text in an editor. */
 interface Tab {
@@ -26,14 +22,6 @@ interface Tab {
   isSaved: boolean;
   /** It was not on disk then. */
   isNew: boolean;
-}
-
-/** A repository at one commit. It is empty where git lacks that commit. */
-export interface Past {
-  files(): string[];
-  textOf(path: string): string | undefined;
-  /** With what has changed since, which takes several runs of git. */
-  commit(): Commit | undefined;
 }
 
 /** The user's files as they are now: unsaved text over the disk. Every path is canonical (see paths.ts). */
@@ -119,25 +107,8 @@ export class Files<Options> implements SourceReader {
     return this.realPath(path) === this.realPath(other);
   }
 
-  /** See `excludeFilesOf` and `trackedThoughIgnored`. Each runs git when it is first asked. */
-  repositoryAt(top: string): {
-    excludeFiles(): string[];
-    ignoresCase(): boolean;
-    tracked(): Set<string>;
-    at(ref: string): Past;
-  } {
-    const answer = <Answer>(question: string, ask: () => Answer): Answer =>
-      getOrMake(this.memo.get(this.inputs.past, top), question, ask) as Answer;
-    return {
-      excludeFiles: () => this.memo.get(this.inputs.excludeFiles, top),
-      ignoresCase: () => this.memo.get(this.inputs.ignoresCase, top),
-      tracked: () => this.memo.get(this.inputs.tracked, top),
-      at: (ref) => ({
-        files: () => answer(`files ${ref}`, () => filesAt(top, ref)),
-        textOf: (path) => answer(`text ${ref} ${path}`, () => textAt(top, ref, path)),
-        commit: () => answer(`commit ${ref}`, () => unlessUnreadable(() => readCommit(top, ref, []))),
-      }),
-    };
+  repositoryAt(top: string): Repository {
+    return repositoryIn(this.memo, top);
   }
 
   /** The real paths of the files that an editor has open. */
@@ -236,8 +207,8 @@ export class Files<Options> implements SourceReader {
   }
 
   private get inputsFromDisk(): Computation<this, unknown>[] {
-    const { revision, kind, entries, realPath, excludeFiles, tracked, past } = this.inputs;
-    return [revision, kind, entries, realPath, excludeFiles, tracked, past];
+    const { revision, kind, entries, realPath } = this.inputs;
+    return [revision, kind, entries, realPath, ...CHANGING_WITH_FILES];
   }
 
   private isOnDisk(path: string, text: string): boolean {
@@ -313,11 +284,6 @@ export class Files<Options> implements SourceReader {
     realPath: input((path) => this.resolveLinks(path)),
     entries: input((folder) => this.entriesNow(folder)),
     kind: input((path) => this.kindNow(path)),
-    excludeFiles: input(excludeFilesOf),
-    ignoresCase: input(ignoresCase),
-    tracked: input(trackedThoughIgnored),
-    /** What git has said of the repository with that top, by the question. It is new whenever a file in it has changed. */
-    past: { compute: () => new Map<string, unknown>() },
     /** By real path. It is new whenever the file's text may be, or the saved text of a file in that folder. */
     revision: { compute: (): object => ({}) },
     content: input((path): FileContent => this.glanceAt(path)),
@@ -333,8 +299,4 @@ export class Files<Options> implements SourceReader {
       },
     },
   };
-}
-
-function input<Value>(read: (key: string) => Value): Computation<unknown, Value> {
-  return { compute: (_, key) => read(key), same: isDeepStrictEqual };
 }

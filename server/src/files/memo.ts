@@ -1,8 +1,15 @@
+import { isDeepStrictEqual } from "node:util";
+
 /** A function of one key whose result is kept until something that it read changes. */
 export interface Computation<Context, Value> {
   compute(context: Context, key: string): Value;
   /** Where a new result equals the old one, whatever read it is not computed again. */
   same?(a: Value, b: Value): boolean;
+}
+
+/** Plain data from the outside world. */
+export function input<Value>(read: (key: string) => Value): Computation<unknown, Value> {
+  return { compute: (_, key) => read(key), same: isDeepStrictEqual };
 }
 
 /** Of a computation's results, that of one key, or of every key that passes a test. */

@@ -1,7 +1,7 @@
 import { pathNamesIn, type PathName } from "../documents/pathNames";
 import { taskCallsIn, type TaskCall } from "../documents/tasks";
-import type { Past } from "../files/files";
 import { dirname, isWithin, nameOf, relative, resolve, selfAndAncestors } from "../files/paths";
+import type { Past } from "../files/repository";
 import { instructionsAt, itemsOf } from "../inventory/instructions/instructions";
 import { byName, isDefinedIn, manifestsOver, pathsEndingIn } from "../inventory/instructions/told";
 import { isPrivate, repositoryOver } from "../project/ignored";
