@@ -21,14 +21,14 @@ export async function* countedAhead({ workspace, files }: Project, exact: boolea
   if (skills.length < FEWEST_SKILLS) return yield* files;
   const thread = new Thread<CountJobs>("countWorker");
   // Counting ahead is only a shortcut: what the thread does not answer is counted here.
-  const orNothing = (): undefined => undefined;
+  const unanswered = (): undefined => undefined;
   const jobs: { path: string; size: () => Size | undefined; counted: Promise<Counted | undefined> }[] = [];
   const ask = (path: string, text: string, { name }: Tokenizer, limit: number, size: () => Size | undefined): void => {
-    const counted = thread.run("count", { text, tokenizer: name as TokenizerName, limit, exact }).catch(orNothing);
+    const counted = thread.run("count", { text, tokenizer: name as TokenizerName, limit, exact }).catch(unanswered);
     jobs.push({ path, size, counted });
   };
   try {
-    thread.run("load", settingsFor(workspace, skills[0]!).tokenizer.name as TokenizerName).catch(orNothing);
+    thread.run("load", settingsFor(workspace, skills[0]!).tokenizer.name as TokenizerName).catch(unanswered);
     // A body is found without a parse, so the thread has work at once.
     for (const path of skills) {
       const [source, { tokenizer, budgets }] = [workspace.read(path), settingsFor(workspace, path)];

@@ -16,7 +16,7 @@ export async function followLatestSessions(workspace: Workspace): Promise<void> 
   const latestSessions: Record<string, LatestSession> = {};
   for (const root of home ? roots : []) {
     for (const runtime of RUNTIMES.filter(({ base }) => base)) {
-      const session = await latestSession(runtime.id, [root, workspace.realPath(root)], { folder: home!, env });
+      const session = await latestSession(runtime.id, workspace.withRealPaths([root]), { folder: home!, env });
       if (!session) continue;
       const reader = readerOf(workspace, runtime, root, true);
       latestSessions[reader.key] = {

@@ -1,5 +1,6 @@
 // How to lower the project's bill, and doing it.
 import envPaths from "env-paths";
+import { groupBy } from "../../../shared/src/collections";
 import { canonicalPath } from "../files/paths";
 import type { FileVersions } from "../fixes/unifiedDiff";
 import { startingFolderOf } from "../inventory/readers/runtimeUse";
@@ -23,7 +24,7 @@ export function planQuestion(workspace: Workspace, choice: SessionsAsked & { isS
     ...sessionQuestion(workspace, choice),
     // Its settings reach no session that ran above it.
     root,
-    projects: [root, workspace.realPath(root)],
+    projects: workspace.withRealPaths([root]),
     isShared: choice.isShared ?? false,
     ledgers: ledgersFolder(),
   };
@@ -44,8 +45,7 @@ export function previewOf(workspace: Workspace, planner: Planner, ids: readonly 
     for (const change of changes) layOver(workspace, change, previewed);
     return entry.edits;
   });
-  for (const path of new Set(edits.map(({ file }) => file))) {
-    const own = edits.filter(({ file }) => file === path);
+  for (const [path, own] of groupBy(edits, ({ file }) => file)) {
     const before = own
       .filter(({ before }) => before !== undefined)
       .reduce((source, edit) => withValue(source, edit.path, edit.before), new SourceText(path, ""));

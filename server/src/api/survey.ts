@@ -83,7 +83,10 @@ export class Surveyor {
     sessions: SurveyQuestion["sessions"],
     signal?: AbortSignal,
   ): Promise<void> {
-    const question = { ...planQuestion(this.workspace, { folder: root, ...sessions }), projects: this.namesOf(root) };
+    const question = {
+      ...planQuestion(this.workspace, { folder: root, ...sessions }),
+      projects: this.workspace.withRealPaths([root]),
+    };
     const planner = new Planner(this.workspace, question, sessions && (await readForPlan(question, { signal })));
     const recipes = planner.plan.steps.map(({ id }) => planner.recipeOf(id));
     const helped = Object.fromEntries([
@@ -96,14 +99,10 @@ export class Surveyor {
 
   private async storedSessions(): Promise<StoredFile[]> {
     const { roots, home, env } = this.workspace.options;
-    const [projects, files] = [roots.flatMap((root) => this.namesOf(root)), [] as StoredFile[]];
+    const [projects, files] = [this.workspace.withRealPaths(roots), [] as StoredFile[]];
     for (const store of STORES)
       for await (const file of sessionsIn(store, projects, { folder: home!, env: env! })) files.push(file);
     return files;
-  }
-
-  private namesOf(root: string): string[] {
-    return [...new Set([root, this.workspace.realPath(root)])];
   }
 }
 

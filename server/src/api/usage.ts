@@ -36,8 +36,7 @@ export function sessionQuestion(workspace: Workspace, { folder, paths = [], days
   return {
     paths,
     folder,
-    // A runtime records the folder that it ran in with its links resolved.
-    projects: [...new Set(roots.flatMap((root) => [root, workspace.realPath(root)]))],
+    projects: workspace.withRealPaths(roots),
     home: { folder: home, env: Object.fromEntries(STORES.map(({ variable }) => [variable, process.env[variable]])) },
     since: days === undefined ? 0 : Date.now() - days * DAY_MS,
     cache: `${envPaths("context-budget", { suffix: "" }).cache}/digests`,

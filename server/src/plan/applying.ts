@@ -1,4 +1,5 @@
 import { applyPatch, createPatch } from "diff";
+import { groupBy } from "../../../shared/src/collections";
 import { sameSettings, settingAt } from "../../../shared/src/settingsTree";
 import { InputError } from "../errors";
 import { Git } from "../files/git";
@@ -80,12 +81,10 @@ export async function undo(workspace: Workspace, ledger: Ledger, entry: LedgerEn
     .filter((edit) => edit.entry === undefined && !isMade(valuesIn(workspace, edit.file), changeOfEdit(edit)))
     .filter(({ file, path, before }) => !sameSettings(settingAt(valuesIn(workspace, file), path), before))
     .map(({ path }) => `${path.join(".")} is left, since it has been changed since.`);
-  const changes = [...new Set(edits.map(({ file }) => file))]
-    .filter((file) => workspace.exists(file))
-    .map((file): Change => {
-      const after = changing(workspace, file, (source) =>
-        edits.filter((edit) => edit.file === file).reduceRight(without, source),
-      );
+  const changes = [...groupBy(edits, ({ file }) => file)]
+    .filter(([file]) => workspace.exists(file))
+    .map(([file, own]): Change => {
+      const after = changing(workspace, file, (source) => own.reduceRight(without, source));
       const isOursAlone =
         /^\s*(?:\{\s*\})?\s*$/.test(after.text) &&
         ledger.entries.some((each) => each.created.some(({ path }) => path === file));

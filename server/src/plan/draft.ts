@@ -1,3 +1,4 @@
+import { groupBy } from "../../../shared/src/collections";
 import type { Saves, Step } from "../../../shared/src/plan";
 import { unlessUnreadable } from "../errors";
 import { everyCallTokens, savingsByAccount, type AccountSaving } from "../fixes/savings";
@@ -50,14 +51,9 @@ export class Draft {
     readonly sessions: readonly Session[],
     readonly isShared: boolean,
   ) {
-    for (const id of new Set(sessions.map(({ runtime }) => runtime))) {
-      this.assumed.set(
-        id,
-        assumptionsFor(
-          id,
-          sessions.flatMap(({ runtime, threads }) => (runtime === id ? threads : [])),
-        ),
-      );
+    for (const [id, own] of groupBy(sessions, ({ runtime }) => runtime)) {
+      const threads = own.flatMap((session) => session.threads);
+      this.assumed.set(id, assumptionsFor(id, threads));
     }
     const settings = new Map(readers.map((reader) => [reader.runtime.id, presentSettings(reader)]));
     const conditions = new Map(sessions.map((session) => [session, { fewer: 0, ...settings.get(session.runtime) }]));
@@ -73,7 +69,20 @@ export class Draft {
     return this.workspace.supposing([...this.state.files.values(), ...more], question);
   }
 
-  /** Nothing, with a note, where a file cannot be changed. */
+  /** What it makes of each file. Nothing, with a note, where one cannot be changed. */
+  filesAfter({ change, edits = [] }: Pick<Proposal, "change" | "edits">): FileVersions[] | undefined {
+    const { workspace } = this;
+    const versions = (): FileVersions[] =>
+      change
+        ? versionsOf(workspace, change)
+        : editedFiles(workspace, edits).map(({ path, raw }) => ({ path, after: raw }));
+    return unlessUnreadable(
+      () => this.ask(versions),
+      (cause) => this.notes.add(cause),
+    );
+  }
+
+  /** Nothing where a file cannot be changed. */
   effectOf(proposal: Proposal): Effect | undefined {
     return this.after(proposal)?.effect;
   }
@@ -111,15 +120,8 @@ export class Draft {
 
   private after(proposal: Proposal): { effect: Effect; state: State } | undefined {
     const { workspace, readers, state } = this;
-    const { change, edits = [], reader, replay, recordedTokens } = proposal;
-    const versions = (): FileVersions[] =>
-      change
-        ? versionsOf(workspace, change)
-        : editedFiles(workspace, edits).map(({ path, raw }) => ({ path, after: raw }));
-    const files = unlessUnreadable(
-      () => this.ask(versions),
-      (cause) => this.notes.add(cause),
-    );
+    const { reader, replay, recordedTokens } = proposal;
+    const files = this.filesAfter(proposal);
     if (!files) return undefined;
     const standing = replay ? state.standing : this.ask(() => this.standing(), files);
     const measured = savingsByAccount(workspace, readers, state.standing, standing);

@@ -2,7 +2,7 @@ import { formatNumber, listOf } from "../../../shared/src/format";
 import type { Plan } from "../../../shared/src/plan";
 import type { Prices } from "../prices/prices";
 import { remembered } from "../remembered";
-import { RUNTIMES } from "../runtimes/runtimes";
+import { contextRulesOf } from "../runtimes/runtimes";
 import type { SizedThread } from "../simulator/runtime/sizes";
 import type { Draft } from "./draft";
 import type { Session } from "./sessions";
@@ -15,7 +15,7 @@ const LEAST_SHARE = 0.01;
 export function habitsOf(draft: Draft, prices: Prices, bill: number): Plan["habits"] {
   const cheaper = new Set<string>();
   const onCheaperModel = remembered(({ runtime, model, threads }: Session): SizedThread[] => {
-    const other = RUNTIMES.find(({ id }) => id === runtime)?.context?.cheaperModel?.(model);
+    const other = contextRulesOf(runtime)?.cheaperModel?.(model);
     const rates = other && prices.ratesOf({ model: other }, 0);
     if (!rates) return threads;
     cheaper.add(other);

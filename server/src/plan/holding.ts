@@ -1,3 +1,4 @@
+import { sumOf } from "../../../shared/src/collections";
 import type { AppliedStep } from "../../../shared/src/plan";
 import { sameSettings } from "../../../shared/src/settingsTree";
 import type { Reader } from "../inventory/readers/readers";
@@ -50,7 +51,7 @@ function isFirstRequestSmaller(
         .slice(-COMPARED),
     ) as [number[], number[]];
     if (Math.min(before.length, after.length) < ENOUGH_SESSIONS) continue;
-    const promised = entries.reduce((sum, { tokens }) => sum + (tokens[runtime] ?? 0), 0);
+    const promised = sumOf(entries, ({ tokens }) => tokens[runtime] ?? 0);
     const margin = median(before) - median(after) - promised / 2;
     if (Math.abs(margin) > 2 * Math.hypot(errorOf(before), errorOf(after))) return margin > 0;
   }
@@ -77,7 +78,7 @@ function isSettingObeyed({ edits: [edit] }: LedgerEntry, reader: Reader, later: 
   }
   if (later.length < ENOUGH_SESSIONS) return undefined;
   if (isKey(cacheLife)) {
-    const sum = (key: "cacheWrite" | "cacheWriteHour"): number => calls.reduce((all, { usage }) => all + usage[key], 0);
+    const sum = (key: "cacheWrite" | "cacheWriteHour"): number => sumOf(calls, ({ usage }) => usage[key]);
     return sum("cacheWriteHour") > sum("cacheWrite") / 2 === (edit!.value === "1h");
   }
   const cap = caps.find((each) => isKey(each.path(reader)));

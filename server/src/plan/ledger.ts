@@ -1,6 +1,7 @@
 // What was applied, so that it can be checked and taken back. It is one person's, and lies outside the project.
 import { createHash } from "node:crypto";
 import * as z from "zod";
+import { asJson } from "../../../shared/src/format";
 import { InputError } from "../errors";
 import { childPath } from "../files/paths";
 import type { Workspace } from "../project/workspace";
@@ -62,7 +63,7 @@ export class Ledger {
 
   /** Fails if another run has changed it since it was read. */
   save(applied: LedgerEntry[]): Promise<void> {
-    const after = new SourceText(this.path, `${JSON.stringify({ version: 1, applied }, null, 2)}\n`);
+    const after = new SourceText(this.path, asJson({ version: 1, applied }));
     return saveChange(this.workspace, changeTo(this.workspace, after, "Record the steps"), [this.path]);
   }
 }

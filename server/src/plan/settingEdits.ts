@@ -1,3 +1,4 @@
+import { groupBy } from "../../../shared/src/collections";
 import { sameSettings, settingAt } from "../../../shared/src/settingsTree";
 import { InputError } from "../errors";
 import { isWithin } from "../files/paths";
@@ -44,8 +45,8 @@ export function isForAllProjects(reader: Reader, { file, onlyFile }: SettingEdit
 
 /** Each file as the edits leave it. Throws `InputError`, which names the file, where one cannot be changed. */
 export function editedFiles(workspace: Workspace, edits: readonly SettingEdit[]): SourceText[] {
-  return [...new Set(edits.map(({ file }) => file))].map((file) =>
-    changing(workspace, file, (source) => edits.filter((edit) => edit.file === file).reduce(withEdit, source)),
+  return [...groupBy(edits, ({ file }) => file)].map(([file, own]) =>
+    changing(workspace, file, (source) => own.reduce(withEdit, source)),
   );
 }
 

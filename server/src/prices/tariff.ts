@@ -34,6 +34,9 @@ export class Tariff {
   }
 }
 
+/** In tokens. A smaller shortfall is the cache's granularity. */
+export const SMALLEST_MISS = 2000;
+
 /** In milliseconds: how long the cache keeps a prompt after `lastWrite`. OpenAI's keeps it longer from GPT-5.6 on. */
 export function cacheLifeOf(model = "", lastWrite?: Usage): number {
   const isLongLived = Number(/gpt-(\d(?:\.\d)?)(?!\d)/.exec(model)?.[1]) >= 5.6;

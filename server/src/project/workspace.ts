@@ -36,6 +36,11 @@ export class Workspace extends Files<WorkspaceOptions> {
     return (!isListed || this.entriesOf(folder).some(isAlike)) && this.exists(childPath(folder, name));
   }
 
+  /** Each folder under both its names, since a runtime records the one that it ran in with its links resolved. */
+  withRealPaths(folders: readonly string[]): string[] {
+    return [...new Set(folders.flatMap((folder) => [folder, this.realPath(folder)]))];
+  }
+
   /** As `realPath`, for a pass over many files: nothing is remembered for one that its folder lists as no link. */
   realPathByListing(path: string): string {
     const [folder, name] = [dirname(path), nameOf(path)];

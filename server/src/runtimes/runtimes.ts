@@ -9,9 +9,14 @@ import { harnest } from "./harnest";
 import { olav } from "./olav";
 import { opencode } from "./opencode";
 import { pi } from "./pi";
-import type { Runtime } from "./runtime";
+import type { ContextRules, Runtime } from "./runtime";
 
 export const RUNTIMES: readonly Runtime[] = [claudeCode, codex, geminiCli, copilotCli, opencode, pi, copilot, cursor];
+
+/** By a runtime's id, which is also the name of its sessions' format. */
+export function contextRulesOf(id: string): ContextRules | undefined {
+  return RUNTIMES.find((runtime) => runtime.id === id)?.context;
+}
 
 export const AGENT_RUNTIMES: readonly AgentRuntime[] = [olav, harnest];
 

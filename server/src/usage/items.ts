@@ -1,3 +1,4 @@
+import { appendTo } from "../../../shared/src/collections";
 import type { UsedItem } from "../../../shared/src/usage";
 import { canonicalPath } from "../files/paths";
 import { firstModel, type Digest } from "../recordings/digest/digest";
@@ -48,7 +49,7 @@ export class ItemLedger {
   ) {
     for (const subject of subjects) {
       for (const key of keysOf(subject).map((each) => `${subject.runtime} ${each}`)) {
-        this.called.set(key, [...(this.called.get(key) ?? []), subject]);
+        appendTo(this.called, key, subject);
       }
     }
   }

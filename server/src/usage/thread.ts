@@ -1,14 +1,13 @@
+import { countUp, sum } from "../../../shared/src/collections";
 import type { CacheMiss } from "../../../shared/src/usage";
 import type { Rates } from "../prices/prices";
-import { cacheLifeOf, rateBetween } from "../prices/tariff";
+import { cacheLifeOf, rateBetween, SMALLEST_MISS } from "../prices/tariff";
 import type { Usage } from "../recordings/conversation";
 import type { DigestCall } from "../recordings/digest/digest";
 import type { Invocation } from "../recordings/digest/invocations";
 import type { PartKey } from "../recordings/parts";
 import { Amount } from "./amount";
 import type { Carriage } from "./items";
-
-const SMALLEST_MISS = 2000;
 
 /** One agent's calls, in order: what filled each prompt, what missed the cache, and what a token cost to carry. */
 export class Thread {
@@ -32,10 +31,9 @@ export class Thread {
     const { last, lastWrite, history } = this;
     const { input, cacheRead, cacheWrite } = call.usage!;
     if (call.restart) this.dropHistory();
-    else for (const [part, tokens] of last!.prompt!.added) history.set(part, (history.get(part) ?? 0) + tokens);
+    else for (const [part, tokens] of last!.prompt!.added) countUp(history, part, tokens);
     this.historySize = call.prompt!.added.reduce((rest, [, tokens]) => rest - tokens, input - call.prompt!.standing);
-    let before = 0;
-    for (const tokens of history.values()) before += tokens;
+    const before = sum(history.values());
     if (before > this.historySize)
       for (const [part, tokens] of history) history.set(part, (tokens * this.historySize) / before);
     this.last = call;

@@ -1,13 +1,12 @@
 import { quantity } from "../../../../shared/src/format";
 import { totalOf } from "../../../../shared/src/items";
-import { unlessUnreadable } from "../../errors";
 import { everyCallTokens } from "../../fixes/savings";
 import { basePartsOf, listedFor, type BasePart } from "../../inventory/accounts/base";
 import type { Reader } from "../../inventory/readers/readers";
 import type { Draft, Lever } from "../draft";
 import type { Proposal, SettingEdit } from "../proposal";
 import type { Session } from "../sessions";
-import { editedFiles, editFor } from "../settingEdits";
+import { editFor } from "../settingEdits";
 import { hiding, isSettled, namedByOthers } from "./unused";
 
 /** For each runtime, a step for its own tools that were never used, one for its skills and one for its subagents. */
@@ -35,21 +34,12 @@ function* proposalFor(draft: Draft, reader: Reader, kind: BasePart["kind"]): Gen
       isSettled(sessions.filter((each) => had(each, part, reader))),
   );
   const sent = (edits: SettingEdit[]): { tokens: number; listed: number } | undefined => {
-    const files = unlessUnreadable(
-      () => draft.ask(() => editedFiles(workspace, edits)),
-      (cause) => draft.notes.add(cause),
-    );
+    const files = draft.filesAfter({ edits });
     const measure = (): ReturnType<typeof sent> => ({
       tokens: everyCallTokens(workspace, reader),
       listed: listedFor(workspace, reader).length,
     });
-    return (
-      files &&
-      draft.ask(
-        measure,
-        files.map(({ path, raw }) => ({ path, after: raw })),
-      )
-    );
+    return files && draft.ask(measure, files);
   };
 
   const [hidden, edits] = [[] as BasePart[], [] as SettingEdit[]];

@@ -1,5 +1,5 @@
 import { formatNumber, quantity } from "../../../../shared/src/format";
-import { sameSettings } from "../../../../shared/src/settingsTree";
+import { dependsOnWindow } from "../../runtimes/kit/dials";
 import type { Lever } from "../draft";
 import { tuned } from "./dials";
 
@@ -13,12 +13,11 @@ export const compaction: Lever = function* (draft) {
       context.compaction,
       (compactAt) => ({ compactAt }),
       (size, { before, after }) => {
-        const valueIn = (window: number): unknown => context.compaction.valueFor(size, { ...reader, window });
-        const value = valueIn(reader.window);
+        const value = context.compaction.valueFor(size, reader);
         const loses = [
           `${quantity(after.compactions, "compaction")} in place of ${formatNumber(before.compactions)}. Each swaps detail for a summary.`,
           typeof value === "number" && value !== size && `The setting for that size is ${value}.`,
-          !sameSettings(value, valueIn(2 * reader.window)) &&
+          dependsOnWindow(context.compaction, size, reader) &&
             `It is wrong for any model whose window is not ${formatNumber(reader.window)}.`,
         ];
         return {

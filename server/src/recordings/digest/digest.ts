@@ -1,6 +1,7 @@
 // All that `usage` and `plan` need of a conversation: numbers and names, as plain JSON. It depends on no price, no
 // project and no other session, so it can be kept from run to run.
 import { createHash } from "node:crypto";
+import { getOrMake } from "../../../../shared/src/collections";
 import type { Call, Conversation, Listed } from "../conversation";
 import { asText, valueAt } from "../json/values";
 import { serverOfTool } from "../listings";
@@ -54,13 +55,11 @@ export function digestOf(conversation: Conversation, counts: TextCounts): Digest
   let fingerprint: string | undefined;
   const calls = conversation.calls.map((call): DigestCall => {
     const { agent, model, time, window, usage } = call;
-    if (!threads.has(call.thread))
-      threads.set(call.thread, {
-        index: threads.size,
-        agent,
-        prompts: new Prompts(conversation.startsMidway && threads.size === 0),
-      });
-    const thread = threads.get(call.thread)!;
+    const thread = getOrMake(threads, call.thread, () => ({
+      index: threads.size,
+      agent,
+      prompts: new Prompts(conversation.startsMidway && threads.size === 0),
+    }));
     const id = call.id ?? `${(fingerprint ??= fingerprintOf(conversation))} ${call.number}`;
     const digest: DigestCall = { id, thread: thread.index, model, time, window, usage };
     // A retry sends the same words again.
@@ -128,8 +127,7 @@ function loadedIn({ listed, calls }: Conversation, count: (text: string) => numb
   const entries = new Map<string, Digest["listed"][number]>();
   for (const { kind, name, text } of [...listed, ...ofServers]) {
     const key = keyOfInvocation({ kind, name });
-    if (!entries.has(key)) entries.set(key, { kind, name, tokens: 0 });
-    entries.get(key)!.tokens += count(text);
+    getOrMake(entries, key, () => ({ kind, name, tokens: 0 })).tokens += count(text);
   }
   return {
     listed: [...entries.values()],

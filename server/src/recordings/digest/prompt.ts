@@ -1,4 +1,5 @@
 // Usage gives each prompt's size, so nothing is tokenised here: what a prompt grew by is shared among its new texts by length.
+import { countUp, sumOf } from "../../../../shared/src/collections";
 import { tokenizerOfModel, type Tokenizer } from "../../text/tokenizers";
 import type { Context } from "../context";
 import type { Call } from "../conversation";
@@ -66,7 +67,7 @@ export class Prompts {
     let estimate = 0;
     const credit = (key: PartKey, tokens: number, part?: Part): void => {
       if (key === "standing" && known === 0) return;
-      shares.set(key, (shares.get(key) ?? 0) + tokens);
+      countUp(shares, key, tokens);
       estimate += tokens;
       if (part?.kind !== "result" || this.sent.has(part.answer.call ?? part.answer)) return;
       const result = results.get(part.answer) ?? { tool: toolOf(part.answer), characters: 0, tokens: 0 };
@@ -85,7 +86,7 @@ export class Prompts {
 /** What the model must have written, by the length of its recorded response. */
 export function estimatedOutput({ response, toolCalls, model }: Call): number {
   const weigh = weigherOf(model);
-  const text = response.reduce((sum, message) => sum + tokensOf(message, weigh), 0);
+  const text = sumOf(response, (message) => tokensOf(message, weigh));
   return Math.round(text + USUAL.perToolCallWritten * toolCalls.length);
 }
 

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { getOrMake } from "../../../../shared/src/collections";
 import { tokenizerOfModel, type Tokenizer } from "../../text/tokenizers";
 
 /** Tokens, by a hash of the tokenizer's name and the text. */
@@ -15,8 +16,7 @@ export class TextCounts {
 
   of(text: string, model: string): number {
     const tokenizer = tokenizerOfModel(model);
-    if (!this.known.has(text)) this.known.set(text, {});
-    return (this.known.get(text)![tokenizer.name] ??= this.count(text, tokenizer));
+    return (getOrMake(this.known, text, () => ({}))[tokenizer.name] ??= this.count(text, tokenizer));
   }
 
   private count(text: string, tokenizer: Tokenizer): number {

@@ -2,13 +2,12 @@ import { settingAt } from "../../../../shared/src/settingsTree";
 import { cutBy } from "../kit/cut";
 import { stringsIn } from "../kit/instructions";
 import { escapeXml } from "../kit/lines";
+import { COMBINATORS } from "../kit/mcp";
 import { checkoutsOf } from "../kit/places";
 import { listSetting } from "../kit/settings";
 import type { McpRules, OfferingServer, SentServer, SentTool } from "../rules/mcp";
 import type { Cut, Site } from "../rules/site";
 import { descriptionChars, offers, prefixOf, searchesTools, serverTitle } from "./settings";
-
-const COMBINATORS = ["anyOf", "oneOf", "allOf"];
 
 export const mcp: McpRules = {
   files: [".mcp.json"],

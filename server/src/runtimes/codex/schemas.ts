@@ -1,12 +1,12 @@
 import { isObject } from "../../../../shared/src/objects";
 import { settingAt, withSetting } from "../../../../shared/src/settingsTree";
+import { COMBINATORS } from "../kit/mcp";
 import type { Values } from "../runtime";
 
 const MOST_BYTES = 5000;
 const DEEPEST = 3;
 const KEPT_KEYWORDS = /^(?:type|description|enum|const|required|items|additionalProperties|(?:any|one|all)Of|\$ref)$/;
 const TABLES = ["properties", "$defs", "definitions"];
-const COMBINATORS = ["anyOf", "oneOf", "allOf"];
 const NESTING = ["items", "additionalProperties", ...COMBINATORS];
 
 type Step = (schema: Values, depth: number) => Values;

@@ -1,4 +1,5 @@
-import type { Dial } from "../rules/context";
+import { sameSettings } from "../../../../shared/src/settingsTree";
+import type { Dial, DialSite } from "../rules/context";
 
 /** The prompt sizes at which compacting is tried. */
 export const COMPACTION_SIZES = [60, 70, 80, 90, 100, 110, 120, 130, 140, 150, 170, 200, 240, 300, 400, 500, 700].map(
@@ -13,4 +14,9 @@ export function sizeDial(key: string, sizes: number[], unit = 1): Dial {
     valueFor: (size) => (key.startsWith("env.") ? String : Number)(Math.round(size / unit)),
     sizeOf: (value) => Math.round(unit * Number(value)) || undefined,
   };
+}
+
+/** Whether the value for a size would be wrong for a model with another window. */
+export function dependsOnWindow(dial: Dial, size: number, site: DialSite): boolean {
+  return !sameSettings(dial.valueFor(size, site), dial.valueFor(size, { ...site, window: 2 * site.window }));
 }

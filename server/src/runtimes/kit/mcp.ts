@@ -5,6 +5,9 @@ import { globMatcher } from "../../text/globs";
 import type { Launch, SentTool, Values } from "../runtime";
 import { stringsIn } from "./instructions";
 
+/** Of JSON Schema. */
+export const COMBINATORS = ["anyOf", "oneOf", "allOf"];
+
 /** An entry in the form that most runtimes share. Nothing if it names neither a program nor an address. */
 export function usualLaunch({ command, args, env, cwd, url, headers, type }: Values): Launch | undefined {
   if (typeof command === "string" && command) {

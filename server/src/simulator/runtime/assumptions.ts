@@ -1,5 +1,5 @@
 import { sum } from "../../../../shared/src/collections";
-import { RUNTIMES } from "../../runtimes/runtimes";
+import { contextRulesOf } from "../../runtimes/runtimes";
 import type { SizedThread } from "./sizes";
 
 /** What recordings cannot tell about a run that never happened. docs/plan.md gives the source of each. */
@@ -56,7 +56,7 @@ export function assumptionsFor(runtime: string, threads: readonly SizedThread[])
     });
   }
   // What a runtime keeps is much the same each time, where what an agent reads again is not.
-  const usualKeeps = RUNTIMES.find(({ id }) => id === runtime)?.context?.keeps ?? EXPECTED.keeps;
+  const usualKeeps = contextRulesOf(runtime)?.keeps ?? EXPECTED.keeps;
   const keeps = kept.length > 0 ? { tokens: median(kept), share: 0 } : usualKeeps;
   const more = reread.length < ENOUGH_COMPACTIONS ? 0 : sum(reread) / reread.length - EXPECTED.readAgain;
   const learnt = (usual: Assumptions): Assumptions => ({

@@ -1,9 +1,8 @@
+import { SMALLEST_MISS } from "../../prices/tariff";
 import type { Assumptions } from "./assumptions";
 import type { RuntimeSettings, SizedCall, SizedThread } from "./sizes";
 
 const MINUTE_MS = 60_000;
-/** A smaller shortfall is the cache's granularity. */
-const SMALLEST_MISS = 2000;
 /** What a call writes that only asks for a file. */
 const SHORT_ANSWER = 150;
 

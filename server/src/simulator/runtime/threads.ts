@@ -2,7 +2,7 @@ import { maxOf, getOrMake } from "../../../../shared/src/collections";
 import type { Rates } from "../../prices/prices";
 import type { Tariff } from "../../prices/tariff";
 import type { Digest, DigestCall } from "../../recordings/digest/digest";
-import { RUNTIMES } from "../../runtimes/runtimes";
+import { contextRulesOf } from "../../runtimes/runtimes";
 import type { SizedCall, SizedThread } from "./sizes";
 
 /** A runtime compacts by itself only near the largest prompt that it allows. */
@@ -17,7 +17,7 @@ export function threadsOf(
   ratesOf: (call: DigestCall) => SizedCall["ratesAt"],
   isOwn: (call: DigestCall) => boolean,
 ): SizedThread[] {
-  const sparesTask = RUNTIMES.find(({ id }) => id === format)?.context?.sparesTask;
+  const sparesTask = contextRulesOf(format)?.sparesTask;
   const billed = agents.map((): [DigestCall, number][] => []);
   all.forEach((call, index) => call.usage?.input && billed[call.thread]!.push([call, index + 1]));
   return billed.map((calls, thread) => {

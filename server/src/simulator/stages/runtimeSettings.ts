@@ -6,7 +6,7 @@ import { charsPerTokenOf } from "../../recordings/digest/prompt";
 import { TextCounts } from "../../recordings/digest/textCounts";
 import { toolOf, type Message } from "../../recordings/message";
 import { remembered } from "../../remembered";
-import { RUNTIMES } from "../../runtimes/runtimes";
+import { contextRulesOf } from "../../runtimes/runtimes";
 import { anyCase } from "../../text/readSettings";
 import { tokenizerOfModel } from "../../text/tokenizers";
 import type { MessageEdit } from "../ledger";
@@ -44,7 +44,7 @@ export const runtimeSettings: Stage<typeof settings, "runtime"> = {
   settings,
   open({ runtime: given }, { measured: { conversation }, prices }) {
     if (!given) return undefined;
-    const rules = RUNTIMES.find(({ id }) => id === conversation.format)?.context;
+    const rules = contextRulesOf(conversation.format);
     const caps = (rules?.caps ?? []).flatMap((cap) => (given[cap.key] ? { ...cap, most: given[cap.key]! } : []));
     const replayed = replayedCalls(
       conversation,

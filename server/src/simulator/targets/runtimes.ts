@@ -1,8 +1,9 @@
 import { stringify as asToml } from "smol-toml";
 import { asJson, formatNumber } from "../../../../shared/src/format";
-import { sameSettings, withSetting, type Settings } from "../../../../shared/src/settingsTree";
+import { withSetting, type Settings } from "../../../../shared/src/settingsTree";
 import { InputError } from "../../errors";
 import { listedWindow } from "../../prices/table";
+import { dependsOnWindow } from "../../runtimes/kit/dials";
 import type { Dial, DialSite } from "../../runtimes/rules/context";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import type { Policy } from "../policy";
@@ -26,10 +27,7 @@ export const runtimeTargets = RUNTIMES.flatMap((runtime): Target[] => {
     key === "cache_life" ? context.cacheLife : dials.get(key)?.path(site());
   const given = ({ runtime: block }: Policy): [string, unknown][] =>
     Object.entries(block ?? {}).filter(([, value]) => value != null);
-  const dependsOnWindow = (): boolean => {
-    const [narrow, wide] = [1, 2].map((times) => context.compaction.valueFor(1e5, { ...site(), window: times * 1e6 }));
-    return !sameSettings(narrow, wide);
-  };
+
   return [
     {
       ...{ name: id, title, carries: { runtime: {} }, leastSize: context.compaction.sizes[0] },
@@ -39,7 +37,7 @@ export const runtimeTargets = RUNTIMES.flatMap((runtime): Target[] => {
           ([key]) => !pathOf(key) && `${title} cannot carry runtime.${key} here, so the export leaves that out.`,
         ),
         !!policy.runtime?.compact_at &&
-          dependsOnWindow() &&
+          dependsOnWindow(context.compaction, 1e5, { ...site(), window: 1e6 }) &&
           `This is for ${model}'s window of ${formatNumber(site().window)}.`,
         `It goes in ${file}. context-budget plan can put it there.`,
       ],
