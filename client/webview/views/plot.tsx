@@ -53,7 +53,7 @@ export function Plot(props: PlotProps): VNode {
       element,
     ));
     made.over.onclick = () => made.cursor.idx != null && drawn.current.onPick?.(made.cursor.idx);
-    zoomByTouch(made);
+    followTouch(made, (index) => drawn.current.onPick?.(index));
 
     // A canvas does not follow the stylesheet. VS Code writes a new theme into the root's style.
     const retheme = (): void => (colours.clear(), made.redraw());
@@ -123,8 +123,8 @@ function resolveColour(name: string): string {
   return color;
 }
 
-/** uPlot itself listens only to the mouse. A tap and a double tap reach it as clicks. */
-function zoomByTouch(plot: uPlot): void {
+/** uPlot itself listens only to the mouse, and a browser makes no click of a tap that follows a quick drag. */
+function followTouch(plot: uPlot, onTap: (index: number) => void): void {
   const { over } = plot;
   const select = (left: number, width: number): void =>
     plot.setSelect({ left, width, top: 0, height: over.clientHeight }, false);
@@ -133,10 +133,11 @@ function zoomByTouch(plot: uPlot): void {
     over.onpointermove = ({ offsetX }) => select(Math.min(start, offsetX), Math.abs(offsetX - start));
     over.onpointerup = over.onpointercancel = ({ type }) => {
       const { left, width } = plot.select;
-      if (type === "pointerup" && width > LEAST_DRAG)
-        plot.setScale("x", { min: plot.posToVal(left, "x"), max: plot.posToVal(left + width, "x") });
       select(0, 0);
       over.onpointermove = over.onpointerup = over.onpointercancel = null;
+      if (type === "pointercancel") return;
+      if (width <= LEAST_DRAG) onTap(plot.posToIdx(start));
+      else plot.setScale("x", { min: plot.posToVal(left, "x"), max: plot.posToVal(left + width, "x") });
     };
   };
 }
