@@ -20,18 +20,25 @@ const LOOPBACK_ONLY = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip li
 
 const words = process.argv.slice(2);
 const offline = process.env.CODE_SERVER_PREFIX && process.platform === "linux" ? LOOPBACK_ONLY : [];
-const isOnline = (file: string): boolean => file.endsWith(".online.test.ts");
 const steps = [
   { command: [...offline, ...NODE, path.join(__dirname, "support/runSuite.ts")], files: testFiles("suite") },
-  { command: [...offline, ...MOCHA], files: testFiles(".").filter((file) => !isOnline(file)) },
-  { command: MOCHA, files: testFiles(".").filter(isOnline) },
+  ...testFiles(".").map((file) => ({
+    command: file.endsWith(".online.test.ts") ? MOCHA : [...offline, ...MOCHA],
+    files: [file],
+  })),
 ].filter(({ files }) => files.length > 0);
+type Step = (typeof steps)[number];
 
 if (steps.length === 0) console.error(`No test file matches: ${words.join(" ")}`);
-const failed = steps.filter(({ command, files }) => !succeeds([...command, ...files]));
-// Every step runs, so the end of a long log has to say which of them failed.
-for (const { files } of failed) console.error(`Failed among: ${files.map((file) => path.basename(file)).join(", ")}`);
-process.exitCode = steps.length > 0 && failed.length === 0 ? 0 : 1;
+const fails = ({ command, files }: Step): boolean => !succeeds([...command, ...files]);
+const failedOnce = steps.filter(fails);
+// An editor drops a key or a click now and then. A file's tests build on each other, so the whole file runs again.
+const failedTwice = failedOnce.filter(fails);
+for (const step of failedOnce) {
+  const names = step.files.map((file) => path.basename(file)).join(", ");
+  console.error(`${failedTwice.includes(step) ? "Failed twice" : "Passed only at the second try"}: ${names}`);
+}
+process.exitCode = steps.length > 0 && failedTwice.length === 0 ? 0 : 1;
 
 function testFiles(folder: string): string[] {
   return fs

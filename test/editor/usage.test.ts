@@ -5,6 +5,7 @@ import type { Locator } from "playwright-core";
 import { claudeFolder, claudeSession, type Step } from "../support/claudeSession";
 import { scratchFolder } from "../support/scratch";
 import { startEditor, type Editor } from "./support/editor";
+import { clickInTree } from "./support/view";
 
 const SESSIONS = 12;
 const skill = (name: string): string =>
@@ -56,10 +57,8 @@ describe("uses and dollars", () => {
   });
 
   it("opens an unused skill from the tree", async () => {
-    await row("1 skill never used").first().click();
-    await row(/\$\S+\s+migrate/)
-      .first()
-      .click();
+    await clickInTree(row("1 skill never used").first());
+    await clickInTree(row(/\$\S+\s+migrate/).first());
     await lens("never used in 12 sessions").waitFor();
     await editor.picture("usage");
   });

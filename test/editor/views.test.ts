@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { exampleWorkspace, startEditor, type Editor } from "./support/editor";
 import { eventually } from "./support/eventually";
+import { clickInTree } from "./support/view";
 
 describe("the status bar, the budget tree and the grammars", () => {
   let editor: Editor;
@@ -16,8 +17,8 @@ describe("the status bar, the budget tree and the grammars", () => {
       page.getByRole("treeitem").filter({ hasText: text });
     await page.locator(".statusbar-item", { hasText: "66 / 60 lines" }).click();
     await row(/[\d,]+\s+network-support.*every call.*of 8,000/).waitFor();
-    await row("tools (2)").click();
-    await row("search_logs").click();
+    await clickInTree(row("tools (2)"));
+    await clickInTree(row("search_logs"));
     await page.locator(".statusbar-item", { hasText: "24 / 20 lines" }).waitFor();
   });
 

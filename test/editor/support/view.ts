@@ -34,14 +34,19 @@ export class BudgetView {
     return eventually(async () => {
       if (await outcome.isVisible()) return;
       await target.hover({ timeout });
-      await (button ? target.getByRole("button", { name: button }) : target).click({ timeout });
+      await clickInTree(button ? target.getByRole("button", { name: button }) : target, timeout);
       await outcome.waitFor({ timeout });
     });
   }
 
   expand(row: string | RegExp): Promise<void> {
-    return this.row(row).locator(".monaco-tl-twistie").click();
+    return clickInTree(this.row(row).locator(".monaco-tl-twistie"));
   }
+}
+
+/** Finds and clicks in one step. A tree reuses its elements, so one that was found a moment ago may be another row. */
+export function clickInTree(target: Locator, timeout?: number): Promise<void> {
+  return target.dispatchEvent("click", { detail: 1 }, { timeout });
 }
 
 /** Puts the example sessions, but those named in `leftOut`, in a home folder, as if they had run in `project`. */
