@@ -1,10 +1,19 @@
+import * as z from "zod";
 import type { Call, Usage } from "./conversation";
 import { asObject, asText, objectsIn, valueAt, type JsonObject } from "./json/values";
 
 export type Warn = (warning: string) => void;
 
-type Figure = "input" | "cacheRead" | "cacheWrite" | "cacheWriteHour" | "output" | "reasoning";
-type Figures<Value = unknown> = Partial<Record<Figure, Value>>;
+const count = z.int().min(0);
+const figuresSchema = z.object({
+  input: count,
+  cacheRead: count.nullish(),
+  cacheWrite: count.nullish(),
+  cacheWriteHour: count.nullish(),
+  output: count.nullish(),
+  reasoning: count.nullish(),
+});
+type Figures = Partial<Record<keyof z.input<typeof figuresSchema>, unknown>>;
 
 /** For providers whose input figure leaves the cache out. Missing, invalid and all-zero usage are all unknown. */
 export function usageBesideCache(figures: Figures, warn: Warn): Usage | undefined {
@@ -71,10 +80,9 @@ function usageOfPass(pass: JsonObject, whole: JsonObject, warn: Warn): Usage | u
 }
 
 function validated(reported: Figures, warn: Warn): Usage | undefined {
-  const given = Object.values(reported).filter((figure) => figure != null);
-  if (given.every((figure) => figure === 0)) return undefined;
-  const data = reported as Figures<number | null>;
-  if (data.input == null || !given.every((figure) => Number.isSafeInteger(figure) && (figure as number) >= 0))
+  if (Object.values(reported).every((figure) => figure == null || figure === 0)) return undefined;
+  const { data } = figuresSchema.safeParse(reported);
+  if (!data)
     return void warn("Some calls have usage that is incomplete or not in whole numbers, which was taken as unknown.");
   return {
     input: data.input,
