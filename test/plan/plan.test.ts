@@ -7,9 +7,11 @@ import { canonicalPath } from "../../server/src/files/paths";
 import { readerOf } from "../../server/src/inventory/readers/readers";
 import { packageFile } from "../../server/src/packageFiles";
 import { Draft } from "../../server/src/plan/draft";
+import { Ledger } from "../../server/src/plan/ledger";
 import { unused } from "../../server/src/plan/levers/unused";
 import { Planner, type PlanQuestion } from "../../server/src/plan/planner";
 import { readForPlan, type Sessions } from "../../server/src/plan/sessions";
+import { undoSteps, type Undone } from "../../server/src/plan/undoing";
 import type { Workspace, WorkspaceOptions } from "../../server/src/project/workspace";
 import { opencode } from "../../server/src/runtimes/opencode";
 import { assumptionsFor } from "../../server/src/simulator/runtime/assumptions";
@@ -86,8 +88,12 @@ class Project {
 
   async undo(...ids: string[]): Promise<string[]> {
     const left: string[] = [];
-    for await (const undone of (await this.planner()).undo(ids)) left.push(...undone.left);
+    for await (const undone of this.undoing(ids)) left.push(...undone.left);
     return left;
+  }
+
+  undoing(ids: string[]): AsyncGenerator<Undone> {
+    return undoSteps(this.workspace, new Ledger(this.workspace, this.question.ledgers, ROOT), ids);
   }
 
   get files(): Record<string, string> {
@@ -315,6 +321,15 @@ describe("applying a plan", () => {
     }
   });
 
+  it("leaves no file of its own where the oldest step is taken back first", async () => {
+    const project = new Project(SKILLS);
+    const [before, planner] = [project.files, await project.planner(sessions)];
+    const ids = ["claude-code/skill/idle", "claude-code/own-tools"];
+    for (const id of ids) await planner.apply(id);
+    for (const id of ids) await project.undo(id);
+    assert.deepEqual(project.files, before);
+  });
+
   it("leaves a value that the user has changed since", async () => {
     const project = new Project(SKILLS);
     await (await project.planner(sessions)).apply("claude-code/skill/idle");
@@ -329,7 +344,7 @@ describe("applying a plan", () => {
     project.workspace.fileSystem.writeFileSync(`${ROOT}/${LOCAL}`, '{ "model": "opus" }');
     await assert.rejects(planner.apply("claude-code/skill/idle"), /has changed since it was read/);
     assert.deepEqual([project.files[LOCAL], (await project.planner()).plan.applied], ['{ "model": "opus" }', []]);
-    assert.ok((await (await project.planner()).undo([]).next()).done);
+    assert.ok((await project.undoing([]).next()).done);
   });
 
   it("keeps the record of a step that another run is about to make", async () => {

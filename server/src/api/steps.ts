@@ -1,10 +1,11 @@
-// One step of a plan, in a workspace that an editor has open.
-import { InputError } from "../errors";
+// Making one step of a plan in an editor, and taking steps back.
 import type { Change } from "../fixes/change";
 import { versionsOf, type FileVersions } from "../fixes/unifiedDiff";
-import { apply, undo } from "../plan/applying";
+import { startingFolderOf } from "../inventory/readers/runtimeUse";
+import { apply } from "../plan/applying";
 import { Ledger } from "../plan/ledger";
 import { prepareRecipe, type Recipe } from "../plan/recipe";
+import { undoSteps, type Undone } from "../plan/undoing";
 import type { Workspace } from "../project/workspace";
 import { shortName } from "../saving/checks";
 import type { Editor } from "../saving/saveChange";
@@ -32,18 +33,7 @@ export async function applyStep(workspace: Workspace, recipe: Recipe, editor: Ed
   ];
 }
 
-/** Only on disk, since text that comes back must be saved before the file that held it goes. Gives what it left. */
-export async function undoStep(workspace: Workspace, root: string, id: string): Promise<string[]> {
-  const ledger = new Ledger(workspace, ledgersFolder(), root);
-  const entries = ledger.entries.filter((entry) => entry.id === id).reverse();
-  const unsaved = entries
-    .flatMap(({ edits, reverse, created }) => [
-      ...[...edits, reverse ?? []].flat().map(({ file }) => file),
-      ...created.map(({ path }) => path),
-    ])
-    .find((path) => workspace.isUnsaved(path));
-  if (unsaved) throw new InputError(`${shortName(workspace, unsaved)} has unsaved text. Save it, and undo again.`);
-  const left: string[] = [];
-  for (const entry of entries) left.push(...(await undo(workspace, ledger, entry)));
-  return left;
+/** Of the project that `folder` is in. It makes no plan, so a fault in a file that it does not change is no obstacle. */
+export function undoIn(workspace: Workspace, folder: string, ids: readonly string[]): AsyncGenerator<Undone> {
+  return undoSteps(workspace, new Ledger(workspace, ledgersFolder(), startingFolderOf(workspace, folder)), ids);
 }

@@ -27,7 +27,11 @@ export function savingsIn(workspace: Workspace, accounts: readonly Account[]): S
     .map(({ proposal: { id, title, change, reader }, effect: { byAccount, files } }): SavingSummary => {
       const { path } = files[0]!;
       return {
-        ...{ id, title, tokens: byAccount[0]!.tokens, path, root: reader?.root ?? rootOf(workspace, path) },
+        id,
+        title,
+        tokens: byAccount[0]!.tokens,
+        path,
+        root: reader?.root ?? rootOf(workspace, path),
         line: change ? change.source.lineNumberAt(change.edits[0]!.start) : 1,
         by_account: Object.fromEntries(byAccount.map((each) => [each.id, each.tokens])),
         accounts: byAccount.filter(({ tokens }) => tokens >= LEAST_SAVING).map(({ name }) => name),

@@ -1,6 +1,5 @@
 import { applyPatch, createPatch } from "diff";
-import { groupBy } from "../../../shared/src/collections";
-import { sameSettings, settingAt } from "../../../shared/src/settingsTree";
+import { settingAt } from "../../../shared/src/settingsTree";
 import { InputError } from "../errors";
 import { Git } from "../files/git";
 import { dirname, relative } from "../files/paths";
@@ -10,14 +9,11 @@ import type { Reader } from "../inventory/readers/readers";
 import { settingsProblemAt, valuesIn } from "../inventory/readers/settingsFiles";
 import { isPrivate, repositoryOver } from "../project/ignored";
 import type { Workspace } from "../project/workspace";
-import { shortName } from "../saving/checks";
 import { saveChange, type Editor } from "../saving/saveChange";
-import { withValue } from "../text/dataEdits";
-import { parseValues } from "../text/dataFiles";
 import { SourceText } from "../text/sourceText";
 import { changeOfEdit, type Ledger, type LedgerEntry } from "./ledger";
 import type { Proposal } from "./proposal";
-import { changeTo, changing, editedFiles, isMade } from "./settingEdits";
+import { changeTo, editedFiles, isMade } from "./settingEdits";
 
 /** A step as it would be made on the files as they are now. */
 export interface Prepared {
@@ -45,7 +41,12 @@ export function prepare(
     .flatMap(({ writes }) => writes)
     .filter(({ path }) => !workspace.exists(path) && !path.endsWith("/info/exclude"));
   const entry: LedgerEntry = {
-    ...{ id, title, at, runtime: reader?.runtime.id, tokens, created },
+    id,
+    title,
+    at,
+    runtime: reader?.runtime.id,
+    tokens,
+    created,
     edits: edits.flatMap((edit) => {
       const values = valuesIn(workspace, edit.file);
       const isEmptyAt = (depth: number): boolean => isEmpty(settingAt(values, edit.path.slice(0, depth + 1)));
@@ -74,36 +75,6 @@ export async function apply(
   for (const change of changes) await saveChange(workspace, change, [change.source.path], editorFor?.(change));
 }
 
-/** Takes back our values alone. Gives what it left, a sentence each. */
-export async function undo(workspace: Workspace, ledger: Ledger, entry: LedgerEntry): Promise<string[]> {
-  const { title, edits, reverse, created } = entry;
-  const left = edits
-    .filter((edit) => edit.entry === undefined && !isMade(valuesIn(workspace, edit.file), changeOfEdit(edit)))
-    .filter(({ file, path, before }) => !sameSettings(settingAt(valuesIn(workspace, file), path), before))
-    .map(({ path }) => `${path.join(".")} is left, since it has been changed since.`);
-  const changes = [...groupBy(edits, ({ file }) => file)]
-    .filter(([file]) => workspace.exists(file))
-    .map(([file, own]): Change => {
-      const after = changing(workspace, file, (source) => own.reduceRight(without, source));
-      const isOursAlone =
-        /^\s*(?:\{\s*\})?\s*$/.test(after.text) &&
-        ledger.entries.some((each) => each.created.some(({ path }) => path === file));
-      const change = changeTo(workspace, after, title);
-      return isOursAlone ? { ...change, edits: [], removes: [{ path: file, text: change.source.text }] } : change;
-    });
-  if (reverse) {
-    const restored = restoredText(workspace, reverse);
-    if (restored === false)
-      left.push(
-        `${shortName(workspace, reverse.file)} is left, since it has been changed there since. No text is lost.`,
-      );
-    else changes.push({ ...changeTo(workspace, new SourceText(reverse.file, restored), title), removes: created });
-  }
-  for (const change of changes) await saveChange(workspace, change, [change.source.path]);
-  await ledger.save(ledger.entries.filter(({ id, at }) => id !== entry.id || at !== entry.at));
-  return left;
-}
-
 /** Whether any of it is still in the files. */
 export function isInForce(workspace: Workspace, { edits, reverse }: LedgerEntry): boolean {
   if (reverse) return restoredText(workspace, reverse) !== false;
@@ -112,26 +83,15 @@ export function isInForce(workspace: Workspace, { edits, reverse }: LedgerEntry)
   );
 }
 
-function restoredText(workspace: Workspace, { file, patch }: NonNullable<LedgerEntry["reverse"]>): string | false {
+export function restoredText(
+  workspace: Workspace,
+  { file, patch }: NonNullable<LedgerEntry["reverse"]>,
+): string | false {
   const source = workspace.read(file);
   return source ? applyPatch(source.text, patch) : false;
 }
 
-/** With each list or mapping that only our value filled. */
-function without(source: SourceText, edit: LedgerEntry["edits"][number]): SourceText {
-  const { values } = parseValues(source);
-  if (!isMade(values, changeOfEdit(edit))) return source;
-  const present = settingAt(values, edit.path);
-  let rest =
-    edit.entry === undefined ? edit.before : (present as unknown[]).filter((each) => !sameSettings(each, edit.entry));
-  let path = edit.path;
-  if (edit.entry !== undefined && isEmpty(rest) && path.length > edit.keeps) rest = undefined;
-  const isOnlyChild = (): boolean => Object.keys(settingAt(values, path.slice(0, -1)) as object).length === 1;
-  while (rest === undefined && path.length > edit.keeps + 1 && isOnlyChild()) path = path.slice(0, -1);
-  return withValue(source, path, rest);
-}
-
-function isEmpty(value: unknown): boolean {
+export function isEmpty(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.keys(value).length === 0;
 }
 

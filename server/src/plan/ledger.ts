@@ -14,15 +14,20 @@ import { changeTo } from "./settingEdits";
 
 const schemaOf = remembered((zod: typeof z) => {
   const edit = zod.object({
-    ...{ file: zod.string(), path: zod.array(zod.string()) },
-    ...{ value: zod.unknown().optional(), entry: zod.unknown().optional() },
+    file: zod.string(),
+    path: zod.array(zod.string()),
+    value: zod.unknown().optional(),
+    entry: zod.unknown().optional(),
     /** The value that it replaced. */
     before: zod.unknown().optional(),
     /** How many steps of its path led to an empty list or mapping of the user's, which stays. */
     keeps: zod.number(),
   });
   const entry = zod.object({
-    ...{ id: zod.string(), title: zod.string(), at: zod.number(), runtime: zod.string().optional() },
+    id: zod.string(),
+    title: zod.string(),
+    at: zod.number(),
+    runtime: zod.string().optional(),
     /** Off every call, by account. */
     tokens: zod.record(zod.string(), zod.number()),
     edits: zod.array(edit),

@@ -1,4 +1,3 @@
-import { closest } from "fastest-levenshtein";
 import { listed, quantity } from "../../../shared/src/format";
 import { sumOfSaves, type Plan } from "../../../shared/src/plan";
 import type { UsageReport } from "../../../shared/src/usage";
@@ -10,7 +9,7 @@ import type { Workspace } from "../project/workspace";
 import { RUNTIMES } from "../runtimes/runtimes";
 import type { SessionQuestion } from "../usage/measure";
 import { ADVICE_LEVERS, adviceFor } from "./advice";
-import { apply, isInForce, undo, type Prepared } from "./applying";
+import { apply, isInForce, type Prepared } from "./applying";
 import { Draft, type Lever } from "./draft";
 import { habitsOf } from "./habits";
 import { holdingOf } from "./holding";
@@ -20,7 +19,7 @@ import { cacheLife } from "./levers/cacheLife";
 import { caps } from "./levers/caps";
 import { compaction } from "./levers/compaction";
 import { unused } from "./levers/unused";
-import type { Proposal } from "./proposal";
+import { nearestStep, type Proposal } from "./proposal";
 import { prepareRecipe, readersOf, type Recipe } from "./recipe";
 import { withModelInUse, type Session, type Sessions } from "./sessions";
 
@@ -67,8 +66,12 @@ export class Planner {
     const { dollars = null, priced_dollars = 0 } = bill ?? {};
     const applied = this.ledger.entries.filter((entry) => isInForce(workspace, entry));
     this.plan = {
-      ...{ version: 1, sessions: bill?.sessions ?? 0, dollars: sessions.length > 0 ? dollars : null, priced_dollars },
-      ...{ steps, saves: sumOfSaves(steps.map(({ saves }) => saves)) },
+      version: 1,
+      sessions: bill?.sessions ?? 0,
+      dollars: sessions.length > 0 ? dollars : null,
+      priced_dollars,
+      steps,
+      saves: sumOfSaves(steps.map(({ saves }) => saves)),
       habits: habitsOf(draft, new Prices(prices), priced_dollars),
       applied: holdingOf(applied, readers, sessions),
       notes: [...draft.notes, ...(bill ? notesOn(bill, sessions) : [])],
@@ -84,7 +87,7 @@ export class Planner {
     // A settings file that cannot be changed has left out the very steps that were asked for.
     const [obstacle] = unknown || ids.length === 0 ? this.draft.notes : [];
     if (obstacle) throw new InputError(obstacle);
-    if (unknown) throw new InputError(`The plan has no step ${unknown}.${nearest(unknown, steps)}`);
+    if (unknown) throw new InputError(`The plan has no step ${unknown}.${nearestStep(unknown, steps)}`);
     const own = steps.filter(({ id, safe }) => (ids.length > 0 ? ids.includes(id) : safe));
     return [...own.map(({ id }) => id), ...new Set(others)];
   }
@@ -114,31 +117,9 @@ export class Planner {
     return prepared.changes;
   }
 
-  /** The named steps, or else all, the latest first. Gives each with what it left. */
-  async *undo(ids: readonly string[]): AsyncGenerator<{ title: string; left: string[] }> {
-    const { entries } = this.ledger;
-    const unknown = ids.find((id) => !entries.some((entry) => entry.id === id));
-    if (unknown) throw new InputError(`No step ${unknown} was applied here.${nearest(unknown, entries)}`);
-    for (const entry of entries.filter(({ id }) => ids.length === 0 || ids.includes(id)).reverse()) {
-      // A step is recorded before it is made, which may then have failed.
-      const wasMade = isInForce(this.workspace, entry);
-      const left = await undo(this.workspace, this.ledger, entry);
-      if (wasMade || left.length > 0) yield { title: entry.title, left };
-    }
-  }
-
   private advised(id: string): ReturnType<typeof adviceFor>[number] | undefined {
     return adviceFor(this.workspace, this.draft.readers).find(({ proposal }) => proposal.id === id);
   }
-}
-
-function nearest(id: string, steps: readonly { id: string }[]): string {
-  return steps.length > 0
-    ? ` Did you mean ${closest(
-        id,
-        steps.map((step) => step.id),
-      )}?`
-    : "";
 }
 
 function notesOn({ unpriced, skipped }: UsageReport, sessions: readonly Session[]): string[] {

@@ -1,3 +1,4 @@
+import { closest } from "fastest-levenshtein";
 import type { Step } from "../../../shared/src/plan";
 import type { Change } from "../fixes/change";
 import type { Reader } from "../inventory/readers/readers";
@@ -42,3 +43,9 @@ export interface InstructionsFile {
 
 /** Fewer tokens off every call are not worth the author's minute. */
 export const LEAST_SAVING = 100;
+
+/** A sentence to follow an error on a mistyped id. */
+export function nearestStep(id: string, steps: readonly { id: string }[]): string {
+  const ids = steps.map((step) => step.id);
+  return ids.length > 0 ? ` Did you mean ${closest(id, ids)}?` : "";
+}

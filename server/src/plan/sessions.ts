@@ -47,8 +47,13 @@ export async function readForPlan(question: SessionQuestion, control?: Control):
     const first = calls.find((call) => own.has(call));
     if (!first) return;
     const session = sessions.get(recorded.session) ?? {
-      ...{ runtime: format, version, model: firstModel(calls), start: first.time ?? modified },
-      ...{ shown: { listed, tools, isSubagent, opened }, used: new Set(), threads: [] },
+      runtime: format,
+      version,
+      model: firstModel(calls),
+      start: first.time ?? modified,
+      shown: { listed, tools, isSubagent, opened },
+      used: new Set(),
+      threads: [],
     };
     sessions.set(recorded.session, session);
     for (const { asked = [], invoked = [] } of calls) {

@@ -2,6 +2,7 @@ import { asJson, shellWord } from "../../../../shared/src/format";
 import type { Plan } from "../../../../shared/src/plan";
 import { followLatestSessions } from "../../api/latestSessions";
 import { Planner, planQuestion, previewOf, readForPlan } from "../../api/plan";
+import { undoIn } from "../../api/steps";
 import { controlOf } from "../../api/threads";
 import { printDiff } from "../diff";
 import { absolutePath, cwd, openWorkspace, shownPath } from "../project";
@@ -22,19 +23,19 @@ export interface PlanFlags {
 export async function plan(typedPaths: readonly string[], flags: PlanFlags): Promise<void> {
   const { format, days, apply, diff, undo } = flags;
   const workspace = openWorkspace();
-  const paths = typedPaths.map(absolutePath);
-  const question = planQuestion(workspace, { folder: cwd(), paths, days, isShared: flags.shared });
   const tell = format === "json" ? printAside : print;
   const idsOf = (given?: true | string[]): string[] => (Array.isArray(given) ? given : []);
   if (undo) {
     let count = 0;
-    for await (const { title, left } of new Planner(workspace, question).undo(idsOf(undo))) {
+    for await (const { title, left } of undoIn(workspace, cwd(), idsOf(undo))) {
       tell(undoneText(title, left));
       count++;
     }
     return tell(count > 0 ? "" : "No step was applied here.\n");
   }
 
+  const paths = typedPaths.map(absolutePath);
+  const question = planQuestion(workspace, { folder: cwd(), paths, days, isShared: flags.shared });
   const line = new ProgressLine();
   const sessions = await readForPlan(question, controlOf(line, "Reading sessions")).finally(() => line.clear());
   await followLatestSessions(workspace);

@@ -12,7 +12,7 @@ import {
 } from "../../../../shared/src/planMessages";
 import { InputError } from "../../api/errors";
 import { settingEffectsIn } from "../../api/settingEffects";
-import { applyStep, undoStep, versionsAfter, type Recipe } from "../../api/steps";
+import { applyStep, undoIn, versionsAfter, type Recipe } from "../../api/steps";
 import type { ConnectedEditor } from "../codeActions/editor";
 import { showPreview } from "../codeActions/preview";
 import { lensAt, pathOf, uriOf } from "../locations";
@@ -64,7 +64,13 @@ export function registerPlan(session: Session, surveys: Surveys, editor: Connect
   commands.set(APPLY_STEP, (address: StepAddress) =>
     changing(() => applyStep(workspace, stepAt(address).recipe, editor)),
   );
-  commands.set(UNDO_STEP, (address: StepAddress) => changing(() => undoStep(workspace, rootOf(address), address.id)));
+  commands.set(UNDO_STEP, (address: StepAddress) =>
+    changing(async () => {
+      const notes: string[] = [];
+      for await (const { left } of undoIn(workspace, rootOf(address), [address.id])) notes.push(...left);
+      return notes;
+    }),
+  );
 
   session.lensProviders.push((source): CodeLens[] =>
     settingEffectsIn(workspace, source).map(({ offset, text, root, stepId }) =>

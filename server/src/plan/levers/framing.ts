@@ -9,7 +9,11 @@ export const framing: Lever = function* ({ readers }) {
       const edit = editFor(reader, hiddenBy, true);
       if (!edit) continue;
       yield {
-        ...{ id: `${id}/${edit.path.join(".")}`, kind: "setting", safe: false, reader, edits: [edit] },
+        id: `${id}/${edit.path.join(".")}`,
+        kind: "setting",
+        safe: false,
+        reader,
+        edits: [edit],
         title: `Leave out ${title}'s ${name.toLowerCase()}`,
         loses: "The model has to look for itself where a task needs it.",
       };
