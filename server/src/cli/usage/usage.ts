@@ -1,3 +1,4 @@
+import v8 from "node:v8";
 import { asJson, quantity } from "../../../../shared/src/format";
 import { measureUsage, sessionFolders, usageQuestion } from "../../api/usage";
 import { controlOf } from "../../api/threads";
@@ -15,6 +16,8 @@ export interface UsageFlags {
 const MOST_NAMED = 10;
 
 export async function usage(typedPaths: readonly string[], { format, days, all }: UsageFlags): Promise<string> {
+  // Sessions pass through and little of them is kept, so the heap's usual fourfold growth would hold only garbage.
+  v8.setFlagsFromString("--heap-growing-percent=30");
   const question = await usageQuestion(openWorkspace(), { folder: cwd(), paths: typedPaths.map(absolutePath), days });
   const line = new ProgressLine();
   const report = await measureUsage(question, controlOf(line, "Reading sessions")).finally(() => line.clear());
