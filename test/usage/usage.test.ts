@@ -28,9 +28,9 @@ async function usageOf(
   const folder = scratchFolder(home(root));
   prepare?.(folder);
   const workspace = workspaceAround(root);
-  workspace.options = { ...workspace.options, home: folder };
+  workspace.options = { ...workspace.options, home: folder, env: {} };
   const question = await usageQuestion(workspace, { folder: root, days });
-  return measureUsage({ ...question, home: { folder, env: {} }, cache: scratchFolder() });
+  return measureUsage({ ...question, cache: scratchFolder() });
 }
 
 const session =

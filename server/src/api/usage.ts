@@ -1,8 +1,6 @@
 // What the project's sessions cost, and what they loaded without using it.
-import os from "node:os";
 import envPaths from "env-paths";
 import { InputError } from "../errors";
-import { canonicalPath } from "../files/paths";
 import { configurationIn, settingsIn } from "../project/settings";
 import type { Workspace } from "../project/workspace";
 import { foldersOf, STORES, type Home } from "../recordings/stores";
@@ -32,12 +30,12 @@ export function usageQuestion(workspace: Workspace, asked: SessionsAsked): Promi
 export function sessionQuestion(workspace: Workspace, { folder, paths = [], days }: SessionsAsked): SessionQuestion {
   const error = configurationIn(workspace, folder)?.error;
   if (error) throw new InputError(error);
-  const { roots, home = canonicalPath(os.homedir()) } = workspace.options;
+  const { roots, home, env = {} } = workspace.options;
   return {
     paths,
     folder,
     projects: workspace.withRealPaths(roots),
-    home: { folder: home, env: Object.fromEntries(STORES.map(({ variable }) => [variable, process.env[variable]])) },
+    home: { folder: home!, env },
     since: days === undefined ? 0 : Date.now() - days * DAY_MS,
     cache: `${envPaths("context-budget", { suffix: "" }).cache}/digests`,
     prices: settingsIn(workspace, folder).prices,

@@ -106,7 +106,9 @@ async function runAgainstStandIn(
   const limit = deadline(seconds, host.signal);
   try {
     const program = await startProgram([command].flat(), {
-      ...{ cwd: folder, env: standIn.env, shell: typeof command === "string" },
+      cwd: folder,
+      env: standIn.env,
+      shell: typeof command === "string",
       stdin: host.sharesInput ? "inherit" : "ignore",
     });
     relay([program.child.stdout!, program.child.stderr!], redactor, host);

@@ -2,6 +2,7 @@ import { parseEnv } from "node:util";
 import { contentOnDisk } from "../files/disk";
 import { childPath, dirname, selfAndAncestors } from "../files/paths";
 import type { Workspace } from "../project/workspace";
+import { SourceText } from "../text/sourceText";
 
 const ENV_FILE = /(?:^|\/)(?:\.env(?:\.[\w.-]+|rc)?|[\w.-]+\.env|\.dev\.vars)$/;
 const SAMPLE = /[.-](?:example|sample|template|dist)\b[^/]*$/;
@@ -10,9 +11,8 @@ export type Variables = Record<string, string | undefined>;
 
 /** From the disk, as a program would read it, whatever a tab holds. */
 export function textOnDisk({ fileSystem }: Workspace, path: string): string | undefined {
-  return contentOnDisk(fileSystem, path)
-    ?.text?.replace(/^\uFEFF/, "")
-    .replace(/\r\n/g, "\n");
+  const raw = contentOnDisk(fileSystem, path)?.text;
+  return raw && new SourceText(path, raw).text;
 }
 
 export function variablesIn(workspace: Workspace, path: string): Variables | undefined {

@@ -15,8 +15,11 @@ const KEY = "context-budget-stand-in";
 const COUNTS_TOKENS = /\/(?:messages\/count_tokens|responses\/input_tokens)$/;
 /** A framework would post the prompt to its maker's service, and the OpenAI Agents SDK does so unasked. */
 const NO_TRACING = {
-  ...{ OPENAI_AGENTS_DISABLE_TRACING: "1", OTEL_SDK_DISABLED: "true" },
-  ...{ LANGSMITH_TRACING: "false", LANGSMITH_TRACING_V2: "false", LANGCHAIN_TRACING_V2: "false" },
+  OPENAI_AGENTS_DISABLE_TRACING: "1",
+  OTEL_SDK_DISABLED: "true",
+  LANGSMITH_TRACING: "false",
+  LANGSMITH_TRACING_V2: "false",
+  LANGCHAIN_TRACING_V2: "false",
 };
 
 /** Those of our variables that say where the model is. */
@@ -68,13 +71,23 @@ export async function startStandIn(onRequest: (request: ModelRequest) => void): 
 function variablesFor(url: string): NodeJS.ProcessEnv {
   const direct = [process.env.NO_PROXY ?? process.env.no_proxy, "127.0.0.1"].filter(Boolean).join();
   return {
-    ...{ OPENAI_BASE_URL: `${url}/v1`, OPENAI_API_BASE: `${url}/v1`, OPENAI_API_KEY: KEY },
-    ...{ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_URL: url, ANTHROPIC_API_BASE: url, ANTHROPIC_API_KEY: KEY },
-    ...{ ANTHROPIC_AUTH_TOKEN: undefined, NO_PROXY: direct, no_proxy: direct },
-    ...{ AZURE_OPENAI_ENDPOINT: url, AZURE_OPENAI_API_KEY: KEY },
+    OPENAI_BASE_URL: `${url}/v1`,
+    OPENAI_API_BASE: `${url}/v1`,
+    OPENAI_API_KEY: KEY,
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_URL: url,
+    ANTHROPIC_API_BASE: url,
+    ANTHROPIC_API_KEY: KEY,
+    ANTHROPIC_AUTH_TOKEN: undefined,
+    NO_PROXY: direct,
+    no_proxy: direct,
+    AZURE_OPENAI_ENDPOINT: url,
+    AZURE_OPENAI_API_KEY: KEY,
     // It cannot answer these, but a call that is refused costs nothing.
-    ...{ GOOGLE_GEMINI_BASE_URL: url, AWS_ENDPOINT_URL_BEDROCK_RUNTIME: url },
-    ...{ ANTHROPIC_BEDROCK_BASE_URL: url, ANTHROPIC_VERTEX_BASE_URL: url },
+    GOOGLE_GEMINI_BASE_URL: url,
+    AWS_ENDPOINT_URL_BEDROCK_RUNTIME: url,
+    ANTHROPIC_BEDROCK_BASE_URL: url,
+    ANTHROPIC_VERTEX_BASE_URL: url,
     ...NO_TRACING,
   };
 }

@@ -86,7 +86,11 @@ export class ItemLedger {
       const { id, kind, name, path, shared } = subject;
       const isUnsized = kind === "mcp-server" && tokens === 0;
       return {
-        ...{ id, kind, name, path, shared },
+        id,
+        kind,
+        name,
+        path,
+        shared,
         tokens: isUnsized ? null : tokens,
         uses,
         sessions,

@@ -42,7 +42,11 @@ export function subjectsIn(workspace: Workspace, scope: Scope): ProjectSubject[]
           source: { path },
         } = item;
         return {
-          ...{ id: itemId(workspace, item), kind, name, path, text: size.text },
+          id: itemId(workspace, item),
+          kind,
+          name,
+          path,
+          text: size.text,
           shared: !workspace.options.roots.some((root) => isWithin(root, path)),
           isStanding: load === "always",
           runtime: account.reader!.runtime.id,

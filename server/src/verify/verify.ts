@@ -67,10 +67,16 @@ function withFactsChecked(workspace: Workspace, root: string, verdicts: readonly
 function differenceOf({ fate, fails, why, statement, home, heir }: Verdict, path: string): Difference {
   const [start, end] = [home.offsetInFile(statement.start), home.offsetInFile(statement.end - 1) + 1];
   return {
-    ...{ fate, fails, text: statement.text, why },
+    fate,
+    fails,
+    text: statement.text,
+    why,
     now: heir && heir.statement.key !== statement.key ? heir.statement.text : undefined,
     to: heir?.home.loads ? { path: heir.home.source.path, loads: heir.home.loads } : undefined,
-    ...{ path, line: home.source.lineNumberAt(start), start, end },
+    path,
+    line: home.source.lineNumberAt(start),
+    start,
+    end,
     section: home.isDescription ? "description" : (statement.heading?.text ?? ""),
     accounts: [],
   };

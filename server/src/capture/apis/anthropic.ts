@@ -33,7 +33,13 @@ function endingOf({ tool }: Reply): Json {
 
 function emptyMessage({ model }: Json): Json {
   return {
-    ...{ id: "msg_capture", type: "message", role: "assistant", model, content: [] },
-    ...{ stop_reason: null, stop_sequence: null, usage: { input_tokens: 0, output_tokens: 0 } },
+    id: "msg_capture",
+    type: "message",
+    role: "assistant",
+    model,
+    content: [],
+    stop_reason: null,
+    stop_sequence: null,
+    usage: { input_tokens: 0, output_tokens: 0 },
   };
 }

@@ -4,8 +4,11 @@ import { CALL_ID, type Json, type ModelApi, type Reply } from "./api";
 
 const ITEM_ID = "msg_capture";
 const USAGE = {
-  ...{ input_tokens: 0, output_tokens: 0, total_tokens: 0 },
-  ...{ input_tokens_details: { cached_tokens: 0 }, output_tokens_details: { reasoning_tokens: 0 } },
+  input_tokens: 0,
+  output_tokens: 0,
+  total_tokens: 0,
+  input_tokens_details: { cached_tokens: 0 },
+  output_tokens_details: { reasoning_tokens: 0 },
 };
 
 export const openaiResponses: ModelApi = {
@@ -50,8 +53,16 @@ export const openaiResponses: ModelApi = {
 
 function responseOf({ model }: Json, reply: Reply): Json {
   return {
-    ...{ id: "resp_capture", object: "response", created_at: 1, status: "completed", model },
-    ...{ error: null, incomplete_details: null, parallel_tool_calls: true, tool_choice: "auto", tools: [] },
+    id: "resp_capture",
+    object: "response",
+    created_at: 1,
+    status: "completed",
+    model,
+    error: null,
+    incomplete_details: null,
+    parallel_tool_calls: true,
+    tool_choice: "auto",
+    tools: [],
     output: [itemOf(reply)],
     usage: USAGE,
   };
