@@ -10,7 +10,6 @@ import { tokensIn, type Item } from "../inventory/item";
 import { mcpDeliveryOf } from "../inventory/servers/mcpItems";
 import { mcpProblemsOf, mcpServersOf, stateOf } from "../inventory/servers/mcpServers";
 import { readerOf, readersOver, type Reader } from "../inventory/readers/readers";
-import { titleOf } from "../inventory/accounts/runtimeAccounts";
 import { runtimesIn } from "../inventory/readers/runtimeUse";
 import { isRuntimeSettingsPath } from "../inventory/readers/settingsFiles";
 import type { Change } from "../fixes/change";
@@ -100,7 +99,7 @@ function serverCosts(workspace: Workspace, path: string, user: boolean): string[
       const { byCapture, shared } = mcpDeliveryOf(workspace, reader);
       const items = byCapture.get(path);
       // A lone server brings also what several would share.
-      return items ? describeCost(titleOf(reader), byCapture.size > 1 ? items : [...items, ...shared], reader) : [];
+      return items ? describeCost(reader.title, byCapture.size > 1 ? items : [...items, ...shared], reader) : [];
     });
 }
 

@@ -1,7 +1,6 @@
 // Which accounts load more on every call than their budget allows.
 import { formatNumber } from "../../../shared/src/format";
 import type { Account } from "../inventory/accounts/account";
-import { titleOf } from "../inventory/accounts/runtimeAccounts";
 import type { Measure } from "../inventory/measures/measure";
 import { overheadMeasures, readerMeasures } from "../inventory/measures/overheadMeasures";
 import { readerOf, readersFor, type Reader } from "../inventory/readers/readers";
@@ -22,7 +21,7 @@ export function excessOf(workspace: Workspace, { id, path, reader }: Account): s
 export function excessesAround(workspace: Workspace, path: string): string[] {
   return readersFor(workspace, path).flatMap((reader) => {
     const excess = readerExcess(workspace, reader);
-    return excess ? `${titleOf(reader)}: ${excess}` : [];
+    return excess ? `${reader.title}: ${excess}` : [];
   });
 }
 

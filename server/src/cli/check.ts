@@ -1,7 +1,7 @@
 import { quantity } from "../../../shared/src/format";
 import { InputError } from "../api/errors";
 import { checkProject } from "../api/findings";
-import type { ProjectFlags } from "./projectFlags";
+import type { ProjectFlags } from "../api/project";
 import { githubFormat } from "./formats/github";
 import { jsonFormat } from "./formats/json";
 import { sarifFormat } from "./formats/sarif";

@@ -11,10 +11,10 @@ import {
   type Outcome,
   type Saving,
 } from "../api/fixes";
+import type { ProjectFlags } from "../api/project";
 import { printDiff } from "./diff";
 import { locationOf } from "./formats/location";
 import { openProject, shownPath } from "./project";
-import type { ProjectFlags } from "./projectFlags";
 import { colors, print, printable, printAside } from "./terminal";
 
 export interface FixFlags extends ProjectFlags {

@@ -3,7 +3,6 @@ import { totalOf } from "../../../shared/src/items";
 import { unlessUnreadable } from "../errors";
 import { dirname } from "../files/paths";
 import { basePartsOf } from "../inventory/accounts/base";
-import { idOf, titleOf } from "../inventory/accounts/runtimeAccounts";
 import { standingOf } from "../inventory/accounts/standing";
 import { tokensIn, type Item } from "../inventory/item";
 import { checkersOf, itemsFrom } from "../inventory/measures/fileItems";
@@ -45,7 +44,7 @@ export function savingOf(workspace: Workspace, change: Change): Saving {
     };
   };
   const [before, after] = [measure(), workspace.supposing(versionsOf(workspace, change), measure)];
-  const byAccount = savingsByAccount(workspace, readers, before.standing, after.standing);
+  const byAccount = savingsByAccount(readers, before.standing, after.standing);
   const [always, loaded] = [before.always - after.always, before.loaded - after.loaded];
   const isStanding = (reader: Reader): boolean =>
     standingOf(workspace, reader).some(
@@ -60,18 +59,9 @@ export function savingOf(workspace: Workspace, change: Change): Saving {
 }
 
 /** The largest first. */
-export function savingsByAccount(
-  workspace: Workspace,
-  readers: readonly Reader[],
-  before: number[],
-  after: number[],
-): AccountSaving[] {
+export function savingsByAccount(readers: readonly Reader[], before: number[], after: number[]): AccountSaving[] {
   return readers
-    .map((reader, index) => ({
-      id: idOf(workspace, reader),
-      name: titleOf(reader),
-      tokens: before[index]! - after[index]!,
-    }))
+    .map(({ id, title }, index) => ({ id, name: title, tokens: before[index]! - after[index]! }))
     .filter(({ tokens }) => tokens !== 0)
     .sort((a, b) => b.tokens - a.tokens);
 }

@@ -3,7 +3,6 @@ import type { Saves, Step } from "../../../shared/src/plan";
 import { unlessUnreadable } from "../errors";
 import { everyCallTokens, savingsByAccount, type AccountSaving } from "../fixes/savings";
 import { versionsOf, type FileVersions } from "../fixes/unifiedDiff";
-import { idOf } from "../inventory/accounts/runtimeAccounts";
 import type { Reader } from "../inventory/readers/readers";
 import type { Workspace } from "../project/workspace";
 import { charsPerTokenOf } from "../recordings/digest/prompt";
@@ -124,15 +123,13 @@ export class Draft {
     const files = this.filesAfter(proposal);
     if (!files) return undefined;
     const standing = replay ? state.standing : this.ask(() => this.standing(), files);
-    const measured = savingsByAccount(workspace, readers, state.standing, standing);
+    const measured = savingsByAccount(readers, state.standing, standing);
     const byAccount =
-      measured.length === 0 && recordedTokens
-        ? savingsByAccount(workspace, [reader!], [recordedTokens], [0])
-        : measured;
+      measured.length === 0 && recordedTokens ? savingsByAccount([reader!], [recordedTokens], [0]) : measured;
 
     const conditions = new Map(state.conditions);
     for (const each of readers) {
-      const tokens = byAccount.find(({ id }) => id === idOf(workspace, each))?.tokens ?? 0;
+      const tokens = byAccount.find(({ id }) => id === each.id)?.tokens ?? 0;
       for (const session of this.sessionsOf(each)) {
         const now = conditions.get(session)!;
         // An earlier model counted the same text in tokens of its own.
@@ -150,8 +147,7 @@ export class Draft {
       }
     }
     const outcomes = this.replay(conditions);
-    const isTouched = (each: Reader): boolean =>
-      each === reader || byAccount.some(({ id }) => id === idOf(workspace, each));
+    const isTouched = (each: Reader): boolean => each === reader || byAccount.some(({ id }) => id === each.id);
     const isReplayed = readers.some((each) => isTouched(each) && this.sessionsOf(each).length > 0);
     const saves = isReplayed ? savesBetween(state.outcomes, outcomes) : null;
     return {

@@ -3,7 +3,6 @@ import { formatNumber } from "../../../shared/src/format";
 import { describeTotal, hedgeOf } from "../../../shared/src/items";
 import { isPartial } from "../inventory/accounts/account";
 import { accountsDeclaredIn } from "../inventory/accounts/agentAccounts";
-import { titleOf } from "../inventory/accounts/runtimeAccounts";
 import { standingOf } from "../inventory/accounts/standing";
 import { tokensIn, type Item } from "../inventory/item";
 import type { Measure } from "../inventory/measures/measure";
@@ -41,7 +40,7 @@ function ofReader(workspace: Workspace, { unit, limit }: Measure, reader: Reader
   const budget =
     unit === "percent" ? `${limit}% of the ${formatNumber(reader.window)}-token window` : formatNumber(limit);
   return (
-    `${reader.installed ? `Installing ${titleOf(reader)} adds` : `This project gives ${titleOf(reader)}`} ` +
+    `${reader.installed ? `Installing ${reader.title} adds` : `This project gives ${reader.title}`} ` +
     `${total} (${reader.tokenizer.name}) on every call, over the budget of ${budget}. The ` +
     `largest part is ${name}, at ${formatNumber(size.tokens)}. For what would save most, run: context-budget plan`
   );

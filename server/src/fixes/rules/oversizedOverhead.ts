@@ -1,4 +1,3 @@
-import { idOf } from "../../inventory/accounts/runtimeAccounts";
 import { standingOf } from "../../inventory/accounts/standing";
 import { isInstructionsPath } from "../../inventory/instructions/instructions";
 import { readersFor } from "../../inventory/readers/readers";
@@ -9,7 +8,7 @@ export const oversizedOverhead: RuleFixes = {
   rule: "oversized-overhead",
   /** A runtime's finding is on its largest item, and any of its instructions can help. */
   automatic(workspace, { checkedPath, owner }) {
-    const reader = readersFor(workspace, checkedPath).find((each) => idOf(workspace, each) === owner);
+    const reader = readersFor(workspace, checkedPath).find((each) => each.id === owner);
     const files = (reader ? standingOf(workspace, reader) : [])
       .filter(({ kind, source }) => kind === "instructions" && isInstructionsPath(workspace, source.path))
       .map(({ source }) => source.path);

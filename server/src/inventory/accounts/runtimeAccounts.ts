@@ -7,7 +7,7 @@ import type { Workspace } from "../../project/workspace";
 import { RUNTIMES } from "../../runtimes/runtimes";
 import { instructionsAt } from "../instructions/instructions";
 import { startingPaths } from "../instructions/startingPaths";
-import { portablePath, recounted, type Item } from "../item";
+import { recounted, type Item } from "../item";
 import { listedBy, listingsOf, refusalOf, type Listing } from "../listings/listings";
 import { shelvedBody } from "../listings/shelvedFiles";
 import { shelvedFor } from "../listings/shelves";
@@ -57,22 +57,12 @@ export function pluginAccounts(workspace: Workspace, { targets, files }: Scope):
     .map((reader) => readerAccount(workspace, reader, []));
 }
 
-export function idOf(workspace: Workspace, { runtime, installed, root }: Reader): string {
-  const path = portablePath(workspace, root);
-  if (installed) return `plugin:${runtime.id}:${path}#${installed.name}`;
-  return path === "." ? runtime.id : `${runtime.id}:${path}`;
-}
-
-export function titleOf({ runtime, plugin }: Reader): string {
-  return plugin ? `${plugin} (${runtime.title} plugin)` : runtime.title;
-}
-
 /** `files` are searched for what loads once the agent works in a folder below the root. */
 export function readerAccount(workspace: Workspace, reader: Reader, files: readonly string[]): Account {
   const { runtime, installed, root, window, model, tokenizer } = reader;
   const baseParts = basePartsOf(workspace, reader);
   return {
-    ...{ id: idOf(workspace, reader), kind: installed ? "plugin" : "runtime", name: titleOf(reader), path: root },
+    ...{ id: reader.id, kind: installed ? "plugin" : "runtime", name: reader.title, path: root },
     window,
     model,
     tokenizer,

@@ -6,7 +6,6 @@ import type { Budgets } from "../../project/configuration";
 import { settingsFor, settingsIn } from "../../project/settings";
 import type { Workspace } from "../../project/workspace";
 import { accountsDeclaredIn } from "../accounts/agentAccounts";
-import { idOf } from "../accounts/runtimeAccounts";
 import { standingOf } from "../accounts/standing";
 import { tokensIn, type Item } from "../item";
 import { hasAccount, perReader, readersOver, type Reader } from "../readers/readers";
@@ -30,7 +29,7 @@ export function overheadMeasures(workspace: Workspace, path: string): Measure[] 
 export function readerMeasures(workspace: Workspace, reader: Reader): Measure[] {
   const standing = standingOf(workspace, reader);
   const limits = settingsIn(workspace, reader.root).budgets.overhead;
-  return wholeMeasures({ account: idOf(workspace, reader), reader }, standing, reader.window, limits, () => {
+  return wholeMeasures({ account: reader.id, reader }, standing, reader.window, limits, () => {
     const { source, span } = largestWritten(standing)!;
     return { source, span: source.firstLineOf(span) };
   });

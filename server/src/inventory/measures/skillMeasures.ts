@@ -6,7 +6,6 @@ import { remembered } from "../../remembered";
 import { cutBy } from "../../runtimes/kit/cut";
 import type { Cut } from "../../runtimes/runtime";
 import { countChars, offsetAfterChars } from "../../text/counting";
-import { idOf } from "../accounts/runtimeAccounts";
 import { descriptionCut, listedAs, refusalOf, type Listed, type Listing } from "../listings/listings";
 import { shelvedBody } from "../listings/shelvedFiles";
 import { shelvedAs } from "../listings/shelves";
@@ -81,7 +80,7 @@ export function listingMeasures(workspace: Workspace, path: string): Measure[] {
       placeOfCut({ source, span: item.span }, each),
     );
     if (!overflow || !largestOf(listing).some((each) => each.entry === entry)) return own;
-    const about = { subject: "listing", account: idOf(workspace, reader), item, reader };
+    const about = { subject: "listing", account: reader.id, item, reader };
     return [
       measureOf(about, overflow.unit, overflow.size, overflow.budget.value, () => ({ source, span: item.span })),
       ...own,

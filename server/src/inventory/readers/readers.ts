@@ -7,6 +7,7 @@ import { matchesIgnoreRules } from "../../project/ignored";
 import { rootOf } from "../../project/search";
 import { modelWindow, settingsIn } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
+import { portablePath } from "../item";
 import { cardsUnder } from "./cards";
 import { homePath, joined, layersOf } from "./layers";
 import { installedPlugin, pluginsDeclaredIn, type Plugin } from "./plugins";
@@ -17,6 +18,9 @@ import { valuesIn } from "./settingsFiles";
 export interface Reader extends Site {
   /** For queries. */
   key: string;
+  /** Those of its account. */
+  id: string;
+  title: string;
   runtime: Runtime;
   installed?: Plugin;
   /** For a plugin that a user has enabled: the runtime that loads it, whose settings it is under. */
@@ -103,7 +107,18 @@ const readerAt: (workspace: Workspace, key: string) => Reader = query((workspace
   const ownWindow = model && runtime.settings?.window?.(model, settings);
   const ownLimits = runtime.settings?.limits?.(settings) ?? {};
   return {
-    ...{ key, runtime, root, installed, host, home, settingsFiles, layers, settings, model },
+    key,
+    id: accountId(runtime, portablePath(workspace, root), installed),
+    title: installed?.name ? `${installed.name} (${runtime.title} plugin)` : runtime.title,
+    runtime,
+    root,
+    installed,
+    host,
+    home,
+    settingsFiles,
+    layers,
+    settings,
+    model,
     plugin: installed?.name,
     // Looking a model up may load the table of prices, which a runtime that is not in use must not cost.
     get window() {
@@ -121,6 +136,11 @@ const readerAt: (workspace: Workspace, key: string) => Reader = query((workspace
     isIgnoredByGit: (entry) => matchesIgnoreRules(workspace, entry),
   };
 });
+
+function accountId(runtime: Runtime, path: string, plugin?: Plugin): string {
+  if (plugin) return `plugin:${runtime.id}:${path}#${plugin.name}`;
+  return path === "." ? runtime.id : `${runtime.id}:${path}`;
+}
 
 /** A runtime's limit, as our configuration or else the runtime's own settings replace it. */
 function limitOf(
