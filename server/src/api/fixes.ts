@@ -25,14 +25,13 @@ export interface PlannedFix extends Omit<Fix, "plan"> {
 
 /** The wanted ones of the fixes that an editor offers at a cursor, the usual ones first. */
 export function plannedFixesAt(workspace: Workspace, cursor: Cursor, isWanted: (fix: Fix) => boolean): PlannedFix[] {
+  const objection = (change: Change): string | undefined => objectionTo(workspace, change, [cursor.source.path]);
   return fixesAt(workspace, cursor)
     .filter(({ fix }) => isWanted(fix))
     .map(({ fix, findings }) => {
-      const change = changeOf(fix, { toolHelp: "create", unsafe: false });
-      const objection = !isHeldBack(change) && objectionTo(workspace, change, [cursor.source.path]);
-      if (objection || isHeldBack(change))
-        return { ...fix, findings, change: objection ? { heldBack: objection } : change };
-      return { ...fix, findings, change, saving: fix.kind === "allowance" ? undefined : savingOf(workspace, change) };
+      const change = changeOf(fix, { toolHelp: "create", unsafe: false }, objection);
+      const saving = isHeldBack(change) || fix.kind === "allowance" ? undefined : savingOf(workspace, change);
+      return { ...fix, findings, change, saving };
     });
 }
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "yaml";
 import { settingAt, withSetting, type Settings } from "../../../shared/src/settingsTree";
+import { InputError } from "../errors";
 import { childPath, dirname, relative } from "../files/paths";
 import { AGENT_SKILLS_LINES, CONFIGURATION_NAMES } from "../project/configuration";
 import { rootOf } from "../project/search";
@@ -10,7 +11,7 @@ import { amount } from "../rules/excess";
 import type { Finding } from "../rules/rule";
 import { SourceText } from "../text/sourceText";
 import { parseYaml } from "../text/yaml";
-import type { Change, HeldBack } from "./change";
+import type { Change } from "./change";
 import type { Fix } from "./fix";
 import { settingEdits } from "./settingEdits";
 
@@ -30,7 +31,7 @@ export function allowanceFor(workspace: Workspace, { checkedPath, excess }: Find
     overrides[index] = withSetting(overrides[index] ?? { files }, ["budgets", budget, unit], observed);
     return { ...settings, overrides };
   };
-  const plan = (): Change | HeldBack => configure(workspace, checkedPath, purpose, changed);
+  const plan = (): Change => configure(workspace, checkedPath, purpose, changed);
   return [{ id: `allow ${budget} ${observed} ${unit} ${checkedPath}`, kind: "allowance", purpose, plan }];
 }
 
@@ -48,22 +49,15 @@ function configure(
   governed: string,
   action: string,
   changed: (settings: Settings, folder: string) => Settings,
-): Change | HeldBack {
+): Change {
   const file = configurationIn(workspace, dirname(governed));
-  if (file?.error) return { heldBack: `Mend the configuration first. ${file.error}` };
-  const path = file?.path ?? childPath(rootOf(workspace, governed), CONFIGURATION_NAMES[0]);
-  const change = { title: `${action}, in ${relative(rootOf(workspace, governed), path)}`, notes: [] };
+  if (file?.error) throw new InputError(`Mend the configuration first. ${file.error}`);
+  const root = rootOf(workspace, governed);
+  const path = file?.path ?? childPath(root, CONFIGURATION_NAMES[0]);
   const source = workspace.read(path);
   const wanted = changed(((source && parseYaml(source.text).value) ?? {}) as Settings, dirname(path));
-  if (!source) {
-    return {
-      ...change,
-      source: new SourceText(path, ""),
-      edits: [],
-      writes: [{ path, text: stringify(wanted) }],
-      toReview: path,
-    };
-  }
-  const edits = settingEdits(source, source.whole, wanted);
-  return "heldBack" in edits ? edits : { ...change, source, edits, writes: [] };
+  const change = { title: `${action}, in ${relative(root, path)}`, edits: [], writes: [], notes: [] };
+  return source
+    ? { ...change, source, edits: settingEdits(source, source.whole, wanted) }
+    : { ...change, source: new SourceText(path, ""), writes: [{ path, text: stringify(wanted) }], toReview: path };
 }

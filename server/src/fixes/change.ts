@@ -31,7 +31,7 @@ export interface FileWrite {
   replaces?: string;
 }
 
-/** A fix that cannot be made safely. */
+/** Why a fix cannot be made safely. */
 export interface HeldBack {
   heldBack: string;
 }

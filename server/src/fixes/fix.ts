@@ -12,7 +12,8 @@ export interface Fix {
   purpose: string;
   /** `fix` makes those of one batch as one change, since each change has the file read again. Gives that one's title. */
   batch?: (count: number) => string;
-  plan(options: FixOptions): Change | HeldBack;
+  /** Throws `InputError`, with the reason, where it cannot be made safely. */
+  plan(options: FixOptions): Change;
 }
 
 /** In the order of an editor's menu. A `usual` fix is the preferred one, and an `allowance` raises a budget. */
@@ -35,10 +36,16 @@ export interface RuleFixes {
   byChoice?(workspace: Workspace, finding: Finding): Iterable<Fix>;
 }
 
-/** A fault in the author's files holds a fix back. Any other error is ours, and is not caught. */
-export function changeOf(fix: Fix, options: FixOptions = { toolHelp: "require", unsafe: false }): Change | HeldBack {
+/** Any error but an `InputError` is ours, and is not caught. `objectionTo` may hold back a change that was planned. */
+export function changeOf(
+  fix: Pick<Fix, "plan">,
+  options: FixOptions = { toolHelp: "require", unsafe: false },
+  objectionTo?: (change: Change) => string | undefined,
+): Change | HeldBack {
   try {
-    return fix.plan(options);
+    const change = fix.plan(options);
+    const objection = objectionTo?.(change);
+    return objection ? { heldBack: objection } : change;
   } catch (error) {
     if (error instanceof InputError) return { heldBack: error.message };
     throw error;

@@ -31,7 +31,7 @@ export interface Outcome {
 
 /** How a change is made, so that the workspace sees it. */
 export interface Applier {
-  objectionTo(change: Change): string | undefined;
+  objectionTo: (change: Change) => string | undefined;
   /** Throws `InputError` with the reason. */
   apply(change: Change): Promise<void>;
 }
@@ -64,24 +64,20 @@ export async function* fixAll(
   function plan({ finding, fix }: Offer, path: string): Change | HeldBack {
     const hasHelp = rootsWithHelp.has(rootOf(workspace, finding?.source.path ?? path));
     const toolHelp = hasHelp ? "assume" : options.createToolHelp ? "create" : "require";
-    const change = changeOf(fix, { toolHelp, unsafe: options.unsafeFixes === true });
-    const objection = !isHeldBack(change) && applier.objectionTo(change);
-    return objection ? { heldBack: objection } : change;
+    return changeOf(fix, { toolHelp, unsafe: options.unsafeFixes === true }, applier.objectionTo);
   }
 
   /** The first offer's change, with those of its batch that can join it. */
   function batchOf(first: Offer, others: Offer[], path: string): { change: Change | HeldBack; ids: string[] } {
     let change = plan(first, path);
     const ids = [first.fix.id];
+    if (isHeldBack(change)) return { change, ids };
     for (const offer of others.filter(({ fix }) => fix.batch && fix.batch === first.fix.batch)) {
-      if (isHeldBack(change)) break;
       const next = plan(offer, path);
-      const joined: Change | false | undefined =
-        !isHeldBack(next) &&
-        next.source === change.source &&
-        combined([change, next], offer.fix.batch!(ids.length + 1));
+      if (isHeldBack(next) || next.source !== change.source) continue;
+      const joined = combined([change, next], offer.fix.batch!(ids.length + 1));
       if (joined) ids.push(offer.fix.id);
-      if (joined) change = joined;
+      change = joined ?? change;
     }
     return { change, ids };
   }
@@ -91,12 +87,11 @@ export async function* fixAll(
       const [first, ...others] = offers as [Offer, ...Offer[]];
       const { change, ids } = await workspace.settle(() => batchOf(first, others, path));
       for (const id of ids) tried.add(id);
-      const outcome = { path, finding: first.finding, purpose: first.fix.purpose };
       const made = isHeldBack(change) ? { change } : await make(change);
       if (!isHeldBack(made.change) && first.finding?.rule === "oversized-docstring") {
         rootsWithHelp.add(rootOf(workspace, made.change.source.path));
       }
-      yield { ...outcome, ...made };
+      yield { path, finding: first.finding, purpose: first.fix.purpose, ...made };
       offers = isHeldBack(change)
         ? others.filter(({ fix }) => !tried.has(fix.id))
         : await workspace.settle(() => offersIn(path));

@@ -7,7 +7,7 @@ import type { Workspace } from "../project/workspace";
 import { findingsOn } from "../rules/findings";
 import type { Finding } from "../rules/rule";
 import type { SourceText, Span } from "../text/sourceText";
-import type { Change, HeldBack } from "./change";
+import type { Change } from "./change";
 import { FIX_KINDS, type Fix } from "./fix";
 import { onDemandFixes } from "./move/loadOnDemand";
 import type { MoveOptions } from "./move/moveChange";
@@ -68,15 +68,13 @@ function* moveFixes(workspace: Workspace, { source, selection, isAsked }: Cursor
   const isAtTop = selection.start <= origin.outline.blocks[0]!.end;
   if (isAtTop && hasReferenceMatter(workspace, source.path)) yield slimFix(workspace, source.path);
 
-  const moves: [string, (options: MoveOptions) => Change | HeldBack][] = [];
+  const moves: [string, (options: MoveOptions) => Change][] = [];
   if (isSelecting || (isAsked && selection.start < selection.end)) {
     moves.push(["the selection", (options) => moveSelection(origin, selection, options)]);
   }
   const section = sectionAt(origin, selection.start);
   const isAtSection = section && !isSelecting && (isAsked || selection.start <= section.heading.end);
-  if (isAtSection) {
-    moves.push(["this section", (options) => moveSection(origin, selection.start, options)]);
-  }
+  if (isAtSection) moves.push(["this section", (options) => moveSection(origin, section, options)]);
   for (const [what, move] of moves) {
     yield { id: what, kind: "move", purpose: `Move ${what}`, plan: () => move({}) };
     const { skill } = origin;
@@ -108,9 +106,6 @@ function* listFixes(workspace: Workspace, skill: Skill, { source, selection }: C
       item && span.start >= line.start && span.end <= line.end && ![source.path, ...listed].includes(path),
   );
   if (!link) return;
-  const plan = (): Change | HeldBack => {
-    const result = listAndMakeLazy(skill, link.path);
-    return hasEagerList(skill) ? madeLazy(skill, result) : result;
-  };
+  const plan = (): Change => listAndMakeLazy(skill, link.path);
   yield { id: "list", kind: "rewrite", purpose: `List ${link.target} in static_context`, plan };
 }

@@ -1,11 +1,11 @@
 import { layoutOf } from "../documents/frontmatter";
+import { InputError } from "../errors";
 import { skillAt } from "../inventory/skills/skills";
 import type { SourceText } from "../text/sourceText";
 import { parseYaml } from "../text/yaml";
 import { childPath, dirname, nameOf, selfAndAncestors } from "../files/paths";
 import { rootOf } from "../project/search";
 import type { Workspace } from "../project/workspace";
-import { isHeldBack } from "./change";
 import type { Fix } from "./fix";
 import { settingAt } from "../../../shared/src/settingsTree";
 
@@ -21,8 +21,9 @@ const HEAD_LINES = 6;
 export function sparingForeignFiles(workspace: Workspace, fix: Fix): Fix {
   const plan: Fix["plan"] = (options) => {
     const change = fix.plan(options);
-    const owner = !isHeldBack(change) && otherOwnerOf(workspace, change.source);
-    return owner ? { heldBack: owner } : change;
+    const owner = otherOwnerOf(workspace, change.source);
+    if (owner) throw new InputError(owner);
+    return change;
   };
   return { ...fix, plan };
 }

@@ -1,11 +1,12 @@
 import { linksOf } from "../documents/markdown/links";
 import { pathOfDestination } from "../documents/markdown/mentions";
 import { isMarkdownPath } from "../documents/markdown/parse";
+import { InputError } from "../errors";
 import { dirname, resolve } from "../files/paths";
 import type { Workspace } from "../project/workspace";
 import type { Finding, OwnFix } from "../rules/rule";
 import type { SourceText, TextEdit } from "../text/sourceText";
-import type { Change, HeldBack } from "./change";
+import type { Change } from "./change";
 import type { Fix } from "./fix";
 import { linkTo } from "./move/labels";
 
@@ -16,9 +17,9 @@ export function ownFixOf(workspace: Workspace, { rule, source, message, fix }: F
   return [{ id, kind: "usual", purpose: fix.title, plan: () => changeFrom(workspace, source, fix) }];
 }
 
-function changeFrom(workspace: Workspace, source: SourceText, fix: OwnFix): Change | HeldBack {
+function changeFrom(workspace: Workspace, source: SourceText, fix: OwnFix): Change {
   const { title, edits = [], moveTo, dropsBom, keptIn, heldBack } = fix;
-  if (heldBack !== undefined) return { heldBack };
+  if (heldBack !== undefined) throw new InputError(heldBack);
   const isKeptElsewhere = keptIn && !workspace.isSameFile(keptIn.path, source.path);
   return {
     source,

@@ -1,17 +1,10 @@
-import { InputError } from "../errors";
 import { nameOf } from "../files/paths";
 import { editsBetween } from "../text/dataEdits";
 import { SourceText, type Span, type TextEdit } from "../text/sourceText";
 import { rewriteYaml } from "../text/yamlEdit";
-import type { HeldBack } from "./change";
 
 /** The edits that make the YAML in a span of whole lines hold `wanted`. */
-export function settingEdits(source: SourceText, yaml: Span, wanted: object): TextEdit[] | HeldBack {
+export function settingEdits(source: SourceText, yaml: Span, wanted: object): TextEdit[] {
   const before = new SourceText(nameOf(source.path), source.slice(yaml));
-  try {
-    return editsBetween(before.text, rewriteYaml(before, wanted).text, yaml.start);
-  } catch (error) {
-    if (error instanceof InputError) return { heldBack: error.message };
-    throw error;
-  }
+  return editsBetween(before.text, rewriteYaml(before, wanted).text, yaml.start);
 }

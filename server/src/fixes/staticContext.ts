@@ -2,9 +2,10 @@ import { stringify } from "yaml";
 import { quantity } from "../../../shared/src/format";
 import { isObject } from "../../../shared/src/objects";
 import type { ContextMode, Skill } from "../documents/skill";
+import { InputError } from "../errors";
 import { dirname, relative } from "../files/paths";
-import { insertion, type TextEdit } from "../text/sourceText";
-import { isHeldBack, type Change, type HeldBack } from "./change";
+import { insertion, type SourceText, type TextEdit } from "../text/sourceText";
+import type { Change } from "./change";
 import type { Fix } from "./fix";
 import { settingEdits } from "./settingEdits";
 
@@ -17,9 +18,9 @@ export function listsNewFiles({ mode, isPrompt, frontmatter: { values } }: Skill
 }
 
 /** Edits that add files to `static_context`, written like the entry before them, and make its mode lazy. */
-export function listLazily(skill: Skill, relativePaths: readonly string[]): TextEdit[] | HeldBack {
+export function listLazily(skill: Skill, relativePaths: readonly string[]): TextEdit[] {
   const present: unknown = skill.frontmatter.values[LIST] ?? [];
-  if (!Array.isArray(present)) return { heldBack: "static_context is not a list. Mend it first." };
+  if (!Array.isArray(present)) throw new InputError("static_context is not a list. Mend it first.");
   const entries = relativePaths.map((path) => entryLike(present.at(-1), path));
   const list = { [LIST]: [...(present as unknown[]), ...entries] };
   return setInFrontmatter(skill, skill.mode === "lazy" ? list : { ...list, [MODE]: "lazy" });
@@ -27,11 +28,8 @@ export function listLazily(skill: Skill, relativePaths: readonly string[]): Text
 
 export function modeFix(skill: Skill, mode: ContextMode): Fix {
   const purpose = `Set ${MODE} to ${mode}`;
-  const plan = (): Change | HeldBack => {
-    const edits = setInFrontmatter(skill, { [MODE]: mode });
-    if (isHeldBack(edits)) return edits;
-    return { source: skill.source, edits, writes: [], title: `${purpose} for ${referencesOf(skill)}`, notes: [] };
-  };
+  const title = `${purpose} for ${referencesOf(skill)}`;
+  const plan = (): Change => editing(skill.source, setInFrontmatter(skill, { [MODE]: mode }), title);
   return { id: `mode ${mode}`, kind: "rewrite", purpose, plan };
 }
 
@@ -41,8 +39,7 @@ export function hasEagerList(skill: Skill): boolean {
 }
 
 /** With a title that says so. */
-export function madeLazy(skill: Skill, change: Change | HeldBack): Change | HeldBack {
-  if (isHeldBack(change)) return change;
+export function madeLazy(skill: Skill, change: Change): Change {
   return { ...change, title: `${change.title} and make ${LIST} lazy, which changes ${referencesOf(skill)}` };
 }
 
@@ -51,11 +48,14 @@ function referencesOf({ staticContext }: Skill): string {
 }
 
 /** Lists a file that the body only links. */
-export function listAndMakeLazy(skill: Skill, path: string): Change | HeldBack {
+export function listAndMakeLazy(skill: Skill, path: string): Change {
   const target = relative(dirname(skill.source.path), path);
-  const edits = listLazily(skill, [target]);
-  if (isHeldBack(edits)) return edits;
-  return { source: skill.source, edits, writes: [], title: `List ${target}`, notes: [] };
+  const change = editing(skill.source, listLazily(skill, [target]), `List ${target}`);
+  return hasEagerList(skill) ? madeLazy(skill, change) : change;
+}
+
+function editing(source: SourceText, edits: TextEdit[], title: string): Change {
+  return { source, edits, writes: [], title, notes: [] };
 }
 
 function entryLike(model: unknown, path: string): unknown {
@@ -65,9 +65,9 @@ function entryLike(model: unknown, path: string): unknown {
   return typeof model === "string" ? prefix + path : { [key]: prefix + path };
 }
 
-function setInFrontmatter({ source, yaml, frontmatter, problems }: Skill, settings: object): TextEdit[] | HeldBack {
+function setInFrontmatter({ source, yaml, frontmatter, problems }: Skill, settings: object): TextEdit[] {
   const [problem] = problems;
-  if (problem) return { heldBack: `The frontmatter has to change, so mend it first. ${problem.message}.` };
+  if (problem) throw new InputError(`The frontmatter has to change, so mend it first. ${problem.message}.`);
   const wanted = { ...frontmatter.values, ...settings };
   if (!yaml) return [insertion(0, `---\n${stringify(wanted, { lineWidth: 0 })}---\n`)];
   // Up to the closing fence, which starts the line after `yaml.end`.

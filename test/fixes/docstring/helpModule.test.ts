@@ -8,8 +8,7 @@ const LANGCHAIN = "from langchain_core.tools import tool\n@tool";
 
 function create(head: string, options: Partial<HelpModuleOptions> = {}): HelpModule {
   const tool = onlyTool({ "src/kit/t.py": `${head}\ndef find():\n    "Find it."\n` });
-  const result = helpModule(tool, { root: ROOT, exists: () => false, ...options });
-  return "heldBack" in result ? assert.fail(result.heldBack) : result;
+  return helpModule(tool, { root: ROOT, exists: () => false, ...options });
 }
 
 const helpIn = ({ write }: HelpModule): unknown => findToolHelp(new SourceText(write.path, write.text));

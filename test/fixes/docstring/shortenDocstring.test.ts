@@ -3,6 +3,7 @@ import fc from "fast-check";
 import type { Tool } from "../../../server/src/code/tool";
 import { isHeldBack, type Change, type HeldBack } from "../../../server/src/fixes/change";
 import { shortenDocstrings } from "../../../server/src/fixes/docstring/shortenDocstring";
+import { changeOf as planned } from "../../../server/src/fixes/fix";
 import { loadParsers, onlyTool, readerOf, ROOT } from "../../code/support";
 
 type Files = Record<string, string>;
@@ -19,7 +20,8 @@ function module(head: string, docstring: string, parameters = "a: str, b: int"):
 function shorten(files: Files, maxLines = 20): Change | HeldBack {
   const reader = readerOf(files);
   const tool = onlyTool(files);
-  return shortenDocstrings([tool], { maxLines, reader, exists: (path) => !!reader.read(path) }).get(tool)!;
+  const changeFor = shortenDocstrings([tool], maxLines, { ...reader, exists: (path) => !!reader.read(path) });
+  return planned({ plan: () => changeFor(tool) });
 }
 
 function changeOf(files: Files, maxLines?: number): Change {

@@ -12,8 +12,7 @@ export interface Help {
   pointer: string;
 }
 
-export interface Files {
-  reader: SourceReader;
+export interface Files extends SourceReader {
   exists(path: string): boolean;
 }
 
@@ -26,7 +25,7 @@ export function helpFileWrites(help: Help, files: Files): FileWrite[] | undefine
   const typed = help.docstring.replaceAll("\r\n", "\n");
   const docstring = typed.replace(`\n\n${pointer}\n\n`, "\n\n").replace(`\n\n${pointer}`, "");
   const whole = `# ${name}\n\n${docstring}\n`;
-  const present = files.reader.read(path)?.text;
+  const present = files.read(path)?.text;
   if (present === undefined) return files.exists(path) ? undefined : [{ path, text: whole }];
   if (present.includes(docstring)) return [{ path, text: present }];
 
@@ -68,6 +67,6 @@ function merged(present: string, current: string): string {
 function earlierPath({ path, name }: Help, text: string, files: Files): string {
   for (let number = 1; ; number++) {
     const earlier = childPath(dirname(path), `earlier/${name}.${number}.md`);
-    if (!files.exists(earlier) || files.reader.read(earlier)?.text === text) return earlier;
+    if (!files.exists(earlier) || files.read(earlier)?.text === text) return earlier;
   }
 }

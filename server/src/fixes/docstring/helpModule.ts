@@ -1,8 +1,9 @@
 import type { HelpToolRecipe } from "../../code/python/framework";
 import { helpToolRecipeOf } from "../../code/python/frameworks";
 import type { Tool } from "../../code/tool";
+import { InputError } from "../../errors";
 import { dirname, relative, resolve } from "../../files/paths";
-import type { FileWrite, HeldBack } from "../change";
+import type { FileWrite } from "../change";
 
 export interface HelpModuleOptions {
   /** The workspace's folder. The module finds the help files anywhere below it, later ones too. */
@@ -19,15 +20,15 @@ export interface HelpModule {
 }
 
 /** A module beside the tool's source, with a `tool_help` function for the tool's framework. */
-export function helpModule(tool: Tool, options: HelpModuleOptions): HelpModule | HeldBack {
+export function helpModule(tool: Tool, options: HelpModuleOptions): HelpModule {
   const folder = dirname(tool.source.path);
   const isFree = (name: string): boolean =>
     ![`${name}.py`, `${name}/__init__.py`].some((file) => options.exists(resolve(folder, file)));
   const name = ["tool_help", "tool_help_files"].find(isFree);
   if (!name)
-    return {
-      heldBack: "Both tool_help.py and tool_help_files.py exist already, so there is no place for the help tool.",
-    };
+    throw new InputError(
+      "Both tool_help.py and tool_help_files.py exist already, so there is no place for the help tool.",
+    );
 
   const recipe = helpToolRecipeOf(tool.framework);
   const path = resolve(folder, `${name}.py`);

@@ -2,16 +2,13 @@ import { quantity } from "../../../../shared/src/format";
 import { helpFileOf, helpToolRecipeOf } from "../../code/python/frameworks";
 import { readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
+import { InputError } from "../../errors";
 import { dirname, relative, resolve } from "../../files/paths";
 import { offsetAfterEdits, type SourceReader, type SourceText, type TextEdit } from "../../text/sourceText";
-import type { Change, HeldBack } from "../change";
+import type { Change } from "../change";
 import { chooseLines } from "./chooseLines";
 import { helpFileWrites, type Files } from "./helpFile";
 import { rewriteLiteral } from "./rewriteLiteral";
-
-export interface ShortenOptions extends Files {
-  maxLines: number;
-}
 
 /** A name that is safe as a file's, and between quotes in any kind of Python string. */
 const PLAIN_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,79}$/u;
@@ -24,16 +21,16 @@ const NOT_TEXT = /[\0\p{Surrogate}]/u;
  * to `tool_help/<name>.md` beside the source. Whether anything serves that file is for the caller to check.
  * One file declares all of `tools`, and is read again once for them all.
  */
-export function shortenDocstrings(tools: readonly Tool[], options: ShortenOptions): Map<Tool, Change | HeldBack> {
-  const drafts = new Map(tools.map((tool) => [tool, editFor(tool, options.maxLines)]));
+export function shortenDocstrings(tools: readonly Tool[], maxLines: number, files: Files): (tool: Tool) => Change {
+  const drafts = new Map(tools.map((tool) => [tool, editFor(tool, maxLines)]));
   const edits = [...drafts].flatMap(([{ source }, edit]) => (typeof edit === "string" ? [] : { ...edit, source }));
-  const shortened = readAgain(tools, edits, options.reader);
-  return new Map(
-    [...drafts].map(([tool, edit]) => {
-      const result = typeof edit === "string" ? edit : changeFor(tool, edit, shortened(tool), options);
-      return [tool, typeof result === "string" ? { heldBack: `The docstring of ${tool.name} ${result}` } : result];
-    }),
-  );
+  const shortened = readAgain(tools, edits, files);
+  return (tool) => {
+    const edit = drafts.get(tool)!;
+    const result = typeof edit === "string" ? edit : changeFor(tool, edit, shortened(tool), maxLines, files);
+    if (typeof result === "string") throw new InputError(`The docstring of ${tool.name} ${result}`);
+    return result;
+  };
 }
 
 export const pointerOf = ({ name }: Tool): string => `Full usage: tool_help('${name}').`;
@@ -52,20 +49,22 @@ function editFor(tool: Tool, maxLines: number): TextEdit | string {
   );
 }
 
-function changeFor(tool: Tool, edit: TextEdit, after: Tool | undefined, options: ShortenOptions): Change | string {
+function changeFor(
+  tool: Tool,
+  edit: TextEdit,
+  after: Tool | undefined,
+  maxLines: number,
+  files: Files,
+): Change | string {
   const { name, framework, source } = tool;
   const [docstring, pointer] = [tool.docstring!, pointerOf(tool)];
-  if (
-    !after?.docstring ||
-    after.docstring.lines > options.maxLines ||
-    !after.descriptor.description?.includes(pointer)
-  ) {
+  if (!after?.docstring || after.docstring.lines > maxLines || !after.descriptor.description?.includes(pointer)) {
     return `cannot point to its help: ${framework} would not send the pointer.`;
   }
   if (after.docstring.rejection && !docstring.rejection) {
-    return `cannot fit in ${quantity(options.maxLines, "line")} and still load in ${framework}: ${after.docstring.rejection}.`;
+    return `cannot fit in ${quantity(maxLines, "line")} and still load in ${framework}: ${after.docstring.rejection}.`;
   }
-  const writes = helpFileWrites({ path: helpPathOf(tool), name, docstring: docstring.text, pointer }, options);
+  const writes = helpFileWrites({ path: helpPathOf(tool), name, docstring: docstring.text, pointer }, files);
   const [file, { folder }] = [helpFileOf(framework, name), helpToolRecipeOf(framework)];
   if (!writes) return `cannot go to ${file}, which exists and is not UTF-8 text.`;
 

@@ -52,12 +52,12 @@ function extractTo(origin: Origin, cuts: readonly Cut[], paths: readonly string[
     const definitions = stillUsed.filter((definition) => relinker.fileOf(definition.start) === path);
     const paragraphs = [
       pointerTo(origin, cuts[index]!, path, isListed),
-      ...definitions.map((span) => edited(source, span, relinker.editsIn(span, source.path))),
+      ...definitions.map((span) => relinker.textOf(span, source.path)),
     ];
     return { start, end, text: setApart(source, { start, end }, paragraphs.join("\n\n")) };
   });
   return {
-    edits: [...pointers, ...linksThatStay(source, relinker)].sort((a, b) => a.start - b.start),
+    edits: [...pointers, ...relinker.editsToRest()].sort((a, b) => a.start - b.start),
     writes: moved.map((each, index) => ({ path: each.path, text: newFile(origin, cuts[index]!, each, relinker) })),
   };
 }
@@ -67,17 +67,11 @@ export function detach(origin: Origin, { span }: Section, path: string): { text:
   const { source } = origin;
   const moved = { start: span.start, end: span.start + source.slice(span).trimEnd().length, path, headings: [] };
   const relinker = new Relinker(origin, [moved]);
-  const textFor = (file: string, spans: Span[]): string[] =>
-    spans.map((each) => edited(source, each, relinker.editsIn(each, file)));
-  const stillUsed = textFor(source.path, relinker.borrowedBy(source.path)).map((definition) => `${definition}\n\n`);
+  const stillUsed = relinker.borrowedBy(source.path).map((each) => `${relinker.textOf(each, source.path)}\n\n`);
   return {
-    text: textFor(path, [moved, ...relinker.borrowedBy(path)]).join("\n\n"),
-    edits: [{ ...span, text: stillUsed.join("") }, ...linksThatStay(source, relinker)],
+    text: [moved, ...relinker.borrowedBy(path)].map((each) => relinker.textOf(each, path)).join("\n\n"),
+    edits: [{ ...span, text: stillUsed.join("") }, ...relinker.editsToRest()],
   };
-}
-
-function linksThatStay({ path, text }: SourceText, relinker: Relinker): TextEdit[] {
-  return relinker.editsIn({ start: 0, end: text.length }, path).filter(({ start }) => relinker.fileOf(start) === path);
 }
 
 function newFile(origin: Origin, cut: Cut, moved: Moved, relinker: Relinker): string {
@@ -90,10 +84,10 @@ function newFile(origin: Origin, cut: Cut, moved: Moved, relinker: Relinker): st
     .slice(cut.from, cut.to)
     .filter(({ kind }) => kind === "heading" && rise > 0)
     .map(({ node }) => ({ start: node.from, end: node.from + rise, text: "" }));
-  const text = edited(source, moved, [...relinker.editsIn(moved, path), ...raised]);
+  const text = relinker.textOf(moved, path, raised);
 
   const borrowed = relinker.borrowedBy(path);
-  const definitions = borrowed.map((span) => edited(source, span, relinker.editsIn(span, path)));
+  const definitions = borrowed.map((span) => relinker.textOf(span, path));
   // At the end, a definition would lose to one with the same label, or vanish into a fence that never closes.
   const isShadowed = linksOf(source).definitions.some(
     (own) => relinker.fileOf(own.start) === path && borrowed.some(({ label }) => label === own.label),
@@ -133,13 +127,4 @@ function setApart(source: SourceText, { start, end }: Span, text: string): strin
   const lineAt = (offset: number): string => (offset < 0 ? "" : source.slice(source.lineAround(offset)).trim());
   const above = /^(?:#{1,6}(?:\s.*)?|---)?$/.test(lineAt(start - 1)) ? "" : "\n";
   return above + text + (end < source.text.length && lineAt(end + 1) ? "\n" : "");
-}
-
-function edited(source: SourceText, span: Span, edits: readonly TextEdit[]): string {
-  let [text, copied] = ["", span.start];
-  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
-    text += source.text.slice(copied, edit.start) + edit.text;
-    copied = edit.end;
-  }
-  return text + source.text.slice(copied, span.end);
 }

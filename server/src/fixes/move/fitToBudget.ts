@@ -1,15 +1,16 @@
 import { formatNumber } from "../../../../shared/src/format";
 import { isMarkdownPath } from "../../documents/markdown/parse";
 import { ownEnd, type Section } from "../../documents/markdown/sections";
+import { InputError } from "../../errors";
 import type { Size } from "../../text/size";
 import { nameOf } from "../../files/paths";
 import { query, type Workspace } from "../../project/workspace";
-import { isHeldBack, type Change, type HeldBack } from "../change";
-import type { Fix } from "../fix";
+import { isHeldBack, type Change } from "../change";
+import { changeOf, type Fix } from "../fix";
 import { otherOwnerOf } from "../foreignFiles";
 import { candidatesIn, keptSections, type Amount } from "./candidates";
 import { chooseCuts } from "./chooseCuts";
-import { moveChange, obstacleTo, type MoveOptions } from "./moveChange";
+import { moveChange, requireMovable, type MoveOptions } from "./moveChange";
 import { originAt, type Origin } from "./origin";
 import { reasonsToStay } from "./referenceMatter";
 
@@ -32,39 +33,41 @@ export function fitFix(workspace: Workspace, path: string, purpose: string): Fix
 
 /** What `--unsafe-fixes` does, for an author to choose where the usual fix is held back. */
 export function* unsafeFitFix(workspace: Workspace, path: string): Generator<Fix> {
-  if (!isHeldBack(fitSafely(workspace, path))) return;
-  const change = fitAnyhow(workspace, path);
+  if (fitsSafely(workspace, path)) return;
+  const change = changeOf({ plan: () => fitAnyhow(workspace, path) });
   if (isHeldBack(change)) return;
   const plan = (): Change => ({ ...change, title: `${change.title}, though the agent may need that text` });
   yield { id: `fit anyhow ${path}`, kind: "alternative", purpose: "Move whatever it takes", plan };
 }
 
 const fitSafely = query((workspace, path) => fitAt(workspace, path, {}));
-const fitAnyhow = query((workspace, path) => {
-  const safe = fitSafely(workspace, path);
-  return isHeldBack(safe) ? fitAt(workspace, path, { unsafe: true }) : safe;
-});
+const fitAnyhow = query((workspace, path) =>
+  fitsSafely(workspace, path) ? fitSafely(workspace, path) : fitAt(workspace, path, { unsafe: true }),
+);
 
-function fitAt(workspace: Workspace, path: string, options: FitOptions): Change | HeldBack {
-  const origin = originAt(workspace, path);
-  if (origin) return fitToBudget(origin, options);
-  if (isMarkdownPath(path)) return { heldBack: `A fix writes only inside the workspace, and ${path} is outside it.` };
-  return { heldBack: `${nameOf(path)} is not Markdown. Shorten it by hand, or set static_context_mode to lazy.` };
+function fitsSafely(workspace: Workspace, path: string): boolean {
+  return !isHeldBack(changeOf({ plan: () => fitSafely(workspace, path) }));
 }
 
-/** One change that brings a skill or reference within both of its budgets, or nothing. */
-export function fitToBudget(origin: Origin, options: FitOptions): Change | HeldBack {
+function fitAt(workspace: Workspace, path: string, options: FitOptions): Change {
+  const origin = originAt(workspace, path);
+  if (origin) return fitToBudget(origin, options);
+  if (isMarkdownPath(path)) throw new InputError(`A fix writes only inside the workspace, and ${path} is outside it.`);
+  throw new InputError(`${nameOf(path)} is not Markdown. Shorten it by hand, or set static_context_mode to lazy.`);
+}
+
+/** One change that brings a skill or reference within both of its budgets. */
+export function fitToBudget(origin: Origin, options: FitOptions): Change {
   const { source, budget } = origin;
   const excessOf = ({ lines, tokens }: Size): Amount => ({
     lines: lines - budget.lines,
     tokens: tokens - budget.tokens,
   });
   const need = excessOf(origin.sizeOf(source));
-  if (need.lines <= 0 && need.tokens <= 0) return { heldBack: "It is within its budget." };
-  const obstacle = obstacleTo(origin, options);
-  if (obstacle) return obstacle;
+  if (need.lines <= 0 && need.tokens <= 0) throw new InputError("It is within its budget.");
+  requireMovable(origin, options);
   const owner = otherOwnerOf(origin.workspace, source);
-  if (owner) return { heldBack: owner };
+  if (owner) throw new InputError(owner);
 
   // What a cut saves is an estimate until its pointer is written. Where the result falls short, ask for more.
   const candidates = candidatesIn(origin, options.unsafe === true);
@@ -72,17 +75,16 @@ export function fitToBudget(origin: Origin, options: FitOptions): Change | HeldB
     const cuts = chooseCuts(candidates, need);
     if (!cuts) break;
     const change = moveChange(origin, cuts, options);
-    if (isHeldBack(change)) return change;
     const left = excessOf(change.sizeLeft);
     if (left.lines <= 0 && left.tokens <= 0) return change;
     for (const unit of ["lines", "tokens"] as const) {
       if (left[unit] > 0) need[unit] = cuts.reduce((sum, { saves }) => sum + saves[unit], left[unit]);
     }
   }
-  if (options.unsafe) return cannotFit(origin);
-  return {
-    heldBack: `Too little of it is examples or reference matter to bring it within ${budgetOf(origin)}. ${whatStays(origin)}`,
-  };
+  if (options.unsafe) throw new InputError(whyNoneFits(origin));
+  throw new InputError(
+    `Too little of it is examples or reference matter to bring it within ${budgetOf(origin)}. ${whatStays(origin)}`,
+  );
 }
 
 /** The largest sections that a safe move leaves, each with the reason, and how to go on. */
@@ -104,7 +106,7 @@ function budgetOf({ budget }: Origin): string {
   return limits.map(([unit, limit]) => `${formatNumber(limit)} ${unit}`).join(" and ");
 }
 
-function cannotFit(origin: Origin): HeldBack {
+function whyNoneFits(origin: Origin): string {
   const [pin] = origin.pins.values();
   const kept = keptSections(origin).map(({ title }) => `"${title}"`);
   const causes = [
@@ -112,7 +114,5 @@ function cannotFit(origin: Origin): HeldBack {
     ...(pin ? [pin] : []),
   ];
   const cause = causes.join("; ") || "the headings and pointers that stay would be over it";
-  return {
-    heldBack: `No move brings it within ${budgetOf(origin)}: ${cause}. Shorten it by hand, or raise the budget.`,
-  };
+  return `No move brings it within ${budgetOf(origin)}: ${cause}. Shorten it by hand, or raise the budget.`;
 }

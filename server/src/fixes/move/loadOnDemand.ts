@@ -1,11 +1,12 @@
 import { stringify } from "yaml";
 import { listOf } from "../../../../shared/src/format";
 import type { Section } from "../../documents/markdown/sections";
+import { InputError } from "../../errors";
 import { childPath, relative } from "../../files/paths";
 import { standingOf } from "../../inventory/accounts/standing";
 import { readersFor } from "../../inventory/readers/readers";
 import type { Runtime } from "../../runtimes/runtime";
-import { isHeldBack, type Change, type HeldBack } from "../change";
+import type { Change } from "../change";
 import type { Fix } from "../fix";
 import { headingsOf } from "./contents";
 import type { Cut } from "./cuts";
@@ -39,16 +40,12 @@ export function pathRuleFix(origin: Origin, section: Section): Fix {
   return fixTo(origin, section, "a rule for certain paths", () => asRule(origin, section));
 }
 
-function fixTo(origin: Origin, section: Section, id: string, where: (cut: Cut) => Destination | HeldBack): Fix {
+function fixTo(origin: Origin, section: Section, id: string, where: (cut: Cut) => Destination): Fix {
   return {
     id,
     kind: "move",
     purpose: `Make this section ${id}`,
-    plan() {
-      const cut = chosenCut(origin, section, section.first, section.end);
-      const destination = isHeldBack(cut) ? cut : where(cut);
-      return isHeldBack(destination) ? destination : changeTo(origin, section, destination);
-    },
+    plan: () => changeTo(origin, section, where(chosenCut(origin, section, section.first, section.end))),
   };
 }
 
@@ -67,17 +64,17 @@ function placesFor<Place>(lists: readonly Place[][]): Place[] {
   return best === undefined ? [] : [best, ...placesFor(lists.filter((list) => !list.includes(best)))];
 }
 
-function asRule(origin: Origin, section: Section): Destination | HeldBack {
+function asRule(origin: Origin, section: Section): Destination {
   const globs = globsOf(origin, section);
   if (globs.length === 0)
-    return { heldBack: "It names no folder or pattern. Put one in backticks, such as `src/api/` or `**/*.sql`." };
-  if (globs.length > MOST_GLOBS) return { heldBack: `It is about too many places: ${listOf(globs, 3)}.` };
+    throw new InputError("It names no folder or pattern. Put one in backticks, such as `src/api/` or `**/*.sql`.");
+  if (globs.length > MOST_GLOBS) throw new InputError(`It is about too many places: ${listOf(globs, 3)}.`);
   const runtimes = runtimesReading(origin);
   const kinds = runtimes.map(
     ({ instructions }) => instructions.pathRules?.filter((rule) => rule.fileFor("", globs)) ?? [],
   );
   const without = runtimes.find((_, index) => kinds[index]!.length === 0);
-  if (without) return { heldBack: `${without.title} reads it too, and has no rule for ${listOf(globs, 2)}.` };
+  if (without) throw new InputError(`${without.title} reads it too, and has no rule for ${listOf(globs, 2)}.`);
   const name = labelOf(origin, section.title.replace(/ ?\(`[^()]+`\)$/, ""));
   return {
     filesFor: (slug) => placesFor(kinds).map((rule) => rule.fileFor(slug, globs)!),
@@ -104,7 +101,7 @@ function asSkill(origin: Origin, cut: Cut): Destination {
   };
 }
 
-function changeTo(origin: Origin, section: Section, destination: Destination): Change | HeldBack {
+function changeTo(origin: Origin, section: Section, destination: Destination): Change {
   const { workspace, source, base } = origin;
   // A skill's name is ASCII.
   const ascii = subjectOf(section.title.replace(/\(.*\)$/, ""))
@@ -117,13 +114,13 @@ function changeTo(origin: Origin, section: Section, destination: Destination): C
       const { edits, text } = detach(origin, section, path);
       return { path, edits, text: `${keys ? `---\n${stringify(keys, { lineWidth: 0 })}---\n\n` : ""}${text}\n` };
     });
-    if (!moves[0]) return { heldBack: "No runtime is sent this file on every call." };
+    if (!moves[0]) throw new InputError("No runtime is sent this file on every call.");
     const clash = moves.find(({ path, text }) => workspace.exists(path) && workspace.read(path)?.text !== text)?.path;
     if (!clash) {
       const [{ edits, path: toReview }, writes] = [moves[0], moves.map(({ path, text }) => ({ path, text }))];
       return { source, edits, writes, title: destination.title, notes: [destination.note], toReview };
     }
-    if (clash === taken) return { heldBack: `${relative(base, clash)} is there already. Move the section into it.` };
+    if (clash === taken) throw new InputError(`${relative(base, clash)} is there already. Move the section into it.`);
     taken = clash;
   }
 }

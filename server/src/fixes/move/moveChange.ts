@@ -1,8 +1,9 @@
 import { quantity } from "../../../../shared/src/format";
 import { stemOf, type Skill } from "../../documents/skill";
+import { InputError } from "../../errors";
 import { dirname, nameOf, relative } from "../../files/paths";
 import type { Size } from "../../text/size";
-import type { Change, FileWrite, HeldBack } from "../change";
+import type { Change, FileWrite } from "../change";
 import { listLazily, listsNewFiles } from "../staticContext";
 import { shapeOf, spanOfCut, type Cut } from "./cuts";
 import { extract } from "./extract";
@@ -21,14 +22,12 @@ export interface Move extends Change {
 }
 
 /** The change that makes these cuts. */
-export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOptions): Move | HeldBack {
+export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOptions): Move {
   const { source, outline } = origin;
   const listedIn = listingSkill(origin, options);
   const { edits, writes } = extract(origin, cuts, listedIn !== undefined);
   const paths = writes.map(({ path }) => relative(dirname(source.path), path));
   const listing = listedIn ? listLazily(listedIn, paths) : [];
-  if ("heldBack" in listing) return listing;
-
   const allEdits = [...listing, ...edits];
   const sizeLeft = origin.sizeOf(source.withEdits(allEdits));
   const stillRead = cuts
@@ -41,19 +40,18 @@ export function moveChange(origin: Origin, cuts: readonly Cut[], options: MoveOp
   return { source, edits: allEdits, writes, title, stillRead, notes: notesOn(origin, writes, stillRead), sizeLeft };
 }
 
-/** Why no text at all can move out of this file. */
-export function obstacleTo(origin: Origin, options: MoveOptions): HeldBack | undefined {
+/** Throws `InputError` if no text at all can move out of this file. */
+export function requireMovable(origin: Origin, options: MoveOptions): void {
   const { skill, readers } = origin;
   if (skill?.problem && !skill.yaml) {
-    return { heldBack: `It is unclear where the body starts. ${skill.problem.message}.` };
+    throw new InputError(`It is unclear where the body starts. ${skill.problem.message}.`);
   }
   const stranded = listingSkill(origin, options) ? undefined : readers.find((reader) => !canReadFiles(reader));
-  if (!stranded) return undefined;
-  return {
-    heldBack:
-      `The tools of ${stranded.name} include no file reader, so its agent could not follow a link. ` +
+  if (!stranded) return;
+  throw new InputError(
+    `The tools of ${stranded.name} include no file reader, so its agent could not follow a link. ` +
       "Add one, such as read_file, or set static_context_mode to lazy.",
-  };
+  );
 }
 
 /** The skill in whose `static_context` the new files are listed, if they are. */

@@ -44,13 +44,21 @@ export class Relinker {
     return this.moved.find(({ start, end }) => start <= offset && offset <= end)?.path ?? this.origin.source.path;
   }
 
-  /** What must change in a span's links for it to stand in the file at `path`. */
-  editsIn({ start, end }: Span, path: string): TextEdit[] {
-    const { source } = this.origin;
-    return linksOf(source)
-      .destinations.filter((span) => span.start >= start && span.end <= end)
-      .map((span) => ({ ...span, text: this.destinationFrom(path, source.slice(span)) }))
-      .filter((edit) => edit.text !== source.slice(edit));
+  /** A span as it reads in the file at `path`, with `others` made to it too. */
+  textOf(span: Span, path: string, others: readonly TextEdit[] = []): string {
+    const { text: whole } = this.origin.source;
+    let [text, copied] = ["", span.start];
+    for (const edit of [...this.editsIn(span, path), ...others].sort((a, b) => a.start - b.start)) {
+      text += whole.slice(copied, edit.start) + edit.text;
+      copied = edit.end;
+    }
+    return text + whole.slice(copied, span.end);
+  }
+
+  /** To the links of the text that stays. */
+  editsToRest(): TextEdit[] {
+    const { path, whole } = this.origin.source;
+    return this.editsIn(whole, path).filter(({ start }) => this.fileOf(start) === path);
   }
 
   /** The definitions and footnotes that the file at `path` uses and another file gets. */
@@ -66,6 +74,15 @@ export class Relinker {
     if (this.definitions.size > 0) borrowFor(({ start }) => this.fileOf(start) === path);
     for (const { start, end } of borrowed) borrowFor((use) => use.start >= start && use.end <= end);
     return [...borrowed].sort((a, b) => a.start - b.start);
+  }
+
+  /** What must change in a span's links for it to stand in the file at `path`. */
+  private editsIn({ start, end }: Span, path: string): TextEdit[] {
+    const { source } = this.origin;
+    return linksOf(source)
+      .destinations.filter((span) => span.start >= start && span.end <= end)
+      .map((span) => ({ ...span, text: this.destinationFrom(path, source.slice(span)) }))
+      .filter((edit) => edit.text !== source.slice(edit));
   }
 
   private destinationFrom(path: string, typed: string): string {

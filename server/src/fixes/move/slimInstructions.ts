@@ -1,8 +1,9 @@
+import { InputError } from "../../errors";
 import { nameOf } from "../../files/paths";
 import { isAlwaysLoaded } from "../../inventory/instructions/instructions";
 import { query, type Workspace } from "../../project/workspace";
 import { remembered } from "../../remembered";
-import { isHeldBack, type Change, type HeldBack } from "../change";
+import { isHeldBack, type Change } from "../change";
 import { changeOf, type Fix } from "../fix";
 import { sparingForeignFiles } from "../foreignFiles";
 import { candidatesIn, type Amount, type Candidate } from "./candidates";
@@ -25,10 +26,9 @@ export function slimFix(workspace: Workspace, path: string, excess?: Amount): Fi
       if (!unsafe || !excess || !origin || isPersonal(path)) return withoutReferenceMatter(workspace, path);
       const { lines, tokens } = origin.sizeOf(origin.source);
       if (excess.lines >= lines || excess.tokens >= tokens) {
-        return {
-          heldBack:
-            "What it imports or inherits passes the limit alone, so no move out of it will do. Shorten those files.",
-        };
+        throw new InputError(
+          "What it imports or inherits passes the limit alone, so no move out of it will do. Shorten those files.",
+        );
       }
       const within = (size: number, over: number): number => (over > 0 ? size - over : Infinity);
       const budget = { lines: within(lines, excess.lines), tokens: within(tokens, excess.tokens) };
@@ -45,13 +45,13 @@ export function hasReferenceMatter(workspace: Workspace, path: string): boolean 
 }
 
 /** Instructions are paid for on every call, so all their reference matter moves, and not just enough to fit. */
-const withoutReferenceMatter = query((workspace, path): Change | HeldBack => {
+const withoutReferenceMatter = query((workspace, path): Change => {
   const origin = originAt(workspace, path);
-  if (!origin) return { heldBack: `${nameOf(path)} is not Markdown. Shorten it by hand.` };
+  if (!origin) throw new InputError(`${nameOf(path)} is not Markdown. Shorten it by hand.`);
   if (isPersonal(path))
-    return { heldBack: "It is personal, and a new file might be committed. Move a section yourself." };
+    throw new InputError("It is personal, and a new file might be committed. Move a section yourself.");
   const cuts = referenceCuts(origin);
-  if (cuts.length === 0) return { heldBack: `It has no reference matter worth a file. ${whatStays(origin)}` };
+  if (cuts.length === 0) throw new InputError(`It has no reference matter worth a file. ${whatStays(origin)}`);
   return moveChange(origin, cuts, {});
 });
 

@@ -4,11 +4,12 @@ import type { Block } from "../../documents/markdown/blocks";
 import { statementsOf, type Statement } from "../../documents/markdown/statements";
 import { isOrder } from "../../documents/orders";
 import { taskCallsIn } from "../../documents/tasks";
+import { InputError } from "../../errors";
 import { nameOf } from "../../files/paths";
 import { dependenciesOf, isDefinedIn, manifestsOver, pathsEndingIn } from "../../inventory/instructions/told";
 import { query } from "../../project/workspace";
 import { firstIndexWhere } from "../../text/counting";
-import { isHeldBack, type Change, type HeldBack } from "../change";
+import type { Change } from "../change";
 import type { Fix } from "../fix";
 import { immovableBlocks, POINTER_TOKENS } from "./candidates";
 import { cutOf, type Cut } from "./cuts";
@@ -64,13 +65,12 @@ export function toldListsFix(origin: Origin): Fix {
     id: `lists ${workspace.realPath(source.path)}`,
     kind: "move",
     purpose: `Move the lists that the repository tells out of ${nameOf(source.path)}`,
-    plan(): Change | HeldBack {
+    plan(): Change {
       const lists = toldListsIn(workspace, source.path);
-      if (lists.length === 0) return { heldBack: "It has no long list of files, scripts or dependencies." };
-      const change = moveChange(origin, lists, {});
+      if (lists.length === 0) throw new InputError("It has no long list of files, scripts or dependencies.");
       const nouns = [...new Set(lists.map(({ noun }) => noun))].join(" and ");
       const title = `Move ${lists.length > 1 ? quantity(lists.length, "list") : "a list"} of ${nouns} that the repository tells`;
-      return isHeldBack(change) ? change : { ...change, title };
+      return { ...moveChange(origin, lists, {}), title };
     },
   };
 }

@@ -1,11 +1,12 @@
 import type { Tool } from "../../code/tool";
+import { InputError } from "../../errors";
 import { nameOf, relative } from "../../files/paths";
 import { toolsByName } from "../../inventory/agents/agents";
 import { placeOf, toolHelpUnder, toolsDeclaredIn, type ToolItem } from "../../inventory/agents/tools";
 import { docstringMeasures } from "../../inventory/measures/toolMeasures";
 import { rootOf } from "../../project/search";
 import { query, type Workspace } from "../../project/workspace";
-import { isHeldBack, type Change, type HeldBack } from "../change";
+import type { Change } from "../change";
 import { helpModule } from "../docstring/helpModule";
 import { helpPathOf, pointerOf, shortenDocstrings } from "../docstring/shortenDocstring";
 import type { FixOptions, RuleFixes } from "../fix";
@@ -21,32 +22,23 @@ export const oversizedDocstring: RuleFixes = {
       kind: "usual",
       purpose: `Shorten the docstring of ${tool.name}`,
       batch: titleOfBatch,
-      plan: (options) => served(workspace, tool, shortenedIn(workspace, checkedPath).get(tool)!, options),
+      plan: (options) => served(workspace, tool, shortenerIn(workspace, checkedPath)(tool), options),
     };
   },
 };
 
 const titleOfBatch = (count: number): string => `Shorten ${count} docstrings`;
 
-const shortenedIn = query((workspace, path) => {
+const shortenerIn = query((workspace, path) => {
   const over = docstringMeasures(workspace, path).filter(({ isOver }) => isOver);
-  const options = { maxLines: over[0]!.limit, reader: workspace, exists: (file: string) => workspace.exists(file) };
-  return shortenDocstrings(
-    over.map(({ item }) => (item as ToolItem).tool),
-    options,
-  );
+  const tools = over.map(({ item }) => (item as ToolItem).tool);
+  return shortenDocstrings(tools, over[0]!.limit, workspace);
 });
 
 /** The pointer must lead to this tool's text. */
-function served(
-  workspace: Workspace,
-  tool: Tool,
-  change: Change | HeldBack,
-  { toolHelp }: FixOptions,
-): Change | HeldBack {
+function served(workspace: Workspace, tool: Tool, change: Change, { toolHelp }: FixOptions): Change {
   const root = rootOf(workspace, tool.source.path);
   const { isTool, readsHelpFiles } = toolHelpUnder(workspace, root);
-  if (isHeldBack(change)) return change;
   const namesake = toolsByName(workspace, root)
     .get(tool.name)
     ?.find(
@@ -57,19 +49,18 @@ function served(
     );
   if (namesake) {
     const where = relative(root, namesake.source.path);
-    return {
-      heldBack: `tool_help('${tool.name}') already serves the tool of that name in ${where}. Rename one of them.`,
-    };
+    throw new InputError(
+      `tool_help('${tool.name}') already serves the tool of that name in ${where}. Rename one of them.`,
+    );
   }
   if (readsHelpFiles || toolHelp === "assume") return change;
   if (toolHelp === "require") {
     const cause = isTool
       ? "Your tool_help reads no help files"
       : "The workspace has no tool_help that reads help files";
-    return { heldBack: `${cause}, so the pointer would not lead to the text. To write one, add --create-tool-help.` };
+    throw new InputError(`${cause}, so the pointer would not lead to the text. To write one, add --create-tool-help.`);
   }
   const module = helpModule(tool, { root, exists: (path) => workspace.exists(path), hasOwnToolHelp: isTool });
-  if (isHeldBack(module)) return module;
   return {
     ...change,
     title: `${change.title} and create ${nameOf(module.write.path)}`,
