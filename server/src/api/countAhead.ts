@@ -1,7 +1,7 @@
 import { layoutOf } from "../documents/frontmatter";
-import { unlessUnreadable } from "../errors";
 import { itemsFrom } from "../inventory/measures/fileItems";
 import { bodyOf } from "../inventory/skills/skills";
+import { inEach } from "../project/workspace";
 import type { Counted, Size } from "../text/size";
 import type { Tokenizer, TokenizerName } from "../text/tokenizers";
 import type { CountJobs } from "../text/tokenizers/countWorker";
@@ -38,8 +38,7 @@ export async function* countedAhead({ workspace, files }: Project, exact: boolea
     }
     const asked = new Set<Size>();
     for (const path of exact ? files : []) {
-      for (const { kind, size } of (await workspace.settle(() => unlessUnreadable(() => itemsFrom(workspace, path)))) ??
-        []) {
+      for (const { kind, size } of await workspace.settle(() => inEach(workspace, [path], itemsFrom))) {
         if (kind === "skill-body" || asked.has(size)) continue;
         asked.add(size);
         ask(path, size.text, size.tokenizer, Infinity, () => size);

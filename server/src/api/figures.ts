@@ -22,11 +22,6 @@ export function toolOf({ item, account }: Gauge): Tool | undefined {
   return !account && isToolItem(item) ? item.tool : undefined;
 }
 
-/** What the source does not tell of a tool or a prompt, a phrase each. */
-export function unresolvedIn(gauge: Gauge): string[] {
-  return toolOf(gauge)?.unresolved ?? (!gauge.account && isPromptInCode(gauge.item) ? gauge.item.unresolved : []);
-}
-
 /** Where a gauge's tokens go, the largest first. */
 export function sharesOf(workspace: Workspace, { item, account, parts = [] }: Gauge): Share[] {
   const shares = (): Share[] => {

@@ -11,7 +11,7 @@ import { portablePath, summaryOf, type Item } from "../inventory/item";
 import { shelvedBody } from "../inventory/listings/shelvedFiles";
 import { itemsFrom } from "../inventory/measures/fileItems";
 import type { Place } from "../inventory/measures/measure";
-import type { Workspace } from "../project/workspace";
+import { inEach, type Workspace } from "../project/workspace";
 import { findingsFrom, findingsOf, findingsOn, findingsSince, inOrder, RULES } from "../rules/findings";
 import { idOfFinding, newOrWorse } from "../rules/forgiving";
 import type { Finding } from "../rules/rule";
@@ -69,16 +69,13 @@ export interface CheckedItem extends ItemSummary {
 /** Each file's own figures. A file that several others bring in is one item for each way in which it loads. */
 export function itemsOfProject({ workspace, files }: Project): Promise<CheckedItem[]> {
   return workspace.settle(() => {
-    const items = files.flatMap((path) => unlessUnreadable(() => itemsFrom(workspace, path)) ?? []);
     const keyOf = (item: Item): string => {
       const name = item.kind === "tool" || isPromptInCode(item) ? item.name : "";
       return [item.kind, workspace.realPath(item.source.path), item.span.start, item.load, name].join("\0");
     };
-    return distinctBy(items, keyOf).map((item) => {
-      if (isPromptInCode(item) && item.partial) return { ...summaryOf(workspace, item), unresolved: item.unresolved };
-      if (!isToolItem(item)) return summaryOf(workspace, item);
-      const { framework, descriptor, unresolved } = item.tool;
-      return { ...summaryOf(workspace, item), framework, descriptor, ...(unresolved.length > 0 && { unresolved }) };
+    return distinctBy(inEach(workspace, files, itemsFrom), keyOf).map((item) => {
+      const ofTool = isToolItem(item) && { framework: item.tool.framework, descriptor: item.tool.descriptor };
+      return { ...summaryOf(workspace, item), ...ofTool, ...(item.partial && { unresolved: item.unresolved }) };
     });
   });
 }

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import os from "node:os";
+import { distinctBy } from "../../../shared/src/collections";
 import { InputError } from "../errors";
 import { measuredFilesUnder } from "../inventory/measures/fileItems";
 import { configurationSchema } from "../rules/configurationSchema";
@@ -30,17 +31,8 @@ export interface ProjectFlags {
 }
 
 export function newWorkspace(files: FileSystem = fs, options: Partial<WorkspaceOptions> = {}, disk?: Disk): Workspace {
-  return new Workspace(
-    files,
-    {
-      roots: [],
-      home: canonicalPath(os.homedir()),
-      env: { ...process.env },
-      configurationSchema,
-      ...options,
-    },
-    disk,
-  );
+  const defaults = { roots: [], home: canonicalPath(os.homedir()), env: { ...process.env }, configurationSchema };
+  return new Workspace(files, { ...defaults, ...options }, disk);
 }
 
 /** For a command that is run in `folder`. */
@@ -99,8 +91,7 @@ export function projectOf(workspace: Workspace, targets = workspace.options.root
     return kind === "folder" ? measuredFilesUnder(workspace, path) : kind ? [path] : [];
   });
   if (targets.length === 1) return { workspace, targets, files: found };
-  const once = new Map(found.toReversed().map((path) => [`${workspace.realPath(path)}/${nameOf(path)}`, path]));
-  return { workspace, targets, files: [...once.values()].reverse() };
+  return { workspace, targets, files: distinctBy(found, (path) => `${workspace.realPath(path)}/${nameOf(path)}`) };
 }
 
 /** The same project at a commit. */

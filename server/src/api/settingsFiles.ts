@@ -17,7 +17,7 @@ export type { ContextMode } from "../documents/skill";
 export { jsonSchemaOf, schemasAt, soundSettings, type JsonSchema } from "../text/readSettings";
 export { keyPathAt } from "../text/yaml";
 export { configurationIn, doubtAboutModel } from "../project/settings";
-export type { Configuration };
+export { configurationSchema, type Configuration };
 
 export function isPolicyPath(path: string): boolean {
   return /[./]token-policy\.(?:ya?ml|json)$/i.test(path);
@@ -48,9 +48,4 @@ export function problemsInSettings(
   if (!isConfigurationPath(source.path)) return undefined;
   const { problems, warnings } = configurationAt(workspace, source.path);
   return [...as("error", problems), ...as("warning", warnings)];
-}
-
-/** Settings from an editor, less each one that is wrong. */
-export function soundConfiguration(typed: unknown): ReturnType<typeof soundSettings<Configuration>> {
-  return soundSettings(typed, configurationSchema());
 }

@@ -27,8 +27,13 @@ function style(on: number, off: number): (text: string) => string {
 
 /** For either stream: the printer leaves them out of one that is not painted. */
 export const colors = {
-  ...{ bold: style(1, 22), dim: style(2, 22), red: style(31, 39), green: style(32, 39) },
-  ...{ yellow: style(33, 39), blue: style(34, 39), cyan: style(36, 39) },
+  bold: style(1, 22),
+  dim: style(2, 22),
+  red: style(31, 39),
+  green: style(32, 39),
+  yellow: style(33, 39),
+  blue: style(34, 39),
+  cyan: style(36, 39),
 };
 
 /** A name or a message on one line, so that it cannot pose as another line of output. */

@@ -1,10 +1,10 @@
 import { layoutOf } from "../documents/frontmatter";
 import { InputError } from "../errors";
 import { skillAt } from "../inventory/skills/skills";
+import { foldersOver } from "../project/search";
 import type { SourceText } from "../text/sourceText";
 import { parseYaml } from "../text/yaml";
-import { childPath, dirname, nameOf, selfAndAncestors } from "../files/paths";
-import { rootOf } from "../project/search";
+import { childPath, dirname, nameOf } from "../files/paths";
 import type { Workspace } from "../project/workspace";
 import type { Fix } from "./fix";
 import { settingAt } from "../../../shared/src/settingsTree";
@@ -39,7 +39,7 @@ export function otherOwnerOf(workspace: Workspace, source: SourceText): string |
 }
 
 function lockPinning(workspace: Workspace, path: string): string | undefined {
-  const folders = [...selfAndAncestors(dirname(path), rootOf(workspace, path))];
+  const folders = foldersOver(workspace, path);
   const skill = folders.map((folder) => skillAt(workspace, childPath(folder, "SKILL.md"))).find(Boolean);
   if (!skill) return undefined;
   const names = [skill.name, nameOf(dirname(skill.source.path))];

@@ -1,14 +1,12 @@
 import { distinctBy } from "../../../shared/src/collections";
 import { totalOf } from "../../../shared/src/items";
-import { unlessUnreadable } from "../errors";
-import { dirname } from "../files/paths";
 import { basePartsOf } from "../inventory/accounts/base";
 import { standingOf } from "../inventory/accounts/standing";
 import { tokensIn, type Item } from "../inventory/item";
 import { checkersOf, itemsFrom } from "../inventory/measures/fileItems";
-import { hasAccount, readersOver, type Reader } from "../inventory/readers/readers";
+import { accountReadersOf, type Reader } from "../inventory/readers/readers";
 import { settingsFor } from "../project/settings";
-import type { Workspace } from "../project/workspace";
+import { inEach, type Workspace } from "../project/workspace";
 import type { Change } from "./change";
 import { versionsOf } from "./unifiedDiff";
 
@@ -32,7 +30,7 @@ export interface AccountSaving {
 /** Not for use inside a query. The readers are those of the file's project and plugin. */
 export function savingOf(workspace: Workspace, change: Change): Saving {
   const { source, writes, moveTo } = change;
-  const readers = readersOf(workspace, source.path);
+  const readers = accountReadersOf(workspace, source.path);
   const own = [...checkersOf(workspace, source.path), ...(moveTo ? [moveTo] : [])];
   const others = writes.map(({ path }) => path).filter((path) => !own.includes(path));
   const measure = (): { standing: number[]; always: number; loaded: number } => {
@@ -70,14 +68,9 @@ export function everyCallTokens(workspace: Workspace, reader: Reader): number {
   return totalOf(basePartsOf(workspace, reader) ?? []).tokens + tokensIn(standingOf(workspace, reader));
 }
 
-function readersOf(workspace: Workspace, path: string): Reader[] {
-  return readersOver(workspace, dirname(path)).filter((reader) => hasAccount(workspace, reader, path));
-}
-
 /** A file that two others bring in counts once. */
 function distinctItems(workspace: Workspace, paths: readonly string[]): Item[] {
-  const items = paths.flatMap(
-    (path) => (workspace.exists(path) && unlessUnreadable(() => itemsFrom(workspace, path))) || [],
-  );
+  const present = paths.filter((path) => workspace.exists(path));
+  const items = inEach(workspace, present, itemsFrom);
   return distinctBy(items, ({ kind, source, span }) => `${kind} ${span.start} ${workspace.realPath(source.path)}`);
 }

@@ -22,6 +22,8 @@ export interface Item {
   /** Where they are not those of the text sent: a tool's lines are its docstring's. */
   lines?: number | null;
   partial?: boolean;
+  /** For a tool or a prompt in code: what the source does not tell, a phrase each. */
+  unresolved?: string[];
   /** Where an offset in the text sent stands in the file, if parts of `span` are not sent. */
   offsetInFile?: (offset: number) => number;
   /** The file whose check answers for it, if not `source`'s: an import's importer. Reading it depends on no text. */
@@ -77,10 +79,15 @@ export function recounted(workspace: Workspace, item: Item, tokenizer: Tokenizer
 
 /** Nothing where it comes to no text at all. */
 export function framingItem(root: string, tokenizer: Tokenizer, { name, text = "", fixed }: Framing): Item[] {
-  const extra = fixed ? (measuredIn(fixed, tokenizer) ?? fixed.o200k_base) : 0;
+  const extra = fixedTokens(fixed, tokenizer);
   if (!text && !extra) return [];
   const [source, size] = [new SourceText(root, ""), new Size(text, tokenizer, extra)];
   return [{ kind: "framing", name, load: "always", source, span: { start: 0, end: 0 }, size, lines: null }];
+}
+
+/** Those of a text whose words we do not hold. A tokenizer that it was not measured in borrows a figure. */
+export function fixedTokens(fixed: Tokens | undefined, tokenizer: Tokenizer): number {
+  return fixed ? (measuredIn(fixed, tokenizer) ?? fixed.o200k_base) : 0;
 }
 
 export function measuredIn(tokens: Tokens, { name }: Tokenizer): number | undefined {

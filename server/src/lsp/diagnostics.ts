@@ -61,15 +61,14 @@ class Publisher {
     const { documents, display, workspace } = this.session;
     this.session.refreshViews();
 
-    const files = display.scope === "workspace" ? projectOf(workspace).files : [];
+    const files = display.diagnostics.scope === "workspace" ? projectOf(workspace).files : [];
     const findings = await this.findingsInSlices(files, isCurrent);
     if (!isCurrent()) return;
     const open = new Set(documents.keys().map(pathOf));
     const closed = new Map<string, Diagnostic[]>();
     for (const uri of this.published.keys()) if (!documents.get(uri)) closed.set(uri, []);
     for (const finding of findings.filter(({ source }) => !open.has(source.path))) {
-      const uri = uriOf(finding.source.path);
-      appendTo(closed, uri, diagnosticOf(finding));
+      appendTo(closed, uriOf(finding.source.path), diagnosticOf(finding));
     }
     // A fault in a configuration would otherwise change every figure under it unseen.
     for (const { path } of configurationsInUse(this.session)) {

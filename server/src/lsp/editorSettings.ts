@@ -1,25 +1,27 @@
 import * as z from "zod";
-import { doubtAboutModel, soundConfiguration, soundSettings, type Configuration } from "../api/settingsFiles";
+import { configurationSchema, doubtAboutModel, soundSettings, type Configuration } from "../api/settingsFiles";
 
-/** What the editor shows. These settings have no counterpart in the configuration file. */
-export interface Display {
-  scope: "openFiles" | "workspace";
-  codeLens: boolean;
-  inlayHints: boolean;
-}
-
-export const DEFAULT_DISPLAY: Display = { scope: "openFiles", codeLens: true, inlayHints: true };
-
-const toggle = z.strictObject({ enabled: z.boolean().optional() }).optional();
+const toggle = z.strictObject({ enabled: z.boolean().default(true) }).prefault({});
 /** Checked elsewhere: by the configuration's schema, and `trace` by the protocol's library. */
 const unchecked = z.unknown().optional();
 const editorSchema = z.strictObject({
-  ...{ tier: unchecked, contextWindow: unchecked, tokenizer: unchecked, model: unchecked },
-  ...{ runtimes: unchecked, budgets: unchecked, rules: unchecked, trace: unchecked },
-  diagnostics: z.strictObject({ scope: z.enum(["openFiles", "workspace"]).optional() }).optional(),
+  tier: unchecked,
+  contextWindow: unchecked,
+  tokenizer: unchecked,
+  model: unchecked,
+  runtimes: unchecked,
+  budgets: unchecked,
+  rules: unchecked,
+  trace: unchecked,
+  diagnostics: z.strictObject({ scope: z.enum(["openFiles", "workspace"]).default("openFiles") }).prefault({}),
   codeLens: toggle,
   inlayHints: toggle,
 });
+
+/** What the editor shows. These settings have no counterpart in the configuration file. */
+type Display = Pick<z.output<typeof editorSchema>, "diagnostics" | "codeLens" | "inlayHints">;
+
+export const DEFAULT_DISPLAY: Display = editorSchema.parse({});
 
 export interface EditorSettings {
   display: Display;
@@ -32,7 +34,7 @@ export interface EditorSettings {
 export function readEditorSettings(section: unknown): EditorSettings {
   const { value: settings, dropped } = soundSettings(section, editorSchema);
   const { tier, contextWindow, tokenizer, model, runtimes, budgets, rules } = settings;
-  const fallback = soundConfiguration({
+  const typed = {
     tier: tier ?? undefined,
     context_window: contextWindow ?? undefined,
     tokenizer,
@@ -40,7 +42,8 @@ export function readEditorSettings(section: unknown): EditorSettings {
     runtimes,
     budgets,
     rules,
-  });
+  };
+  const fallback = soundSettings(typed, configurationSchema());
   const inEditorWords = (text: PropertyKey): string => String(text).replaceAll("context_window", "contextWindow");
   const ignored = [...dropped, ...fallback.dropped].map(({ path, message }) => ({
     message: inEditorWords(`contextBudget.${path.join(".")} is ignored. ${message}`),
@@ -48,11 +51,7 @@ export function readEditorSettings(section: unknown): EditorSettings {
   }));
   const doubt = doubtAboutModel(fallback.value);
   return {
-    display: {
-      scope: settings.diagnostics?.scope ?? DEFAULT_DISPLAY.scope,
-      codeLens: settings.codeLens?.enabled ?? DEFAULT_DISPLAY.codeLens,
-      inlayHints: settings.inlayHints?.enabled ?? DEFAULT_DISPLAY.inlayHints,
-    },
+    display: settings,
     fallback: fallback.value,
     problems: doubt ? [...ignored, { message: `contextBudget.model: ${doubt}.`, path: ["model"] }] : ignored,
   };

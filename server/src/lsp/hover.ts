@@ -1,7 +1,7 @@
 import { MarkupKind, type Hover } from "vscode-languageserver";
 import { escapeMarkdown as plain, formatNumber, formatPercent } from "../../../shared/src/format";
 import { hedgeOf } from "../../../shared/src/items";
-import { gaugesOn, sectionSizes, sharesOf, tokensIn, toolOf, unresolvedIn, type Gauge } from "../api/figures";
+import { gaugesOn, sectionSizes, sharesOf, tokensIn, toolOf, type Gauge } from "../api/figures";
 import type { SourceText, Workspace } from "../api/files";
 import { jsonSchemaOf, keyPathAt, schemaFor, schemasAt } from "../api/settingsFiles";
 import { describeGauge } from "./gaugeText";
@@ -48,7 +48,7 @@ function describe(workspace: Workspace, gauge: Gauge): string {
   const rows = sharesOf(workspace, gauge)
     .slice(0, MOST_ROWS)
     .map(([name, tokens]) => `| ${plain(name)} | ${formatNumber(tokens)} | ${formatPercent(tokens, total)} |`);
-  const [tool, unresolved] = [toolOf(gauge), unresolvedIn(gauge)];
+  const [tool, unresolved] = [toolOf(gauge), (!gauge.account && item.unresolved) || []];
   return [
     `**${plain(label)}**: ${describeGauge(gauge)}`,
     rows.length > 1 &&

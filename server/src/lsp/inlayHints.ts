@@ -10,7 +10,7 @@ export function registerInlayHints(session: Session): void {
   session.capabilities.inlayHintProvider = true;
   session.connection.languages.inlayHint.on(({ textDocument, range }) =>
     session.answer(textDocument.uri, (source) =>
-      session.display.inlayHints ? hintsIn(session.workspace, source, spanOf(source, range)) : [],
+      session.display.inlayHints.enabled ? hintsIn(session.workspace, source, spanOf(source, range)) : [],
     ),
   );
 }

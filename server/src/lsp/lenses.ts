@@ -12,7 +12,7 @@ export function registerLenses(session: Session): void {
   );
   session.connection.onCodeLens(({ textDocument }) =>
     session.answer(textDocument.uri, (source) =>
-      session.display.codeLens ? session.lensProviders.flatMap((provide) => provide(source)) : [],
+      session.display.codeLens.enabled ? session.lensProviders.flatMap((provide) => provide(source)) : [],
     ),
   );
 }
@@ -22,10 +22,6 @@ function lensOf(source: SourceText, gauge: Gauge): CodeLens {
   const tool = toolOf(gauge);
   // Over an entry or a tool, the next line already has the name. Several agents may be made tools of on one line.
   const isNamedBelow = label === item.name && !tool?.isAgent;
-  const start = tool?.span.start ?? anchor.start;
-  return lensAt(
-    source,
-    start,
-    `${isOver(gauge) ? "⚠ " : ""}${isNamedBelow ? describeGauge(gauge) : labelledGauge(gauge)}`,
-  );
+  const title = isNamedBelow ? describeGauge(gauge) : labelledGauge(gauge);
+  return lensAt(source, tool?.span.start ?? anchor.start, isOver(gauge) ? `⚠ ${title}` : title);
 }

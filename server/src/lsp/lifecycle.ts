@@ -13,7 +13,6 @@ import { version } from "../../../package.json";
 import { TRUST_GRANTED, type InitializationOptions } from "../../../shared/src/messages";
 import { causeOf } from "../api/errors";
 import { isWithin } from "../api/files";
-import type { Configuration } from "../api/settingsFiles";
 import { readEditorSettings } from "./editorSettings";
 import { pathOf, uriOf } from "./locations";
 import { asText } from "./plainText";
@@ -136,8 +135,7 @@ function reconfigure(session: Session, pushed?: unknown): void {
       ? await connection.workspace.getConfiguration(items)
       : scopes.map(() => pushed);
     const settings = scopes.map((_, index) => readEditorSettings(sections?.[index]));
-    const fallbacks: Record<string, Configuration> = {};
-    scopes.forEach((root, index) => (fallbacks[root] = settings[index]!.fallback));
+    const fallbacks = Object.fromEntries(scopes.map((root, index) => [root, settings[index]!.fallback]));
     session.display = settings[0]!.display;
     workspace.options = { ...workspace.options, fallbacks };
     const problems = settings.flatMap((each, index) =>

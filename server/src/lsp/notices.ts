@@ -24,7 +24,7 @@ type ConfigurationFile = NonNullable<ReturnType<typeof configurationIn>>;
 export function configurationsInUse({ workspace, documents, display, showsAccounts }: Session): ConfigurationFile[] {
   const { roots } = workspace.options;
   const open = documents.keys().flatMap((uri) => pathOf(uri) ?? []);
-  const searched = showsAccounts || display.scope === "workspace" ? roots : [];
+  const searched = showsAccounts || display.diagnostics.scope === "workspace" ? roots : [];
   const folders = new Set([
     ...roots,
     ...open.map(dirname),

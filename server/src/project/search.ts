@@ -20,6 +20,11 @@ export const rootOf = query((workspace, path): string => {
   return enclosingRoot(workspace, folder) ?? impliedRoot(workspace, folder);
 });
 
+/** The folder that holds a file, then each above it, up to the top of its project. */
+export function foldersOver(workspace: Workspace, path: string): string[] {
+  return [...selfAndAncestors(dirname(path), rootOf(workspace, path))];
+}
+
 /** Nothing for a folder outside every workspace root and repository. */
 export const enclosingRoot = query((workspace, folder): string | undefined => {
   if (workspace.options.roots.includes(folder) || workspace.holds(folder, ".git")) return folder;

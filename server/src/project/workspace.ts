@@ -1,3 +1,4 @@
+import { unlessUnreadable } from "../errors";
 import type { Entry } from "../files/disk";
 import { Files } from "../files/files";
 import { childPath, dirname, isWithin, nameOf } from "../files/paths";
@@ -48,6 +49,15 @@ export class Workspace extends Files<WorkspaceOptions> {
     const entry = entries[firstIndexWhere(entries.length, (index) => entries[index]!.name >= name)];
     return entry?.name === name && !entry.isLink ? childPath(this.realPath(folder), name) : this.realPath(path);
   }
+}
+
+/** What `find` gives for each file, less the files that defeat a parser. */
+export function inEach<Found>(
+  workspace: Workspace,
+  paths: readonly string[],
+  find: (workspace: Workspace, path: string) => Found | Found[] | undefined,
+): Found[] {
+  return paths.flatMap((path) => unlessUnreadable(() => find(workspace, path)) ?? []);
 }
 
 /** Declares a function of the workspace and a path, computed again only when something that it read has changed. */

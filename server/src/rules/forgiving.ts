@@ -1,4 +1,4 @@
-import { appendTo } from "../../../shared/src/collections";
+import { groupBy } from "../../../shared/src/collections";
 import { isAbsolute } from "../files/paths";
 import type { Finding } from "./rule";
 
@@ -8,15 +8,12 @@ export function newOrWorse(
   earlier: readonly Finding[],
   renames: Map<string, string>,
 ): Finding[] {
-  const unmatched = new Map<string, number[]>();
-  for (const finding of earlier.toSorted((a, b) => sizeOf(a) - sizeOf(b))) {
-    const id = idOfFinding(finding);
-    appendTo(unmatched, id, sizeOf(finding));
-  }
+  const smallestFirst = earlier.toSorted((a, b) => sizeOf(a) - sizeOf(b));
+  const unmatched = groupBy(smallestFirst, idOfFinding);
   return now.filter((finding) => {
-    const sizes = unmatched.get(idOfFinding(finding, (path) => renames.get(path) ?? path)) ?? [];
-    const match = sizes.findIndex((size) => size >= sizeOf(finding));
-    return match < 0 || sizes.splice(match, 1).length === 0;
+    const alike: Finding[] = unmatched.get(idOfFinding(finding, (path) => renames.get(path) ?? path)) ?? [];
+    const match = alike.findIndex((each) => sizeOf(each) >= sizeOf(finding));
+    return match < 0 || alike.splice(match, 1).length === 0;
   });
 }
 

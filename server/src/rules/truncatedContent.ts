@@ -27,7 +27,10 @@ function* unsentOfTools({ workspace, path }: CheckedFile): Generator<Report> {
   for (const { tool } of toolsDeclaredIn(workspace, path)) {
     if (tool.dropsArguments) {
       yield {
-        ...{ source: tool.source, span: tool.nameSpan, subject: `arguments of ${tool.name}`, severity: "warning" },
+        source: tool.source,
+        span: tool.nameSpan,
+        subject: `arguments of ${tool.name}`,
+        severity: "warning",
         message: `${tool.framework} sends no argument of ${tool.name} to the model, since its schema is not an object. Wrap it in z.object.`,
       };
     }

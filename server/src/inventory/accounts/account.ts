@@ -7,10 +7,11 @@ import {
   type ItemSummary,
 } from "../../../../shared/src/items";
 import { unlessUnreadable } from "../../errors";
+import { settingsFor } from "../../project/settings";
 import type { Workspace } from "../../project/workspace";
 import type { SourceText, Span } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizers";
-import { summaryOf, type Item } from "../item";
+import { portablePath, summaryOf, type Item } from "../item";
 import type { BasePart } from "./base";
 import type { Reader } from "../readers/readers";
 
@@ -35,7 +36,7 @@ export interface Account {
   /** Those that load on every call. */
   standing: Item[];
   /** The others. Finding them may take a parse of each body, so a view puts it off. */
-  later(): Item[];
+  later: () => Item[];
   /** What the figures leave out, a sentence each. */
   notes: string[];
 }
@@ -59,25 +60,37 @@ export interface Scope {
   user?: boolean;
 }
 
+/** An account that one file declares, as that file's settings have it, with nothing in it yet. */
+export function emptyAccount(workspace: Workspace, kind: AccountKind, path: string, name: string): Account {
+  const { window, model, tokenizer } = settingsFor(workspace, path);
+  const id = `${kind}:${portablePath(workspace, path)}`;
+  return { id, kind, name, path, window, model, tokenizer, standing: [], later: () => [], notes: [] };
+}
+
 /** With `standingOnly`, the other items are left out, and their totals are zero. */
 export function accountSummary(workspace: Workspace, account: Account, standingOnly = false): AccountSummary {
   const { id, kind, name, path, window, model = null, tokenizer, base = null, measuredVersion = null } = account;
   const notes = [...account.notes];
-  const later = standingOnly
-    ? []
-    : unlessUnreadable(
-        () => account.later(),
-        (cause) => notes.push(`What loads later is not counted: ${cause}.`),
-      );
+  const noteFault = (cause: string): number => notes.push(`What loads later is not counted: ${cause}.`);
+  const later = standingOnly ? [] : unlessUnreadable(account.later, noteFault);
   const items = withDistinctIds([...account.standing, ...(later ?? [])].map((item) => summaryOf(workspace, item)));
   const totals = Object.fromEntries(LOADS.map((load) => [load, 0])) as AccountSummary["totals"];
   for (const { load, tokens } of items) totals[load] += tokens;
   return {
-    ...{ id, kind, name, path, window, model, tokenizer: tokenizer.name },
+    id,
+    kind,
+    name,
+    path,
+    window,
+    model,
+    tokenizer: tokenizer.name,
     ...(tokenizer.approximate && { approximate: true }),
     ...(isPartial(account) && { partial: true }),
     ...(account.outdated && { outdated: true }),
-    ...{ base, base_parts: account.baseParts?.map(partSummary), measured_version: measuredVersion, totals },
+    base,
+    base_parts: account.baseParts?.map(partSummary),
+    measured_version: measuredVersion,
+    totals,
     items: items.sort((a, b) => b.tokens - a.tokens),
     notes,
   };

@@ -4,13 +4,7 @@ import { agentAccounts, unownedToolAccounts } from "./agentAccounts";
 import { captureAccounts } from "./captureAccounts";
 import { pluginAccounts, runtimeAccounts } from "./runtimeAccounts";
 
-const SOURCES: ((workspace: Workspace, scope: Scope) => Account[])[] = [
-  runtimeAccounts,
-  pluginAccounts,
-  captureAccounts,
-  agentAccounts,
-  unownedToolAccounts,
-];
+const SOURCES = [runtimeAccounts, pluginAccounts, captureAccounts, agentAccounts, unownedToolAccounts];
 
 export function accountsOf(workspace: Workspace, scope: Scope): Account[] {
   return SOURCES.flatMap((accounts) => accounts(workspace, scope));

@@ -1,22 +1,17 @@
 import { isToolLanguage } from "../../code/readTools";
-import { unlessUnreadable } from "../../errors";
 import { relative } from "../../files/paths";
 import { rootOf } from "../../project/search";
-import { settingsFor } from "../../project/settings";
-import { query, type Workspace } from "../../project/workspace";
-import type { Account, DeclaredAccount, Scope } from "./account";
+import { inEach, query, type Workspace } from "../../project/workspace";
+import { emptyAccount, type Account, type DeclaredAccount, type Scope } from "./account";
 import { agentAt } from "../agents/agents";
 import { codeAccountsIn } from "./codeAccounts";
-import { portablePath } from "../item";
 import { listingItemOf } from "../listings/listings";
 import { referenceItems } from "../skills/references";
 import { bodyOf, skillAt } from "../skills/skills";
 import { distinct, placeOf, toolsDeclaredIn } from "../agents/tools";
 
 export function agentAccounts(workspace: Workspace, { files }: Scope): Account[] {
-  return files
-    .flatMap((path) => unlessUnreadable(() => accountsDeclaredIn(workspace, path)) ?? [])
-    .map(({ account }) => account);
+  return inEach(workspace, files, accountsDeclaredIn).map(({ account }) => account);
 }
 
 /** That of the agent whose file this is, or those of the agents and servers that its code makes. */
@@ -36,7 +31,7 @@ export const agentAccountAt = query((workspace, path): Account | undefined => {
   const listed = skillAt(workspace, path) ? [path, ...skills] : skills;
   const items = [...listed.flatMap((skill) => listingItemOf(workspace, skill) ?? []), body, ...references, ...tools];
   return {
-    ...headingFor(workspace, "agent", path, name),
+    ...emptyAccount(workspace, "agent", path, name),
     ...(model && { model, tokenizer: body.size.tokenizer }),
     notes: unseen,
     partial: unseen.length > 0,
@@ -52,31 +47,13 @@ export const agentAccountAt = query((workspace, path): Account | undefined => {
 
 /** For each file, the tools that no agent in the scope owns. */
 export function unownedToolAccounts(workspace: Workspace, { files }: Scope): Account[] {
-  const agents = files.flatMap((path) => unlessUnreadable(() => agentAt(workspace, path)) ?? []);
-  const inCode = files
-    .filter(isToolLanguage)
-    .flatMap((path) => unlessUnreadable(() => codeAccountsIn(workspace, path)) ?? []);
-  const given = [
-    ...agents.flatMap(({ tools }) => tools.map(({ tool }) => tool)),
-    ...inCode.flatMap((each) => each.owned),
-  ];
-  const owned = new Set(given.map(placeOf));
+  const ofAgents = inEach(workspace, files, agentAt).flatMap(({ tools }) => tools);
+  const inCode = inEach(workspace, files.filter(isToolLanguage), codeAccountsIn).flatMap(({ owned }) => owned);
+  const owned = new Set([...ofAgents, ...inCode].map(({ tool }) => placeOf(tool)));
   return files.flatMap((path): Account[] => {
-    const tools = unlessUnreadable(() => toolsDeclaredIn(workspace, path)) ?? [];
+    const tools = inEach(workspace, [path], toolsDeclaredIn);
     const standing = distinct(tools.filter(({ tool }) => !owned.has(placeOf(tool))));
     if (standing.length === 0) return [];
-    const heading = headingFor(workspace, "tools", path, relative(rootOf(workspace, path), path));
-    return [{ ...heading, standing, later: () => [], notes: [] }];
+    return [{ ...emptyAccount(workspace, "tools", path, relative(rootOf(workspace, path), path)), standing }];
   });
-}
-
-/** For an account that one file declares. */
-function headingFor(
-  workspace: Workspace,
-  kind: Account["kind"],
-  path: string,
-  name: string,
-): Omit<Account, "standing" | "later" | "notes"> {
-  const { window, model, tokenizer } = settingsFor(workspace, path);
-  return { id: `${kind}:${portablePath(workspace, path)}`, kind, name, path, window, model, tokenizer };
 }

@@ -37,11 +37,9 @@ function describedPart(reader: Reader, { kind, name }: MeasuredPart, tokens: num
     const hiddenBy = base!.sections[name]?.hiddenBy;
     return { kind, name, tokens, isEssential: !hiddenBy, usedAs: [], hiddenBy };
   }
-  return {
-    ...{ kind, name, tokens, isEssential: kind === "tool" && base!.essential.test(name) },
-    usedAs: [name, ...(base!.alsoUsedAs?.[name] ?? [])],
-    hiddenBy: hiding?.settingFor(kind, name, reader),
-  };
+  const isEssential = kind === "tool" && base!.essential.test(name);
+  const usedAs = [name, ...(base!.alsoUsedAs?.[name] ?? [])];
+  return { kind, name, tokens, isEssential, usedAs, hiddenBy: hiding?.settingFor(kind, name, reader) };
 }
 
 function recordedFor(workspace: Workspace, reader: Reader): MeasuredPart[] | undefined {

@@ -1,11 +1,12 @@
 import { listed } from "../../../../shared/src/format";
 import { captureName, isCapturePath, type CapturedRequest } from "../../documents/captureFile";
+import { Size } from "../../text/size";
 import { tokenizerOfModel } from "../../text/tokenizers";
 import { settingsFor } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
-import type { Account, Scope } from "./account";
+import { emptyAccount, type Account, type Scope } from "./account";
 import { captureAt, capturedItem, changedSources } from "../servers/captures";
-import { portablePath } from "../item";
+import type { Item } from "../item";
 
 export function captureAccounts(workspace: Workspace, { files }: Scope): Account[] {
   return files.filter(isCapturePath).flatMap((path) => captureAccountsAt(workspace, path));
@@ -29,26 +30,28 @@ function accountOf(workspace: Workspace, path: string, request: CapturedRequest,
   const name = captureName(path) + (index > 0 ? ` (${index + 1})` : "");
   const model = settings.model ?? request.model;
   const tokenizer = settings.chosenTokenizer ?? tokenizerOfModel(model);
-  const prompts = [
-    { key: "system", name, text: system },
-    { key: "output_schema", name: "Output schema", text: schema ? JSON.stringify(schema) : "" },
-  ];
+  const prompt = (key: string, name: string, text: string): Item | [] => {
+    const size = new Size(text, tokenizer);
+    return text ? capturedItem(source, ["requests", index, key], { kind: "prompt", name, load: "always", size }) : [];
+  };
   const items = [
-    ...prompts
-      .filter(({ text }) => text)
-      .map(({ key, ...prompt }) =>
-        capturedItem(source, ["requests", index, key], { ...prompt, kind: "prompt", load: "always", tokenizer }),
-      ),
-    ...tools.map(({ deferred, ...descriptor }, at) =>
+    prompt("system", name, system),
+    prompt("output_schema", "Output schema", schema ? JSON.stringify(schema) : ""),
+    tools.map(({ deferred, ...descriptor }, at) =>
       capturedItem(source, ["requests", index, "tools", at, "name"], {
-        ...{ kind: "tool", name: descriptor.name, load: deferred ? "deferred" : "always" },
-        ...{ text: JSON.stringify(descriptor), tokenizer },
+        kind: "tool",
+        name: descriptor.name,
+        load: deferred ? "deferred" : "always",
+        size: new Size(JSON.stringify(descriptor), tokenizer),
       }),
     ),
-  ];
+  ].flat();
+  const empty = emptyAccount(workspace, "capture", path, name);
   return {
-    id: `capture:${portablePath(workspace, path)}${index > 0 ? `#${index + 1}` : ""}`,
-    ...{ kind: "capture", name, path, window: settings.window, model, tokenizer },
+    ...empty,
+    id: empty.id + (index > 0 ? `#${index + 1}` : ""),
+    model,
+    tokenizer,
     standing: items.filter(({ load }) => load === "always"),
     later: () => items.filter(({ load }) => load !== "always"),
     partial: unseen.length > 0,

@@ -1,18 +1,15 @@
 import { countUp } from "../../../../shared/src/collections";
 import { listed, quantity } from "../../../../shared/src/format";
 import type { CodeAgent } from "../../code/agent";
-import type { Tool } from "../../code/tool";
-import { settingsFor } from "../../project/settings";
 import { query } from "../../project/workspace";
 import { agentFolderOf } from "../agents/agents";
 import { toolsGivenTo, type GivenTools } from "../agents/agentTools";
 import { agentsMadeIn } from "../agents/codeAgents";
-import { countedIn } from "../agents/tools";
-import { portablePath } from "../item";
-import type { DeclaredAccount } from "./account";
+import { countedIn, type ToolItem } from "../agents/tools";
+import { emptyAccount, type DeclaredAccount } from "./account";
 
 /** The accounts of the agents and MCP servers that a source file makes. Each has the tools that are its own. */
-export const codeAccountsIn = query((workspace, path): (DeclaredAccount & { owned: Tool[] })[] => {
+export const codeAccountsIn = query((workspace, path): (DeclaredAccount & { owned: ToolItem[] })[] => {
   const made = agentsMadeIn(workspace, path);
   if (made.length === 0 || agentFolderOf(workspace, path, "code")) return NONE;
   const uses = new Map<string, number>();
@@ -29,20 +26,12 @@ export const codeAccountsIn = query((workspace, path): (DeclaredAccount & { owne
       ...(prompt ? [prompt] : []),
       ...Array.from(byName.values(), (tool) => countedIn(workspace, tool, tokenizer)),
     ];
-    const [kind, use] = [isServer ? ("server" as const) : ("agent" as const), countUp(uses, name)];
     if (code.added) uncounted.push(code.added);
-    const account = {
-      id: `${kind}:${portablePath(workspace, path)}#${name}${use > 1 ? `~${use}` : ""}`,
-      ...{ kind, name, path, window: settingsFor(workspace, path).window, model, tokenizer },
-      ...{ standing, later: () => [], partial: uncounted.length > 0, notes: notesOn(code, given, uncounted) },
-    };
-    return {
-      account,
-      source,
-      nameSpan: source.firstLineOf(span),
-      body: prompt,
-      owned: given.tools.map(({ tool }) => tool),
-    };
+    const [empty, use] = [emptyAccount(workspace, isServer ? "server" : "agent", path, name), countUp(uses, name)];
+    const id = `${empty.id}#${name}${use > 1 ? `~${use}` : ""}`;
+    const notes = notesOn(code, given, uncounted);
+    const account = { ...empty, id, model, tokenizer, standing, partial: uncounted.length > 0, notes };
+    return { account, source, nameSpan: source.firstLineOf(span), body: prompt, owned: given.tools };
   });
 });
 

@@ -59,10 +59,14 @@ export function pluginAccounts(workspace: Workspace, { targets, files }: Scope):
 
 /** `files` are searched for what loads once the agent works in a folder below the root. */
 export function readerAccount(workspace: Workspace, reader: Reader, files: readonly string[]): Account {
-  const { runtime, installed, root, window, model, tokenizer } = reader;
+  const { id, title, runtime, installed, root, window, model, tokenizer } = reader;
+  const { partial, outdated } = mcpDeliveryOf(workspace, reader);
   const baseParts = basePartsOf(workspace, reader);
   return {
-    ...{ id: reader.id, kind: installed ? "plugin" : "runtime", name: reader.title, path: root },
+    id,
+    kind: installed ? "plugin" : "runtime",
+    name: title,
+    path: root,
     window,
     model,
     tokenizer,
@@ -70,8 +74,8 @@ export function readerAccount(workspace: Workspace, reader: Reader, files: reado
     baseParts,
     measuredVersion: runtime.base?.measured.version,
     reader,
-    partial: mcpDeliveryOf(workspace, reader).partial,
-    outdated: mcpDeliveryOf(workspace, reader).outdated,
+    partial,
+    outdated,
     standing: standingOf(workspace, reader),
     later: () => laterItems(workspace, reader, files),
     notes: notesOn(workspace, reader),
@@ -80,25 +84,22 @@ export function readerAccount(workspace: Workspace, reader: Reader, files: reado
 
 function laterItems(workspace: Workspace, reader: Reader, files: readonly string[]): Item[] {
   const { runtime, root, tokenizer } = reader;
+  const linesOf = (each: Reader): Item[] => listedBy(workspace, each).map(({ item }) => item);
   const deeper = files.filter((path) =>
     unlessUnreadable(() => instructionsAt(workspace, path))?.some((each) => each.reader.runtime === runtime),
   );
-  const instructions = deliveryOf(workspace, reader, [
-    ...new Set([...startingPaths(workspace, reader), ...deeper]),
-  ]).items;
+  const paths = [...new Set([...startingPaths(workspace, reader), ...deeper])];
+  const sent = [deliveryOf(workspace, reader, paths).items, linesOf(reader), mcpDeliveryOf(workspace, reader).items];
   const inner = [...new Set(files.flatMap((path) => readersOver(workspace, dirname(path))))].filter(
     (each) => each.runtime === runtime && !each.installed && each.root !== root && isWithin(root, each.root),
   );
-  const linesOf = (each: Reader): Item[] => listedBy(workspace, each).map(({ item }) => item);
   const bodies = [reader, ...inner]
     .flatMap((each) => [...shelvedFor(workspace, each).values()])
     .filter((each) => each.shelf.kind !== "subagent" && !each.misplaced && !refusalOf(workspace, each))
     .flatMap(({ path }) => shelvedBody(workspace, path) ?? [])
     .map((body) => recounted(workspace, body, tokenizer));
   return [
-    ...[...instructions, ...linesOf(reader), ...mcpDeliveryOf(workspace, reader).items].filter(
-      ({ load }) => load !== "always",
-    ),
+    ...sent.flat().filter(({ load }) => load !== "always"),
     ...[...inner.flatMap(linesOf), ...bodies].map((item): Item => ({ ...item, load: "on_activation" })),
   ];
 }

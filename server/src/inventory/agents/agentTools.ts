@@ -3,8 +3,8 @@ import { appendTo } from "../../../../shared/src/collections";
 import type { CodeAgent, ToolUse } from "../../code/agent";
 import { fileOf, type Origin } from "../../code/source/values";
 import { UNKNOWN_FRAMEWORK } from "../../code/tool";
-import { childPath, dirname, isWithin, selfAndAncestors } from "../../files/paths";
-import { rootOf } from "../../project/search";
+import { childPath, isWithin, selfAndAncestors } from "../../files/paths";
+import { foldersOver, rootOf } from "../../project/search";
 import { query, type Workspace } from "../../project/workspace";
 import { agentsMadeIn } from "./codeAgents";
 import { codeUnder } from "./codeFiles";
@@ -21,11 +21,10 @@ export interface GivenTools {
 
 export function toolsGivenTo(workspace: Workspace, agent: CodeAgent): GivenTools {
   const listed = agent.tools.map((use) => ({ use, tools: toolsFor(workspace, agent, use) }));
-  const folder = agent.takesToolsLater ? packageOf(workspace, agent.source.path) : undefined;
-  const { byOwner, assumed } = folder ? registeredUnder(workspace, folder) : { byOwner: undefined, assumed: undefined };
+  const later = agent.takesToolsLater ? registeredUnder(workspace, packageOf(workspace, agent.source.path)) : undefined;
   // A file that is open or named may be one that a search leaves out.
   const own = toolsDeclaredIn(workspace, agent.source.path).filter(({ tool }) => shares(tool.owner, agent.origins));
-  const registeredOn = (origins: Origin[]): ToolItem[] => origins.flatMap((origin) => byOwner?.get(origin) ?? []);
+  const registeredOn = (origins: Origin[]): ToolItem[] => origins.flatMap((origin) => later?.byOwner.get(origin) ?? []);
   const registered = [...new Set([...own, ...registeredOn(agent.origins)])];
   const mounted = agent.mounted.flatMap(({ origins, prefix }) =>
     registeredOn(origins).map((tool) => ({ ...tool, name: prefix + tool.name })),
@@ -33,7 +32,7 @@ export function toolsGivenTo(workspace: Workspace, agent: CodeAgent): GivenTools
   return {
     tools: [...listed.flatMap(({ tools }) => tools), ...registered, ...mounted],
     unfound: [...new Set(listed.flatMap(({ use, tools }) => (tools.length > 0 ? [] : use.label)))],
-    assumed: registered.filter((tool) => assumed?.has(tool)).length,
+    assumed: registered.filter((tool) => later?.assumed.has(tool)).length,
   };
 }
 
@@ -63,32 +62,28 @@ const registeredUnder = query((workspace, folder) => {
         shown.length === 0 &&
         (overMcp || framework === UNKNOWN_FRAMEWORK) &&
         !origins.some((origin) => listed.has(origin));
-      const near = isLoose
-        ? nearest(
-            servers.filter(({ source }) => packageOf(workspace, source.path) === packageOf(workspace, path)),
-            path,
-          )
-        : [];
       if (isLoose && (servers.length > 1 || !overMcp)) assumed.add(item);
-      for (const agent of [...shown, ...near]) appendTo(byOwner, agent.origins[0]!, item);
+      const owners = isLoose ? nearest(workspace, servers, path) : shown;
+      for (const agent of owners) appendTo(byOwner, agent.origins[0]!, item);
     }
   }
   return { byOwner, assumed };
 });
 
-function nearest(servers: CodeAgent[], path: string): CodeAgent[] {
-  for (const place of servers.length > 0 ? selfAndAncestors(path) : []) {
-    const within = servers.filter(({ source }) => isWithin(place, source.path));
+/** Of those in the file's own package. */
+function nearest(workspace: Workspace, servers: CodeAgent[], path: string): CodeAgent[] {
+  const inPackage = servers.filter(({ source }) => packageOf(workspace, source.path) === packageOf(workspace, path));
+  for (const place of selfAndAncestors(path)) {
+    const within = inPackage.filter(({ source }) => isWithin(place, source.path));
     if (within.length > 0) return within;
   }
   return [];
 }
 
 function packageOf(workspace: Workspace, path: string): string {
-  const root = rootOf(workspace, path);
   const isPackage = (folder: string): boolean =>
     ["package.json", "pyproject.toml"].some((name) => workspace.exists(childPath(folder, name)));
-  return [...selfAndAncestors(dirname(path), root)].find(isPackage) ?? root;
+  return foldersOver(workspace, path).find(isPackage) ?? rootOf(workspace, path);
 }
 
 function shares(some: Origin[], others: Origin[]): boolean {

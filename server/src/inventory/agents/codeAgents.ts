@@ -15,16 +15,11 @@ export interface AgentInCode {
   /** The configured one, else the one that its code names. */
   model?: string;
   tokenizer: Tokenizer;
-  prompt?: PromptItem;
+  prompt?: Item;
 }
 
-export interface PromptItem extends Item {
-  /** What the source does not tell, a phrase each. */
-  unresolved: string[];
-}
-
-export function isPromptInCode(item: Item): item is PromptItem {
-  return item.kind === "prompt" && "unresolved" in item;
+export function isPromptInCode(item: Item): boolean {
+  return item.kind === "prompt" && item.unresolved !== undefined;
 }
 
 export const agentsMadeIn = query((workspace, path): AgentInCode[] => {
@@ -37,11 +32,8 @@ export const agentsMadeIn = query((workspace, path): AgentInCode[] => {
     if (!code.prompt) return agent;
     const { text, source: home, span, unresolved } = code.prompt;
     const [size, partial] = [sharedSize(workspace, text, tokenizer), unresolved.length > 0];
-    const place = { source: home, span, broughtBy: path };
-    return {
-      ...agent,
-      prompt: { kind: "prompt", name: code.name, load: "always", ...place, size, partial, unresolved },
-    };
+    const prompt = { name: code.name, source: home, span, broughtBy: path, size, partial, unresolved };
+    return { ...agent, prompt: { ...prompt, kind: "prompt", load: "always" } };
   });
   return agents.length > 0 ? agents : NONE;
 });

@@ -4,8 +4,8 @@ import { mayDeclareAgents } from "../../code/readAgents";
 import { isToolLanguage, loadParserFor, mayDeclareTools } from "../../code/readTools";
 import type { CodeReader } from "../../code/source/files";
 import type { FileContent } from "../../files/disk";
-import { dirname, isWithin, relative, selfAndAncestors } from "../../files/paths";
-import { filesUnder, rootOf } from "../../project/search";
+import { dirname, isWithin, relative } from "../../files/paths";
+import { filesUnder, foldersOver, rootOf } from "../../project/search";
 import { query, type Workspace } from "../../project/workspace";
 
 /** Larger source files are generated or bundled, and parsing one takes seconds. */
@@ -95,7 +95,7 @@ export const codeUnder = query(
 
 /** The source files beside a file and one folder up: where what uses its text is looked for, without a search. */
 export function codeNear(workspace: Workspace, path: string): string[] {
-  return [...selfAndAncestors(dirname(path), rootOf(workspace, path))]
+  return foldersOver(workspace, path)
     .slice(0, 2)
     .flatMap((folder) => workspace.entriesOf(folder).map((entry) => entry.path))
     .filter((file) => file !== path && isToolLanguage(file) && !TEST_NAME.test(file));

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { distinctBy } from "../../../../shared/src/collections";
 import { isPythonPath, isToolLanguage, readTools } from "../../code/readTools";
 import type { Tool } from "../../code/tool";
 import { findToolHelp } from "../../code/toolHelp";
@@ -30,6 +31,7 @@ export const toolsDeclaredIn = query((workspace, path): ToolItem[] => {
     size: new Size(JSON.stringify(tool.descriptor), settingsFor(workspace, path).tokenizer),
     lines: tool.docstring?.lines ?? (isPythonPath(path) ? 0 : null),
     partial: tool.unresolved.length > 0,
+    unresolved: tool.unresolved,
     tool,
   }));
 });
@@ -68,7 +70,7 @@ export function placeOf({ source, offset, name }: Tool): string {
 }
 
 export function distinct(tools: readonly ToolItem[]): ToolItem[] {
-  return [...new Map(tools.toReversed().map((item) => [placeOf(item.tool), item])).values()].reverse();
+  return distinctBy(tools, ({ tool }) => placeOf(tool));
 }
 
 /** What the functions named `tool_help` under a folder amount to. */

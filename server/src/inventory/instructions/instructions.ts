@@ -5,7 +5,7 @@ import { importsIn, sentText, type Import, type SentText } from "../../documents
 import { isMarkdownPath } from "../../documents/markdown/parse";
 import { hasSkillName } from "../../documents/skill";
 import { childPath, dirname, isWithin, nameOf, relative, resolve, selfAndAncestors } from "../../files/paths";
-import { rootOf } from "../../project/search";
+import { foldersOver, rootOf } from "../../project/search";
 import { settingsFor } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
 import { isRefusal, type Candidate, type Loading, type Refusal } from "../../runtimes/runtime";
@@ -69,7 +69,7 @@ export function isAlwaysLoaded(workspace: Workspace, path: string): boolean {
 /** The instructions that import a file: those that load at the start, and those in its folder or one above. */
 export function importersOf(workspace: Workspace, path: string): Instructions[] {
   if (!isMarkdownPath(path) || hasSkillName(path)) return [];
-  const near = [...selfAndAncestors(dirname(path), rootOf(workspace, path))].flatMap((folder) =>
+  const near = foldersOver(workspace, path).flatMap((folder) =>
     NAMED_FILES.map((name) => childPath(folder, name)).filter((file) => workspace.exists(file)),
   );
   const atStart = readersFor(workspace, path).flatMap((reader) => startingPaths(workspace, reader));

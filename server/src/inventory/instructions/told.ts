@@ -1,8 +1,8 @@
 // What a repository itself tells of its files, tasks and dependencies.
 import { isFirstSight, appendTo } from "../../../../shared/src/collections";
 import type { Runner, TaskCall } from "../../documents/tasks";
-import { childPath, dirname, nameOf, resolve, selfAndAncestors } from "../../files/paths";
-import { filesUnder, rootOf } from "../../project/search";
+import { childPath, dirname, nameOf, resolve } from "../../files/paths";
+import { filesUnder, foldersOver } from "../../project/search";
 import { query, type Workspace } from "../../project/workspace";
 import type { SourceText } from "../../text/sourceText";
 
@@ -24,7 +24,7 @@ export function byName(files: Iterable<string>, root: string): Map<string, strin
 
 /** The runner's manifests in the folder of a file and in those above it, the nearest first. */
 export function manifestsOver(workspace: Workspace, path: string, { manifests }: Runner): SourceText[] {
-  return [...selfAndAncestors(dirname(path), rootOf(workspace, path))].flatMap((folder) =>
+  return foldersOver(workspace, path).flatMap((folder) =>
     workspace
       .entriesOf(folder)
       .flatMap((entry) => (manifests.includes(entry.name) && workspace.read(entry.path)) || []),

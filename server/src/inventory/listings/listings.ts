@@ -5,6 +5,7 @@ import { settingsFor } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
 import { cutBy } from "../../runtimes/kit/cut";
 import type { Cut, ListingEntry, ListingRules, Overflow, Refusal } from "../../runtimes/runtime";
+import type { Size } from "../../text/size";
 import type { SourceText, Span } from "../../text/sourceText";
 import { framingItem, sharedSize, type Item } from "../item";
 import { perReader, type Reader } from "../readers/readers";
@@ -43,21 +44,13 @@ export function listedBy(workspace: Workspace, reader: Reader): Listed[] {
 
 function listingOf(workspace: Workspace, reader: Reader, rules: ListingRules): Listing {
   const { entries, shadowed } = entriesOf(workspace, reader, rules);
-  const cut = (entry: ListingEntry): ListingEntry => ({
-    ...entry,
-    description: descriptionCut(reader, entry)?.kept ?? entry.description,
+  const all = [...entries].map(([real, entry]) => {
+    const cut = { ...entry, description: descriptionCut(reader, entry)?.kept ?? entry.description };
+    return { real, entry, cut, line: rules.line(cut, reader) };
   });
-  const all = [...entries].map(([real, entry]) => ({ real, entry, line: rules.line(cut(entry), reader) }));
   const atStart = all.filter(({ entry }) => (entry.load ?? "always") === "always");
-  const lines = atStart.map(({ line }) => line);
-  const layout =
-    (lines.length > 0 &&
-      rules.lay?.(
-        atStart.map(({ entry }) => cut(entry)),
-        lines,
-        reader,
-      )) ||
-    {};
+  const [cutEntries, lines] = [atStart.map(({ cut }) => cut), atStart.map(({ line }) => line)];
+  const layout = (lines.length > 0 && rules.lay?.(cutEntries, lines, reader)) || {};
   const sent = new Map(atStart.map(({ real }, index) => [real, layout.lines?.[index]]));
   const listed = all.map(({ real, entry, line }): [string, Listed] => {
     const item = listedItem(workspace, entry, sharedSize(workspace, sent.get(real) ?? line, reader.tokenizer));
@@ -96,13 +89,13 @@ function entriesOf(
 }
 
 /** Its place is looked up when it is shown, so that the listing need not depend on each version of the file. */
-function listedItem(
-  workspace: Workspace,
-  { kind, name, path, load = "always" }: ListingEntry,
-  size: Item["size"],
-): Item {
+function listedItem(workspace: Workspace, { kind, name, path, load = "always" }: ListingEntry, size: Size): Item {
   return {
-    ...{ kind: `${kind}-listing`, name, load, size, broughtBy: path },
+    kind: `${kind}-listing`,
+    name,
+    load,
+    size,
+    broughtBy: path,
     get source() {
       return workspace.read(path)!;
     },

@@ -69,15 +69,14 @@ export const verdictOn = perReader((workspace, reader, real): Verdict => {
   return looksMeant ? { refusal: said } : {};
 }, isDeepStrictEqual);
 
+type ShelfFolder = { folder: string; isOwn: boolean };
+
 /** Of two files with one name, the one in the earlier folder is listed. */
-function foldersOf(reader: Reader, shelf: Shelf): { folder: string; isOwn: boolean }[] {
+function foldersOf(reader: Reader, shelf: Shelf): ShelfFolder[] {
   const { root, home, installed } = reader;
   if (installed) return (installed.places[shelf.kind] ?? []).map((folder) => ({ folder, isOwn: true }));
   const { folders, borrowed = [], userFolders = [...folders, ...borrowed] } = shelf;
-  const placed = (
-    names: string[],
-    pathOf: (name: string) => string | undefined,
-  ): { folder: string; isOwn: boolean }[] =>
+  const placed = (names: string[], pathOf: (name: string) => string | undefined): ShelfFolder[] =>
     names.flatMap((name) => {
       const folder = pathOf(name);
       return folder ? { folder, isOwn: !borrowed.includes(name) } : [];

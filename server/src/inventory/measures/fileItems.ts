@@ -1,9 +1,8 @@
 import { isPythonPath, isToolLanguage } from "../../code/readTools";
 import { isCapturePath } from "../../documents/captureFile";
 import { hasSkillName } from "../../documents/skill";
-import { unlessUnreadable } from "../../errors";
 import { filesUnder, sealedFoldersUnder } from "../../project/search";
-import { query, type Workspace } from "../../project/workspace";
+import { inEach, query, type Workspace } from "../../project/workspace";
 import { agentAt, agentFolderOf } from "../agents/agents";
 import { agentsMadeIn, promptUsersOf } from "../agents/codeAgents";
 import { codeAt, codeUnder } from "../agents/codeFiles";
@@ -67,7 +66,7 @@ export function itemsFrom(workspace: Workspace, path: string): Item[] {
     listingItemOf(workspace, path),
     agentFolderOf(workspace, path, "prompt") ? agentAt(workspace, path)?.body : shelvedBody(workspace, path),
     promptFileOf(workspace, path)?.item,
-    ...(unlessUnreadable(() => referenceItems(workspace, path)) ?? []),
+    ...inEach(workspace, [path], referenceItems),
     ...(instructions ? ownItemsOf(workspace, instructions) : []),
   ].filter((item) => item !== undefined);
 }

@@ -44,15 +44,22 @@ export function measureOf(about: About, unit: Unit, observed: number, limit: num
   return { ...about, unit, observed, limit, isOver: observed > limit, place };
 }
 
-export function linesMeasure(about: About, limit: number, placeAt: (offset: number) => Place): Measure {
-  const { lines, text } = about.item.size;
-  return measureOf(about, "lines", lines, limit, () => placeAt(offsetAfterLines(text, limit)));
+/** A text against a budget of both lines and tokens. */
+export function sizeMeasures(about: About, limits: { lines: number; tokens: number }): Measure[] {
+  const { source, span, size } = about.item;
+  const placeAt = (offset: number): Place => lineAround(source, span.start + offset);
+  return [
+    measureOf(about, "lines", size.lines, limits.lines, () => placeAt(offsetAfterLines(size.text, limits.lines))),
+    tokensMeasure(about, limits.tokens, placeAt),
+  ];
 }
 
 export function tokensMeasure(about: About, limit: number, placeAt: (offset: number) => Place): Measure {
   const { size } = about.item;
   return {
-    ...{ ...about, unit: "tokens", limit },
+    ...about,
+    unit: "tokens",
+    limit,
     get observed() {
       return size.tokens;
     },

@@ -1,14 +1,12 @@
-import { isDeepStrictEqual } from "node:util";
 import { sumOf } from "../../../../shared/src/collections";
 import { percentOf } from "../../../../shared/src/format";
-import { dirname } from "../../files/paths";
 import type { Budgets } from "../../project/configuration";
 import { settingsFor, settingsIn } from "../../project/settings";
 import type { Workspace } from "../../project/workspace";
 import { accountsDeclaredIn } from "../accounts/agentAccounts";
 import { standingOf } from "../accounts/standing";
 import { tokensIn, type Item } from "../item";
-import { hasAccount, perReader, readersOver, type Reader } from "../readers/readers";
+import { accountReadersOf, perReader, type Reader } from "../readers/readers";
 import { isDocumentPath } from "./fileItems";
 import type { Measure, Place } from "./measure";
 
@@ -20,8 +18,8 @@ export function overheadMeasures(workspace: Workspace, path: string): Measure[] 
       return wholeMeasures({ account: id }, standing, window, limits, () => ({ source, span: nameSpan }));
     },
   );
-  const readers = (isDocumentPath(workspace, path) ? readersOver(workspace, dirname(path)) : []).filter(
-    (reader) => hasAccount(workspace, reader, path) && blameOf(workspace, reader)?.path === workspace.realPath(path),
+  const readers = (isDocumentPath(workspace, path) ? accountReadersOf(workspace, path) : []).filter(
+    (reader) => blameOf(workspace, reader) === workspace.realPath(path),
   );
   return [...declared, ...readers.flatMap((reader) => readerMeasures(workspace, reader))];
 }
@@ -35,12 +33,12 @@ export function readerMeasures(workspace: Workspace, reader: Reader): Measure[] 
   });
 }
 
-/** Plain data, so that the files that are not to blame are checked again only when the blame moves. */
-const blameOf = perReader((workspace, reader): { path: string } | undefined => {
+/** A path, so that the files that are not to blame are checked again only when the blame moves. */
+const blameOf = perReader((workspace, reader): string | undefined => {
   const isOver = readerMeasures(workspace, reader).some((measure) => measure.isOver);
   const largest = isOver ? largestWritten(standingOf(workspace, reader)) : undefined;
-  return largest && { path: workspace.realPath(largest.broughtBy ?? largest.source.path) };
-}, isDeepStrictEqual);
+  return largest && workspace.realPath(largest.broughtBy ?? largest.source.path);
+});
 
 function wholeMeasures(
   about: Pick<Measure, "account" | "reader">,
@@ -51,11 +49,14 @@ function wholeMeasures(
 ): Measure[] {
   if (items.length === 0) return [];
   const most = sumOf(items, ({ size }) => size.mostTokens);
+  const whole = { ...about, subject: "overhead", item: items[0]!, budget: "overhead", place } as const;
   return (["percent", "tokens"] as const).map((unit) => {
     const limit = limits[unit];
     const allowed = unit === "percent" ? (window * limit) / 100 : limit;
     return {
-      ...{ ...about, subject: "overhead", item: items[0]!, budget: "overhead", unit, limit, place },
+      ...whole,
+      unit,
+      limit,
       get observed() {
         if (unit === "tokens") return tokensIn(items);
         // An excess never reads as equal.

@@ -11,24 +11,12 @@ import { shelvedBody } from "../listings/shelvedFiles";
 import { shelvedAs } from "../listings/shelves";
 import { declaredReferences } from "../skills/references";
 import { bodyOf, skillAt } from "../skills/skills";
-import {
-  cutMeasures,
-  lineAround,
-  linesMeasure,
-  measureOf,
-  restOfLine,
-  tokensMeasure,
-  type Measure,
-  type Place,
-} from "./measure";
+import { cutMeasures, measureOf, restOfLine, sizeMeasures, type Measure, type Place } from "./measure";
 
 export function bodyMeasures(workspace: Workspace, path: string): Measure[] {
   const item = bodyOf(workspace, path);
   if (item?.kind !== "skill-body") return [];
-  const { lines, tokens } = settingsFor(workspace, path).budgets.skill_body;
-  const about = { subject: "body", item, budget: "skill_body" } as const;
-  const placeAt = (offset: number): Place => lineAround(item.source, item.span.start + offset);
-  return [linesMeasure(about, lines, placeAt), tokensMeasure(about, tokens, placeAt)];
+  return sizeMeasures({ subject: "body", item, budget: "skill_body" }, settingsFor(workspace, path).budgets.skill_body);
 }
 
 /** Where runtimes cut a skill or a command once it is used. */
@@ -52,9 +40,7 @@ export function referenceMeasures(workspace: Workspace, path: string): Measure[]
   return declaredReferences(workspace, path).flatMap(({ item }) => {
     if (item?.load !== "always" && item?.load !== "on_intent") return [];
     const about = { subject: `reference ${item.name}`, item, budget: `${item.load}_reference` } as const;
-    const { lines, tokens } = settingsFor(workspace, path).budgets[about.budget];
-    const placeAt = (offset: number): Place => lineAround(item.source, offset);
-    return [linesMeasure(about, lines, placeAt), tokensMeasure(about, tokens, placeAt)];
+    return sizeMeasures(about, settingsFor(workspace, path).budgets[about.budget]);
   });
 }
 
@@ -76,15 +62,11 @@ export function listingMeasures(workspace: Workspace, path: string): Measure[] {
     // The listing may reach the file through a link.
     const source = workspace.read(path)!;
     const cut = isTooLong ? undefined : descriptionCut(reader, entry);
-    const own = cutMeasures({ subject: "description", item, reader }, cut, (each) =>
-      placeOfCut({ source, span: item.span }, each),
-    );
+    const place = { source, span: item.span };
+    const own = cutMeasures({ subject: "description", item, reader }, cut, (each) => placeOfCut(place, each));
     if (!overflow || !largestOf(listing).some((each) => each.entry === entry)) return own;
     const about = { subject: "listing", account: reader.id, item, reader };
-    return [
-      measureOf(about, overflow.unit, overflow.size, overflow.budget.value, () => ({ source, span: item.span })),
-      ...own,
-    ];
+    return [measureOf(about, overflow.unit, overflow.size, overflow.budget.value, () => place), ...own];
   });
 }
 

@@ -25,20 +25,15 @@ export function descriptorMeasures(workspace: Workspace, path: string): Measure[
   const limit = settingsFor(workspace, path).budgets.tool.tokens;
   const inSource = toolsDeclaredIn(workspace, path).flatMap((item) => {
     const { tool } = item;
-    const [about, name] = [
-      { subject: `tool ${item.name}`, item },
-      { source: tool.source, span: tool.nameSpan },
-    ];
-    const cuts = (tool.overMcp ? readersFor(workspace, path) : []).flatMap((reader) =>
-      cutMeasures(
-        { ...about, reader },
-        cutBy(reader, "mcp_description_chars", tool.descriptor.description ?? ""),
-        (cut) => {
-          const offset = tool.locateInDescription(cut.offset);
-          return offset === undefined ? name : restOfLine(tool.source, offset);
-        },
-      ),
-    );
+    const about = { subject: `tool ${item.name}`, item };
+    const name = { source: tool.source, span: tool.nameSpan };
+    const cuts = (tool.overMcp ? readersFor(workspace, path) : []).flatMap((reader) => {
+      const cut = cutBy(reader, "mcp_description_chars", tool.descriptor.description ?? "");
+      return cutMeasures({ ...about, reader }, cut, ({ offset }) => {
+        const inSource = tool.locateInDescription(offset);
+        return inSource === undefined ? name : restOfLine(tool.source, inSource);
+      });
+    });
     return [tokensMeasure({ ...about, budget: "tool" }, limit, () => name), ...cuts];
   });
   return [...inSource, ...capturedMeasures(workspace, path, "tool")];

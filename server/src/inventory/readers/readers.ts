@@ -155,7 +155,9 @@ function limitOf(
   return typeof own === "number" && own >= 0 ? { ...limit, value: own } : limit;
 }
 
-/** Whether it is a reader that has an account: a plugin's, or a runtime's at the project's root. */
-export function hasAccount(workspace: Workspace, { installed, root }: Reader, path: string): boolean {
-  return installed ? isWithin(root, path) : root === rootOf(workspace, path);
+/** Those that may list a file and have an account: its plugin's, and the runtimes at its project's root. */
+export function accountReadersOf(workspace: Workspace, path: string): Reader[] {
+  return readersOver(workspace, dirname(path)).filter(({ installed, root }) =>
+    installed ? isWithin(root, path) : root === rootOf(workspace, path),
+  );
 }

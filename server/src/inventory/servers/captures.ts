@@ -4,9 +4,7 @@ import { parseCapture, type ParsedCapture } from "../../documents/captureFile";
 import { dirname, resolve } from "../../files/paths";
 import type { Workspace } from "../../project/workspace";
 import { spanAt } from "../../text/dataSpans";
-import { Size } from "../../text/size";
 import type { SourceText } from "../../text/sourceText";
-import type { Tokenizer } from "../../text/tokenizers";
 import type { Item } from "../item";
 
 export { isCapturePath } from "../../documents/captureFile";
@@ -55,20 +53,12 @@ export function changedSources(
 export function capturedItem(
   source: SourceText,
   place: (string | number)[],
-  {
-    text,
-    tokenizer,
-    extra,
-    ...item
-  }: Pick<Item, "kind" | "name" | "load" | "broughtBy" | "cut"> & {
-    text: string;
-    tokenizer: Tokenizer;
-    extra?: number;
-  },
+  item: Omit<Item, "source" | "span">,
 ): Item {
   return {
-    ...{ ...item, source, size: new Size(text, tokenizer, extra) },
-    ...(item.kind === "tool" && { lines: null }),
+    ...item,
+    source,
+    lines: item.kind === "tool" ? null : undefined,
     get span() {
       return spanAt(source, place);
     },

@@ -1,9 +1,10 @@
-import { listed, quantity } from "../../../../shared/src/format";
+import { listed, quantity, shellWord } from "../../../../shared/src/format";
 import type { ServerCapture } from "../../documents/captureFile";
 import { relative } from "../../files/paths";
 import type { Workspace } from "../../project/workspace";
 import type { McpRules } from "../../runtimes/runtime";
-import { framingItem, measuredIn, type Item } from "../item";
+import { Size } from "../../text/size";
+import { framingItem, fixedTokens, type Item } from "../item";
 import { perReader } from "../readers/readers";
 import { capturedItem } from "./captures";
 import { mcpProblemsOf, mcpServersOf, stateOf, type McpServer, type ServerState } from "./mcpServers";
@@ -60,24 +61,15 @@ function sentFor(
   const { name, entry, reader, file, capturePath } = server;
   const { instructions, tools, mention, cut, cuts = [] } = rules.send({ ...capture, name, entry }, reader);
   const source = workspace.read(capturePath)!;
-  const common = { tokenizer: reader.tokenizer, broughtBy: file };
-  const items = tools.map(({ tool, name, load, json, fixed, cut }) =>
-    capturedItem(source, ["tools", capture.tools.indexOf(tool), "name"], {
-      ...{ kind: "tool", name, load, text: JSON.stringify(json), cut, ...common },
-      extra: fixed && (measuredIn(fixed, reader.tokenizer) ?? fixed.o200k_base),
-    }),
-  );
+  const { tokenizer } = reader;
+  const items = tools.map(({ tool, name, load, json, fixed, cut }) => {
+    const size = new Size(JSON.stringify(json), tokenizer, fixedTokens(fixed, tokenizer));
+    const place = ["tools", capture.tools.indexOf(tool), "name"];
+    return capturedItem(source, place, { kind: "tool", name, load, size, cut, broughtBy: file });
+  });
   if (instructions) {
-    items.push(
-      capturedItem(source, ["instructions"], {
-        ...common,
-        kind: "prompt",
-        name,
-        load: "always",
-        text: instructions,
-        cut,
-      }),
-    );
+    const prompt = { name, size: new Size(instructions, tokenizer), cut, broughtBy: file };
+    items.push(capturedItem(source, ["instructions"], { ...prompt, kind: "prompt", load: "always" }));
   }
   const lost = items
     .flatMap(({ kind, name, cut }) => {
@@ -88,7 +80,7 @@ function sentFor(
   return {
     items: [
       ...items,
-      ...framingItem(reader.root, reader.tokenizer, { ...mention, name: `Listing of the MCP server ${name}` }),
+      ...framingItem(reader.root, tokenizer, { ...mention, name: `Listing of the MCP server ${name}` }),
     ],
     notes: lost.length > 0 ? [`Of the MCP server ${name}, it cuts ${listed(lost)}.`] : [],
   };
@@ -126,6 +118,5 @@ function isUsers({ reader, file }: McpServer): boolean {
 }
 
 function commandFor(server: McpServer, name = server.name): string {
-  const word = /^\w[\w./@-]*$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`;
-  return `context-budget capture ${isUsers(server) ? "--user " : ""}--mcp ${word}`;
+  return `context-budget capture ${isUsers(server) ? "--user " : ""}--mcp ${shellWord(name)}`;
 }

@@ -42,7 +42,11 @@ export const mcpServersOf: (workspace: Workspace, reader: Reader) => McpServer[]
         const earlier = launchOf(own) ? undefined : servers.get(name);
         const entry = { ...earlier?.entry, ...own };
         servers.set(name, {
-          ...{ name, entry, reader, file: earlier?.file ?? file, launch: launchOf(entry) },
+          name,
+          entry,
+          reader,
+          file: earlier?.file ?? file,
+          launch: launchOf(entry),
           isOff: rules.isOff?.({ name, entry }, reader) ?? false,
           capturePath: capturePath(project, name),
         });

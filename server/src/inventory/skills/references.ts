@@ -4,11 +4,11 @@ import type { Load } from "../../../../shared/src/items";
 import { mentionsIn, possibleLinkTargets, type Mention } from "../../documents/markdown/mentions";
 import { hasSkillName } from "../../documents/skill";
 import { isToolLanguage } from "../../code/readTools";
+import { enclosingRoot, foldersOver } from "../../project/search";
 import { Size } from "../../text/size";
 import type { SourceText, Span } from "../../text/sourceText";
 import type { Tokenizer } from "../../text/tokenizers";
 import { childPath, dirname, isWithin, nameOf, relative, resolve, selfAndAncestors } from "../../files/paths";
-import { enclosingRoot, rootOf } from "../../project/search";
 import { settingsFor } from "../../project/settings";
 import { query, type Workspace } from "../../project/workspace";
 import { fileNamedIn } from "./behindLinks";
@@ -117,7 +117,7 @@ export function locate(workspace: Workspace, skillPath: string, { target, isLink
   const beside = resolve(dirname(skillPath), target);
   const mayBeFromAbove = isLink ? !target.startsWith("../") : target.includes(`${nameOf(dirname(skillPath))}/`);
   if (!mayBeFromAbove || workspace.exists(beside)) return beside;
-  const folders = [...selfAndAncestors(dirname(skillPath), rootOf(workspace, skillPath))];
+  const folders = foldersOver(workspace, skillPath);
   const isMeant = (path: string): boolean => (isLink || isWithin(folders[0]!, path)) && workspace.exists(path);
   return folders.map((folder) => resolve(folder, target)).find(isMeant) ?? beside;
 }

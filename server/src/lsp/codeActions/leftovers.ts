@@ -1,6 +1,6 @@
 import { listOf } from "../../../../shared/src/format";
 import { InputError } from "../../api/errors";
-import { nameOf } from "../../api/files";
+import { nameOf, SourceText } from "../../api/files";
 import { isDocumentPath } from "../../api/findings";
 import { saveChange, shortName, type Change } from "../../api/fixes";
 import { asText } from "../plainText";
@@ -55,17 +55,16 @@ export class Leftovers {
   /** On disk too, so that closing the tab cannot lose the text. */
   private isBack({ source, edits }: Change): boolean {
     const { workspace, disk } = this.session;
-    const texts = [workspace.read(source.path)?.text, disk.read(source.path).text?.replaceAll("\r\n", "\n")];
-    return texts.every((text) => edits.every((edit) => text?.includes(source.slice(edit))));
+    const saved = disk.read(source.path).text;
+    const versions = [workspace.read(source.path), saved === undefined ? saved : new SourceText(source.path, saved)];
+    return versions.every((version) => edits.every((edit) => version?.text.includes(source.slice(edit))));
   }
 
   private async offerRemoval(followed: Followed): Promise<void> {
     const { session } = this;
     const { change, files } = followed;
-    const [name, names] = [
-      nameOf(change.source.path),
-      listOf(files.map(({ path }) => shortName(session.workspace, path))),
-    ];
+    const name = nameOf(change.source.path);
+    const names = listOf(files.map(({ path }) => shortName(session.workspace, path)));
     const offer = asText(`${name} has its text back, and ${names} still loads.`);
     if (!(await session.connection.window.showWarningMessage(offer, { title: "Delete It" }))) return;
     await session.inTurn(async () => {
