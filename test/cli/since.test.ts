@@ -47,6 +47,24 @@ describe("check --since", () => {
     write(root, ".claude/settings.json", '{ "disableBundledSkills": true }');
     const { stdout } = runCli(root, "check", "--since", "HEAD", "--max-growth", "50");
     assert.match(stdout, /The settings change its own prompt and tools by \+[\d,]+\.\n/);
+    assert.match(stdout, /^\.claude\/settings\.json:1:1: error context-growth/m);
+  });
+
+  it("blames a settings file that was removed", () => {
+    const root = commit(
+      scratchFolder({ "CLAUDE.md": "Hi.\n", ".claude/settings.json": '{ "disableWorkflows": true }' }),
+    );
+    fs.rmSync(path.join(root, ".claude/settings.json"));
+    assert.deepEqual(findingsSince(root, "--max-growth", "50"), ["context-growth .claude/settings.json"]);
+  });
+
+  it("blames an agent's own file, and no settings, where that grew most", () => {
+    const agent = (lines: number): string => skillFile(numberedLines(lines), "static_context: [notes.md]\n");
+    const root = commit(scratchFolder({ "desk/SKILL.md": agent(1), "desk/notes.md": numberedLines(1) }));
+    write(root, "desk/SKILL.md", agent(100));
+    write(root, "desk/notes.md", numberedLines(2));
+    const { stdout } = runCli(root, "check", "--since", "HEAD", "--max-growth", "50");
+    assert.match(stdout, /^desk\/SKILL\.md:\d+:1: error context-growth\n.* This file is \+/m);
   });
 
   it("warns once that growth is not known, for a server with no capture or a capture that is out of date", () => {
@@ -56,7 +74,7 @@ describe("check --since", () => {
     write(root, ".mcp.json", JSON.stringify({ mcpServers: { desk: { command: "node", args: ["desk.js"] } } }));
     assert.match(
       gate(),
-      /warning.*Claude Code has grown since HEAD is not known\. The MCP server desk is not counted/s,
+      /\.mcp\.json:1:1: warning.*Claude Code has grown since HEAD is not known\. The MCP server desk is not counted/s,
     );
     commit(root);
     assert.doesNotMatch(gate(), /not known/);

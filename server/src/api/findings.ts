@@ -57,7 +57,8 @@ export async function checkProject(
   // Accounts bring the planner, which would slow the start of every check.
   const { standingAccounts } = await import("./accounts");
   const changes = changesBetween(await standingAccounts(since), await standingAccounts(project));
-  return inOrder([...fresh, ...findingsSince({ workspace, changes, ref: since.ref, maxGrowth })]);
+  const comparison = { workspace, earlierFiles: since.workspace, changes, ref: since.ref, maxGrowth };
+  return inOrder([...fresh, ...findingsSince(comparison)]);
 }
 
 export interface CheckedItem extends ItemSummary {

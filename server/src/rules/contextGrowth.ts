@@ -1,6 +1,8 @@
 import { signedChange, type AccountChange } from "../../../shared/src/changes";
 import { formatNumber } from "../../../shared/src/format";
-import { describeTotal } from "../../../shared/src/items";
+import { describeTotal, type AccountSummary } from "../../../shared/src/items";
+import { readersOver } from "../inventory/readers/readers";
+import { mcpFilesOf } from "../inventory/servers/mcpServers";
 import type { Workspace } from "../project/workspace";
 import { SourceText } from "../text/sourceText";
 import type { Comparison, Report, Rule } from "./rule";
@@ -19,14 +21,16 @@ export const contextGrowth: Rule = {
   },
 };
 
-function excessOf({ account, before, after, files }: AccountChange, { workspace, ref, maxGrowth }: Comparison): Report {
-  const file = files.find(({ path, ...sizes }) => path !== account.path && sizes.after > sizes.before) ?? files[0]!;
-  const source = sourceAt(workspace, file.path);
+function excessOf({ account, before, after, files }: AccountChange, comparison: Comparison): Report {
+  const { workspace, ref, maxGrowth } = comparison;
+  const isRuntimesOwn = (path: string): boolean => path === account.path && workspace.kindOf(path) === "folder";
+  const file = files.find((each) => !isRuntimesOwn(each.path) && each.after > each.before) ?? files[0]!;
+  const [settings = account.path] = changedSettingsOf(account, comparison);
+  const source = sourceAt(workspace, isRuntimesOwn(file.path) ? settings : file.path);
   const line = account.items.find(({ path, load }) => path === file.path && load === "always")?.line ?? 1;
-  const cause =
-    file.path === account.path
-      ? `The settings change its own prompt and tools by ${signedChange(file)}.`
-      : `This file is ${signedChange(file)}. Move what only some tasks need behind a link or into a skill.`;
+  const cause = isRuntimesOwn(file.path)
+    ? `The settings change its own prompt and tools by ${signedChange(file)}.`
+    : `This file is ${signedChange(file)}. Move what only some tasks need behind a link or into a skill.`;
   return {
     source,
     span: source.lineSpan(line - 1),
@@ -41,12 +45,21 @@ function excessOf({ account, before, after, files }: AccountChange, { workspace,
 }
 
 /** Only what this change has left out of the figures. */
-function doubtAbout({ account, earlier }: AccountChange, { workspace, ref }: Comparison): Report[] {
+function doubtAbout({ account, earlier }: AccountChange, comparison: Comparison): Report[] {
+  const { workspace, ref } = comparison;
   const doubts = account.notes.filter((note) => !earlier?.notes.includes(note));
   if (doubts.length === 0) return [];
-  const source = sourceAt(workspace, account.path);
+  const source = sourceAt(workspace, changedSettingsOf(account, comparison).at(-1) ?? account.path);
   const message = `How much ${account.name} has grown since ${ref} is not known. ${doubts.join(" ")}`;
   return [{ source, span: source.lineSpan(0), owner: account.id, severity: "warning", message }];
+}
+
+/** A runtime's or a plugin's path is a folder, which no pull request shows. Its MCP files come last. */
+function changedSettingsOf({ id, path }: AccountSummary, { workspace, earlierFiles }: Comparison): string[] {
+  return readersOver(workspace, path)
+    .filter((reader) => reader.id === id)
+    .flatMap((reader) => [...reader.settingsFiles, ...mcpFilesOf(workspace, reader)])
+    .filter((file) => workspace.read(file)?.text !== earlierFiles.read(file)?.text);
 }
 
 /** A CLAUDE.md that links to AGENTS.md is not in the pull request. */

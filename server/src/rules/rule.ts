@@ -22,6 +22,8 @@ export interface Rule {
 
 export interface Comparison {
   workspace: Workspace;
+  /** The files at `ref`. */
+  earlierFiles: Workspace;
   changes: AccountChange[];
   ref: string;
   maxGrowth: number;

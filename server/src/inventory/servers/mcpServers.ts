@@ -60,7 +60,7 @@ export const mcpServersOf: (workspace: Workspace, reader: Reader) => McpServer[]
 );
 
 /** The files that may configure a reader's servers, whether or not they exist. */
-function mcpFilesOf(workspace: Workspace, reader: Reader): string[] {
+export function mcpFilesOf(workspace: Workspace, reader: Reader): string[] {
   const { runtime, root, installed } = reader;
   const { mcp } = runtime;
   if (!mcp) return [];
