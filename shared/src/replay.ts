@@ -198,14 +198,6 @@ export interface ModelRequest {
   context_metadata: Record<string, unknown>;
 }
 
-/** One call, opened. It holds the recording's text. */
-export interface CallDetail {
-  report: CallReport;
-  before: ModelRequest;
-  after: ModelRequest;
-  composition: Share[];
-}
-
 export function isDispatched({ phase }: Pick<CallReport, "phase">): boolean {
   return phase === "after" || phase === "error";
 }

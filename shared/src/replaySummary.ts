@@ -1,9 +1,11 @@
 import { sumOf, maxOf, appendTo } from "./collections";
+import { formatPercent, quantity } from "./format";
 import {
   REPLAY_CAVEAT,
   isDispatched,
   type CallReport,
   type ConversationReport,
+  type Outcome,
   type ReplayReport,
   type ReplaySummary,
   type Share,
@@ -12,7 +14,7 @@ import {
 } from "./replay";
 
 /** The whole report on some conversations. */
-export function replayReport(reports: ConversationReport[], skipped: SkippedFile[] = []): ReplayReport {
+export function replayReport(reports: ConversationReport[], skipped: SkippedFile[]): ReplayReport {
   return { version: 1, transcripts: reports, summary: summarize(reports), skipped, caveat: REPLAY_CAVEAT };
 }
 
@@ -54,20 +56,37 @@ function summarize(reports: readonly ConversationReport[]): ReplaySummary {
   };
 }
 
-/** The stages that changed something, with the tokens that each saved. */
-export function savingsOf({ saved_by_stage: saved }: Pick<ReplaySummary, "saved_by_stage">): [string, number][] {
-  return Object.entries(saved).filter(([, tokens]) => tokens !== 0);
+/** Of calls that were dispatched. */
+export function inputOf(sent: readonly CallReport[]): Pick<Totals, `${"input" | "peak"}_${"before" | "after"}`> {
+  return {
+    input_before: sumOf(sent, (call) => call.input_before.tokens),
+    input_after: sumOf(sent, (call) => call.input_after.tokens),
+    peak_before: maxOf(sent, (call) => call.input_before.tokens),
+    peak_after: maxOf(sent, (call) => call.input_after.tokens),
+  };
 }
 
-/** Each warning once, with the conversations that have it. */
-export function byWarning<Report extends Pick<ConversationReport, "warnings">>(
+/** The stages that changed something, with the tokens that each saved and their share of the input. */
+export function savingsOf({ saved_by_stage, totals }: Outcome): { stage: string; saved: number; share: string }[] {
+  return Object.entries(saved_by_stage).flatMap(([stage, saved]) => {
+    const share = `${saved < 0 ? "adds " : ""}${formatPercent(Math.abs(saved), totals.input_before)}`;
+    return saved === 0 ? [] : { stage, saved, share };
+  });
+}
+
+/** Each warning once, with the number of conversations that have it. Among several, its text says which. */
+export function warningsIn<Report extends Pick<ConversationReport, "warnings">>(
   reports: readonly Report[],
-): Map<string, Report[]> {
+  nameOf: (report: Report) => string,
+): { text: string; count: number }[] {
   const holders = new Map<string, Report[]>();
   for (const report of reports) {
     for (const warning of report.warnings) appendTo(holders, warning, report);
   }
-  return holders;
+  return Array.from(holders, ([warning, found]) => {
+    const where = found.length > 1 ? quantity(found.length, "conversation") : nameOf(found[0]!);
+    return { text: reports.length > 1 ? `${warning} (${where})` : warning, count: found.length };
+  });
 }
 
 /** One share for each kind and tool, in whole tokens, largest first. */

@@ -1,5 +1,6 @@
-import { sumOf, maxOf } from "./collections";
+import { sumOf } from "./collections";
 import { isDispatched, type AgentReport, type CallReport, type ConversationReport, type ReplayReport } from "./replay";
+import { inputOf } from "./replaySummary";
 
 /** A replay as the panel and the HTML report draw it. It holds no text of the recording, lost values included. */
 export interface ShownReport extends Omit<ReplayReport, "transcripts"> {
@@ -11,11 +12,8 @@ export interface ShownConversation extends Omit<ConversationReport, "agents" | "
   calls: ShownCall[];
 }
 
-export interface ShownAgent extends AgentReport {
+export interface ShownAgent extends AgentReport, ReturnType<typeof inputOf> {
   calls: number;
-  input_before: number;
-  input_after: number;
-  peak_after: number;
   calls_with_loss: number;
   not_sent: number;
   /** The recorded input of the calls that were not sent. The other figures leave it out. */
@@ -43,9 +41,7 @@ export function withTotals(agent: AgentReport, conversation: ConversationReport)
   return {
     ...agent,
     calls: calls.length,
-    input_before: sumOf(sent, (call) => call.input_before.tokens),
-    input_after: sumOf(sent, (call) => call.input_after.tokens),
-    peak_after: maxOf(sent, (call) => call.input_after.tokens),
+    ...inputOf(sent),
     calls_with_loss: sent.filter(({ lost }) => lost.length > 0).length,
     not_sent: calls.length - sent.length,
     unsent_input: sumOf(calls, (call) => (isDispatched(call) ? 0 : call.input_before.tokens)),

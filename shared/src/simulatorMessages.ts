@@ -1,6 +1,6 @@
 // The requests that the simulator panel sends to the language server. Paths are the file system's own.
 // Bad input is answered with an error whose message is for the user.
-import type { CallDetail, SkippedFile } from "./replay";
+import type { Share, SkippedFile } from "./replay";
 import type { Settings } from "./settingsTree";
 
 export const SIMULATE_COMMAND = "contextBudget.simulate";
@@ -73,7 +73,8 @@ export interface CallAddress {
   call: number;
 }
 
-export interface OpenedCall extends Pick<CallDetail, "composition"> {
+export interface OpenedCall {
+  composition: Share[];
   lost: LostValue[];
 }
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { sumOf } from "../../../shared/src/collections";
-import { formatNumber, formatPercent, quantity } from "../../../shared/src/format";
+import { formatNumber, quantity } from "../../../shared/src/format";
 import { PROMPT_PARTS } from "../../../shared/src/promptParts";
 import type { Outcome, Share } from "../../../shared/src/replay";
 import { savingsOf } from "../../../shared/src/replaySummary";
@@ -28,13 +28,10 @@ export function CompositionTable({ composition }: { composition: Share[] }): VNo
 }
 
 export function SavingsTable({ outcome }: { outcome: Outcome }): VNode {
-  const rows = savingsOf(outcome).map(([stage, saved]) => ({
+  const rows = savingsOf(outcome).map(({ stage, saved, share }) => ({
     name: <code>{stage}</code>,
     bars: { saved: Math.max(0, saved) },
-    cells: [
-      formatNumber(saved),
-      `${saved < 0 ? "adds " : ""}${formatPercent(Math.abs(saved), outcome.totals.input_before)}`,
-    ],
+    cells: [formatNumber(saved), share],
   }));
   if (rows.length === 0) return <p class="muted">No setting removed anything.</p>;
   return (

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { formatNumber, quantity } from "../../../shared/src/format";
-import { byWarning } from "../../../shared/src/replaySummary";
+import { warningsIn } from "../../../shared/src/replaySummary";
 import type { ShownReport } from "../../../shared/src/shownReport";
 import { conversationNames } from "./summaryTables";
 
@@ -9,11 +9,7 @@ const MOST_LISTED = 50;
 
 /** They qualify the verdict, so they stand right under it. A file that the figures leave out is never folded among warnings. */
 export function Warnings({ report }: { report: ShownReport }): VNode {
-  const name = conversationNames(report);
-  const warnings = [...byWarning(report.conversations)].map(([text, found]) => {
-    const where = found.length > 1 ? quantity(found.length, "conversation") : name(found[0]!);
-    return report.conversations.length > 1 ? `${text} (${where})` : text;
-  });
+  const warnings = warningsIn(report.conversations, conversationNames(report)).map(({ text }) => text);
   return (
     <>
       <Folded noun="skipped file" lines={report.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`)} />

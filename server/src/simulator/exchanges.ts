@@ -3,27 +3,25 @@ import type { Conversation } from "../recordings/conversation";
 import type { Answer, Message, ToolCall } from "../recordings/message";
 import { remembered } from "../remembered";
 import { firstIndexWhere } from "../text/counting";
+import { byContext, type ByContext } from "./byContext";
 
 export const exchangesOf = remembered((conversation: Conversation) => new Exchanges(conversation));
 
 /** An exchange is a response with the results of its tool calls. A history can be cut only between two. */
 class Exchanges {
-  /** By context: the last position within it at which a cut parts no exchange, not even one that ends later. */
-  private readonly cuts: Uint32Array;
-  /** By context. */
-  private readonly resultCounts: Uint32Array;
+  readonly resultsIn: ByContext;
+  /** The last position within a context at which a cut parts no exchange, not even one that ends later. */
+  private readonly lastCutIn: ByContext;
   private readonly answered = new Set<ToolCall>();
 
   constructor({ contexts, calls }: Conversation) {
-    this.cuts = new Uint32Array(contexts.length);
-    this.resultCounts = new Uint32Array(contexts.length);
+    this.resultsIn = byContext(contexts, ({ message }, earlier) => earlier + answersIn(message).length);
     const continuations = new Set(calls.flatMap(({ response }) => response.slice(1)));
     const positions = new Map<ToolCall, number>();
     // By context: the first position that a later message needs.
     const needed = new Float64Array(contexts.length).fill(Infinity);
-    for (const { id, message, length, previous } of contexts) {
+    for (const { message, length, previous } of contexts) {
       const answers = answersIn(message);
-      this.resultCounts[id] = this.resultsIn(previous) + answers.length;
       for (const part of message.parts) if (part.kind === "call") positions.set(part, length);
       for (const { call } of answers) if (call) this.answered.add(call);
       // A result that names no call answers the message before it.
@@ -34,18 +32,12 @@ class Exchanges {
     for (const { id, previous } of contexts.toReversed()) {
       if (previous) needed[previous.id] = Math.min(needed[previous.id]!, needed[id]!);
     }
-    for (const { id, length, previous } of contexts) {
-      this.cuts[id] = needed[id]! > length ? length : previous ? this.cuts[previous.id]! : 0;
-    }
+    this.lastCutIn = byContext(contexts, ({ id, length }, earlier) => (needed[id]! > length ? length : earlier));
   }
 
   /** `position`, moved back to the start of the exchange that it lies in. */
   cutAt(context: Context, position: number): number {
-    return position > 0 ? this.cuts[context.prefix(position).id]! : 0;
-  }
-
-  resultsIn(context: Context | undefined): number {
-    return context ? this.resultCounts[context.id]! : 0;
+    return position > 0 ? this.lastCutIn(context.prefix(position)) : 0;
   }
 
   /** The position of the message that holds result `number`, counted from 1. Past the end, if there is none. */

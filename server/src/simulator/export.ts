@@ -5,11 +5,12 @@ import { settingAt, withSetting } from "../../../shared/src/settingsTree";
 import type { Exported } from "../../../shared/src/simulatorMessages";
 import type { Conversation } from "../recordings/conversation";
 import type { AgentPolicy, Policy } from "./policy";
-import { policyFields } from "./policyFields";
 import type { CountedRequest } from "./request";
 import { Simulation, type ReplayOptions } from "./simulation";
+import { CLEAR_DEFAULTS } from "./stages/clearToolResults";
 import { roundedDown } from "./stages/dials";
-import type { Counting, Target } from "./targets/target";
+import { SUMMARIZE_DEFAULTS } from "./stages/summarize";
+import type { Counting, FilledPolicy, Target } from "./targets/target";
 
 /** They describe the replay, and ask nothing of a library. */
 const OF_THE_REPLAY: string[] = ["$schema", "counter", "cache", "keep_thinking"] satisfies (keyof Policy)[];
@@ -20,11 +21,12 @@ const MOST_COMPARED = 60;
 
 /** `policy` in the target's own terms, with its sizes in the target's count. `conversations` show how the two compare. */
 export async function exportPolicy(
-  policy: Policy,
+  written: Policy,
   target: Target,
   conversations: readonly Conversation[] = [],
   options: ReplayOptions = {},
 ): Promise<Exported> {
+  const policy = withDefaults(written);
   const sized = await withSizesConverted(policy, target, conversations, options);
   const warnings = [
     ...notCarried(policy, target),
@@ -32,6 +34,15 @@ export async function exportPolicy(
     ...(target.remarks?.(policy) ?? []).filter((remark) => typeof remark === "string"),
   ];
   return { text: target.write(sized.policy, warnings), warnings };
+}
+
+function withDefaults(policy: Policy): FilledPolicy {
+  const { clear_tool_results: clear, summarize } = policy;
+  return {
+    ...policy,
+    clear_tool_results: clear && { ...CLEAR_DEFAULTS, ...clear },
+    summarize: summarize && { ...SUMMARIZE_DEFAULTS, ...summarize },
+  };
 }
 
 function* notCarried(policy: Policy, { title, carries }: Target): Generator<string> {
@@ -43,7 +54,7 @@ function* notCarried(policy: Policy, { title, carries }: Target): Generator<stri
     yield `The policy sets nothing that ${title} has, so the export does nothing.`;
   for (const [key, { only = {} }] of Object.entries(carries)) {
     for (const [setting, value] of keys.has(key) ? Object.entries(only) : []) {
-      const wanted = valueOf(policy, [key, setting]);
+      const wanted = settingAt(policy, [key, setting]);
       if (wanted === value) continue;
       const [theirs, ours] = [value, wanted].map((each) => `${setting}: ${JSON.stringify(each)}`);
       yield `${title} cannot carry ${key}.${ours}. It acts as ${theirs}, so replay that before you ship it.`;
@@ -56,28 +67,22 @@ function keysSetIn(settings: object): string[] {
   return Object.entries(settings).flatMap(([key, value]) => (value != null || key === "guard" ? key : []));
 }
 
-/** As written, else its default if its block is there. */
-function valueOf(policy: Policy, path: string[]): unknown {
-  if (settingAt(policy, path.slice(0, 1)) == null) return undefined;
-  return settingAt(policy, path) ?? policyFields().find((field) => field.path.join() === path.join())?.byDefault;
-}
-
 /** A size does not carry from one counter to another. */
 async function withSizesConverted(
-  policy: Policy,
+  policy: FilledPolicy,
   { title, counting, carries }: Target,
   conversations: readonly Conversation[],
   options: ReplayOptions,
-): Promise<{ policy: Policy; warning?: string }> {
+): Promise<{ policy: FilledPolicy; warning?: string }> {
   const places = [[], ...Object.keys((carries.agents && policy.agents) ?? {}).map((name) => ["agents", name])];
   const sizes = places.flatMap((place) =>
-    counting.sizes.flatMap((setting) => {
-      const path = [...place, ...setting];
-      const tokens = valueOf(policy, path);
-      return typeof tokens === "number" ? { path, key: setting.join("."), tokens } : [];
+    counting.sizes.flatMap((key) => {
+      const path = [...place, ...key.split(".")];
+      const tokens = settingAt(policy, path);
+      return typeof tokens === "number" ? { path, key, tokens } : [];
     }),
   );
-  if (sizes.length === 0 || counting.sameAs.includes(policy.counter ?? "auto")) return { policy };
+  if (sizes.length === 0 || counting.sameAs?.includes(policy.counter ?? "auto")) return { policy };
   const differs = `${title} counts tokens differently from the replay: ${counting.method}.`;
   const { count } = counting;
   const requests = count ? await requestsSent(conversations, policy, options) : [];
@@ -89,8 +94,7 @@ async function withSizesConverted(
     return { policy, warning: `${differs} ${keys} will act at another size.${measure}` };
   }
   const converted = sizes.map((size) => {
-    const needed =
-      count && requests.length > 0 ? leastSize(requests, size.tokens, { ...counting, count }) : share! * size.tokens;
+    const needed = requests.length > 0 ? leastSize(requests, size.tokens, counting) : share! * size.tokens;
     return { ...size, needed: roundedDown(Math.max(1, needed), 3) };
   });
   const figures = converted.map(
@@ -101,7 +105,7 @@ async function withSizesConverted(
       ? "That is measured on your recordings, as --recording does."
       : `That is an estimate from one coding session, for sizes in the provider's tokens.${measure}`;
   return {
-    policy: converted.reduce<Policy>((sized, { path, needed }) => withSetting(sized, path, needed), policy),
+    policy: converted.reduce<FilledPolicy>((sized, { path, needed }) => withSetting(sized, path, needed), policy),
     warning: `${differs} To act where the replay does, the export has ${figures.join(", and ")}. ${basis}`,
   };
 }
@@ -132,11 +136,7 @@ async function requestsSent(
  * What the library would count of a request of `size` tokens, going by the requests near to it. Only their recorded part
  * grows. This is the least such figure, since acting too late does more harm than acting too soon.
  */
-function leastSize(
-  sent: readonly Sent[],
-  size: number,
-  { count, countsPreamble }: Counting & Required<Pick<Counting, "count">>,
-): number {
+function leastSize(sent: readonly Sent[], size: number, { count, countsPreamble }: Counting): number {
   const largest = maxOf(sent, ({ request }) => request.count.tokens);
   const near = sent.filter(({ request }) => request.count.tokens >= NEAR * Math.min(size, largest));
   const every = Math.ceil(near.length / MOST_COMPARED);
@@ -144,7 +144,7 @@ function leastSize(
   return Math.min(
     ...compared.map(({ request, unrecorded }) => {
       const growth = (size - unrecorded) / (request.count.tokens - unrecorded);
-      return growth * count(request) + (countsPreamble ? unrecorded : 0);
+      return growth * count!(request) + (countsPreamble ? unrecorded : 0);
     }),
   );
 }

@@ -37,7 +37,7 @@ export class Pipeline {
     prices: Prices,
   ) {
     const tier = rules.runtime.tier ?? undefined;
-    const scope: StageScope = { measured, agent, tier, prices, strategies, windowOf: (call) => windowOf(rules, call) };
+    const scope: StageScope = { measured, agent, tier, prices, strategies };
     this.reducers = STAGES.flatMap((stage) => {
       const reducer = stage.open(stage.owner === "agent" ? rules.own : rules.runtime, scope);
       return reducer ? { stage: stage.name, reducer } : [];
@@ -60,6 +60,7 @@ export class Pipeline {
     const occasion: Occasion = {
       call,
       recordedTokens: before.count.tokens,
+      window: windowOf(this.rules, call),
       count: (request) =>
         byStrategy ? this.countByStrategy(request, call).then(({ tokens }) => tokens) : countBuiltIn(request).tokens,
     };

@@ -3,7 +3,7 @@ import { settingAt } from "../../../shared/src/settingsTree";
 import { TIER_NAMES } from "../../../shared/src/tiers";
 import { anyCase } from "../text/readSettings";
 import { COUNTER_CHOICES } from "./counters/counter";
-import { flag, hinted, limit, withDefault } from "./settings";
+import { flag, limit, setting, withDefault } from "./settings";
 import { STAGES, stageSettings } from "./stages";
 
 export const DEFAULT_GUARD = { maxPercent: 90, maxRunTokens: 0 };
@@ -20,19 +20,13 @@ const budgets = {
 const switches = {
   enabled: flag("False: nothing is reduced or stopped, and no strategy runs.", true),
   observe: flag("False: the observer strategy is not called.", true),
-  output_token_parameter: anyCase(["max_tokens", "max_completion_tokens", "max_output_tokens"])
-    .nullable()
-    .optional()
-    .describe("The provider's name for the output ceiling. It changes no count."),
-  strategies: hinted(
-    z
-      .string()
-      .min(1)
-      .nullable()
-      .optional()
-      .describe(
-        "A JavaScript module, relative to this file, that exports any of count_tokens, request_transform, tool_selector and observer.",
-      ),
+  output_token_parameter: setting(
+    anyCase(["max_tokens", "max_completion_tokens", "max_output_tokens"]),
+    "The provider's name for the output ceiling. It changes no count.",
+  ),
+  strategies: setting(
+    z.string().min(1),
+    "A JavaScript module, relative to this file, that exports any of count_tokens, request_transform, tool_selector and observer.",
     { placeholder: "path to a module" },
   ),
 };
@@ -43,44 +37,37 @@ const model = {
     .describe(
       "How requests are counted. Default: auto, which is calibrated where there is usage, else the model's tokenizer.",
     ),
-  tier: anyCase(TIER_NAMES)
-    .nullable()
-    .optional()
-    .describe("Sets context_window, memory and tool_limits for a model of this size. Explicit keys win, one by one."),
+  tier: setting(
+    anyCase(TIER_NAMES),
+    "Sets context_window, memory and tool_limits for a model of this size. Explicit keys win, one by one.",
+  ),
 };
 
-const guard = hinted(
-  z
-    .strictObject({
-      maxPercent: withDefault(
-        z.number().min(1).max(100),
-        "Abort when the context reaches this percent of the window.",
-        DEFAULT_GUARD.maxPercent,
-      ),
-      maxRunTokens: withDefault(
-        z.int().min(0).max(10_000_000),
-        "Abort when a run's reported tokens reach this figure. 0 is off.",
-        DEFAULT_GUARD.maxRunTokens,
-      ),
-    })
-    .nullable()
-    .optional()
-    .describe("Aborts a run on the provider's reported usage. Off unless this key is present."),
+const guard = setting(
+  z.strictObject({
+    maxPercent: withDefault(
+      z.number().min(1).max(100),
+      "Abort when the context reaches this percent of the window.",
+      DEFAULT_GUARD.maxPercent,
+    ),
+    maxRunTokens: withDefault(
+      z.int().min(0).max(10_000_000),
+      "Abort when a run's reported tokens reach this figure. 0 is off.",
+      DEFAULT_GUARD.maxRunTokens,
+    ),
+  }),
+  "Aborts a run on the provider's reported usage. Off unless this key is present.",
   { switched: true, onWhenNull: true },
 );
 
-const cache = z
-  .strictObject({
-    read: z.number().min(0).optional().describe("Price of a cached token. Default: the model's, else 0.1."),
-    write: z
-      .number()
-      .min(0)
-      .optional()
-      .describe("Price of a new token. Default: the model's, else 1.25 for Anthropic's and 1 for others."),
-  })
-  .nullable()
-  .optional()
-  .describe("Prompt cache prices, relative to uncached input.");
+const price = z.number().min(0).optional();
+const cache = setting(
+  z.strictObject({
+    read: price.describe("Price of a cached token. Default: the model's, else 0.1."),
+    write: price.describe("Price of a new token. Default: the model's, else 1.25 for Anthropic's and 1 for others."),
+  }),
+  "Prompt cache prices, relative to uncached input.",
+);
 
 /** The settings that are no stage's, by the heading of their controls. */
 export const OTHER_GROUPS: Record<string, z.ZodRawShape> = {
@@ -98,11 +85,10 @@ export const policySchema = z
   .strictObject({
     $schema: z.string().optional().describe("The JSON Schema that an editor checks this file against."),
     ...agentPolicySchema.shape,
-    agents: z
-      .record(z.string(), agentPolicySchema.nullable().describe("This agent's whole policy. Null disables it."))
-      .nullable()
-      .optional()
-      .describe('A whole policy for each named agent, or for "*". A subagent inherits nothing from the top level.'),
+    agents: setting(
+      z.record(z.string(), agentPolicySchema.nullable().describe("This agent's whole policy. Null disables it.")),
+      'A whole policy for each named agent, or for "*". A subagent inherits nothing from the top level.',
+    ),
     ...model,
     ...stageSettings("runtime"),
     guard,

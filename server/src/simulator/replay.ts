@@ -1,19 +1,19 @@
-import { sumOf, maxOf } from "../../../shared/src/collections";
+import { sumOf } from "../../../shared/src/collections";
 import { quantity } from "../../../shared/src/format";
-import { isDispatched } from "../../../shared/src/replay";
-import type {
-  Abort,
-  AgentReport,
-  CallDetail,
-  CallReport,
-  ConversationReport,
-  ReplayReport,
-  SkippedFile,
-  Totals,
-  UsageTotals,
+import {
+  isDispatched,
+  type Abort,
+  type AgentReport,
+  type CallReport,
+  type ConversationReport,
+  type ModelRequest,
+  type ReplayReport,
+  type SkippedFile,
+  type Totals,
+  type UsageTotals,
 } from "../../../shared/src/replay";
-import { replayReport } from "../../../shared/src/replaySummary";
-import type { LostValue } from "../../../shared/src/simulatorMessages";
+import { inputOf, replayReport } from "../../../shared/src/replaySummary";
+import type { OpenedCall } from "../../../shared/src/simulatorMessages";
 import { InputError } from "../errors";
 import { Pace } from "../pace";
 import type { Call, Conversation } from "../recordings/conversation";
@@ -21,7 +21,6 @@ import { RepeatedCalls } from "../recordings/repeatedCalls";
 import { windowOf } from "./agentRules";
 import { Composition } from "./composition";
 import type { CostMeter } from "./cost";
-import { LossIndex } from "./loss/lost";
 import { placesOfLoss } from "./loss/lostValues";
 import { commonestModel } from "./measured";
 import type { Policy } from "./policy";
@@ -30,7 +29,7 @@ import { requestDiff } from "./requestDiff";
 import { Simulation, type ReplayOptions, type Step } from "./simulation";
 import { STAGES } from "./stages";
 import { callStrategy, describeThrown } from "./strategies";
-import { absentAgents, Warnings } from "./warnings";
+import { absentAgents, warningsOf } from "./warnings";
 
 /** Conversations as they are read, and the files that could not be. */
 export interface ConversationSource {
@@ -44,8 +43,11 @@ export interface Replayable {
   progress: (share: number) => void;
 }
 
-export interface InspectedCall extends CallDetail {
-  lost: LostValue[];
+/** It holds the recording's text. */
+export interface InspectedCall extends OpenedCall {
+  report: CallReport;
+  before: ModelRequest;
+  after: ModelRequest;
   diff(): string;
 }
 
@@ -77,7 +79,7 @@ export async function replay(
   const simulation = await Simulation.start(conversation, policy, options);
   const { counter } = simulation.measured;
   const composition = new Composition(simulation.measured);
-  const warnings = new Warnings(simulation);
+  const observerFailures: string[] = [];
   const saved = new Map(STAGES.map(({ name }) => [name, 0]));
   const calls: CallReport[] = [];
   const aborts: Abort[] = [];
@@ -89,8 +91,13 @@ export async function replay(
       composition.add(step.call, prepared);
       for (const { stage, tokens } of prepared.savings) saved.set(stage, saved.get(stage)! + tokens);
     }
-    return pipeline.strategies.has("observer") ? observe(step, warnings) : undefined;
+    return pipeline.strategies.has("observer") ? observe(step, observerFailures) : undefined;
   });
+  const warnings = warningsOf(simulation);
+  if (observerFailures.length > 0)
+    warnings.push(
+      `The observer failed on ${quantity(observerFailures.length, "call")}, first on ${observerFailures[0]}`,
+    );
   const countedByStrategy = [...simulation.pipelines.values()].some(({ strategies }) => strategies.has("count_tokens"));
   return {
     path: conversation.path,
@@ -109,7 +116,7 @@ export async function replay(
     unpriced: [...simulation.cost.unpriced],
     saved_by_stage: Object.fromEntries([...saved].map(([stage, tokens]) => [stage, Math.round(tokens)])),
     composition: composition.shares(),
-    warnings: warnings.all(),
+    warnings,
   };
 }
 
@@ -124,13 +131,12 @@ export async function inspectCall(
   const call = calls[number - 1];
   if (!call) throw new InputError(`${path}: there is no call ${number}, as it has ${quantity(calls.length, "call")}`);
   const simulation = await Simulation.start(conversation, policy, options);
-  const { report, prepared } = await simulation.run((step) => (step.call === call ? "stop" : undefined));
+  const { report, prepared, lost = [] } = await simulation.run((step) => (step.call === call ? "stop" : undefined));
   const composition = new Composition(simulation.measured);
   composition.add(call, prepared);
-  const losses = report.lost.length > 0 && (await LossIndex.of(conversation, new Pace(options), 1));
   return {
     report,
-    lost: losses ? placesOfLoss(losses.lost(call, prepared), prepared) : [],
+    lost: placesOfLoss(lost, prepared),
     before: writeRequest(prepared.before, conversation, call),
     after: writeRequest(prepared.after, conversation, call),
     composition: composition.shares(),
@@ -138,25 +144,20 @@ export async function inspectCall(
   };
 }
 
-async function observe({ pipeline, report }: Step, warnings: Warnings): Promise<void> {
+async function observe({ pipeline, report }: Step, failures: string[]): Promise<void> {
   if (pipeline.rules.own.observe === false) return;
   const { lost: _content, ...withoutContent } = report;
   try {
     await callStrategy(pipeline.strategies.module.observer!, withoutContent);
   } catch (error) {
-    warnings.noteObserverFailure(report.call, describeThrown(error));
+    failures.push(`call ${report.call}: ${describeThrown(error)}`);
   }
 }
 
 function totalsOf(calls: readonly CallReport[], cost: CostMeter): Totals {
   const dispatched = calls.filter(isDispatched);
-  const before = (call: CallReport): number => call.input_before.tokens;
-  const after = (call: CallReport): number => call.input_after.tokens;
   return {
-    input_before: sumOf(dispatched, before),
-    input_after: sumOf(dispatched, after),
-    peak_before: maxOf(dispatched, before),
-    peak_after: maxOf(dispatched, after),
+    ...inputOf(dispatched),
     cost_before: Math.round(cost.before.tokens),
     cost_after: Math.round(cost.after.tokens),
     dollars_before: cost.isPriced ? cost.before.dollars : null,

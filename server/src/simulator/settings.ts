@@ -11,9 +11,20 @@ export function hinted<Schema extends z.ZodType>(schema: Schema, hints: ControlH
   return schema;
 }
 
-/** A whole number, or null for no limit. */
-export function limit(description: string, least = 1): z.ZodOptional<z.ZodNullable<z.ZodInt>> {
-  return z.int().min(least).nullable().optional().describe(description);
+type Nullish<Schema extends z.ZodType> = z.ZodOptional<z.ZodNullable<Schema>>;
+
+/** One that may be left out, or be null. */
+export function setting<Schema extends z.ZodType>(
+  schema: Schema,
+  description: string,
+  hints: ControlHints = {},
+): Nullish<Schema> {
+  return hinted(schema.nullish().describe(description), hints);
+}
+
+/** A whole number from 1, or null for no limit. */
+export function limit(description: string, hints?: ControlHints): Nullish<z.ZodInt> {
+  return setting(z.int().min(1), description, hints);
 }
 
 export function flag(description: string, byDefault: boolean): z.ZodOptional<z.ZodBoolean> {
@@ -32,8 +43,8 @@ export function withDefault<Schema extends z.ZodType<number | boolean>>(
 export function block<Shape extends z.ZodRawShape>(
   description: string,
   shape: Shape,
-): z.ZodOptional<z.ZodNullable<z.ZodObject<Shape, z.core.$strict>>> {
-  return hinted(z.strictObject(shape).nullable().optional().describe(description), { switched: true });
+): Nullish<z.ZodObject<Shape, z.core.$strict>> {
+  return setting(z.strictObject(shape), description, { switched: true });
 }
 
 /** The size of a request at which a stage acts. */

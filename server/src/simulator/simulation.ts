@@ -1,5 +1,5 @@
 import { getOrMake, sumOf } from "../../../shared/src/collections";
-import type { Abort, CallReport, Phase } from "../../../shared/src/replay";
+import type { Abort, CallReport } from "../../../shared/src/replay";
 import { Pace, type Control } from "../pace";
 import type { Prices } from "../prices/prices";
 import type { AgentPrompt, Call, Conversation } from "../recordings/conversation";
@@ -9,6 +9,7 @@ import { CostMeter } from "./cost";
 import { tokenScale } from "./counters/tokens";
 import { Guard } from "./guard";
 import { LossIndex } from "./loss/lost";
+import type { UsedValue } from "./loss/usedValues";
 import { counterName, Measured } from "./measured";
 import { Pipeline, type PreparedCall } from "./pipeline";
 import type { Policy } from "./policy";
@@ -30,6 +31,7 @@ export interface Step {
   pipeline: Pipeline;
   prepared: PreparedCall;
   report: CallReport;
+  lost?: UsedValue[];
   abort?: Abort;
 }
 
@@ -97,7 +99,7 @@ export class Simulation {
     report.model_calls = modelCalls;
     report.exceeded = exceeded.map(({ budget }) => budget);
     report.violation = violation ?? null;
-    report.phase = phaseOf(call, violation !== undefined);
+    report.phase = violation ? "blocked" : call.failed ? "error" : "after";
     if (violation) {
       run.stopped = true;
       return { call, pipeline, prepared, report };
@@ -106,15 +108,16 @@ export class Simulation {
     this.cost.add(call, prepared);
     const ceiling = outputCeiling(pipeline.rules.own, after.preamble.settings);
     report.output_cut = ceiling < Infinity && outputOf(call) > ceiling;
+    let lost: UsedValue[] | undefined;
     if (after !== before && call.toolCalls.length > 0) {
       this.lossIndex ??= await LossIndex.of(conversation, this.pace, progress);
-      const lost = this.lossIndex.lost(call, prepared);
+      lost = this.lossIndex.lost(call, prepared);
       if (lost.length > 0) report.lost = [...new Set(lost.map(({ text, quote }) => quote ?? text))];
       report.lost_quotes = lost.filter(({ quote }) => quote).length;
     }
     const abort = run.guard.check(call, before.count.tokens - after.count.tokens, pipeline);
     run.stopped = abort !== undefined;
-    return { call, pipeline, prepared, report, abort };
+    return { call, pipeline, prepared, report, lost, abort };
   }
 
   private pipelineFor(agent: string): Pipeline {
@@ -155,11 +158,6 @@ function describeCall(call: Call, { before, after }: PreparedCall, earlierCalls:
     cached_input_tokens: usage?.cacheRead ?? null,
     reasoning_tokens: usage?.reasoning ?? null,
   };
-}
-
-function phaseOf(call: Call, blocked: boolean): Phase {
-  if (blocked) return "blocked";
-  return call.failed ? "error" : "after";
 }
 
 /** The provider's figure or, where that is missing or may be a placeholder, the tokens of the recorded response. */

@@ -3,7 +3,7 @@ import { formatDollars, formatNumber, formatPercent, quantity } from "../../../.
 import { isDispatched } from "../../../../shared/src/replay";
 import { titleOfPromptPart } from "../../../../shared/src/promptParts";
 import type { ConversationReport, ReplayReport, ReplaySummary } from "../../../../shared/src/replay";
-import { byWarning, mergeShares, savingsOf } from "../../../../shared/src/replaySummary";
+import { mergeShares, savingsOf, warningsIn } from "../../../../shared/src/replaySummary";
 import { describeCost, describeCounters, headline } from "../../../../shared/src/replayWords";
 import { withTotals } from "../../../../shared/src/shownReport";
 import { colors, printable } from "../terminal";
@@ -46,12 +46,9 @@ export function replayAsText(report: ReplayReport, { observing }: { observing: b
 
 /** Each warning once, however many conversations have it. */
 export function describeWarnings(reports: readonly ConversationReport[]): string[] {
-  const lines = [...byWarning(reports)]
-    .sort((a, b) => b[1].length - a[1].length)
-    .map(([warning, [first, ...others]]) => {
-      const where = others.length > 0 ? quantity(others.length + 1, "conversation") : conversationName(first!, reports);
-      return printable(warning) + (reports.length > 1 ? ` (${where})` : "");
-    });
+  const lines = warningsIn(reports, (report) => conversationName(report, reports))
+    .sort((a, b) => b.count - a.count)
+    .map(({ text }) => printable(text));
   const rest = lines.length - MOST_ROWS;
   return rest > 1 ? [...lines.slice(0, MOST_ROWS), `${rest} more are in --format json.`] : lines;
 }
@@ -122,11 +119,7 @@ function change(before: number, after: number): string {
 }
 
 function savings(summary: ReplaySummary): string[] {
-  const rows = savingsOf(summary).map(([stage, saved]) => [
-    stage,
-    formatNumber(saved),
-    `${saved < 0 ? "adds " : ""}${formatPercent(Math.abs(saved), summary.totals.input_before)}`,
-  ]);
+  const rows = savingsOf(summary).map(({ stage, saved, share }) => [stage, formatNumber(saved), share]);
   return titled("Tokens saved, by setting", table(rows));
 }
 

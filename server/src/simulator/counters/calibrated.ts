@@ -1,10 +1,10 @@
 import type { CounterFit } from "../../../../shared/src/replay";
-import type { Context } from "../../recordings/context";
 import { usesAnthropic, type Call, type Conversation, type Preamble } from "../../recordings/conversation";
 import { tokenizerFor, tokenizerOfModel, type TokenizerName } from "../../text/tokenizers";
-import type { Counter, Scale } from "./counter";
+import { byContext, type ByContext } from "../byContext";
+import type { Counter } from "./counter";
 import { fitDrift, fitRates, type Rates, type Step } from "./fit";
-import { Reasoning } from "./reasoning";
+import { unseenReasoning } from "./reasoning";
 import { FRAMING_TOKENS, tokenScale } from "./tokens";
 
 /** Anthropic's tool calls carry more framing. */
@@ -22,27 +22,34 @@ export function calibratedEncoding({ calls }: Conversation): TokenizerName {
 
 /** Takes the provider's figure where a call has one, and learns from those calls how to price everything else. */
 export function calibratedCounter(conversation: Conversation, preambleOf: (call: Call) => Preamble): Counter {
-  const recording = new Sizes(conversation, preambleOf);
+  const encoding = calibratedEncoding(conversation);
+  const text = tokenScale(encoding, 1, 0);
+  const inMessages = byContext(conversation.contexts, ({ message }, earlier) => earlier + text.message(message));
+  const sizes: Sizes = {
+    conversation,
+    tokens: (call) => text.preamble(preambleOf(call)).total + inMessages(call.context),
+    reasoning: unseenReasoning(conversation, tokenizerFor(encoding)),
+  };
   const reported = conversation.calls.filter(reportedSize);
-  const model = new Calibration(recording, reported);
+  const model = new Calibration(sizes, reported);
   const { scale, perMessage } = model.rates;
   return {
     name: "calibrated",
-    scale: tokenScale(calibratedEncoding(conversation), scale, perMessage),
+    scale: tokenScale(encoding, scale, perMessage),
     fit: {
-      tokenizer: calibratedEncoding(conversation),
+      tokenizer: encoding,
       reported_calls: reported.length,
       overhead: Math.round(model.overhead(conversation.calls[0]!)),
       per_message: rounded(perMessage, 1),
       scale: rounded(scale, 3),
-      error: heldOutError(recording, reported),
+      error: heldOutError(sizes, reported),
     },
     overhead: (call) => model.overhead(call),
     count(call, original, reduced, firstKept, thinkingGone) {
       const before = reportedSize(call) ?? model.predict(call);
       if (reduced === original) return { tokens: before, estimated: !reportedSize(call) };
       const overhead = model.overhead(call) < before ? model.overhead(call) : 0;
-      const unseen = Math.max(0, recording.reasoning.beyondText({ ...call, context: thinkingGone }));
+      const unseen = Math.max(0, sizes.reasoning({ ...call, context: thinkingGone }));
       const messages = Math.max(0, before - overhead - unseen);
       const unexplained = messages - original;
       // What the fit cannot explain goes when the turn in which it appeared goes. A shortfall is spread evenly.
@@ -55,36 +62,21 @@ export function calibratedCounter(conversation: Conversation, preambleOf: (call:
   };
 }
 
-/** Each request's text, in our tokens. */
-class Sizes {
-  readonly reasoning: Reasoning;
-  private readonly text: Scale;
-  private readonly totals: Float64Array;
-
-  constructor(
-    readonly conversation: Conversation,
-    private readonly preambleOf: (call: Call) => Preamble,
-  ) {
-    const encoding = calibratedEncoding(conversation);
-    this.text = tokenScale(encoding, 1, 0);
-    this.reasoning = new Reasoning(conversation, tokenizerFor(encoding));
-    this.totals = new Float64Array(conversation.contexts.length);
-    for (const { id, previous, message } of conversation.contexts) {
-      this.totals[id] = (previous ? this.totals[previous.id]! : 0) + this.text.message(message);
-    }
-  }
-
-  tokens(call: Call): number {
-    return this.text.preamble(this.preambleOf(call)).total + (call.context ? this.totals[call.context.id]! : 0);
-  }
+/** What the recording tells of each request, in our tokens. */
+interface Sizes {
+  conversation: Conversation;
+  /** Its text. */
+  tokens(call: Call): number;
+  /** What reasoning adds to that. */
+  reasoning(call: Call): number;
 }
 
 /** What the `reported` calls teach. It reads no other call's usage, so it can be tested on the others. */
 class Calibration {
   readonly rates: Rates;
+  /** How far the provider's figure is from the fit, going by the nearest reported call within the context. */
+  readonly unexplained: ByContext;
   private readonly overheads = new Map<string, number>();
-  /** By context: how far the provider's figure is from the fit, going by the nearest reported call within it. */
-  private readonly misses: Float64Array;
 
   constructor(
     private readonly sizes: Sizes,
@@ -103,21 +95,15 @@ class Calibration {
       this.overheads.set(call.agent, Math.max(0, Math.min(known ?? Infinity, this.surplus(call))));
     }
     const callAt = new Map(reported.map((call) => [call.context, call]));
-    this.misses = new Float64Array(conversation.contexts.length);
-    for (const context of conversation.contexts) {
+    this.unexplained = byContext(conversation.contexts, (context, earlier) => {
       const call = callAt.get(context);
-      const expected = this.unexplained(context.previous) + drift;
-      this.misses[context.id] = call ? this.surplus(call) - this.overhead(call) : expected;
-    }
+      return call ? this.surplus(call) - this.overhead(call) : earlier + drift;
+    });
   }
 
   /** Each agent has a prompt and tools of its own. One with no reported call is taken to be like the first. */
   overhead({ agent }: Call): number {
     return this.overheads.get(agent) ?? this.overheads.values().next().value ?? 0;
-  }
-
-  unexplained(context: Context | undefined): number {
-    return context ? this.misses[context.id]! : 0;
   }
 
   predict(call: Call): number {
@@ -126,9 +112,7 @@ class Calibration {
 
   private priced(call: Call): number {
     const { scale, perMessage } = this.rates;
-    return (
-      scale * this.sizes.tokens(call) + perMessage * (call.context?.length ?? 0) + this.sizes.reasoning.beyondText(call)
-    );
+    return scale * this.sizes.tokens(call) + perMessage * (call.context?.length ?? 0) + this.sizes.reasoning(call);
   }
 
   private surplus(call: Call): number {
@@ -144,10 +128,7 @@ class Calibration {
       return {
         tokens: this.sizes.tokens(call) - this.sizes.tokens(last),
         messages: call.context.length - last.context.length,
-        reported:
-          reportedSize(call)! -
-          reportedSize(last)! -
-          (this.sizes.reasoning.beyondText(call) - this.sizes.reasoning.beyondText(last)),
+        reported: reportedSize(call)! - reportedSize(last)! - (this.sizes.reasoning(call) - this.sizes.reasoning(last)),
       };
     });
   }

@@ -3,6 +3,7 @@ import { asText, objectsIn } from "../../recordings/json/values";
 import { charactersLeftOut } from "../../recordings/media";
 import type { Message } from "../../recordings/message";
 import type { Tokenizer } from "../../text/tokenizers";
+import { byContext } from "../byContext";
 
 /** Ciphertext is a fixed envelope and then grows evenly with the reasoning, as measured on public recordings. */
 const OPENAI_CIPHERTEXT = { envelope: 940, charsPerToken: 5.65 };
@@ -15,27 +16,16 @@ function keepsReasoning(model = ""): boolean {
   );
 }
 
-/** What a model's reasoning adds to a prompt beyond the text that the recording shows of it. */
-export class Reasoning {
-  /** By context: all of it, what is shown of it, and all of it in the last turn. */
-  private readonly sums: Record<"whole" | "shown" | "inTurn", Float64Array>;
-
-  constructor({ contexts }: Conversation, tokenizer: Tokenizer) {
-    const zeros = (): Float64Array => new Float64Array(contexts.length);
-    const sums = (this.sums = { whole: zeros(), shown: zeros(), inTurn: zeros() });
-    for (const { id, previous, message } of contexts) {
-      const { whole, shown } = reasoningIn(message, tokenizer);
-      sums.whole[id] = whole + (previous ? sums.whole[previous.id]! : 0);
-      sums.shown[id] = shown + (previous ? sums.shown[previous.id]! : 0);
-      sums.inTurn[id] = whole + (previous && !message.startsTurn ? sums.inTurn[previous.id]! : 0);
-    }
-  }
-
-  /** Below zero where the recording shows reasoning that the provider has dropped. */
-  beyondText({ context, model }: Call): number {
-    if (!context) return 0;
-    return this.sums[keepsReasoning(model) ? "whole" : "inTurn"][context.id]! - this.sums.shown[context.id]!;
-  }
+/**
+ * What a model's reasoning adds to a call's prompt beyond the text that the recording shows of it. Below zero where the
+ * recording shows reasoning that the provider has dropped.
+ */
+export function unseenReasoning({ contexts }: Conversation, tokenizer: Tokenizer): (call: Call) => number {
+  const own = contexts.map(({ message }) => reasoningIn(message, tokenizer));
+  const whole = byContext(contexts, ({ id }, earlier) => own[id]!.whole + earlier);
+  const shown = byContext(contexts, ({ id }, earlier) => own[id]!.shown + earlier);
+  const inTurn = byContext(contexts, ({ id, message }, earlier) => own[id]!.whole + (message.startsTurn ? 0 : earlier));
+  return ({ context, model }) => (keepsReasoning(model) ? whole(context) : inTurn(context)) - shown(context);
 }
 
 function reasoningIn({ role, raw }: Message, tokenizer: Tokenizer): { whole: number; shown: number } {

@@ -10,6 +10,7 @@ const LEAST_SEEN = 20;
 
 /** Each lost value with the last place that held it, under the heading that the request's diff gives that place. */
 export function placesOfLoss(lost: UsedValue[], { before, after }: PreparedCall): LostValue[] {
+  if (lost.length === 0) return [];
   const fates = [...fatesOf(before, after)];
   return lost.map(({ text, quote }) => {
     const { heading, kept } = fates.findLast(({ original }) => original && holds(original, text)) ?? {};

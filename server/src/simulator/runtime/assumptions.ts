@@ -22,8 +22,13 @@ export interface Assumptions {
 export type Cases<Value> = Record<"expected" | "low" | "high", Value>;
 
 export const EXPECTED: Assumptions = {
-  ...{ summary: 4000, isSummaryCached: true, keeps: { tokens: 11_000, share: 0 } },
-  ...{ readAgain: 13_000, catchUpCalls: 2, fetchedBack: 0.25, hourMisses: 0.14 },
+  summary: 4000,
+  isSummaryCached: true,
+  keeps: { tokens: 11_000, share: 0 },
+  readAgain: 13_000,
+  catchUpCalls: 2,
+  fetchedBack: 0.25,
+  hourMisses: 0.14,
 };
 const LOW = {
   ...EXPECTED,

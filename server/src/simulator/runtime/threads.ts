@@ -23,10 +23,8 @@ export function threadsOf(
   return billed.map((calls, thread) => {
     const largest = maxOf(calls, ([{ usage }]) => usage!.input);
     const sized = calls.map(([call, number], index): SizedCall => {
-      const [{ input, cacheRead = 0, cacheWrite = 0, cacheWriteHour = 0, output = 0 }, last] = [
-        call.usage!,
-        calls[index - 1]?.[0],
-      ];
+      const { input, cacheRead = 0, cacheWrite = 0, cacheWriteHour = 0, output = 0 } = call.usage!;
+      const last = calls[index - 1]?.[0];
       const isRequested =
         call.restart === "compaction" &&
         (call.asked?.some(({ name }) => name === "compact") || (last?.usage!.input ?? 0) < NEARLY_FULL * largest);

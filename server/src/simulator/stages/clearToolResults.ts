@@ -55,18 +55,18 @@ export const clearToolResults: Stage<typeof settings, "agent"> = {
       input: (call) => inputs && !exclude.includes(call.name) && exchanges.isAnswered(call),
     };
     const edit = measured.sharedEdit(["clear_tool_results", inputs, exclude], (message) => cleared(message, choice));
-    const clearing = new Clearing(exchanges, choice, edit);
+    const clearFirst = clearing(exchanges, choice, edit);
     const counts = new Lasting<number>();
     return {
       async reduce(whole, occasion) {
         const { context } = occasion.call;
         if (!context) return whole;
         const earlier = sticky ? (counts.at(context) ?? 0) : 0;
-        const request = withHistory(whole, clearing.ofFirst(earlier, whole.history, context));
+        const request = withHistory(whole, clearFirst(earlier, whole.history, context));
         const count = exchanges.resultsIn(context) - keep;
         if (count <= earlier || (await occasion.count(request)) < trigger) return request;
         if (sticky) counts.set(context, count);
-        return withHistory(whole, clearing.ofFirst(count, whole.history, context));
+        return withHistory(whole, clearFirst(count, whole.history, context));
       },
       *warnings() {
         const unknown = exclude.filter((name) => !toolsIn(measured.conversation).includes(name));
@@ -87,19 +87,12 @@ interface Choice {
   input(call: ToolCall): boolean;
 }
 
-class Clearing {
-  constructor(
-    private readonly exchanges: Exchanges,
-    private readonly choice: Choice,
-    private readonly edit: MessageEdit,
-  ) {}
-
-  /** `history` with the first `count` results of `context` cleared. */
-  ofFirst(count: number, history: History, context: Context): History {
+/** Gives `history` with the first `count` results of `context` cleared. */
+function clearing(exchanges: Exchanges, choice: Choice, edit: MessageEdit) {
+  return (count: number, history: History, context: Context): History => {
     if (count === 0) return history;
-    const { exchanges, choice } = this;
     const cut = exchanges.cutAt(context, exchanges.positionOfResult(context, count + 1) - 1);
-    const older = history.edited(this.edit, cut);
+    const older = history.edited(edit, cut);
     const left = count - (cut > 0 ? exchanges.resultsIn(context.prefix(cut)) : 0);
     if (left === 0) return older;
 
@@ -112,7 +105,7 @@ class Clearing {
       input: (call) => calls.has(call) && choice.input(call),
     };
     return older.editedOnce((message) => cleared(message, some), cut, end);
-  }
+  };
 }
 
 function cleared(message: Message, choice: Choice): Message {

@@ -4,25 +4,21 @@ import { spliced } from "../../recordings/json/scan";
 import { rewrite, type Message } from "../../recordings/message";
 import type { Span } from "../../text/sourceText";
 import type { MessageEdit } from "../ledger";
-import { limit } from "../settings";
+import { setting } from "../settings";
 import { TIER_SETTINGS } from "../tiers";
 import { editing, type Occasion, type Reducer, type Stage, type StageScope } from "./stage";
 
 const settings = {
-  memory: z
-    .strictObject({
-      top_k: limit("Keep this many <memory> elements of each <relevant-memories> block.", 0),
-      skip_below_headroom: z
-        .number()
-        .min(0)
-        .max(100)
-        .nullable()
-        .optional()
-        .describe("After the first turn, drop a turn's block if less than this percent of the window is free."),
-    })
-    .nullable()
-    .optional()
-    .describe("Limits on recalled memories."),
+  memory: setting(
+    z.strictObject({
+      top_k: setting(z.int().min(0), "Keep this many <memory> elements of each <relevant-memories> block."),
+      skip_below_headroom: setting(
+        z.number().min(0).max(100),
+        "After the first turn, drop a turn's block if less than this percent of the window is free.",
+      ),
+    }),
+    "Limits on recalled memories.",
+  ),
 };
 
 export const memory: Stage<typeof settings, "runtime"> = {
@@ -33,7 +29,7 @@ export const memory: Stage<typeof settings, "runtime"> = {
   open({ memory }, scope) {
     const topK = memory?.top_k === undefined ? scope.tier && TIER_SETTINGS[scope.tier].topK : memory.top_k;
     const keepTop = (message: Message): Message => (topK == null ? message : keepTopMemories(message, topK));
-    if (memory?.skip_below_headroom != null) return skipping(memory.skip_below_headroom, keepTop, scope);
+    if (memory?.skip_below_headroom != null) return skipping(memory.skip_below_headroom, keepTop);
     return topK == null
       ? undefined
       : suggestingToSkip(editing(scope.measured.sharedEdit(["memory", topK], keepTop)), scope);
@@ -41,7 +37,7 @@ export const memory: Stage<typeof settings, "runtime"> = {
 };
 
 /** A turn's first request decides for all of the turn's messages, and for good. */
-function skipping(headroom: number, otherwise: MessageEdit, scope: StageScope): Reducer {
+function skipping(headroom: number, otherwise: MessageEdit): Reducer {
   let turn = { run: 0, skipped: false };
   let lackedWindow = false;
   const seen = new Set<Context>();
@@ -53,7 +49,7 @@ function skipping(headroom: number, otherwise: MessageEdit, scope: StageScope): 
     ...edits,
     reduce(request, occasion) {
       const { run, context } = occasion.call;
-      const free = percentFree(occasion, scope);
+      const free = percentFree(occasion);
       lackedWindow ||= free === undefined;
       if (free !== undefined && run !== turn.run) turn = { run, skipped: run > 1 && free < headroom };
       const spared = context && turn.skipped ? messagesBeforeLatestTurn(context) : Infinity;
@@ -74,7 +70,7 @@ function suggestingToSkip(reducer: Reducer, scope: StageScope): Reducer {
   return {
     ...reducer,
     reduce(request, occasion) {
-      wasTight ||= occasion.call.run > 1 && (percentFree(occasion, scope) ?? 100) < suggested;
+      wasTight ||= occasion.call.run > 1 && (percentFree(occasion) ?? 100) < suggested;
       return reducer.reduce(request, occasion);
     },
     *warnings() {
@@ -84,8 +80,7 @@ function suggestingToSkip(reducer: Reducer, scope: StageScope): Reducer {
   };
 }
 
-function percentFree({ call, recordedTokens }: Occasion, scope: StageScope): number | undefined {
-  const window = scope.windowOf(call);
+function percentFree({ window, recordedTokens }: Occasion): number | undefined {
   return window ? ((window - recordedTokens) * 100) / window : undefined;
 }
 

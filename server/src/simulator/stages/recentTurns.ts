@@ -1,14 +1,13 @@
 import type { Context } from "../../recordings/context";
 import { withHistory } from "../request";
-import { hinted, limit } from "../settings";
+import { limit } from "../settings";
 import { descending } from "./dials";
 import type { Stage } from "./stage";
 
 const settings = {
-  keep_recent_turns: hinted(
-    limit("Drop everything before the Nth last human turn, except system and developer messages."),
-    { stops: [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100] },
-  ),
+  keep_recent_turns: limit("Drop everything before the Nth last human turn, except system and developer messages.", {
+    stops: [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100],
+  }),
 };
 
 export const recentTurns: Stage<typeof settings, "agent"> = {

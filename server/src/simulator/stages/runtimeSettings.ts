@@ -16,7 +16,7 @@ import { assumptionsFor } from "../runtime/assumptions";
 import { replaySizes } from "../runtime/replaySizes";
 import type { ResultCap, RuntimeSettings } from "../runtime/sizes";
 import { ratesByModel, threadsOf } from "../runtime/threads";
-import { block, hinted, limit } from "../settings";
+import { block, limit } from "../settings";
 import { sizesWithin } from "./dials";
 import { Lasting } from "./lasting";
 import type { Stage } from "./stage";
@@ -24,10 +24,9 @@ import { cutToolResults } from "./toolResultChars";
 
 const settings = {
   runtime: block("The settings of the coding agent that made the recording, replayed as a plan replays them.", {
-    compact_at: hinted(
-      limit("Compact when a prompt reaches this size. A recorded compaction below it is taken back."),
-      { requestSize: true },
-    ),
+    compact_at: limit("Compact when a prompt reaches this size. A recorded compaction below it is taken back.", {
+      requestSize: true,
+    }),
     cache_life: anyCase(["5m", "1h"]).optional().describe("How long the main agent's prompt is cached."),
     shell_chars: limit("Cap on the characters of a shell command's output."),
     read_tokens: limit("Cap on the tokens of a file that is read."),

@@ -32,7 +32,6 @@ export interface StageScope {
   tier?: Tier;
   prices: Prices;
   strategies: AgentStrategies;
-  windowOf(call: Call): number | undefined;
 }
 
 /** A stage at work. It gets one agent's calls in order. */
@@ -49,6 +48,7 @@ export interface Occasion {
   call: Call;
   /** The tokens of the call's request as recorded. */
   recordedTokens: number;
+  window: number | undefined;
   /** With the policy's counter. */
   count(request: Request): number | Promise<number>;
 }

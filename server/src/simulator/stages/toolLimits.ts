@@ -9,7 +9,7 @@ import { asObject, leavesOf, valueAt } from "../../recordings/json/values";
 import { argumentsOf, rewrite, toolOf, type Message, type ResultPart } from "../../recordings/message";
 import { offsetAfterBytes, offsetAfterChars, offsetAfterLines } from "../../text/counting";
 import { globMatcher } from "../../text/globs";
-import { flag, limit } from "../settings";
+import { flag, limit, setting } from "../settings";
 import { TIER_SETTINGS } from "../tiers";
 import { editing, type Stage } from "./stage";
 import { toolsIn } from "./toolSelection";
@@ -23,11 +23,10 @@ const toolLimitSchema = z.strictObject({
 });
 
 const settings = {
-  tool_limits: z
-    .record(z.string().min(1).max(1000), toolLimitSchema.nullable().describe("This tool's limits. Null lifts them."))
-    .nullable()
-    .optional()
-    .describe("Limits on tool results, by tool name or glob."),
+  tool_limits: setting(
+    z.record(z.string().min(1).max(1000), toolLimitSchema.nullable().describe("This tool's limits. Null lifts them.")),
+    "Limits on tool results, by tool name or glob.",
+  ),
 };
 
 export const toolLimits: Stage<typeof settings, "runtime"> = {

@@ -1,7 +1,7 @@
 import { mapStrings, valueAt } from "../../recordings/json/values";
 import { rewrite, type Message } from "../../recordings/message";
 import { countChars, offsetAfterChars } from "../../text/counting";
-import { hinted, limit } from "../settings";
+import { limit } from "../settings";
 import { descending } from "./dials";
 import { editing, type Stage } from "./stage";
 
@@ -10,7 +10,7 @@ const MARKER = "…[truncated]";
 const FEWEST_USEFUL_CHARS = 100;
 
 const settings = {
-  max_tool_result_chars: hinted(limit("Cut each text in a tool result to this many characters, marker included."), {
+  max_tool_result_chars: limit("Cut each text in a tool result to this many characters, marker included.", {
     stops: [100, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 12_000, 20_000, 50_000],
   }),
 };

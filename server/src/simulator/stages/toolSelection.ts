@@ -3,18 +3,13 @@ import { listed } from "../../../../shared/src/format";
 import type { Conversation, Preamble } from "../../recordings/conversation";
 import { asText, valueAt } from "../../recordings/json/values";
 import { remembered } from "../../remembered";
-import { hinted } from "../settings";
+import { setting } from "../settings";
 import type { Stage } from "./stage";
 
 const settings = {
-  allowed_tools: hinted(
-    z
-      .array(z.string().min(1))
-      .nullable()
-      .optional()
-      .describe("Send only these tools' descriptors, in their original order."),
-    { placeholder: "all; or a, b, c" },
-  ),
+  allowed_tools: setting(z.array(z.string().min(1)), "Send only these tools' descriptors, in their original order.", {
+    placeholder: "all; or a, b, c",
+  }),
 };
 
 export const toolSelection: Stage<typeof settings, "agent"> = {

@@ -1,6 +1,6 @@
 import { sumOf } from "../../../../shared/src/collections";
 import { argumentsOf, type Part } from "../../recordings/message";
-import { CLEARED, CLEAR_DEFAULTS } from "../stages/clearToolResults";
+import { CLEARED } from "../stages/clearToolResults";
 import { BINDS_THINKING } from "../stages/outdatedThinking";
 import { source, textList } from "./code";
 import { sumOverMessages, type Target } from "./target";
@@ -12,15 +12,14 @@ export const aiSdk: Target = {
   carries: { clear_tool_results: {} },
   counting: {
     method: "a quarter of the messages' characters, without the system prompt and the tools",
-    sizes: [["clear_tool_results", "trigger_tokens"]],
-    sameAs: [],
+    sizes: ["clear_tool_results.trigger_tokens"],
     count: sumOverMessages(({ parts }) => sumOf(parts, (part) => counted(part).length) / 4),
     usualShare: 0.71,
   },
-  write({ clear_tool_results: written }, notes) {
+  write({ clear_tool_results: clear }, notes) {
     const usage = "// generateText({ model, tools, prepareStep }), and the same for streamText and ToolLoopAgent.";
-    if (!written) return source("//", notes, [usage, "export const prepareStep = () => ({});"]);
-    const { trigger_tokens: trigger, keep, inputs, exclude, sticky } = { ...CLEAR_DEFAULTS, ...written };
+    if (!clear) return source("//", notes, [usage, "export const prepareStep = () => ({});"]);
+    const { trigger_tokens: trigger, keep, inputs, exclude, sticky } = clear;
     return source("//", notes, [
       `const TRIGGER_TOKENS = ${trigger};
 const KEEP = ${keep};

@@ -1,6 +1,5 @@
 import { asJson, formatNumber } from "../../../../shared/src/format";
 import { InputError } from "../../errors";
-import { CLEAR_DEFAULTS } from "../stages/clearToolResults";
 import type { Target } from "./target";
 
 const LEAST_COMPACTION_TRIGGER = 50_000;
@@ -13,10 +12,7 @@ export const anthropic: Target = {
   editsOnServer: true,
   counting: {
     method: "the model's own tokens, as `counter: auto` does on a Claude recording with usage",
-    sizes: [
-      ["summarize", "trigger_tokens"],
-      ["clear_tool_results", "trigger_tokens"],
-    ],
+    sizes: ["summarize.trigger_tokens", "clear_tool_results.trigger_tokens"],
     sameAs: ["auto", "calibrated"],
   },
   remarks: ({ summarize, clear_tool_results: clear }) => [
@@ -25,12 +21,11 @@ export const anthropic: Target = {
     summarize &&
       "Anthropic's API cannot carry summarize.keep_messages, so its summary may replace more than a replay's. Send the header anthropic-beta: compact-2026-01-12.",
   ],
-  write({ summarize, clear_tool_results: written }) {
+  write({ summarize, clear_tool_results: clear }) {
     if (summarize && summarize.trigger_tokens < LEAST_COMPACTION_TRIGGER) {
       const [asked, least] = [summarize.trigger_tokens, LEAST_COMPACTION_TRIGGER].map(formatNumber);
       throw new InputError(`summarize.trigger_tokens is ${asked}, and Anthropic's API refuses less than ${least}.`);
     }
-    const clear = written && { ...CLEAR_DEFAULTS, ...written };
     const inputTokens = (value: number): object => ({ type: "input_tokens", value });
     const edits = [
       clear && {

@@ -27,7 +27,7 @@ export const harnest: Target = {
   tunedTogether: true,
   counting: {
     method: "a quarter of the request's JSON, as `counter: estimate` does",
-    sizes: [["max_input_tokens"], ["context_window"]],
+    sizes: ["max_input_tokens", "context_window"],
     sameAs: ["estimate"],
     count: ({ preamble, history }) =>
       estimateScale.preamble(preamble).total + sumOf(history.messages(), (each) => estimateScale.message(each)),

@@ -1,9 +1,7 @@
 import { sumOf } from "../../../../shared/src/collections";
 import { argumentsOf, type Message } from "../../recordings/message";
 import { answersIn } from "../exchanges";
-import { CLEAR_DEFAULTS } from "../stages/clearToolResults";
 import { BINDS_THINKING } from "../stages/outdatedThinking";
-import { SUMMARIZE_DEFAULTS } from "../stages/summarize";
 import { source, textList } from "./code";
 import { sumOverMessages, type Target } from "./target";
 
@@ -13,12 +11,7 @@ export const langchainJs: Target = {
   carries: { summarize: {}, clear_tool_results: { only: { sticky: true } }, trim: {} },
   counting: {
     method: "a quarter of the messages' characters, without the system prompt and the tools",
-    sizes: [
-      ["summarize", "trigger_tokens"],
-      ["clear_tool_results", "trigger_tokens"],
-      ["trim", "max_tokens"],
-    ],
-    sameAs: [],
+    sizes: ["summarize.trigger_tokens", "clear_tool_results.trigger_tokens", "trim.max_tokens"],
     count: sumOverMessages((message) => langchainCharacters(message) / 4),
     usualShare: 0.68,
   },
@@ -29,9 +22,7 @@ export const langchainJs: Target = {
       clear &&
       "LangChain JS tests the summary's trigger on the history as cleared, so it summarises later than a replay does.",
   ],
-  write({ summarize, clear_tool_results: written, trim }, notes) {
-    const summary = summarize && { ...SUMMARIZE_DEFAULTS, ...summarize };
-    const clear = written && { ...CLEAR_DEFAULTS, ...written };
+  write({ summarize: summary, clear_tool_results: clear, trim }, notes) {
     const edits = Boolean(summary ?? clear ?? trim);
     const imports = [
       clear && "ClearToolUsesEdit, contextEditingMiddleware",

@@ -1,6 +1,4 @@
-import { CLEAR_DEFAULTS } from "../stages/clearToolResults";
 import { BINDS_THINKING } from "../stages/outdatedThinking";
-import { SUMMARIZE_DEFAULTS } from "../stages/summarize";
 import { pythonLiteral, source, textList } from "./code";
 import { langchainCharacters } from "./langchainJs";
 import { sumOverMessages, type Target } from "./target";
@@ -14,11 +12,7 @@ export const langchainPython: Target = {
   carries: { summarize: {}, clear_tool_results: { only: { sticky: false } }, trim: {} },
   counting: {
     method: "a quarter of the messages' characters and 3 for each, without the system prompt and the tools",
-    sizes: [
-      ["clear_tool_results", "trigger_tokens"],
-      ["trim", "max_tokens"],
-    ],
-    sameAs: [],
+    sizes: ["clear_tool_results.trigger_tokens", "trim.max_tokens"],
     count: sumOverMessages((message) => langchainCharacters(message) / 4 + TOKENS_PER_MESSAGE),
     usualShare: 0.71,
   },
@@ -26,9 +20,7 @@ export const langchainPython: Target = {
     summarize &&
       "LangChain Python tests summarize.trigger_tokens against its own estimate and the last call's reported tokens, so it may summarise one call later than a replay does. Leave room for one tool result.",
   ],
-  write({ summarize, clear_tool_results: written, trim }, notes) {
-    const summary = summarize && { ...SUMMARIZE_DEFAULTS, ...summarize };
-    const clear = written && { ...CLEAR_DEFAULTS, ...written };
+  write({ summarize: summary, clear_tool_results: clear, trim }, notes) {
     const edits = Boolean(summary ?? clear ?? trim);
     const imports = [
       edits && "AgentMiddleware",

@@ -4,6 +4,14 @@ import type { Message } from "../../recordings/message";
 import type { CounterChoice } from "../counters/counter";
 import type { Policy } from "../policy";
 import type { Request } from "../request";
+import type { CLEAR_DEFAULTS } from "../stages/clearToolResults";
+import type { SUMMARIZE_DEFAULTS } from "../stages/summarize";
+
+/** A library's defaults are not ours, so an export writes every setting of a block. */
+export type FilledPolicy = Policy & {
+  clear_tool_results?: typeof CLEAR_DEFAULTS | null;
+  summarize?: typeof SUMMARIZE_DEFAULTS | null;
+};
 
 /** A library or a runtime that a policy can be tuned for and exported to. */
 export interface Target {
@@ -25,7 +33,7 @@ export interface Target {
    * The policy in the library's own terms. `notes` are for a comment at the top, and hold none of the user's text.
    * Throws `InputError` for what the library would refuse.
    */
-  write(policy: Policy, notes: readonly string[]): string;
+  write(policy: FilledPolicy, notes: readonly string[]): string;
 }
 
 export interface Limits {
@@ -39,10 +47,10 @@ export interface Limits {
 export interface Counting {
   /** Completes "It counts…". */
   method: string;
-  /** The settings that it tests with this count. */
-  sizes: string[][];
+  /** The settings that it tests with this count, as `trim.max_tokens`. */
+  sizes: string[];
   /** The policy's counters that count as it does. */
-  sameAs: CounterChoice[];
+  sameAs?: CounterChoice[];
   count?: (request: Request) => number;
   /** Whether it counts the system prompt and the tools, which `count` sees only if they were recorded. */
   countsPreamble?: true;

@@ -37,7 +37,6 @@ export async function tune(
   options: ReplayOptions = {},
 ): Promise<Tuning> {
   const { fit, target, base = {} } = goal;
-  const fixed = target.editsOnServer && conversations.some(bindsThinking) ? { keep_thinking: true } : {};
   const places = new Places(base, conversations);
   if (places.isEmpty) throw new InputError("There is nothing to tune: the policy exempts or disables every agent.");
   const trials = new Trials(conversations, options);
@@ -49,7 +48,8 @@ export async function tune(
   for (const agent of places.ungoverned) if (whole.peaks.get(agent)! > fit) places.addEntry(agent);
   const leastSize = target.leastSize ?? 0;
   if (fit < leastSize) throw new InputError(`${target.title} cannot compact below ${quantity(leastSize, "token")}.`);
-  const extent = { ...extentOf(conversations, Math.max(leastSize, Math.min(fit, peakOf(whole)))), leastSize };
+  const extent = extentOf(conversations, Math.max(leastSize, Math.min(fit, peakOf(whole))), leastSize);
+  const fixed = target.editsOnServer && conversations.some(bindsThinking) ? { keep_thinking: true } : {};
   const plans = plansFor(target).map((stages) => new Plan(stages, extent, target, places, fixed));
 
   const judgeBy =
@@ -140,13 +140,9 @@ function without(own: Settings, stages: readonly Stage[]): Settings {
   );
 }
 
-function extentOf(conversations: readonly Conversation[], tokens: number): Omit<Extent, "leastSize"> {
-  const extent = { tokens, turns: 1, longestResult: 0 };
-  for (const { turns, message } of conversations.flatMap(({ contexts }) => contexts)) {
-    extent.turns = Math.max(extent.turns, turns);
-    for (const { kind, text } of message.parts) {
-      if (kind === "result") extent.longestResult = Math.max(extent.longestResult, text.length);
-    }
-  }
-  return extent;
+function extentOf(conversations: readonly Conversation[], tokens: number, leastSize: number): Extent {
+  const contexts = conversations.flatMap((conversation) => conversation.contexts);
+  const results = contexts.flatMap(({ message }) => message.parts.filter(({ kind }) => kind === "result"));
+  const turns = maxOf(contexts, (context) => context.turns) || 1;
+  return { tokens, leastSize, turns, longestResult: maxOf(results, ({ text }) => text.length) };
 }
