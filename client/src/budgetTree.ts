@@ -42,19 +42,18 @@ export function registerBudgetTree(context: vscode.ExtensionContext, server: Ser
 }
 
 async function load(server: Server, opened: readonly string[]): Promise<Loaded> {
-  const client = await server.client();
   const [plans, headings, notices, usage, accounts] = await Promise.all([
-    client.sendRequest<ProjectPlan[] | null>(PLANS),
-    client.sendRequest<AccountHeading[]>(ACCOUNT_HEADINGS),
-    client.sendRequest<Notice[]>(NOTICES).then((all) => Promise.all(all.map(placed))),
-    client.sendRequest<UsageReport | null>(LAST_USAGE),
+    server.ask<ProjectPlan[] | null>(PLANS),
+    server.ask<AccountHeading[]>(ACCOUNT_HEADINGS),
+    server.ask<Notice[]>(NOTICES).then((all) => Promise.all(all.map(placed))),
+    server.ask<UsageReport | null>(LAST_USAGE),
     Promise.all(opened.map(async (id) => [id, await loadAccount(server, id)] as const)),
   ]);
   return { plans, headings, notices, usage, accounts: new Map(accounts) };
 }
 
-async function loadAccount(server: Server, id: string): Promise<AccountSummary | null> {
-  return (await server.client()).sendRequest(ACCOUNT, { id });
+function loadAccount(server: Server, id: string): Promise<AccountSummary | null> {
+  return server.ask(ACCOUNT, { id });
 }
 
 async function rowsOf(server: Server, { accounts, ...figures }: Loaded): Promise<Row[]> {
@@ -68,17 +67,16 @@ async function rowsOf(server: Server, { accounts, ...figures }: Loaded): Promise
   return rows;
 }
 
-function treeItemOf(row: Row): vscode.TreeItem {
-  const { id, label, description, tooltip, icon, opens, runs, step, isExpanded } = row;
-  const state = row.children ? (isExpanded ? "Expanded" : "Collapsed") : "None";
+function treeItemOf({ icon, opens, runs, step, isExpanded, children, ...texts }: Row): vscode.TreeItem {
+  const state = children ? (isExpanded ? "Expanded" : "Collapsed") : "None";
   return {
-    ...{ id, label, description, tooltip },
+    ...texts,
     iconPath: new vscode.ThemeIcon(
       icon,
       icon === "warning" ? new vscode.ThemeColor("list.warningForeground") : undefined,
     ),
     collapsibleState: vscode.TreeItemCollapsibleState[state],
-    command: opens ? opening(opens) : runs && { title: label, ...runs },
+    command: opens ? opening(opens) : runs && { title: texts.label, ...runs },
     contextValue: step && (step.isApplied ? "appliedStep" : "step"),
   };
 }

@@ -1,5 +1,4 @@
 import * as vscode from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
 import { CAPTURE_SERVERS, PLAN_CAPTURE, RUN_CAPTURE } from "../../shared/src/capture";
 import type { Announcement, CaptureResult, CaptureTarget, ServerChoice } from "../../shared/src/capture";
 import { plain, unlinked } from "./plainText";
@@ -32,16 +31,15 @@ async function capture(server: Server): Promise<void> {
   if (!vscode.workspace.workspaceFolders?.length) {
     return void vscode.window.showInformationMessage("Open a folder first: a capture is saved in its project.");
   }
-  const client = await server.client();
-  const target = await pickTarget(client);
+  const target = await pickTarget(server);
   if (!target) return;
-  const { id, lines } = await client.sendRequest<Announcement>(PLAN_CAPTURE, target);
+  const { id, lines } = await server.ask<Announcement>(PLAN_CAPTURE, target);
   const dialog = { modal: true, detail: lines.join("\n\n") };
   if (!(await vscode.window.showWarningMessage("Start this capture?", dialog, "Start"))) return;
 
   const { path, costs, remarks } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title: "Capturing…", cancellable: true },
-    (_, token) => client.sendRequest<CaptureResult>(RUN_CAPTURE, { id }, token),
+    async (_, token) => (await server.client()).sendRequest<CaptureResult>(RUN_CAPTURE, { id }, token),
   );
   const file = vscode.Uri.file(path);
   await vscode.commands.executeCommand("contextBudget.budgets.focus");
@@ -50,8 +48,8 @@ async function capture(server: Server): Promise<void> {
     await vscode.window.showTextDocument(file);
 }
 
-async function pickTarget(client: LanguageClient): Promise<CaptureTarget | undefined> {
-  const servers = await client.sendRequest<ServerChoice[]>(CAPTURE_SERVERS, {});
+async function pickTarget(server: Server): Promise<CaptureTarget | undefined> {
+  const servers = await server.ask<ServerChoice[]>(CAPTURE_SERVERS);
   const folderName = (folder: string): string | undefined =>
     vscode.workspace.workspaceFolders!.length > 1
       ? vscode.workspace.getWorkspaceFolder(vscode.Uri.file(folder))?.name

@@ -10,12 +10,12 @@ import type { Server } from "./server";
 
 /** The commands behind the plan's rows and buttons. */
 export function registerPlan(context: vscode.ExtensionContext, server: Server): void {
-  const run = async (command: string, ...args: unknown[]): Promise<unknown> =>
-    (await server.client()).sendRequest(ExecuteCommandRequest.type, { command, arguments: args });
+  const run = <Result>(command: string, ...args: unknown[]): Promise<Result> =>
+    server.ask(ExecuteCommandRequest.method, { command, arguments: args });
   const onStep = (command: string) => (row: Row) =>
     vscode.window.withProgress({ location: { viewId: BUDGET_VIEW } }, () => run(command, row.step));
   const readSessions = async (): Promise<void> => {
-    const report = (await run(MEASURE_USAGE)) as UsageReport | null;
+    const report = await run<UsageReport | null>(MEASURE_USAGE);
     if (!report) return;
     if (report.calls > 0 || report.skipped.length > 0) await vscode.commands.executeCommand(`${BUDGET_VIEW}.focus`);
     else

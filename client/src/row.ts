@@ -15,7 +15,7 @@ export interface Row {
   /** The step that its buttons act on. */
   step?: StepAddress & { isApplied: boolean };
   isExpanded?: boolean;
-  children?(): Row[] | Promise<Row[]>;
+  children?: () => Row[] | Promise<Row[]>;
 }
 
 /** A sentence, which the tooltip has in full. */

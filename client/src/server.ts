@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import { FIGURES_CHANGED, TRUST_GRANTED, type InitializationOptions } from "../../shared/src/messages";
+import { SIMULATOR_PROGRESS, type Progress } from "../../shared/src/simulatorMessages";
 import { registerPreview } from "./preview";
 import { linkToRenderedRules } from "./ruleLinks";
 
@@ -9,13 +10,20 @@ export class Server {
   readonly output = vscode.window.createOutputChannel("Context Budget", { log: true });
   private readonly figuresChanged = new vscode.EventEmitter<void>();
   readonly onFiguresChanged = this.figuresChanged.event;
+  private readonly progress = new vscode.EventEmitter<Progress>();
+  readonly onSimulatorProgress = this.progress.event;
   private readonly previewFixesOf: (client: LanguageClient) => void;
   private starting?: Promise<LanguageClient>;
 
   constructor(private readonly context: vscode.ExtensionContext) {
     this.previewFixesOf = registerPreview(context);
     const tellTrust = async (): Promise<void> => (await this.starting)?.sendNotification(TRUST_GRANTED);
-    context.subscriptions.push(this.output, this.figuresChanged, vscode.workspace.onDidGrantWorkspaceTrust(tellTrust));
+    context.subscriptions.push(
+      this.output,
+      this.figuresChanged,
+      this.progress,
+      vscode.workspace.onDidGrantWorkspaceTrust(tellTrust),
+    );
   }
 
   /** Whether it has been asked for. */
@@ -27,6 +35,15 @@ export class Server {
   client(): Promise<LanguageClient> {
     return (this.starting ??= this.start());
   }
+
+  /** Starts the server if need be, and sends it a request. */
+  readonly ask = async <Result>(method: string, params: object = {}, signal?: AbortSignal): Promise<Result> => {
+    const client = await this.client();
+    signal?.throwIfAborted();
+    const work = new vscode.CancellationTokenSource();
+    signal?.addEventListener("abort", () => work.cancel());
+    return client.sendRequest(method, params, work.token);
+  };
 
   async restart(): Promise<void> {
     const running = await this.starting?.catch(() => (this.starting = undefined));
@@ -51,6 +68,7 @@ export class Server {
       },
     );
     client.onNotification(FIGURES_CHANGED, () => this.figuresChanged.fire());
+    client.onNotification(SIMULATOR_PROGRESS, (progress: Progress) => this.progress.fire(progress));
     this.previewFixesOf(client);
     await client.start();
     return client;

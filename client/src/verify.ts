@@ -24,11 +24,10 @@ export function registerVerify(context: vscode.ExtensionContext, server: Server)
   };
 
   const review = async (folder: string): Promise<void> => {
-    const client = await server.client();
     runs++;
     const result = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: "Verifying…" },
-      () => client.sendRequest<VerifyResult>(VERIFY, { folder }),
+      () => server.ask<VerifyResult>(VERIFY, { folder }),
     );
     for (const note of result.notes) void vscode.window.showWarningMessage(unlinked(note));
     if (result.changes.length === 0) {
@@ -44,7 +43,7 @@ export function registerVerify(context: vscode.ExtensionContext, server: Server)
       if (answer === BACK_TO_LIST) return review(folder);
       if (!answer) return;
     }
-    await client.sendRequest(PUT_BACK, { folder, change } satisfies PutBackParams);
+    await server.ask(PUT_BACK, { folder, change } satisfies PutBackParams);
     if (putsBack) await review(folder);
   };
 

@@ -5,7 +5,7 @@ import type uPlot from "uplot";
 import { formatDollars, formatNumber, formatPercent, quantity } from "../../shared/src/format";
 import { describeGains, describeLoss, type CurvePage } from "../../shared/src/planMessages";
 import { compact } from "./views/figures";
-import { axisStyle, chartFont, Plot, type Palette } from "./views/plot";
+import { axisStyle, chartFont, legendKey, Plot, type Palette, type PlotOptions } from "./views/plot";
 
 function Page({ step, sessions, bill, without }: CurvePage): VNode {
   const points = step.curve!;
@@ -40,20 +40,11 @@ function Page({ step, sessions, bill, without }: CurvePage): VNode {
         attributes={{ role: "img", "aria-label": "Cost against size. The table below has the same figures." }}
       />
       <ul class="legend">
-        <li>
-          <span class="swatch after" />
-          Expected cost
-        </li>
-        <li>
-          <span class="swatch range" />
-          Best to worst case
-        </li>
-        <li>
-          <span class="swatch limit" />
-          Without this step, {formatDollars(without)}
-        </li>
+        {legendKey("after", "Expected cost")}
+        {legendKey("range", "Best to worst case")}
+        {legendKey("limit", `Without this step, ${formatDollars(without)}`)}
       </ul>
-      <p class="basis">
+      <p class="muted">
         Estimated by replaying {quantity(sessions, "session")} at API list prices, after the plan's earlier steps. Of
         two sizes that save nearly as much, the larger is chosen, since it loses less.
       </p>
@@ -83,12 +74,14 @@ function Page({ step, sessions, bill, without }: CurvePage): VNode {
   );
 }
 
-function chartOptions(colour: Palette): Pick<uPlot.Options, "series" | "axes" | "scales" | "bands"> {
+function chartOptions(colour: Palette): PlotOptions {
   const edge = { stroke: () => colour("range"), points: { show: false } };
   return {
     scales: { x: { time: false } },
     series: [
-      ...[{}, edge, edge],
+      {},
+      edge,
+      edge,
       { stroke: () => colour("after"), width: 2, points: { show: true, size: 5, fill: () => colour("after") } },
       { stroke: () => colour("limit"), dash: [4, 4], points: { show: false } },
     ],

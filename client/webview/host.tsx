@@ -9,8 +9,14 @@ export type { PageData };
 const editor: WebviewApi<never> = acquireVsCodeApi();
 let draw: (data: PageData) => void;
 let data: PageData = {
-  ...{ state: EMPTY_STATE, edits: 0, status: { notices: [], stale: false, unread: 0 } },
-  ...{ fields: [], targets: [], agents: [], replay: null, opened: null },
+  state: EMPTY_STATE,
+  edits: 0,
+  status: { notices: [], stale: false, unread: 0 },
+  fields: [],
+  targets: [],
+  agents: [],
+  replay: null,
+  opened: null,
 };
 
 export function connect(drawPage: typeof draw): void {

@@ -17,11 +17,10 @@ export interface AccountChange {
 
 /** One for each account of either side. */
 export function changesBetween(earlier: readonly AccountSummary[], now: readonly AccountSummary[]): AccountChange[] {
-  const [thenById, nowById] = [earlier, now].map(
-    (accounts) => new Map(accounts.map((account) => [account.id, account])),
-  );
-  return [...new Set([...nowById!.keys(), ...thenById!.keys()])].map((id) => {
-    const [was, is] = [thenById!.get(id), nowById!.get(id)];
+  const thenById = new Map(earlier.map((account) => [account.id, account]));
+  const nowById = new Map(now.map((account) => [account.id, account]));
+  return [...new Set([...nowById.keys(), ...thenById.keys()])].map((id) => {
+    const [was, is] = [thenById.get(id), nowById.get(id)];
     const [before, after] = [standingByFile(was), standingByFile(is)];
     const ofBase = was?.base && is?.base && was.model === is.model ? is.base - was.base : 0;
     if (ofBase !== 0) countUp(after, is!.path, ofBase);

@@ -101,10 +101,8 @@ export class SimulatorPanel {
         return this.update(edited(state, message.edit));
       case "chooseRecording":
         return host.pickRecordings().then((picked) => picked && this.open(picked));
-      case "useExample": {
-        const { example } = await host.ask("contextBudget/simulator/recordings", { candidates: [] });
-        return this.open({ recordings: example.recordings, policyFile: example.policyFile });
-      }
+      case "useExample":
+        return this.open((await host.ask("contextBudget/simulator/recordings", { candidates: [] })).example);
       case "choosePolicy":
         return host.pickPolicyFile().then((policyFile) => (policyFile ? this.open({ policyFile }) : undefined));
       case "showPolicyFile":

@@ -4,8 +4,8 @@ import { formatNumber } from "../../../shared/src/format";
 import { RECORDING_EXTENSIONS } from "../../../shared/src/replay";
 import type { Recording } from "../../../shared/src/simulatorMessages";
 import { plain } from "../plainText";
-import type { Opening } from "./panelHost";
-import type { SimulatorServer } from "./simulatorServer";
+import type { Ask, Opening } from "./panelHost";
+import { POLICY_FILTERS } from "./policyFile";
 
 const MOST_CANDIDATES = 5000;
 const SKIPPED = "**/{node_modules,.git,.venv,venv,site-packages}/**";
@@ -15,15 +15,14 @@ interface Item<Value> extends vscode.QuickPickItem {
 }
 
 /** `last` are those of the last replay, if the panel is to go on from there. */
-export async function pickRecordings(server: SimulatorServer, last: string[] = []): Promise<Opening | undefined> {
+export async function pickRecordings(ask: Ask, last: string[] = []): Promise<Opening | undefined> {
   const options = { title: "Simulate a Token Policy", placeHolder: "Choose a recording", matchOnDescription: true };
-  return (await vscode.window.showQuickPick(recordingItems(server, last), options))?.choose?.();
+  return (await vscode.window.showQuickPick(recordingItems(ask, last), options))?.choose?.();
 }
 
 export async function pickPolicyFile(): Promise<string | undefined> {
   const found = await vscode.workspace.findFiles("**/*token-policy.{yaml,yml,json}", SKIPPED);
-  const browseForOne = async (): Promise<string | undefined> =>
-    (await browse({ filters: { "Token policy": ["yaml", "yml", "json"] } }))?.[0];
+  const browseForOne = async (): Promise<string | undefined> => (await browse({ filters: POLICY_FILTERS }))?.[0];
   if (found.length === 0) return browseForOne();
   // The search gives them in another order each time.
   found.sort((a, b) => a.path.localeCompare(b.path));
@@ -34,21 +33,17 @@ export async function pickPolicyFile(): Promise<string | undefined> {
   return (await vscode.window.showQuickPick(items, { placeHolder: "Choose a policy" }))?.choose?.();
 }
 
-async function recordingItems(server: SimulatorServer, last: string[]): Promise<Item<Opening>[]> {
+async function recordingItems(ask: Ask, last: string[]): Promise<Item<Opening>[]> {
   // Recordings are often ignored by Git, so this search does not honour .gitignore.
   const files = await vscode.workspace.findFiles(`**/*{${RECORDING_EXTENSIONS.join()}}`, SKIPPED, MOST_CANDIDATES);
   const candidates = files.map(({ fsPath }) => fsPath);
-  const { workspace, recent, example } = await server.ask("contextBudget/simulator/recordings", { candidates });
+  const { workspace, recent, example } = await ask("contextBudget/simulator/recordings", { candidates });
   const browsed = (label: string, options: vscode.OpenDialogOptions): Item<Opening> => ({
     label,
     alwaysShow: true,
     choose: () => browse(options).then((recordings) => recordings && { recordings }),
   });
-  const exampleItem = {
-    label: "$(beaker) The bundled example",
-    description: "with a policy",
-    choose: () => ({ recordings: example.recordings, policyFile: example.policyFile }),
-  };
+  const exampleItem = { label: "$(beaker) The bundled example", description: "with a policy", choose: () => example };
   const lastItem = {
     label: "$(history) The last replay",
     description: plain(last.map((file) => path.basename(file)).join(", ")),

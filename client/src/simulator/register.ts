@@ -5,35 +5,32 @@ import type { SimulatorPanel } from "./panel";
 import type { Opening } from "./panelHost";
 import { keptState, showPanel } from "./panelView";
 import { pickRecordings } from "./pickers";
-import { RequestDiffs } from "./requestDiffs";
-import { SimulatorServer } from "./simulatorServer";
+import { registerRequestDiffs } from "./requestDiffs";
 
 const PANEL_TYPE = "contextBudget.simulator";
 
 /** The simulator's commands. They share one panel. */
-export function registerSimulator(context: vscode.ExtensionContext, languageServer: Server): void {
-  const server = new SimulatorServer(languageServer);
-  const services = { server, diffs: new RequestDiffs(), context };
+export function registerSimulator(context: vscode.ExtensionContext, server: Server): void {
+  const services = { server, showDiff: registerRequestDiffs(context), context };
   let shown: { view: vscode.WebviewPanel; panel: SimulatorPanel } | undefined;
 
-  const adopt = (view: vscode.WebviewPanel, state = keptState(context)): SimulatorPanel => {
+  const adopt = (view: vscode.WebviewPanel): SimulatorPanel => {
     view.onDidDispose(() => (shown = undefined));
-    return (shown = { view, panel: showPanel(view, services, state) }).panel;
+    return (shown = { view, panel: showPanel(view, services) }).panel;
   };
   const open = async (opening: Opening, viewColumn: vscode.ViewColumn): Promise<void> => {
     if (!shown) await closeUnrestoredTabs();
     if (shown && !shown.view.visible) shown.view.reveal();
-    await (shown?.panel ?? adopt(vscode.window.createWebviewPanel(PANEL_TYPE, "Token Policy", viewColumn))).open(
-      opening,
-    );
+    const panel = shown?.panel ?? adopt(vscode.window.createWebviewPanel(PANEL_TYPE, "Token Policy", viewColumn));
+    await panel.open(opening);
   };
 
   const simulate = async (argument?: LensArgument | object): Promise<void> => {
     // A menu may pass something of its own.
     const lens = argument && ("policyFile" in argument || "policy" in argument) ? argument : undefined;
-    const last = keptState(context)?.recordings ?? [];
+    const last = keptState(context).recordings;
     if (lens && shown && last.length > 0) return open(lens, vscode.ViewColumn.Beside);
-    const picked = await pickRecordings(server, last);
+    const picked = await pickRecordings(server.ask, last);
     if (!picked) return;
     if (lens) await open({ recordings: picked.recordings, ...lens }, vscode.ViewColumn.Beside);
     else await open(picked, vscode.ViewColumn.Active);
@@ -47,13 +44,12 @@ export function registerSimulator(context: vscode.ExtensionContext, languageServ
   };
 
   context.subscriptions.push(
-    services.diffs,
     vscode.commands.registerCommand(SIMULATE_COMMAND, simulate),
     vscode.commands.registerCommand("contextBudget.simulateTranscript", simulateRecording),
     vscode.window.registerWebviewPanelSerializer(PANEL_TYPE, {
       async deserializeWebviewPanel(view) {
         if (shown) view.dispose();
-        else await adopt(view, keptState(context)).open({});
+        else await adopt(view).open({});
       },
     }),
   );

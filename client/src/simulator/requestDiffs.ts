@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { PanelHost } from "./panelHost";
 
 const SCHEME = "context-budget-request";
 const LINES_ABOVE = 3;
@@ -9,28 +10,23 @@ const FIRST_SENT = /^@@ .*(?<! \(dropped\)) @@$/m;
  * Shows a call's request with what was cut from it. The text lives in memory, and only while it is open. It is a diff
  * already, since the editor's own gives up on a long request and then marks all of it.
  */
-export class RequestDiffs implements vscode.Disposable {
-  private readonly texts = new Map<string, string>();
-  private shown = 0;
-  private readonly subscriptions = vscode.Disposable.from(
+export function registerRequestDiffs(context: vscode.ExtensionContext): PanelHost["showDiff"] {
+  const texts = new Map<string, string>();
+  let shown = 0;
+  context.subscriptions.push(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      provideTextDocumentContent: ({ path }) => this.texts.get(path) ?? "Open this call again in the simulator panel.",
+      provideTextDocumentContent: ({ path }) => texts.get(path) ?? "Open this call again in the simulator panel.",
     }),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.path)),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && texts.delete(uri.path)),
   );
-
-  async show(call: number, diff: string): Promise<void> {
-    const path = `/${++this.shown}/call-${call}.diff`;
-    this.texts.set(path, diff);
+  return async (call, diff) => {
+    const path = `/${++shown}/call-${call}.diff`;
+    texts.set(path, diff);
     const editor = await vscode.window.showTextDocument(vscode.Uri.from({ scheme: SCHEME, path }));
     const changed = Math.max(0, diff.lastIndexOf("\n@@", diff.search(/^[-+]/m)));
     const start = editor.document.positionAt(changed + Math.max(0, diff.slice(changed).search(FIRST_SENT)));
     editor.selection = new vscode.Selection(start, start);
     const top = new vscode.Position(Math.max(0, start.line - LINES_ABOVE), 0);
     editor.revealRange(new vscode.Range(top, top), vscode.TextEditorRevealType.AtTop);
-  }
-
-  dispose(): void {
-    this.subscriptions.dispose();
-  }
+  };
 }

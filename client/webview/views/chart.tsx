@@ -9,15 +9,21 @@ import { barPaths } from "./barPaths";
 import { describeSize, eventsOf } from "./callSummary";
 import { drawMarks, LANE_COUNT, LANE_HEIGHT, limitsOf } from "./chartMarks";
 import { compact } from "./figures";
-import { axisStyle, Plot, type Palette } from "./plot";
+import { axisStyle, legendKey, Plot, type Palette, type PlotOptions } from "./plot";
 import { idOf, type Chosen } from "./selection";
 
 /** A limit further above the largest call than this would flatten the bars, so the legend gives it instead. */
 const FURTHEST_LIMIT = 2.5;
 const WHOLE_STEPS = [1, 10, 100, 1000, 10_000, 100_000].flatMap((power) => [power, 2 * power, 5 * power]);
 const STEPS: Record<string, number> = {
-  ...{ ArrowLeft: -1, ArrowDown: -1, PageDown: -10, Home: -Infinity },
-  ...{ ArrowRight: 1, ArrowUp: 1, PageUp: 10, End: Infinity },
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  PageDown: -10,
+  Home: -Infinity,
+  ArrowRight: 1,
+  ArrowUp: 1,
+  PageUp: 10,
+  End: Infinity,
 };
 
 interface ChartProps {
@@ -38,12 +44,6 @@ export function CallChart({ chosen, pinned, onSelect }: ChartProps): VNode {
   const ceiling = Math.max(
     peak,
     ...limits.map(({ tokens }) => tokens).filter((tokens) => tokens <= peak * FURTHEST_LIMIT),
-  );
-  const key = (swatch: string, label: string): VNode => (
-    <li>
-      <span class={`swatch ${swatch}`} />
-      {label}
-    </li>
   );
   const step = (event: KeyboardEvent): void => {
     const by = STEPS[event.key];
@@ -70,16 +70,16 @@ export function CallChart({ chosen, pinned, onSelect }: ChartProps): VNode {
   return (
     <>
       <ul class="legend" aria-hidden="true">
-        {key("before", "Before")}
-        {key("after", "After")}
-        {pinned && key("pinned", "Pinned")}
-        {calls.some(({ lost_values }) => lost_values > 0) && key("loss", "Loss")}
-        {calls.some(({ phase }) => phase === "blocked") && key("blocked", "Blocked")}
-        {conversation.aborts.length > 0 && key("abort", "Aborted")}
-        {calls.some(({ phase }) => phase === "not_reached") && key("unreached", "Not reached")}
-        {conversation.compactions.length > 0 && key("compaction", "Compaction")}
+        {legendKey("before", "Before")}
+        {legendKey("after", "After")}
+        {pinned && legendKey("pinned", "Pinned")}
+        {calls.some(({ lost_values }) => lost_values > 0) && legendKey("loss", "Loss")}
+        {calls.some(({ phase }) => phase === "blocked") && legendKey("blocked", "Blocked")}
+        {conversation.aborts.length > 0 && legendKey("abort", "Aborted")}
+        {calls.some(({ phase }) => phase === "not_reached") && legendKey("unreached", "Not reached")}
+        {conversation.compactions.length > 0 && legendKey("compaction", "Compaction")}
         {limits.map(
-          ({ name, tokens }) => tokens > ceiling && key("limit", `${name} ${formatNumber(tokens)}, far above`),
+          ({ name, tokens }) => tokens > ceiling && legendKey("limit", `${name} ${formatNumber(tokens)}, far above`),
         )}
         <li class="hint">Click a call. Drag to zoom, double-click to reset.</li>
       </ul>
@@ -93,16 +93,22 @@ export function CallChart({ chosen, pinned, onSelect }: ChartProps): VNode {
         tip={(index) => tip(calls[index]!)}
         onPick={(index) => onSelect(calls[index]!.call)}
         attributes={{
-          ...{ id: "chart", role: "slider", tabIndex: 0, "aria-label": "Input per call", onKeyDown: step },
-          ...{ "aria-valuemin": calls[0]!.call, "aria-valuemax": calls.at(-1)!.call },
-          ...{ "aria-valuenow": call.call, "aria-valuetext": spoken.join(" ") },
+          id: "chart",
+          role: "slider",
+          tabIndex: 0,
+          onKeyDown: step,
+          "aria-label": "Input per call",
+          "aria-valuemin": calls[0]!.call,
+          "aria-valuemax": calls.at(-1)!.call,
+          "aria-valuenow": call.call,
+          "aria-valuetext": spoken.join(" "),
         }}
       />
     </>
   );
 }
 
-function options(colour: Palette): Pick<uPlot.Options, "series" | "axes" | "scales"> {
+function options(colour: Palette): PlotOptions {
   const bars = (name: string): uPlot.Series => ({
     fill: () => colour(name),
     width: 0,

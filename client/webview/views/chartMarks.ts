@@ -1,4 +1,5 @@
 import uPlot from "uplot";
+import { distinctBy } from "../../../shared/src/collections";
 import { formatNumber } from "../../../shared/src/format";
 import type { ShownAgent } from "../../../shared/src/shownReport";
 import { chartFont, type Palette } from "./plot";
@@ -19,8 +20,8 @@ export function limitsOf(agents: ShownAgent[]): Limit[] {
     { name: "max_input_tokens", tokens: max_input_tokens },
     { name: `guard (${guard_percent}%)`, tokens: window && guard_percent && (window * guard_percent) / 100 },
   ]);
-  const distinct = new Map(limits.map((limit) => [`${limit.name} ${limit.tokens}`, limit]));
-  return [...distinct.values()].filter((limit): limit is Limit => limit.tokens !== null);
+  const known = limits.filter((limit): limit is Limit => limit.tokens !== null);
+  return distinctBy(known, ({ name, tokens }) => `${name} ${tokens}`);
 }
 
 /** Draws what is no series: limits, compactions and the chosen call over the plot, and lanes of events under it. */

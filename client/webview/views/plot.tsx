@@ -10,9 +10,11 @@ const LEAST_DRAG = 6;
 /** A colour of the theme, by its name in views.css. */
 export type Palette = (name: string) => string;
 
+export type PlotOptions = Pick<uPlot.Options, "series" | "axes" | "scales" | "bands">;
+
 interface PlotProps {
   /** Called once. Give a colour as a function, so that it follows the theme. The y scale runs from 0 to `top`. */
-  options: (colour: Palette) => Pick<uPlot.Options, "series" | "axes" | "scales" | "bands">;
+  options: (colour: Palette) => PlotOptions;
   /** The plot is drawn again when this is another object, or `chosen` another value. */
   data: uPlot.AlignedData;
   top: number;
@@ -20,9 +22,9 @@ interface PlotProps {
   subject?: string;
   chosen?: number;
   /** Draws over the series. */
-  draw?: (plot: uPlot, colour: Palette) => void;
+  draw: (plot: uPlot, colour: Palette) => void;
   /** This and the next take the index of the point under the pointer. */
-  tip?: (index: number) => ComponentChildren;
+  tip: (index: number) => ComponentChildren;
   onPick?: (index: number) => void;
   /** For the plot's element, such as its role and its keys. */
   attributes: HTMLAttributes<HTMLDivElement>;
@@ -44,10 +46,13 @@ export function Plot(props: PlotProps): VNode {
       setCursor(idx == null ? undefined : { index: idx, left: over.offsetLeft + left! });
     const made = (plot.current = new uPlot(
       {
-        ...{ ...size(), ...own, padding: [10, 12, 0, 0], legend: { show: false } },
+        ...size(),
+        ...own,
+        padding: [10, 12, 0, 0],
+        legend: { show: false },
         scales: { ...own.scales, y: { range: () => [0, drawn.current.top] } },
         cursor: { y: false, points: { show: false }, drag: { x: true, y: false, dist: LEAST_DRAG } },
-        hooks: { draw: [(self) => drawn.current.draw?.(self, colour)], setCursor: [follow] },
+        hooks: { draw: [(self) => drawn.current.draw(self, colour)], setCursor: [follow] },
       },
       props.data,
       element,
@@ -84,7 +89,7 @@ export function Plot(props: PlotProps): VNode {
     });
   });
 
-  const tip = cursor && cursor.index < props.data[0].length && props.tip?.(cursor.index);
+  const tip = cursor && cursor.index < props.data[0].length && props.tip(cursor.index);
   return (
     <div class="plot">
       <div ref={box} {...props.attributes} />
@@ -97,6 +102,16 @@ export function Plot(props: PlotProps): VNode {
         </div>
       )}
     </div>
+  );
+}
+
+/** One entry of a legend. chart.css draws each `swatch`. */
+export function legendKey(swatch: string, label: string): VNode {
+  return (
+    <li>
+      <span class={`swatch ${swatch}`} />
+      {label}
+    </li>
   );
 }
 
