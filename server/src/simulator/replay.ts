@@ -93,11 +93,6 @@ export async function replay(
     }
     return pipeline.strategies.has("observer") ? observe(step, observerFailures) : undefined;
   });
-  const warnings = warningsOf(simulation);
-  if (observerFailures.length > 0)
-    warnings.push(
-      `The observer failed on ${quantity(observerFailures.length, "call")}, first on ${observerFailures[0]}`,
-    );
   const countedByStrategy = [...simulation.pipelines.values()].some(({ strategies }) => strategies.has("count_tokens"));
   return {
     path: conversation.path,
@@ -116,7 +111,7 @@ export async function replay(
     unpriced: [...simulation.cost.unpriced],
     saved_by_stage: Object.fromEntries([...saved].map(([stage, tokens]) => [stage, Math.round(tokens)])),
     composition: composition.shares(),
-    warnings,
+    warnings: warningsOf(simulation, observerFailures),
   };
 }
 

@@ -16,7 +16,7 @@ export function absentAgents(policy: Policy, reports: readonly ConversationRepor
 }
 
 /** Says what a replay could not know or do, so that a setting which did nothing is never taken for a harmless one. */
-export function warningsOf(simulation: Simulation): string[] {
+export function warningsOf(simulation: Simulation, observerFailures: readonly string[]): string[] {
   const found = [
     ...simulation.measured.conversation.warnings,
     ...onCounts(simulation),
@@ -24,8 +24,13 @@ export function warningsOf(simulation: Simulation): string[] {
     ...onReplacedTopLevel(simulation),
     ...onGuard(simulation),
     ...[...simulation.pipelines.values()].flatMap((pipeline) => pipeline.warnings()),
+    ...onObserver(observerFailures),
   ];
   return [...new Set(found)];
+}
+
+function* onObserver(failures: readonly string[]): Generator<string> {
+  if (failures.length > 0) yield `The observer failed on ${quantity(failures.length, "call")}, first on ${failures[0]}`;
 }
 
 function* onCounts({ policy, measured, pipelines }: Simulation): Generator<string> {

@@ -3,7 +3,7 @@ import { asText, objectsIn } from "../../recordings/json/values";
 import { charactersLeftOut } from "../../recordings/media";
 import type { Message } from "../../recordings/message";
 import type { Tokenizer } from "../../text/tokenizers";
-import { byContext } from "../byContext";
+import { byContext, type ByContext } from "../byContext";
 
 /** Ciphertext is a fixed envelope and then grows evenly with the reasoning, as measured on public recordings. */
 const OPENAI_CIPHERTEXT = { envelope: 940, charsPerToken: 5.65 };
@@ -20,12 +20,19 @@ function keepsReasoning(model = ""): boolean {
  * What a model's reasoning adds to a call's prompt beyond the text that the recording shows of it. Below zero where the
  * recording shows reasoning that the provider has dropped.
  */
-export function unseenReasoning({ contexts }: Conversation, tokenizer: Tokenizer): (call: Call) => number {
-  const own = contexts.map(({ message }) => reasoningIn(message, tokenizer));
-  const whole = byContext(contexts, ({ id }, earlier) => own[id]!.whole + earlier);
-  const shown = byContext(contexts, ({ id }, earlier) => own[id]!.shown + earlier);
-  const inTurn = byContext(contexts, ({ id, message }, earlier) => own[id]!.whole + (message.startsTurn ? 0 : earlier));
+export function unseenReasoning(conversation: Conversation, tokenizer: Tokenizer): (call: Call) => number {
+  const { whole, shown, inTurn } = sumsOf(conversation, tokenizer);
   return ({ context, model }) => (keepsReasoning(model) ? whole(context) : inTurn(context)) - shown(context);
+}
+
+/** All of it, what is shown of it, and all of it in the last turn. */
+function sumsOf({ contexts }: Conversation, tokenizer: Tokenizer): Record<"whole" | "shown" | "inTurn", ByContext> {
+  const own = contexts.map(({ message }) => reasoningIn(message, tokenizer));
+  return {
+    whole: byContext(contexts, ({ id }, earlier) => own[id]!.whole + earlier),
+    shown: byContext(contexts, ({ id }, earlier) => own[id]!.shown + earlier),
+    inTurn: byContext(contexts, ({ id, message }, earlier) => own[id]!.whole + (message.startsTurn ? 0 : earlier)),
+  };
 }
 
 function reasoningIn({ role, raw }: Message, tokenizer: Tokenizer): { whole: number; shown: number } {
