@@ -78,16 +78,10 @@ export function topRows(given: Figures): Row[] {
   const rowsOf = (accounts: AccountHeading[]): Row[] => accounts.map((each) => accountRow(each, figures));
   const gathered = (noun: string, icon: string, most: number, belongs: (each: AccountHeading) => boolean): Row[] => {
     const accounts = headings.filter(belongs);
-    return accounts.length > most && accounts.length < headings.length
-      ? [
-          {
-            id: noun,
-            label: quantity(accounts.length, noun),
-            icon: accounts.some(({ excess }) => excess) ? "warning" : icon,
-            children: () => rowsOf(accounts),
-          },
-        ]
-      : rowsOf(accounts);
+    if (accounts.length <= most || accounts.length === headings.length) return rowsOf(accounts);
+    const isOver = accounts.some(({ excess }) => excess);
+    const label = quantity(accounts.length, noun);
+    return [{ id: noun, label, icon: isOver ? "warning" : icon, children: () => rowsOf(accounts) }];
   };
   const [first, ...others] = [
     ...rowsOf(headings.filter(({ kind }) => kind !== "agent" && kind !== "tools")),
@@ -143,34 +137,27 @@ function accountRow(heading: AccountHeading, figures: Sources): Row {
 }
 
 function accountRows(account: AccountSummary, figures: Sources): Row[] {
-  const { id, base, base_parts: parts, notes } = account;
+  const { id, notes } = account;
   const groups = loadGroupsOf(account).flatMap(({ load, title, items, total }): Row[] => {
     const children = (): Row[] => partRows(`${id}/${load}`, items, figures);
     if (load === "always") return children();
     const tooltip = `${title}: ${describeTotal(total)}`;
     return [{ id: `${id}/${load}`, label: `${figureOf(total)}  ${title}`, tooltip, icon: LOAD_ICONS[load], children }];
   });
-  const ownPart = describeBase(account);
-  const ownLabel =
-    base === null ? "Its own prompt and tools: unknown" : `${formatNumber(base)}  Its own prompt and tools, on top`;
-  return [
-    ...groups,
-    ...(ownPart
-      ? [
-          {
-            id: `${id}/base`,
-            label: ownLabel,
-            tooltip: ownPart,
-            icon: "lock",
-            children: parts && (() => parts.map((part) => baseRow(account, part))),
-          },
-        ]
-      : []),
-    ...notes.map((note, index) => textRow(`${id}/note${index}`, note)),
-  ];
+  return [...groups, ...baseRows(account), ...notes.map((note, index) => textRow(`${id}/note${index}`, note))];
 }
 
-function baseRow({ id, approximate }: AccountSummary, part: BasePartSummary): Row {
+/** Only a runtime has a prompt and tools of its own. */
+function baseRows(account: AccountSummary): Row[] {
+  const { id, base, base_parts: parts } = account;
+  const tooltip = describeBase(account);
+  const label =
+    base === null ? "Its own prompt and tools: unknown" : `${formatNumber(base)}  Its own prompt and tools, on top`;
+  const children = parts && (() => parts.map((part) => basePartRow(account, part)));
+  return tooltip ? [{ id: `${id}/base`, label, tooltip, icon: "lock", children }] : [];
+}
+
+function basePartRow({ id, approximate }: AccountSummary, part: BasePartSummary): Row {
   const { kind, name, tokens, setting } = part;
   return {
     id: `${id}/base/${kind}/${name}`,

@@ -14,7 +14,7 @@ import {
 } from "./replay";
 
 /** The whole report on some conversations. */
-export function replayReport(reports: ConversationReport[], skipped: SkippedFile[]): ReplayReport {
+export function replayReport(reports: ConversationReport[], skipped: SkippedFile[] = []): ReplayReport {
   return { version: 1, transcripts: reports, summary: summarize(reports), skipped, caveat: REPLAY_CAVEAT };
 }
 
