@@ -15,10 +15,8 @@ export function brokenByEdit(workspace: Workspace, path: string, before: string 
       (reader) => largestWritten(standingOf(workspace, reader)) ?? [],
     );
     const paths = [...checkersOf(workspace, path), ...largest.map(({ broughtBy, source }) => broughtBy ?? source.path)];
-    return findingsOf(
-      workspace,
-      paths.filter((each) => workspace.exists(each)),
-    ).filter(({ excess }) => excess?.observed);
+    const present = paths.filter((each) => workspace.exists(each));
+    return findingsOf(workspace, present).filter(({ excess }) => excess?.observed);
   };
   return workspace.settle(() => {
     const now = excesses();

@@ -14,7 +14,7 @@ import { saveChange, type Editor } from "../saving/saveChange";
 import type { Project } from "./project";
 
 export { isHeldBack, saveChange, shortName, unifiedDiff, versionsOf };
-export type { Change, Cursor, Editor, FileVersions, FixKind, Outcome, Saving };
+export type { Change, Cursor, Editor, FileVersions, FixAllOptions, FixKind, Outcome, Saving };
 
 export interface PlannedFix extends Omit<Fix, "plan"> {
   /** Those that it mends. */

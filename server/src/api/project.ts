@@ -37,11 +37,9 @@ export function newWorkspace(files: FileSystem = fs, options: Partial<WorkspaceO
 
 /** For a command that is run in `folder`. */
 export function workspaceAround(folder: string, { tier, tokenizer, config }: ProjectFlags = {}): Workspace {
+  const hasFlags = tier !== undefined || tokenizer !== undefined;
   const workspace = newWorkspace(fs, {
-    flags:
-      tier === undefined && tokenizer === undefined
-        ? {}
-        : checkSettings({ tier, tokenizer }, configurationSchema(), "Option"),
+    flags: hasFlags ? checkSettings({ tier, tokenizer }, configurationSchema(), "Option") : {},
     configurationFile: config === undefined ? undefined : resolve(folder, config),
   });
   workspace.options = { ...workspace.options, roots: [rootAround(workspace, folder)] };

@@ -37,12 +37,11 @@ export function schemaFor(path: string): z.ZodType | undefined {
   return isConfigurationPath(path) ? configurationSchema() : isPolicyPath(path) ? policySchema : undefined;
 }
 
+type RatedProblem = Problem & { severity: Severity };
+
 /** Nothing for a file that is neither. */
-export function problemsInSettings(
-  workspace: Workspace,
-  source: SourceText,
-): (Problem & { severity: Severity })[] | undefined {
-  const as = (severity: Severity, problems: Problem[] = []): (Problem & { severity: Severity })[] =>
+export function problemsInSettings(workspace: Workspace, source: SourceText): RatedProblem[] | undefined {
+  const as = (severity: Severity, problems: Problem[] = []): RatedProblem[] =>
     problems.map((problem) => ({ ...problem, severity }));
   if (isPolicyPath(source.path)) return as("error", parseSettings(source, policySchema).problems);
   if (!isConfigurationPath(source.path)) return undefined;

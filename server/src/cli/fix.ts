@@ -1,6 +1,5 @@
 import { sumOf } from "../../../shared/src/collections";
 import { formatNumber, quantity } from "../../../shared/src/format";
-import type { Finding } from "../api/findings";
 import {
   errorsLeft,
   fixFiles,
@@ -8,6 +7,7 @@ import {
   titleOf,
   type Change,
   type FileVersions,
+  type FixAllOptions,
   type Outcome,
   type Saving,
 } from "../api/fixes";
@@ -17,11 +17,8 @@ import { locationOf } from "./formats/location";
 import { openProject, shownPath } from "./project";
 import { colors, print, printable, printAside } from "./terminal";
 
-export interface FixFlags extends ProjectFlags {
+export interface FixFlags extends ProjectFlags, FixAllOptions {
   diff?: boolean;
-  unsafeFixes?: boolean;
-  instructions?: boolean;
-  createToolHelp?: boolean;
 }
 
 /** Gives the exit status. With `--diff` it is the one that the fixes would give, and stdout has the diff alone. */
@@ -41,8 +38,9 @@ export async function fix(paths: readonly string[], flags: FixFlags): Promise<nu
   return errors > 0 ? 1 : 0;
 }
 
-function describeOutcome({ path, finding, purpose, change, saving }: Outcome, { diff }: FixFlags): string {
-  const place = placeOf(path, finding, change);
+function describeOutcome(outcome: Outcome, { diff }: FixFlags): string {
+  const { finding, purpose, change, saving } = outcome;
+  const place = placeOf(outcome);
   const [verdict, lines] = isHeldBack(change)
     ? [colors.yellow("held back"), [`${purpose}: ${change.heldBack}`]]
     : [colors.green(diff ? "would fix" : "fixed"), describeChange(change, saving)];
@@ -51,11 +49,7 @@ function describeOutcome({ path, finding, purpose, change, saving }: Outcome, { 
 }
 
 /** A finding about a whole account is mended in several files, and each change is shown under its own. */
-function placeOf(
-  path: string,
-  finding: Finding | undefined,
-  change: Outcome["change"],
-): { path: string; line: number } {
+function placeOf({ path, finding, change }: Outcome): { path: string; line: number } {
   if (isHeldBack(change)) return finding ? locationOf(finding) : { path: shownPath(path), line: 1 };
   const { source, edits } = change;
   if (finding?.source.path === source.path) return locationOf(finding);

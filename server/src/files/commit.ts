@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { extname } from "node:path";
-import { appendTo, countUp } from "../../../shared/src/collections";
+import { appendTo, countUp, getOrMake } from "../../../shared/src/collections";
 import { causeOf, InputError } from "../errors";
 import { diskOf, type Disk } from "./disk";
 import { diskBefore, type Stored } from "./diskBefore";
@@ -126,8 +126,7 @@ class Blobs {
   constructor(private readonly git: Git) {}
 
   add(path: string, object: string): () => Buffer {
-    const alike = this.unfetched.get(extname(path)) ?? new Set();
-    this.unfetched.set(extname(path), alike.add(object));
+    const alike = getOrMake(this.unfetched, extname(path), () => new Set()).add(object);
     return () => this.fetched.get(object) ?? this.fetch(object, alike);
   }
 

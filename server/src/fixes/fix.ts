@@ -29,7 +29,6 @@ export interface FixOptions {
 
 /** The fixes for one rule's findings. */
 export interface RuleFixes {
-  rule: string;
   /** Those that `fix` makes. Listing them must be cheap. */
   automatic?(workspace: Workspace, finding: Finding): Iterable<Fix>;
   /** Those that only an author may choose. */

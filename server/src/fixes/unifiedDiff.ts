@@ -34,10 +34,8 @@ export function savedText({ text }: FileWrite, source: SourceText, replaced?: So
 /** As `git apply` and `patch -p1` read it. */
 export function unifiedDiff(files: readonly FileVersions[], nameOf: (path: string) => string): string {
   const patches = files.map(({ path, before, after }) => {
-    const [old, now] = [
-      before === undefined ? "/dev/null" : `a/${nameOf(path)}`,
-      after === undefined ? "/dev/null" : `b/${nameOf(path)}`,
-    ];
+    const old = before === undefined ? "/dev/null" : `a/${nameOf(path)}`;
+    const now = after === undefined ? "/dev/null" : `b/${nameOf(path)}`;
     return createTwoFilesPatch(old, now, before ?? "", after ?? "", undefined, undefined, {
       context: 3,
       headerOptions: FILE_HEADERS_ONLY,

@@ -22,11 +22,8 @@ export const duplicateContext: Rule = {
   id: "duplicate-context",
   summary: "One reader is sent the same passage twice, or nearly the same.",
   *check({ workspace, path }) {
-    const byPlace = groupBy(
-      duplicatesFrom(workspace, path),
-      ([, { item, span }]) => `${item.source.path}:${span.start}`,
-    );
-    for (const alike of byPlace.values()) {
+    const found = duplicatesFrom(workspace, path);
+    for (const alike of groupBy(found, ([, { item, span }]) => `${item.source.path}:${span.start}`).values()) {
       const readers = alike.map(([reader]) => reader);
       yield reportOf(workspace, path, alike[0][1], readers);
     }

@@ -13,11 +13,10 @@ const PAINT: Record<Severity, (text: string) => string> = {
 };
 
 export function textFormat(findings: readonly Finding[], project: Project, since?: string): string {
-  const counts = SEVERITIES.map((severity) => ({
-    severity,
-    count: findings.filter((finding) => finding.severity === severity).length,
-  }));
-  const found = counts.filter(({ count }) => count > 0).map(({ severity, count }) => quantity(count, severity));
+  const found = SEVERITIES.flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? quantity(count, severity) : [];
+  });
   const when = since === undefined ? "" : ` new or worse since ${printable(since)},`;
   const summary = `${colors.bold(found.join(", ") || "No findings")}${when} in ${describeChecked(project)}.`;
   const isFixable = findings.some((finding) => hasAutomaticFix(project.workspace, finding));

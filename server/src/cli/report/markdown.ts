@@ -54,11 +54,8 @@ function changeTables({ ref, changes }: NonNullable<ShownReport["since"]>): stri
   const files = shown.flatMap(({ account, files }) =>
     files.map((file) => {
       const isFraming = file.path === account.path && (account.kind === "runtime" || account.kind === "plugin");
-      return [
-        isFraming ? "What the runtime adds around them" : code(file.path),
-        text(account.name),
-        signedChange(file),
-      ];
+      const name = isFraming ? "What the runtime adds around them" : code(file.path);
+      return [name, text(account.name), signedChange(file)];
     }),
   );
   return [

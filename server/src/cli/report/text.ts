@@ -63,15 +63,7 @@ function tellsMore({ items, notes, base }: AccountSummary, index: number, all: A
 function overview(report: ShownReport, shown: AccountSummary[], others: number): string[] {
   const loose = looseSkillsOf(report.accounts);
   const rows = shown.map((account) => {
-    const { name, kind, window, base, measured_version, totals } = account;
-    const own =
-      kind !== "runtime"
-        ? ""
-        : base
-          ? `, on top of its own ${formatNumber(base)}`
-          : measured_version
-            ? ""
-            : ", not measured";
+    const { name, kind, window, totals } = account;
     const hasNamesake = report.accounts.some((other) => other !== account && other.name === name);
     const place = hasNamesake && account.path ? ` in ${printable(account.path)}` : "";
     const total = standingTotal(account);
@@ -79,7 +71,7 @@ function overview(report: ShownReport, shown: AccountSummary[], others: number):
       kind !== "runtime" && kind !== "plugin" && kind + place,
       isUnknown(total) ? "not told by its files" : describeShare(totals.always, window),
     ].filter(Boolean);
-    return row(total, `${colors.bold(printable(name))} ${colors.dim(`(${facts.join(", ")}${own})`)}`);
+    return row(total, `${colors.bold(printable(name))} ${colors.dim(`(${facts.join(", ")}${remarkOnBase(account)})`)}`);
   });
   if (others > 0) rows.push(colors.dim(`${" ".repeat(18)}and ${quantity(others, "more account")}`));
   if (loose.length > 0) {
@@ -87,6 +79,11 @@ function overview(report: ShownReport, shown: AccountSummary[], others: number):
     rows.push(row(totalOf(loose), colors.bold(quantity(loose.length, "skill")) + where));
   }
   return titled("Tokens on every call", rows);
+}
+
+function remarkOnBase({ kind, base, measured_version: version }: AccountSummary): string {
+  if (base) return `, on top of its own ${formatNumber(base)}`;
+  return kind === "runtime" && !version ? ", not measured" : "";
 }
 
 function changesSince({ since }: ShownReport, most: number): string[] {

@@ -37,15 +37,9 @@ export function helpModule(tool: Tool, options: HelpModuleOptions): HelpModule {
     ? "Your own `tool_help` does not read the help files. Have it return `read_help(name)` from this module, where that is not None."
     : recipe.registration;
   const steps = [use, "Ship the tool_help folders with your code."].filter(Boolean);
-  const text = moduleText(
-    options.hasOwnToolHelp ? { registration: "" } : recipe,
-    below.includes("..") ? [] : below,
-    steps,
-  );
-  return {
-    write: { path, text },
-    note: `${relative(options.root, path)} serves the help files. ${steps.join(" ")}`,
-  };
+  const place = below.includes("..") ? [] : below;
+  const text = moduleText(options.hasOwnToolHelp ? { registration: "" } : recipe, place, steps);
+  return { write: { path, text }, note: `${relative(options.root, path)} serves the help files. ${steps.join(" ")}` };
 }
 
 const SUMMARY = "Return the full usage of the tool with this name.";

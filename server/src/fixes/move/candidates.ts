@@ -1,7 +1,6 @@
 import { blockAt, ownEnd, type Outline, type Section } from "../../documents/markdown/sections";
 import type { Block } from "../../documents/markdown/blocks";
 import { linksOf } from "../../documents/markdown/links";
-
 import { countLines } from "../../text/counting";
 import type { Origin } from "./origin";
 import { cutOf, isBrief, isLeadIn, shapeOf, type Cut, type Shape } from "./cuts";
@@ -57,11 +56,8 @@ export function candidatesIn(origin: Origin, unsafe: boolean): Candidate[] {
     const size = (countLines(source.slice(block)) + 1 + tokens[index]! / TOKENS_A_LINE) / 2;
     return size * earliness(index) * weightOf(outline, index) * (signposts.has(index) ? 4 : 1);
   });
-  const [tokensIn, harmIn, fixedIn] = [
-    sums(tokens),
-    sums(harms),
-    sums(blocks.map((_, index) => Number(fixed.has(index)))),
-  ];
+  const [tokensIn, harmIn] = [sums(tokens), sums(harms)];
+  const fixedIn = sums(blocks.map((_, index) => Number(fixed.has(index))));
   const harmOfHiding = ({ section, from, to }: Cut): number => {
     const heading = HIDDEN_HEADING_HARM[section.parent!.isTop ? "main" : "nested"];
     const hidden = section.parent!.children.filter(({ first }) => first > from && first <= to);

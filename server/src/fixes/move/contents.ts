@@ -29,10 +29,8 @@ export function headingsOf(origin: Origin, cut: Cut): string[] {
   if (shapeOf(origin.outline, cut) === "run")
     sections = [cut.section, ...sections.filter(({ parent }) => parent !== cut.section)];
   else if (sections.length === 1) sections = [...sections, ...sections[0]!.children];
-  return topicsFrom(
-    origin,
-    sections.map(({ title }) => title),
-  );
+  const titles = sections.map(({ title }) => title);
+  return topicsFrom(origin, titles);
 }
 
 const BOLD_LABEL = /^(?:[-*+] |\d+[.)] )?\*\*([^*\n]{3,60})\*\*/gm;

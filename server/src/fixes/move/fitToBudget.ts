@@ -98,7 +98,7 @@ export function whatStays(origin: Origin): string {
     .slice(0, MOST_NAMED)
     .map(([{ title }, reason]) => `${title ? `"${title}"` : "The start"} ${reason}`);
   const [pin] = origin.pins.values();
-  return `${[...reasons, ...(pin ? [pin] : [])].join("; ")}. Move a section yourself, or see what fix --unsafe-fixes --diff would do.`;
+  return `${reasons.concat(pin ?? []).join("; ")}. Move a section yourself, or see what fix --unsafe-fixes --diff would do.`;
 }
 
 function budgetOf({ budget }: Origin): string {
@@ -109,10 +109,7 @@ function budgetOf({ budget }: Origin): string {
 function whyNoneFits(origin: Origin): string {
   const [pin] = origin.pins.values();
   const kept = keptSections(origin).map(({ title }) => `"${title}"`);
-  const causes = [
-    ...(kept.length > 0 ? [`keep_sections keeps ${kept.slice(0, MOST_NAMED).join(", ")}`] : []),
-    ...(pin ? [pin] : []),
-  ];
-  const cause = causes.join("; ") || "the headings and pointers that stay would be over it";
+  const keeping = kept.length > 0 && `keep_sections keeps ${kept.slice(0, MOST_NAMED).join(", ")}`;
+  const cause = [keeping, pin].filter(Boolean).join("; ") || "the headings and pointers that stay would be over it";
   return `No move brings it within ${budgetOf(origin)}: ${cause}. Shorten it by hand, or raise the budget.`;
 }

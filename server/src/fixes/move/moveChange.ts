@@ -77,11 +77,8 @@ function subjectOfCuts(origin: Origin, cuts: readonly Cut[]): string {
     const title = labelOf(origin, cut.section.title).replace(/\\(?=[<[\]])/g, "");
     const name = title ? `"${title}"` : "the text";
     const shape = shapeOf(origin.outline, cut);
-    return shape === "run"
-      ? `the sections from ${name}`
-      : shape === "section" || shape === "details"
-        ? name
-        : `part of ${name}`;
+    if (shape === "run") return `the sections from ${name}`;
+    return shape === "section" || shape === "details" ? name : `part of ${name}`;
   });
   return names.length <= 2 && names.join("").length <= 70
     ? [...new Set(names)].join(" and ")
@@ -115,10 +112,9 @@ function notesOn(origin: Origin, writes: readonly FileWrite[], stillRead: string
 /** The files of a move that was undone, which this one cannot use because the text has changed since. */
 function leftBehind(origin: Origin, writes: readonly FileWrite[]): string[] {
   const { workspace, source, folder } = origin;
-  const unlinked = workspace
+  return workspace
     .entriesOf(folder)
-    .filter(({ name, path }) => !source.text.includes(name) && !writes.some((write) => write.path === path));
-  return unlinked
+    .filter(({ name, path }) => !source.text.includes(name) && !writes.some((write) => write.path === path))
     .map(({ path }) => path)
     .filter((path) => workspace.read(path)?.text.includes(`\n${provenanceStart(origin)}`));
 }

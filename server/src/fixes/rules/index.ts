@@ -12,20 +12,20 @@ import { oversizedSkillBody } from "./oversizedSkillBody";
 import { unknownContextMode } from "./unknownContextMode";
 
 /** A rule whose findings carry their own fix, as plain data, needs no line here. */
-const RULE_FIXES: readonly RuleFixes[] = [
-  oversizedSkillBody,
-  oversizedReference,
-  oversizedDocstring,
-  oversizedInstructions,
-  oversizedOverhead,
-  unknownContextMode,
-];
+const RULE_FIXES: Record<string, RuleFixes> = {
+  "oversized-skill-body": oversizedSkillBody,
+  "oversized-reference": oversizedReference,
+  "oversized-docstring": oversizedDocstring,
+  "oversized-instructions": oversizedInstructions,
+  "oversized-overhead": oversizedOverhead,
+  "unknown-context-mode": unknownContextMode,
+};
 
 /** The fixes that `fix` makes for a finding. */
 export function automaticFixesFor(workspace: Workspace, finding: Finding): Fix[] {
   return [
     ...(finding.fix?.isAutomatic ? ownFixOf(workspace, finding) : []),
-    ...(listedFor(finding)?.automatic?.(workspace, finding) ?? []),
+    ...(RULE_FIXES[finding.rule]?.automatic?.(workspace, finding) ?? []),
   ].map((fix) => sparingForeignFiles(workspace, fix));
 }
 
@@ -34,11 +34,7 @@ export function fixesFor(workspace: Workspace, finding: Finding): Fix[] {
   return [
     ...automaticFixesFor(workspace, finding),
     ...(finding.fix?.isAutomatic ? [] : ownFixOf(workspace, finding)),
-    ...(listedFor(finding)?.byChoice?.(workspace, finding) ?? []),
+    ...(RULE_FIXES[finding.rule]?.byChoice?.(workspace, finding) ?? []),
     ...allowanceFor(workspace, finding),
   ];
-}
-
-function listedFor(finding: Finding): RuleFixes | undefined {
-  return RULE_FIXES.find(({ rule }) => rule === finding.rule);
 }

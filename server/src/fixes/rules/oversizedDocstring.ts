@@ -12,7 +12,6 @@ import { helpPathOf, pointerOf, shortenDocstrings } from "../docstring/shortenDo
 import type { FixOptions, RuleFixes } from "../fix";
 
 export const oversizedDocstring: RuleFixes = {
-  rule: "oversized-docstring",
   *automatic(workspace, { checkedPath, source, excess }) {
     const { tool } = excess!.item as ToolItem;
     // Two classes may each have a tool of one name.

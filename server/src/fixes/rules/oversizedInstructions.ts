@@ -9,7 +9,6 @@ import { slimFix } from "../move/slimInstructions";
 const MARGIN = 1.1;
 
 export const oversizedInstructions: RuleFixes = {
-  rule: "oversized-instructions",
   *automatic(workspace, { source: { path }, excess }) {
     if (!excess) return;
     const imported = instructionsAt(workspace, path).flatMap((each) => itemsOf(each).slice(1));

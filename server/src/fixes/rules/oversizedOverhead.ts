@@ -5,7 +5,6 @@ import type { RuleFixes } from "../fix";
 import { hasReferenceMatter, slimFix } from "../move/slimInstructions";
 
 export const oversizedOverhead: RuleFixes = {
-  rule: "oversized-overhead",
   /** A runtime's finding is on its largest item, and any of its instructions can help. */
   automatic(workspace, { checkedPath, owner }) {
     const reader = readersFor(workspace, checkedPath).find((each) => each.id === owner);

@@ -6,7 +6,6 @@ import { fitFix, unsafeFitFix } from "../move/fitToBudget";
 import { modeFix } from "../staticContext";
 
 export const oversizedReference: RuleFixes = {
-  rule: "oversized-reference",
   *automatic(workspace, finding) {
     yield fitFix(workspace, referenceOf(finding), `Split ${nameOf(referenceOf(finding))}`);
   },

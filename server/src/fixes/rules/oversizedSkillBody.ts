@@ -7,7 +7,6 @@ import { originAt } from "../move/origin";
 import { hasEagerList, madeLazy } from "../staticContext";
 
 export const oversizedSkillBody: RuleFixes = {
-  rule: "oversized-skill-body",
   automatic: (workspace, { checkedPath }) => [fitFix(workspace, checkedPath, "Move sections to lazy references")],
   *byChoice(workspace, { checkedPath, excess }) {
     const skill = skillAt(workspace, checkedPath)!;

@@ -5,7 +5,6 @@ import type { RuleFixes } from "../fix";
 import { modeFix } from "../staticContext";
 
 export const unknownContextMode: RuleFixes = {
-  rule: "unknown-context-mode",
   *byChoice(workspace, { checkedPath }) {
     const skill = skillAt(workspace, checkedPath)!;
     const meant = closest(skill.typedMode!.text.toLowerCase(), CONTEXT_MODES) as ContextMode;

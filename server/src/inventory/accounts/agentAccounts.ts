@@ -36,12 +36,10 @@ export const agentAccountAt = query((workspace, path): Account | undefined => {
     notes: unseen,
     partial: unseen.length > 0,
     standing: items.filter(({ load }) => load === "always"),
-    later: () =>
-      [
-        ...items,
-        ...skills.flatMap((skill) => bodyOf(workspace, skill) ?? []),
-        ...referenceItems(workspace, path),
-      ].filter(({ load }) => load !== "always"),
+    later() {
+      const bodies = skills.flatMap((skill) => bodyOf(workspace, skill) ?? []);
+      return [...items, ...bodies, ...referenceItems(workspace, path)].filter(({ load }) => load !== "always");
+    },
   };
 });
 

@@ -46,6 +46,7 @@ function accountOf(workspace: Workspace, path: string, request: CapturedRequest,
       }),
     ),
   ].flat();
+  const note = `The provider writes the text of these tools, so they are not counted: ${listed(unseen)}.`;
   const empty = emptyAccount(workspace, "capture", path, name);
   return {
     ...empty,
@@ -55,9 +56,6 @@ function accountOf(workspace: Workspace, path: string, request: CapturedRequest,
     standing: items.filter(({ load }) => load === "always"),
     later: () => items.filter(({ load }) => load !== "always"),
     partial: unseen.length > 0,
-    notes:
-      unseen.length > 0
-        ? [`The provider writes the text of these tools, so they are not counted: ${listed(unseen)}.`]
-        : [],
+    notes: unseen.length > 0 ? [note] : [],
   };
 }

@@ -22,10 +22,8 @@ export const codeAccountsIn = query((workspace, path): (DeclaredAccount & { owne
     const byName = new Map(
       given.tools.toSorted((a, b) => Number(b.partial) - Number(a.partial)).map((tool) => [tool.name, tool]),
     );
-    const standing = [
-      ...(prompt ? [prompt] : []),
-      ...Array.from(byName.values(), (tool) => countedIn(workspace, tool, tokenizer)),
-    ];
+    const tools = Array.from(byName.values(), (tool) => countedIn(workspace, tool, tokenizer));
+    const standing = prompt ? [prompt, ...tools] : tools;
     if (code.added) uncounted.push(code.added);
     const [empty, use] = [emptyAccount(workspace, isServer ? "server" : "agent", path, name), countUp(uses, name)];
     const id = `${empty.id}#${name}${use > 1 ? `~${use}` : ""}`;

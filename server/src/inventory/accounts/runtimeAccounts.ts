@@ -137,14 +137,12 @@ function notesOn(workspace: Workspace, reader: Reader): string[] {
       const problem = !misplaced && workspace.problemReading(path);
       return problem ? `${shown(path)} is left out: ${problem}.` : [];
     }),
-    ...(refused.length > 0 ? [`It does not load ${refused.slice(0, MOST_NAMED).join(", ")}${more}.`] : []),
+    refused.length > 0 && `It does not load ${refused.slice(0, MOST_NAMED).join(", ")}${more}.`,
     ...listingsOf(workspace, reader).flatMap(overflowNote),
     ...new Set([reader, ...plugins].flatMap((each) => reader.runtime.notes?.(each) ?? [])),
-    ...(uncounted.length > 0
-      ? [`These plugins are enabled, and not counted: ${uncounted.map(({ id }) => id).join(", ")}.`]
-      : []),
+    uncounted.length > 0 && `These plugins are enabled, and not counted: ${uncounted.map(({ id }) => id).join(", ")}.`,
     ...baseNotes(workspace, reader),
-  ];
+  ].filter((note) => note !== false);
 }
 
 function overflowNote({ overflow, listed }: Listing): string[] {

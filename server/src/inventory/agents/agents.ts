@@ -84,10 +84,8 @@ function subagent(workspace: Workspace, path: string): Agent | undefined {
     skills: [],
     unseen: [
       "As a subagent it is also sent the runtime's tools, and may be sent the project's instructions.",
-      ...(unfound.length > 0
-        ? [`These skills are to be loaded but are not in the project: ${unfound.join(", ")}.`]
-        : []),
-    ],
+      unfound.length > 0 && `These skills are to be loaded but are not in the project: ${unfound.join(", ")}.`,
+    ].filter((note) => note !== false),
   };
 }
 

@@ -79,7 +79,7 @@ const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|__mocks__|e2e)\//i;
 const TEST_NAME = /(?<!\/tools)\/(?:test_[^/]*|[^/]*_test|conftest|tests)\.py$|\.(?:test|spec)\.\w+$/i;
 
 /** Whether a source file is a test, as seen from a folder above it. To name a folder of tests is to ask for what is in it. */
-export function isTestUnder(folder: string, path: string): boolean {
+function isTestUnder(folder: string, path: string): boolean {
   if (TEST_FOLDER.test(`${folder.split("/").at(-1)}/`)) return false;
   return TEST_NAME.test(path) || TEST_FOLDER.test(relative(folder, path));
 }

@@ -6,7 +6,7 @@ import type { Item } from "../item";
 import { perReader, type Reader } from "../readers/readers";
 import { startingInstructions } from "../accounts/standing";
 
-export const FEWEST_DUPLICATE_TOKENS = 100;
+const FEWEST_DUPLICATE_TOKENS = 100;
 
 /** A passage that one account is sent twice. Each span is in its item's file, and is whole lines where it can be. */
 export interface Duplicate {

@@ -1,7 +1,7 @@
 import { sumOf } from "../../../../shared/src/collections";
 import { LOADS } from "../../../../shared/src/items";
 import { frontmatterOf } from "../../documents/frontmatter";
-import { importsIn, sentText, type Import, type SentText } from "../../documents/instructions";
+import { importsIn, sentText, type Import } from "../../documents/instructions";
 import { isMarkdownPath } from "../../documents/markdown/parse";
 import { hasSkillName } from "../../documents/skill";
 import { childPath, dirname, isWithin, nameOf, relative, resolve, selfAndAncestors } from "../../files/paths";
@@ -21,7 +21,6 @@ import { startingPaths } from "./startingPaths";
 export interface Instructions {
   reader: Reader;
   loading: Loading;
-  sent: SentText;
   item: Item;
   imports: ResolvedImport[];
 }
@@ -68,22 +67,23 @@ export function isAlwaysLoaded(workspace: Workspace, path: string): boolean {
 
 /** The instructions that import a file: those that load at the start, and those in its folder or one above. */
 export function importersOf(workspace: Workspace, path: string): Instructions[] {
-  if (!isMarkdownPath(path) || hasSkillName(path)) return [];
-  const near = foldersOver(workspace, path).flatMap((folder) =>
-    NAMED_FILES.map((name) => childPath(folder, name)).filter((file) => workspace.exists(file)),
-  );
-  const atStart = readersFor(workspace, path).flatMap((reader) => startingPaths(workspace, reader));
-  return [...new Set([...near, ...atStart])]
+  return instructionsNear(workspace, path, foldersOver(workspace, path))
     .flatMap((file) => instructionsAt(workspace, file))
     .filter(({ imports }) => imports.some((each) => each.path === path));
 }
 
 /** The file, and the links that give it another runtime's name. */
 export function namesOf(workspace: Workspace, path: string): string[] {
-  if (!isMarkdownPath(path) || hasSkillName(path)) return [path];
-  const beside = NAMED_FILES.map((name) => childPath(dirname(path), name)).filter((file) => workspace.exists(file));
-  const others = [...beside, ...readersFor(workspace, path).flatMap((reader) => startingPaths(workspace, reader))];
-  return [...new Set([path, ...others.filter((other) => workspace.isSameFile(other, path))])];
+  const links = instructionsNear(workspace, path, [dirname(path)]).filter((other) => workspace.isSameFile(other, path));
+  return [...new Set([path, ...links])];
+}
+
+/** The files that may bring a Markdown file in: the instructions in `folders`, and those that load at the start. */
+function instructionsNear(workspace: Workspace, path: string, folders: readonly string[]): string[] {
+  if (!isMarkdownPath(path) || hasSkillName(path)) return [];
+  const named = folders.flatMap((folder) => NAMED_FILES.map((name) => childPath(folder, name)));
+  const atStart = readersFor(workspace, path).flatMap((reader) => startingPaths(workspace, reader));
+  return [...new Set([...named.filter((file) => workspace.exists(file)), ...atStart])];
 }
 
 /** Of the ways in which runtimes load a file, the soonest and largest. */
@@ -114,24 +114,20 @@ export const loadedBy = perReader((workspace, reader, path): Instructions | unde
   const loading = loadingOf(workspace, reader, path);
   const source = loading && workspace.read(path);
   if (!loading || isRefusal(loading) || !source) return undefined;
-  const itemOf = (file: SourceText, sent = sentText(file, loading)): Item => ({
-    kind: "instructions",
-    name: relative(reader.root, file.path),
-    load: loading.load,
-    source: file,
-    span: { start: sent.offsetInFile(0), end: file.text.length },
-    size: sharedSize(workspace, sent.text, reader.tokenizer),
-    offsetInFile: (offset) => sent.offsetInFile(offset),
-    broughtBy: file === source ? undefined : path,
-  });
-  const sent = sentText(source, loading);
-  return {
-    reader,
-    loading,
-    sent,
-    item: itemOf(source, sent),
-    imports: importsOf(workspace, reader, source, loading, itemOf),
+  const itemOf = (file: SourceText): Item => {
+    const sent = sentText(file, loading);
+    return {
+      kind: "instructions",
+      name: relative(reader.root, file.path),
+      load: loading.load,
+      source: file,
+      span: { start: sent.offsetInFile(0), end: file.text.length },
+      size: sharedSize(workspace, sent.text, reader.tokenizer),
+      offsetInFile: (offset) => sent.offsetInFile(offset),
+      broughtBy: file === source ? undefined : path,
+    };
   };
+  return { reader, loading, item: itemOf(source), imports: importsOf(workspace, reader, source, loading, itemOf) };
 });
 
 /** Breadth first, so that a file counts as reached by its shortest chain. */

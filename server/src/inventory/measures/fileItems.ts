@@ -56,10 +56,8 @@ export function problemMeasuring(workspace: Workspace, path: string): string | u
 /** What a file holds, and the files that it brings in. */
 export function itemsFrom(workspace: Workspace, path: string): Item[] {
   if (isToolLanguage(path)) {
-    return [
-      ...agentsMadeIn(workspace, path).flatMap(({ prompt }) => prompt ?? []),
-      ...toolsDeclaredIn(workspace, path),
-    ];
+    const prompts = agentsMadeIn(workspace, path).flatMap(({ prompt }) => prompt ?? []);
+    return [...prompts, ...toolsDeclaredIn(workspace, path)];
   }
   const instructions = heaviest(instructionsAt(workspace, path));
   return [

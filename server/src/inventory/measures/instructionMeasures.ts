@@ -11,11 +11,11 @@ export function instructionMeasures(workspace: Workspace, path: string): Measure
   });
 }
 
-function placeOf({ item, sent, imports }: Instructions, { effect, unit, cap, offset }: Cut): Place {
+function placeOf({ item, imports }: Instructions, { effect, unit, cap, offset }: Cut): Place {
   const { source } = item;
   if (effect !== "advice") return restOfLine(source, offset);
   let lines = item.size.lines;
   const isOwnExcess = unit !== "lines" || lines > cap.value;
   const crossing = isOwnExcess ? undefined : imports.find((each) => (lines += each.item?.size.lines ?? 0) > cap.value);
-  return crossing ? { source, span: crossing.via.span } : lineAround(source, sent.offsetInFile(offset));
+  return crossing ? { source, span: crossing.via.span } : lineAround(source, item.offsetInFile!(offset));
 }

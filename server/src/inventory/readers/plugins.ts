@@ -23,10 +23,7 @@ export interface Plugin {
 
 /** The plugin whose manifest is in a folder, and those that only its marketplace describes. */
 export const pluginsDeclaredIn = query(
-  (workspace, folder): Plugin[] =>
-    RUNTIMES.flatMap(({ id, plugins: rules }) =>
-      (rules ? declaredBy(workspace, rules, folder) : []).map((plugin) => ({ ...plugin, runtimeId: id })),
-    ),
+  (workspace, folder): Plugin[] => RUNTIMES.flatMap((runtime) => declaredBy(workspace, runtime, folder)),
   isDeepStrictEqual,
 );
 
@@ -37,7 +34,7 @@ export function installedPlugin(workspace: Workspace, runtime: Runtime, host: Si
   if (!root) return undefined;
   const manifest = manifestIn(workspace, rules, root) ?? childPath(root, rules.manifest);
   const values = { name: id.replace(/@[^@]*$/, ""), ...valuesIn(workspace, manifest) };
-  return { ...pluginOf(rules, manifest, root, values), runtimeId: runtime.id };
+  return pluginOf(runtime, manifest, root, values);
 }
 
 function manifestIn(workspace: Workspace, rules: PluginRules, root: string): string | undefined {
@@ -46,28 +43,35 @@ function manifestIn(workspace: Workspace, rules: PluginRules, root: string): str
   return rules.takesAgentPlugins && isAgentPlugin(workspace, root) ? shared : undefined;
 }
 
-type Declared = Omit<Plugin, "runtimeId">;
-
-function declaredBy(workspace: Workspace, rules: PluginRules, folder: string): Declared[] {
+function declaredBy(workspace: Workspace, runtime: Runtime, folder: string): Plugin[] {
+  const rules = runtime.plugins;
+  if (!rules) return [];
   const marketplace = rules.marketplace && childPath(folder, rules.marketplace);
   const listed = marketplace ? [valuesIn(workspace, marketplace).plugins].flat().filter(isObject) : [];
   const described = listed.flatMap((entry) => {
     const root = typeof entry.source === "string" && resolve(folder, entry.source);
     return root && workspace.exists(root) && !manifestIn(workspace, rules, root)
-      ? pluginOf(rules, marketplace!, root, entry, root === folder)
+      ? pluginOf(runtime, marketplace!, root, entry, root === folder)
       : [];
   });
   const manifest = manifestIn(workspace, rules, folder);
-  return manifest ? [pluginOf(rules, manifest, folder, valuesIn(workspace, manifest)), ...described] : described;
+  return manifest ? [pluginOf(runtime, manifest, folder, valuesIn(workspace, manifest)), ...described] : described;
 }
 
-function pluginOf(rules: PluginRules, manifest: string, root: string, values: Values, sharesRoot = false): Declared {
-  const places = Object.entries(rules.keys).map(([kind, key]) => {
+function pluginOf(runtime: Runtime, manifest: string, root: string, values: Values, sharesRoot = false): Plugin {
+  const places = Object.entries(runtime.plugins!.keys).map(([kind, key]) => {
     const named = stringsIn(values[key]).map((path) => resolve(root, path));
     // Named skills add to the usual folder, unless several plugins draw on it. The other kinds replace theirs.
     const keepsUsual = named.length === 0 || (kind === "skill" && !sharesRoot);
     return [kind, [...new Set([...(keepsUsual ? [childPath(root, key)] : []), ...named])]] as const;
   });
   const name = textIn(values.name) ?? nameOf(root);
-  return { name, root, manifest, places: Object.fromEntries(places), servers: values.mcpServers };
+  return {
+    runtimeId: runtime.id,
+    name,
+    root,
+    manifest,
+    places: Object.fromEntries(places),
+    servers: values.mcpServers,
+  };
 }

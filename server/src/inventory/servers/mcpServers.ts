@@ -52,10 +52,8 @@ export const mcpServersOf: (workspace: Workspace, reader: Reader) => McpServer[]
         });
       }
     }
-    return [
-      ...servers.values(),
-      ...pluginReadersOf(workspace, reader).flatMap((plugin) => mcpServersOf(workspace, plugin)),
-    ];
+    const ofPlugins = pluginReadersOf(workspace, reader).flatMap((plugin) => mcpServersOf(workspace, plugin));
+    return [...servers.values(), ...ofPlugins];
   },
 );
 

@@ -26,15 +26,8 @@ export async function showPreview(
   apply: Preview["apply"],
 ): Promise<void> {
   const { connection, workspace, client } = session;
-  const preview: Preview = {
-    title: asText(title),
-    files: versions.map(({ path, before, after }) => ({
-      uri: session.uriOf(path),
-      before,
-      after: after ?? "",
-    })),
-    apply,
-  };
+  const files = versions.map(({ path, before, after = "" }) => ({ uri: session.uriOf(path), before, after }));
+  const preview: Preview = { title: asText(title), files, apply };
   if (await connection.sendRequest(SHOW_PREVIEW, preview).catch(() => false)) return;
   if (!client.window?.showDocument?.support) {
     throw new InputError("This editor cannot be asked to show a diff. Run: context-budget fix --diff");
@@ -44,9 +37,7 @@ export async function showPreview(
   const folder = disk.mkdtempSync(resolve(os.tmpdir(), "context-budget-"));
   process.once("exit", () => disk.rmSync(folder, { recursive: true, force: true }));
   const path = resolve(folder, "preview.diff");
-  disk.writeFileSync(
-    path,
-    unifiedDiff(versions, (each) => shortName(workspace, each)),
-  );
+  const diff = unifiedDiff(versions, (each) => shortName(workspace, each));
+  disk.writeFileSync(path, diff);
   await connection.window.showDocument({ uri: uriOf(path), takeFocus: true });
 }
