@@ -34,15 +34,17 @@ describe("a new skill whose fix is undone", () => {
     await eventually(() => assert.equal(editor.saved[SKILL], skill));
   });
 
-  it("is offered for deletion only once the text is back on disk", async () => {
-    editor.client.disk.writeFileSync(`${ROOT}/CLAUDE.md`, cut);
-    await editor.type(TEXT);
-    await editor.client.diagnostics("CLAUDE.md");
-    assert.equal(accept, undefined);
-    editor.client.disk.writeFileSync(`${ROOT}/CLAUDE.md`, TEXT);
-    await editor.client.changedOnDisk("CLAUDE.md");
-    await offer();
-  });
+  for (const eol of ["\n", "\r\n", "\r"]) {
+    it(`is offered for deletion only once the text is back on disk, with ${JSON.stringify(eol)}`, async () => {
+      editor.client.disk.writeFileSync(`${ROOT}/CLAUDE.md`, cut);
+      await editor.type(TEXT);
+      await editor.client.diagnostics("CLAUDE.md");
+      assert.equal(accept, undefined);
+      editor.client.disk.writeFileSync(`${ROOT}/CLAUDE.md`, TEXT.replaceAll("\n", eol));
+      await editor.client.changedOnDisk("CLAUDE.md");
+      await offer();
+    });
+  }
 
   for (const [since, path, edit, message] of [
     ["the text has gone again", "CLAUDE.md", () => cut, /no longer has that text/],

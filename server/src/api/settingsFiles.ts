@@ -2,7 +2,7 @@
 import type * as z from "zod";
 import type { Severity } from "../../../shared/src/rules";
 import { configurationSchema } from "../rules/configurationSchema";
-import { parseSettings, soundSettings } from "../text/readSettings";
+import { parseSettings } from "../text/readSettings";
 import type { SourceText } from "../text/sourceText";
 import type { Problem } from "../text/yaml";
 import { CONFIGURATION_NAMES, type Configuration } from "../project/configuration";

@@ -118,7 +118,7 @@ export class Draft {
   }
 
   private after(proposal: Proposal): { effect: Effect; state: State } | undefined {
-    const { workspace, readers, state } = this;
+    const { readers, state } = this;
     const { reader, replay, recordedTokens } = proposal;
     const files = this.filesAfter(proposal);
     if (!files) return undefined;
