@@ -1,5 +1,5 @@
 import type { SourceText, Span } from "../text/sourceText";
-import type { Origin, Value } from "./source/values";
+import { entriesOf, type Origin, type Value } from "./source/values";
 
 /** What the model receives for a tool. Its size is that of its compact JSON. */
 export interface Descriptor {
@@ -13,14 +13,10 @@ export const UNKNOWN_FRAMEWORK = "Unknown framework";
 
 /** An MCP App's tool may be for its page alone, so that no model is sent it. */
 export function isForAppAlone(options: ReadonlyMap<string, Value>): boolean {
-  const inner = (value: Value | undefined, key: string): Value | undefined =>
-    value?.kind === "record" ? value.entries.get(key) : undefined;
-  const readers = inner(inner(options.get("_meta") ?? options.get("meta"), "ui"), "visibility");
-  return (
-    readers?.kind === "list" &&
-    !readers.rest &&
-    readers.items.every((each) => each.kind === "text" && each.text === "app")
-  );
+  const ui = entriesOf(options.get("_meta") ?? options.get("meta")).get("ui");
+  const readers = entriesOf(ui).get("visibility");
+  if (readers?.kind !== "list" || readers.rest) return false;
+  return readers.items.every((each) => each.kind === "text" && each.text === "app");
 }
 
 export interface Tool {

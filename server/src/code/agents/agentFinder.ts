@@ -4,13 +4,12 @@ import { nameOf } from "../../files/paths";
 import type { CodeAgent, Prompt, ToolUse } from "../agent";
 import type { Evaluator } from "../source/evaluator";
 import { LibraryCalls, type Sighting } from "../source/libraryCalls";
-import { calledName, contains, spanOf, type CallSite, type Program } from "../source/program";
+import { calledName, contains, spanOf, writtenKey, type CallSite, type Entry, type Program } from "../source/program";
 import { given, labelOf, lastNameOf, originsOf, type CallValue, type Origin, type Value } from "../source/values";
 import { mayMakeAgent, readOptions } from "./conventions";
-import type { Framework } from "./form";
-import { looseMessagesIn } from "./looseMessages";
+import type { AgentOptions, Framework } from "./form";
 import { modelNameIn } from "./modelName";
-import { readPrompt } from "./prompt";
+import { readPrompt, SYSTEM_ROLE } from "./prompt";
 
 const TOOL_LISTS = ["tools", "handoffs"];
 /** Options of one framework or another that add to every request. */
@@ -36,23 +35,25 @@ export class AgentFinder {
     // A factory's own call stands for nothing once its callers are listed, nor does a message that an agent is given.
     const absorbed = new Set(agents.flatMap(({ origins }) => origins.slice(1)).concat(this.givenAsPrompts));
     const made = agents.filter(({ origins }) => !absorbed.has(origins[0]!));
-    const loose = looseMessagesIn(this.program, this.evaluator, agents).map((each) => this.ofMessage(each));
+    const loose = this.systemMessages().filter(({ prompt }) => prompt && !agents.some((agent) => sends(agent, prompt)));
     return [...made, ...loose].sort((a, b) => a.span.start - b.span.start);
   }
 
-  private ofMessage({ span, prompt }: { span: Span; prompt: Prompt }): CodeAgent {
-    return {
-      ...{ name: this.nameAround(span), source: this.program.source, span, prompt, isPrompted: true },
-      ...{ isServer: false, origins: [], tools: [], takesToolsLater: false, mounted: [] },
-      unresolved: prompt.unresolved.map((phrase) => `in its prompt, ${phrase}`),
-      added: "whatever else is sent with this message",
-    };
+  /** Each as an agent by itself, which stands in where its way to the model is too long to follow. */
+  private systemMessages(): CodeAgent[] {
+    return this.program.records
+      .filter(({ record }) => record.entries.some(isSystemRole))
+      .map(({ record, scope }) => {
+        const options = new Map([["content", this.evaluator.valueIn(record, scope)]]);
+        const agent = this.agentOf({ form: { makers: {}, prompt: ["content"] }, options }, record, []);
+        return { ...agent, added: "whatever else is sent with this message" };
+      });
   }
 
   private ofCall({ site, reached }: Sighting): CodeAgent[] {
     const agents = reached.flatMap(({ call, standalone }) => {
-      const agent = this.agentOf(call, site);
-      const alone = standalone && this.agentOf(standalone, site);
+      const agent = this.madeBy(call, site);
+      const alone = standalone && this.madeBy(standalone, site);
       // What a factory makes whoever calls it is found in the factory's own file.
       const known = (each: CodeAgent): number =>
         (each.prompt?.text.length ?? 0) + each.tools.filter(({ origins }) => origins[0]).length;
@@ -64,11 +65,23 @@ export class AgentFinder {
     );
   }
 
-  private agentOf(call: CallValue, site: CallSite): CodeAgent | undefined {
+  private madeBy(call: CallValue, site: CallSite): CodeAgent | undefined {
     const read = readOptions(call, this.frameworks, this.evaluator);
     if (!read) return undefined;
-    const [{ form, options }, maker] = [read, lastNameOf(call)!];
-    const origins = originsOf(call);
+    const { form, options } = read;
+    const agent = this.agentOf(read, site.call.callee, originsOf(call));
+    const spread = [call.keywords, ...call.args].flatMap((each) => (each.kind === "record" ? each.rest : []))[0];
+    const name = options.get("name") ?? options.get("role");
+    const isWritten = name?.kind === "text" && !name.missing && name.text.trim();
+    agent.name = isWritten || (holdsAgent(site) && site.holder?.name) || this.nameAround(site.call);
+    agent.added = typeof form.adds === "object" ? form.adds[lastNameOf(call)!] : form.adds;
+    agent.unresolved.push(...this.changedLater(site).map((key) => `what is added to its ${key} later`));
+    if (spread && (agent.prompt || isWritten)) agent.unresolved.push(`the options in ${labelOf(spread.value)}`);
+    return agent;
+  }
+
+  /** As far as its options tell. */
+  private agentOf({ form, options }: AgentOptions, span: Span, origins: Origin[]): CodeAgent {
     const texts = [...options, ...this.decoratedTexts(origins)]
       .filter(([key]) => form.prompt.includes(key))
       .sort(([a], [b]) => form.prompt.indexOf(a) - form.prompt.indexOf(b));
@@ -76,14 +89,11 @@ export class AgentFinder {
       ...texts.flatMap(([, value]) => (value.kind === "list" ? value.items : value)).flatMap(originsOf),
     );
     const { prompt, unresolved } = readPrompt(texts, form, this.evaluator);
-    const spread = [call.keywords, ...call.args].flatMap((each) => (each.kind === "record" ? each.rest : []))[0];
-    const name = options.get("name") ?? options.get("role");
-    const isWritten = name?.kind === "text" && !name.missing && name.text.trim();
     return {
-      name: isWritten || (holdsAgent(site) && site.holder?.name) || this.nameAround(site.call),
+      name: this.nameAround(span),
       isServer: form.isServer ?? false,
       source: this.program.source,
-      span: spanOf(site.call.callee),
+      span: spanOf(span),
       origins,
       model: modelNameIn(options.get("model") ?? options.get("llm")),
       isPrompted: prompt !== undefined || unresolved.length > 0,
@@ -96,10 +106,7 @@ export class AgentFinder {
         ...[...options].flatMap(([key, value]) =>
           UNCOUNTED.test(key) && !form.isServer && isFilled(value) ? `what ${key} adds` : [],
         ),
-        ...this.changedLater(site).map((key) => `what is added to its ${key} later`),
-        ...(spread && (prompt || isWritten) ? [`the options in ${labelOf(spread.value)}`] : []),
       ],
-      added: typeof form.adds === "object" ? form.adds[maker] : form.adds,
     };
   }
 
@@ -127,7 +134,7 @@ export class AgentFinder {
       const { callee, args, keywords } = this.evaluator.callAt(call, this.evaluator.environmentOf(scope));
       const passed = [...args, ...keywords.entries.values()];
       const prefix = passed.find((each) => each.kind === "text")?.text;
-      const mounted = { origins: passed.flatMap((each) => originsOf(each)), prefix: prefix ? `${prefix}_` : "" };
+      const mounted = { origins: passed.flatMap(originsOf), prefix: prefix ? `${prefix}_` : "" };
       return isMethodOf(callee, origins) ? mounted : [];
     });
   }
@@ -145,6 +152,14 @@ export class AgentFinder {
 /** A request's variable holds the answer, and names nothing. */
 function holdsAgent({ call, scope }: CallSite): boolean {
   return /agent|mcp|server/i.test(calledName(call.callee, scope));
+}
+
+function isSystemRole(entry: Entry): boolean {
+  return writtenKey(entry) === "role" && entry.value.kind === "string" && SYSTEM_ROLE.test(entry.value.literal.text);
+}
+
+function sends({ prompt }: CodeAgent, { text, source, span }: Prompt): boolean {
+  return !!prompt && (prompt.text.includes(text) || (prompt.source === source && contains(prompt.span, span.start)));
 }
 
 function isMethodOf(value: Value, origins: Origin[]): value is Extract<Value, { kind: "member" }> {

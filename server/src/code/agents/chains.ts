@@ -1,11 +1,21 @@
 // `model.bind_tools(…).invoke(…)` and `(template | model).invoke(…)`, in either language.
 import { format } from "../source/builtIns";
-import { labelOf, lastNameOf, recordOf, type CallValue, type RecordValue, type Value } from "../source/values";
+import {
+  argumentOf,
+  entriesOf,
+  labelOf,
+  lastNameOf,
+  recordOf,
+  type CallValue,
+  type RecordValue,
+  type Value,
+} from "../source/values";
 import type { AgentOptions } from "./form";
 import { modelNameIn } from "./modelName";
 import { systemMessagesIn } from "./prompt";
 
 export const INVOKES = /^a?(invoke|stream)$/;
+export const BOUND_TOOLS = "any tools that are bound to its model";
 const TEMPLATE = /^(from_?messages|from_?template|ChatPromptTemplate)$/i;
 const FILLS = /^(partial|format(_?messages|_?prompt)?|a?invoke|a?stream)$/i;
 const MODEL = /llm|model|chat/i;
@@ -14,7 +24,7 @@ const MOST_LINKS = 50;
 /** What the calls that lead up to an `invoke` give the model. */
 export function readChain(call: CallValue): AgentOptions | undefined {
   if (call.callee.kind !== "member") return undefined;
-  const [receiver, input] = [call.callee.object, call.args[0] ?? call.keywords.entries.get("input")];
+  const [receiver, input] = [call.callee.object, argumentOf(call, "input")];
   const links = [...linksOf([receiver, input]), call];
   const named = (name: RegExp): CallValue[] => links.filter((link) => name.test(lastNameOf(link) ?? ""));
   const fills = recordOf(named(FILLS).flatMap(({ args, keywords }) => [...entriesOf(args[0]), ...keywords.entries]));
@@ -27,17 +37,13 @@ export function readChain(call: CallValue): AgentOptions | undefined {
   const model = links.find((link) => modelNameIn(link));
   const options = Object.entries({
     content: { kind: "list", items: content },
-    tools: tools?.args[0] ?? tools?.keywords.entries.get("tools"),
+    tools: tools && argumentOf(tools, "tools"),
     with_structured_output: named(/^with_?structured_?output$/i)[0],
     model,
   } satisfies Record<string, Value | undefined>).filter((entry): entry is [string, Value] => !!entry[1]);
-  const adds = [
-    !tools && !model && "any tools that are bound to its model",
-    content.length === 0 && "any system message that it is given",
-  ]
-    .filter(Boolean)
-    .join(", and ");
-  return { form: { makers: {}, prompt: ["content"], adds: adds || undefined }, options: new Map(options) };
+  const unseen = [!tools && !model && BOUND_TOOLS, content.length === 0 && "any system message that it is given"];
+  const adds = unseen.filter(Boolean).join(", and ") || undefined;
+  return { form: { makers: {}, prompt: ["content"], adds }, options: new Map(options) };
 }
 
 /** The calls that went into these values, by `|`, `pipe` or a method. The earliest comes first. */
@@ -51,10 +57,6 @@ function linksOf(values: (Value | undefined)[]): CallValue[] {
     if (value.callee.name === "pipe") found.add(value.args[0]);
   }
   return [...found].filter((value) => value?.kind === "call").reverse();
-}
-
-function entriesOf(value: Value | undefined): [string, Value][] {
-  return value?.kind === "record" ? [...value.entries] : [];
 }
 
 /** A template's text, or its list of messages, each a pair of a role and a text. */

@@ -1,10 +1,19 @@
-import type { Span } from "../../text/sourceText";
 import type { Prompt } from "../agent";
 import type { Evaluator } from "../source/evaluator";
 import { Gaps } from "../source/gaps";
 import { descriptionLocator } from "../source/locate";
-import { offsetInSource } from "../source/stringLiteral";
-import { asText, concatenate, given, lastNameOf, pathOf, plainText, type Text, type Value } from "../source/values";
+import { spanOfLiteral } from "../source/stringLiteral";
+import {
+  argumentOf,
+  asText,
+  given,
+  join,
+  lastNameOf,
+  pathOf,
+  plainText,
+  type Text,
+  type Value,
+} from "../source/values";
 import type { AgentForm } from "./form";
 
 /** Library calls that only wrap a text, or a list of messages. */
@@ -15,7 +24,7 @@ const MAX_NESTING = 6;
 /** The prompt among an agent's options, and what of it the source does not tell. */
 export function readPrompt(
   options: [key: string, value: Value][],
-  { placeholders }: Pick<AgentForm, "placeholders">,
+  { placeholders }: AgentForm,
   evaluator: Evaluator,
 ): { prompt?: Prompt; unresolved: string[] } {
   const parts = options
@@ -23,17 +32,14 @@ export function readPrompt(
     .flatMap((value) => textsIn(value, evaluator, MAX_NESTING));
   const gaps = new Gaps();
   const known = parts.filter((part) => gaps.text(part)!.text);
-  const whole = concatenate(known.flatMap((part, index) => (index > 0 ? [plainText("\n\n"), part] : part)));
+  const whole = join(known, plainText("\n\n"));
   const slots = [...new Set(placeholders && whole.text.match(placeholders))];
   if (slots.length > 0) gaps.add(`what fills ${slots.slice(0, 5).join(", ")}${slots.length > 5 ? " and others" : ""}`);
   const text = placeholders ? whole.text.replace(placeholders, "") : whole.text;
   const home = text.trim() && homeOf(whole);
-  return {
-    prompt: home
-      ? { text, ...home, unresolved: gaps.phrases, locate: descriptionLocator(text, whole, home.source) }
-      : undefined,
-    unresolved: gaps.phrases,
-  };
+  const unresolved = gaps.phrases;
+  if (!home) return { unresolved };
+  return { prompt: { text, ...home, unresolved, locate: descriptionLocator(text, whole, home.source) }, unresolved };
 }
 
 function textsIn(value: Value | undefined, evaluator: Evaluator, depth: number): Text[] {
@@ -46,7 +52,7 @@ function textsIn(value: Value | undefined, evaluator: Evaluator, depth: number):
   if (content) return inner(content);
   const name = lastNameOf(value) ?? "";
   if (value.kind !== "call" || !WRAPS_TEXT.test(name)) return [asText(value)];
-  const first = value.args[0] ?? value.keywords.entries.get("content") ?? asText(value);
+  const first = argumentOf(value, "content") ?? asText(value);
   return /messages$|^Chat/i.test(name) ? systemMessagesIn(first).flatMap(inner) : inner(first);
 }
 
@@ -62,19 +68,14 @@ export function systemMessagesIn(messages: Value): Value[] {
 
 /** The longest literal, with those that are written as one expression with it. */
 function homeOf({ pieces }: Text): Pick<Prompt, "source" | "span"> | undefined {
-  const spans = pieces.map(({ literal }): Span => ({
-    start: offsetInSource(literal, 0),
-    end: offsetInSource(literal, literal.text.length),
-  }));
+  const spans = pieces.map(({ literal }) => spanOfLiteral(literal));
   const lengths = spans.map(({ start, end }) => end - start);
   const longest = lengths.indexOf(Math.max(...lengths));
   const source = pieces[longest]?.source;
   if (!source) return undefined;
   const span = { ...spans[longest]! };
   const adjoins = (start: number, end: number): boolean =>
-    start <= end &&
-    /^[^=\n]*\n?[^=\n]*$/.test(source.text.slice(start, Math.min(end, start + 200))) &&
-    end - start < 200;
+    start <= end && end - start < 200 && /^[^=\n]*\n?[^=\n]*$/.test(source.text.slice(start, end));
   const own = spans.filter((_span, index) => pieces[index]!.source === source).sort((a, b) => a.start - b.start);
   for (const { start, end } of own) if (adjoins(span.end, start)) span.end = end;
   for (const { start, end } of own.reverse()) if (adjoins(end, span.start)) span.start = start;

@@ -60,7 +60,7 @@ export function parseLikeDocstringParser(docstring: Text | undefined): ParsedDoc
   const { style, sections } = readings.sort((a, b) => b.found - a.found)[0]!;
   const [summary = "", ...rest] = lines.slice(0, sections[0]?.start);
   const prose = summary && [summary, rest.join("\n").trim()].filter(Boolean).join("\n\n");
-  return { prose, parameters: parametersOf(lines, sections, style, (entry) => entry) };
+  return { prose, parameters: parametersOf(lines, sections, style) };
 }
 
 const STYLES: DocstringStyle[] = ["sphinx", "google", "numpy"];
@@ -78,7 +78,7 @@ function parametersOf(
   lines: string[],
   sections: Section[],
   style: DocstringStyle,
-  tidy: (entry: string) => string,
+  tidy = (entry: string): string => entry,
 ): Map<string, Value> {
   const entries = parameterEntries(lines, sections, style).filter(({ text }) => text);
   return new Map(entries.flatMap(({ names, text }) => names.map((name) => [name, plainText(tidy(text))] as const)));

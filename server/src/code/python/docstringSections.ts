@@ -21,11 +21,8 @@ export interface ParameterEntry extends LineRange {
   text: string;
 }
 
-const PARAMETER_TITLES: Record<DocstringStyle, RegExp> = {
-  google: /^(args|arguments|params|parameters)$/,
-  numpy: /^(args|arguments|params|parameters)$/,
-  sphinx: /^(param|parameter|arg|argument|key|keyword)$/,
-};
+const PARAMETER_TITLE = /^(args|arguments|params|parameters)$/;
+const PARAMETER_FIELD = /^(param|parameter|arg|argument|key|keyword)$/;
 
 /** Every section of that style in a cleaned docstring, whatever its title. */
 export function findSections(lines: string[], style: DocstringStyle, { heedsFences = true } = {}): Section[] {
@@ -43,7 +40,7 @@ export function findSections(lines: string[], style: DocstringStyle, { heedsFenc
 }
 
 export function listsParameters({ title }: Section, style: DocstringStyle): boolean {
-  return PARAMETER_TITLES[style].test(title);
+  return (style === "sphinx" ? PARAMETER_FIELD : PARAMETER_TITLE).test(title);
 }
 
 /** The entries of the sections that list parameters. */
@@ -96,9 +93,8 @@ const SECTION_AT: Record<DocstringStyle, (lines: string[], start: number) => Sec
   },
   sphinx(lines, start) {
     const title = /^:(\w+)\b[^:]*:(?!`)/.exec(lines[start]!)?.[1];
-    return title
-      ? { title, start, body: start, end: nextLine(lines, start, (line) => line.startsWith(":")) }
-      : undefined;
+    if (title === undefined) return undefined;
+    return { title, start, body: start, end: nextLine(lines, start, (line) => line.startsWith(":")) };
   },
 };
 

@@ -14,17 +14,17 @@ import { decodePythonString } from "./strings";
 
 /** Reads Python expressions, and lists each call in the program. */
 export class ExpressionReader {
-  constructor(private readonly program: Program) {}
+  constructor(protected readonly program: Program) {}
 
-  textOf(node: SyntaxNode | undefined): string {
+  protected textOf(node: SyntaxNode | undefined): string {
     return node ? this.program.source.slice(node) : "";
   }
 
   read(node: SyntaxNode, scope: Scope): Expression {
     const span = spanOf(node);
-    const read = (inner: SyntaxNode | undefined): Expression =>
-      inner ? this.read(inner, scope) : { kind: "unknown", ...span };
-    const [first, second] = node.children;
+    const unknown: Expression = { kind: "unknown", ...span };
+    const read = (inner: SyntaxNode | undefined): Expression => (inner ? this.read(inner, scope) : unknown);
+    const [first, second, third] = node.children;
     switch (node.type) {
       case "identifier":
       case "ellipsis":
@@ -39,14 +39,9 @@ export class ExpressionReader {
       case "unary_operator": {
         const value = Number(this.textOf(node).replaceAll("_", ""));
         if (Number.isFinite(value)) return { kind: "constant", value, ...span };
-        if (first?.type !== "-") return { kind: "unknown", ...span };
-        return {
-          kind: "binary",
-          operator: "-",
-          left: { kind: "constant", value: 0, ...span },
-          right: read(second),
-          ...span,
-        };
+        if (first?.type !== "-") return unknown;
+        const zero: Expression = { kind: "constant", value: 0, ...span };
+        return { kind: "binary", operator: "-", left: zero, right: read(second), ...span };
       }
       case "string":
         return this.string(node, scope);
@@ -66,17 +61,11 @@ export class ExpressionReader {
       case "union_type":
         return { kind: "binary", operator: "|", left: read(first), right: read(second), ...span };
       case "binary_operator":
-        return {
-          kind: "binary",
-          operator: second?.type ?? "",
-          left: read(first),
-          right: read(node.children[2]),
-          ...span,
-        };
+        return { kind: "binary", operator: second?.type ?? "", left: read(first), right: read(third), ...span };
       case "boolean_operator":
       case "conditional_expression": {
-        const [left, , right] = node.children.map((child) => read(child));
-        if (!left || !right || second?.type === "and") return { kind: "unknown", ...span };
+        const [left, , right] = node.children.map(read);
+        if (!left || !right || second?.type === "and") return unknown;
         return { kind: "binary", operator: second?.type === "or" ? "||" : "?:", left, right, ...span };
       }
       case "as_pattern": {
@@ -93,11 +82,8 @@ export class ExpressionReader {
       case "splat_type":
         return { kind: "spread", of: read(first), ...span };
       case "dictionary": {
-        const record: Expression = {
-          kind: "record",
-          entries: node.children.map((child) => this.entry(child, scope)),
-          ...span,
-        };
+        const entries = node.children.map((child) => this.entry(child, scope));
+        const record: Expression = { kind: "record", entries, ...span };
         this.program.records.push({ record, scope });
         return record;
       }
@@ -108,12 +94,12 @@ export class ExpressionReader {
         return this.call(node, scope);
       default:
         node.children.forEach(read);
-        return { kind: "unknown", ...span };
+        return unknown;
     }
   }
 
   /** The arguments of a call, or the bases of a class. */
-  arguments(list: SyntaxNode | undefined, scope: Scope): Pick<CallExpression, "args" | "keywords"> {
+  protected arguments(list: SyntaxNode | undefined, scope: Scope): Pick<CallExpression, "args" | "keywords"> {
     const nodes = list?.type === "generator_expression" ? [list] : (list?.children ?? []);
     const isKeyword = ({ type }: SyntaxNode): boolean => type === "keyword_argument" || type === "dictionary_splat";
     return {
@@ -123,7 +109,7 @@ export class ExpressionReader {
   }
 
   /** Gives the names of an assignment's or a loop's target their parts of `value`. */
-  bindTarget(target: SyntaxNode, value: Expression, scope: Scope, from: number): void {
+  protected bindTarget(target: SyntaxNode, value: Expression, scope: Scope, from: number): void {
     if (target.type === "identifier") bind(scope, this.textOf(target), value, from);
     if (!/^(pattern_list|tuple_pattern|list_pattern)$/.test(target.type)) return;
     target.children.forEach((part, index) => {

@@ -88,6 +88,11 @@ export function isTyped({ type }: Field, ...names: string[]): boolean {
   return members.some((member) => names.includes(lastNameOf(member) ?? ""));
 }
 
+/** Without `*args`, `**kwargs` and those of the types that a framework fills in itself. */
+export function namedParameters(parameters: Field[], ...injected: string[]): Field[] {
+  return parameters.filter((field) => !field.gathers && !isTyped(field, ...injected));
+}
+
 export function withDescription(field: Field, description: Value | undefined): Field {
   if (!description || (description.kind === "text" && !description.text && !description.missing)) return field;
   return { ...field, settings: new Map(field.settings).set("description", description) };
@@ -119,6 +124,7 @@ function forwardReference({ text, pieces: [piece] }: Text, environment: Environm
   const { root, hasError } = parse("python", text, offsetInSource(piece.literal, 0));
   const node = root.children[0]?.children[0];
   if (hasError || !node) return unknown;
-  const home = piece.source === environment.scope.source ? environment : evaluator.moduleEnvironment(piece.source);
+  const { scope } = evaluator.programOf(piece.source);
+  const home = piece.source === environment.scope.source ? environment : evaluator.environmentOf(scope);
   return evaluator.evaluate(new ExpressionReader(emptyProgram(piece.source)).read(node, home.scope), home);
 }

@@ -38,15 +38,10 @@ export function decoratedAndListed(module: string, name: string): HelpToolRecipe
   return { decorator: { module, name }, registration: "Add `tool_help` to your agent's `tools` list." };
 }
 
-/** A function, and what the source says as it makes a tool of it. */
-export interface Declaration {
+/** What the source says as it makes a tool. */
+export interface DeclaringCall {
   /** The last name of the decorator, call or base class. */
   declarer: string;
-  functionName: string;
-  /** The function's `__doc__`, as Python 3.12 keeps it. */
-  docstring?: Text;
-  /** Without `self`. */
-  parameters: Field[];
   /** Arguments other than the function. */
   args: Value[];
   options: Map<string, Value>;
@@ -54,6 +49,19 @@ export interface Declaration {
   ownerOptions?: Map<string, Value>;
   /** Where an agent is given in place of a function, its keyword arguments. They include its name. */
   agent?: Map<string, Value>;
+}
+
+/** That, and the function. */
+export interface Declaration extends DeclaringCall {
+  functionName: string;
+  /** The function's `__doc__`, as Python 3.12 keeps it. */
+  docstring?: Text;
+  /** Without `self`. */
+  parameters: Field[];
+  /** An option, given by keyword or by position. */
+  textOf: (keyword: string, position?: number) => Text | undefined;
+  /** Likewise, or else the function's name. */
+  nameBy: (keyword: string, position?: number) => string;
   schemas: PydanticSchemas;
   gaps: Gaps;
   /** The file of the declaration. */
@@ -65,9 +73,8 @@ export interface Declaration {
 
 export interface Description {
   name: string;
-  description?: string;
-  /** Where the description's text comes from, if not from the docstring. */
-  explicit?: Text;
+  /** A string is made from the docstring. A `Text` is given in its place. */
+  description?: Text | string;
   parameters: Schema;
   strict?: true;
   /** Which of its releases send this, where they differ: "before 3.2.4". */

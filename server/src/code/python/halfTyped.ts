@@ -31,7 +31,7 @@ export function recoverDecoratedFunctions(program: Program, root: SyntaxNode): v
         ({ offset }) => offset < start || offset > readUntil + def[0].length,
       );
       const count = program.functions.length;
-      new StatementReader(program).read(tree.root);
+      new StatementReader(program).readStatement(tree.root);
       const recovered = program.functions[count];
       if (recovered) recovered.isBroken = isRepaired;
       break;

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "../../files/paths";
-import { foldersAbove, readFirst } from "../source/modules";
+import { importRoots, readFirst } from "../source/modules";
 import { emptyProgram, type Language } from "../source/program";
 import { recoverDecoratedFunctions } from "./halfTyped";
 import { parsePython } from "./parse";
@@ -21,7 +21,7 @@ export const PYTHON: Language = {
   readProgram(source) {
     const program = emptyProgram(source);
     const { root, hasError } = parsePython(source.text);
-    new StatementReader(program).read(root);
+    new StatementReader(program).readStatement(root);
     if (hasError) recoverDecoratedFunctions(program, root);
     return program;
   },
@@ -34,10 +34,7 @@ export const PYTHON: Language = {
       .slice(dots)
       .replace(/^harnest\./, "")
       .replaceAll(".", "/");
-    const roots =
-      dots > 0
-        ? [resolve(dirname(importer), "../".repeat(dots - 1))]
-        : foldersAbove(importer).flatMap((folder) => [folder, resolve(folder, "src")]);
+    const roots = dots > 0 ? [resolve(dirname(importer), "../".repeat(dots - 1))] : importRoots(importer);
     const files = roots.flatMap((root) => [
       resolve(root, path, "__init__.py"),
       ...(path ? [resolve(root, `${path}.py`)] : []),

@@ -1,5 +1,6 @@
 import type { Evaluator } from "../source/evaluator";
-import { isConstant, pathOf, plainText, type ClassValue, type Value } from "../source/values";
+import { writtenKey } from "../source/program";
+import { entriesOf, isConstant, pathOf, plainText, type ClassValue, type Value } from "../source/values";
 import { libraryName, readField, type Field } from "./fields";
 
 export type ClassKind = "model" | "dataclass" | "typed-dict" | "named-tuple" | "enum";
@@ -41,7 +42,7 @@ export function fieldsOf(owner: ClassValue, evaluator: Evaluator): Field[] {
 
 /** As in `class Options(TypedDict, total=False)`. */
 function keywordOf({ definition, environment }: ClassValue, name: string, evaluator: Evaluator): Value | undefined {
-  const keyword = definition.keywords.find(({ key }) => key?.kind === "string" && key.literal.text === name);
+  const keyword = definition.keywords.find((each) => writtenKey(each) === name);
   return keyword && evaluator.evaluate(keyword.value, environment);
 }
 
@@ -53,10 +54,7 @@ export function configOf(owner: ClassValue, setting: string, evaluator: Evaluato
     if (keyword) return keyword;
     const config = evaluator.attribute(ancestor, "model_config") ?? evaluator.attribute(ancestor, "Config");
     const record = config?.kind === "call" ? config.keywords : config;
-    const value =
-      record?.kind === "record"
-        ? record.entries.get(setting)
-        : record?.kind === "class" && evaluator.attribute(record, setting);
+    const value = record?.kind === "class" ? evaluator.attribute(record, setting) : entriesOf(record).get(setting);
     if (value) return value;
   }
   return undefined;

@@ -1,12 +1,11 @@
-import { isObject } from "../../../../shared/src/objects";
 import type { Evaluator } from "../source/evaluator";
 import type { Gaps, Schema } from "../source/gaps";
 import { cleanDoc } from "../source/indentation";
-import { definitionOf, mapSchemas, without } from "../source/jsonSchema";
+import { definitionOf, mapSchemas, nonNullOf, without } from "../source/jsonSchema";
 import { given, pathOf, type CallValue, type ClassValue, type Environment, type Value } from "../source/values";
 import { libraryName, unwrapType, type AnnotatedType, type Field } from "./fields";
 import { configOf, fieldsOf, kindOf } from "./models";
-import { choiceOf, CONSTRAINED_TYPES, LIMITS, SIMPLE_TYPES, titleOf } from "./pydanticTypes";
+import { ANNOTATIONS, choiceOf, CONSTRAINED_TYPES, LIMITS, SIMPLE_TYPES, titleOf } from "./pydanticTypes";
 
 /** Predicts the JSON Schema that Pydantic 2 makes for one tool's arguments. Every Python framework starts from it. */
 export class PydanticSchemas {
@@ -39,15 +38,13 @@ export class PydanticSchemas {
 
   /** A class's own docstring, as written. */
   docstringOf(model: Value | undefined): Value | undefined {
-    const docstring = model?.kind === "class" ? model.definition.docstring : undefined;
-    return docstring && this.evaluator.evaluate(docstring, (model as ClassValue).environment);
+    if (model?.kind !== "class" || !model.definition.docstring) return undefined;
+    return this.evaluator.evaluate(model.definition.docstring, model.environment);
   }
 
   private finish(root: Schema): Schema {
-    const $defs = Object.fromEntries([...this.definitions].sort(([a], [b]) => (a < b ? -1 : 1)));
-    return mapSchemas(this.definitions.size > 0 ? { ...root, $defs } : root, (schema) =>
-      Object.fromEntries(Object.entries(schema).sort(([a], [b]) => (a < b ? -1 : 1))),
-    );
+    const $defs = sortedByKey(Object.fromEntries(this.definitions));
+    return mapSchemas(this.definitions.size > 0 ? { ...root, $defs } : root, sortedByKey);
   }
 
   private objectOf(fields: Field[]): Schema {
@@ -77,12 +74,8 @@ export class PydanticSchemas {
 
   private annotated({ type, settings }: AnnotatedType, environment: Environment): Schema {
     const bare = this.gaps.descend({}, () => (type ? this.bare(type, environment) : {}));
-    const schema = this.limited(this.discriminated(bare, settings.get("discriminator")), settings);
-    for (const key of ["title", "description", "examples"]) {
-      const value = given(settings.get(key));
-      const data = value && this.data(value);
-      if (data !== undefined) schema[key] = data;
-    }
+    const limited = this.limited(this.discriminated(bare, settings.get("discriminator")), settings);
+    const schema = this.withSettings(limited, settings, ANNOTATIONS);
     if (given(settings.get("deprecated"))) schema.deprecated = true;
     const [extra, spread] = [given(settings.get("json_schema_extra")), settings.get("**")];
     if (spread) this.gaps.addValue("the entries of", spread);
@@ -126,12 +119,8 @@ export class PydanticSchemas {
 
   private called(name: string, { args, keywords }: CallValue, environment: Environment): Schema | undefined {
     const constrained = CONSTRAINED_TYPES.get(name);
-    if (constrained) {
-      return this.limited(
-        SIMPLE_TYPES.get(constrained) ?? this.generic(constrained, args, environment)!,
-        keywords.entries,
-      );
-    }
+    const bare = constrained && (SIMPLE_TYPES.get(constrained) ?? this.generic(constrained, args, environment));
+    if (bare) return this.limited(bare, keywords.entries);
     const [alias, type] = args;
     if (name !== "TypeAliasType" || alias?.kind !== "text") return undefined;
     return this.reference(alias.text, () => this.schemaOf(type, environment));
@@ -144,46 +133,46 @@ export class PydanticSchemas {
         const isNested = item.kind === "list" || (item.kind === "index" && libraryName(item) === "Literal");
         return isNested ? item.items.flatMap(flatten) : [item];
       });
-    const values = [...new Set(items.flatMap(flatten).map((item) => this.data(item)))].filter(
-      (each) => each !== undefined,
-    );
+    const values = this.distinctData(items.flatMap(flatten));
     const choice = choiceOf(values);
     return values.length === 1 ? { const: values[0], type: choice.type } : choice;
   }
 
   private union(members: Value[], environment: Environment): Schema {
     const schemas = members.map((member) => this.schemaOf(member, environment));
-    const flat = schemas.flatMap((each) => (Object.keys(each).length === 1 && (each.anyOf as Schema[])) || [each]);
+    const flat = schemas.flatMap((each) => (Object.keys(each).length === 1 && each.anyOf) || [each]);
     const distinct = [...new Map(flat.map((each) => [JSON.stringify(each), each])).values()];
-    const anyOf = [...distinct.filter((each) => !isNull(each)), ...distinct.filter(isNull)];
+    const anyOf = distinct.sort((a, b) => Number(a.type === "null") - Number(b.type === "null"));
     return anyOf.length === 1 ? anyOf[0]! : { anyOf };
   }
 
   private discriminated(schema: Schema, discriminator: Value | undefined): Schema {
     if (discriminator?.kind !== "text" || !Array.isArray(schema.anyOf)) return schema;
-    const members = schema.anyOf as Schema[];
-    const oneOf = members.filter((each) => !isNull(each));
+    const oneOf = nonNullOf(schema);
     const tags = oneOf.flatMap((member) => {
-      const tag = (this.definitionOf(member)?.properties as Record<string, Schema> | undefined)?.[discriminator.text];
+      const tag = this.definitionOf(member)?.properties?.[discriminator.text];
       return ((tag?.enum as unknown[] | undefined) ?? [tag?.const]).map((each) => [String(each), member.$ref]);
     });
     const mapping = Object.fromEntries(tags.sort()) as Schema;
     const tagged = { discriminator: { mapping, propertyName: discriminator.text }, oneOf };
-    return oneOf.length < members.length ? { anyOf: [tagged, { type: "null" }] } : tagged;
+    return oneOf.length < schema.anyOf.length ? { anyOf: [tagged, { type: "null" }] } : tagged;
   }
 
   /** Limits go inside an optional type, onto the member that is not null. */
   private limited(schema: Schema, settings: Map<string, Value>): Schema {
-    if (Array.isArray(schema.anyOf)) {
-      return { ...schema, anyOf: (schema.anyOf as Schema[]).map((member) => this.limited(member, settings)) };
-    }
-    const limited = { ...schema };
-    for (const [setting, keyword] of Object.entries(LIMITS[schema.type as string] ?? {})) {
+    return Array.isArray(schema.anyOf)
+      ? { ...schema, anyOf: schema.anyOf.map((member) => this.limited(member, settings)) }
+      : this.withSettings(schema, settings, LIMITS[schema.type as string]);
+  }
+
+  private withSettings(schema: Schema, settings: Map<string, Value>, keywords: Record<string, string> = {}): Schema {
+    const result = { ...schema };
+    for (const [setting, keyword] of Object.entries(keywords)) {
       const value = given(settings.get(setting));
       const data = value && this.data(value);
-      if (data !== undefined) limited[keyword] = data;
+      if (data !== undefined) result[keyword] = data;
     }
-    return limited;
+    return result;
   }
 
   private reference(name: string, define: () => Schema): Schema {
@@ -206,21 +195,13 @@ export class PydanticSchemas {
     const docstring = gaps.text(this.docstringOf(owner));
     const title = gaps.text(config("title"))?.text ?? owner.definition.name;
     const heading = { title, ...(docstring && { description: cleanDoc(docstring.text) }) };
-    if (kind === "enum") {
-      const values = new Set(evaluator.itemsOf(owner)!.map((member) => this.data(member)));
-      return { ...heading, ...choiceOf([...values].filter((each) => each !== undefined)) };
-    }
+    if (kind === "enum") return { ...heading, ...choiceOf(this.distinctData(evaluator.itemsOf(owner)!)) };
     if (!kind) gaps.addValue("the type", owner);
     this.noteUnknownBases(owner);
     const object = this.objectOf(fieldsOf(owner, evaluator));
     if (kind === "named-tuple") {
-      const prefixItems = Object.values(object.properties as Schema);
-      return {
-        type: "array",
-        prefixItems,
-        minItems: (object.required as [] | undefined)?.length,
-        maxItems: prefixItems.length,
-      };
+      const prefixItems = Object.values(object.properties!);
+      return { type: "array", prefixItems, minItems: object.required?.length, maxItems: prefixItems.length };
     }
     const [extra, more] = [gaps.text(config("extra"))?.text, config("json_schema_extra")];
     const additional = extra === "forbid" || extra === "allow" ? { additionalProperties: extra === "allow" } : {};
@@ -231,6 +212,10 @@ export class PydanticSchemas {
     for (const base of this.evaluator.ancestry(owner)) {
       if (base.kind !== "class" && !libraryName(base)) this.gaps.addValue("the fields of", base);
     }
+  }
+
+  private distinctData(values: Value[]): unknown[] {
+    return [...new Set(values.map((value) => this.data(value)))].filter((each) => each !== undefined);
   }
 
   /** A default may be an instance of a model, which is sent with the defaults of its own fields. */
@@ -253,11 +238,11 @@ function isRequired({ settings, marks }: Field): boolean {
   return !settings.has("default") && !given(settings.get("default_factory")) && !marks.includes("NotRequired");
 }
 
-function isNull(schema: unknown): boolean {
-  return isObject(schema) && schema.type === "null";
+function sortedByKey<Entry>(record: Record<string, Entry>): Record<string, Entry> {
+  return Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 function isReference(schema: Schema): boolean {
-  const members = Array.isArray(schema.anyOf) ? (schema.anyOf as Schema[]).filter((each) => !isNull(each)) : [schema];
+  const members = Array.isArray(schema.anyOf) ? nonNullOf(schema) : [schema];
   return members.length === 1 && "$ref" in members[0]!;
 }

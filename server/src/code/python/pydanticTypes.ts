@@ -73,7 +73,10 @@ const NUMBER_LIMITS = {
   multiple_of: "multipleOf",
 };
 
-/** For each JSON type, the keywords that the settings of `Field` become. */
+/** The keywords that the settings of `Field` become, for any type. */
+export const ANNOTATIONS = { title: "title", description: "description", examples: "examples" };
+
+/** And for each JSON type. */
 export const LIMITS: Record<string, Record<string, string>> = {
   integer: NUMBER_LIMITS,
   number: NUMBER_LIMITS,

@@ -8,6 +8,7 @@ import { spanOf, type Definition } from "../source/program";
 import { asText, originAt } from "../source/values";
 import { isForAppAlone, type Tool } from "../tool";
 import { readField } from "./fields";
+import type { Declaration } from "./framework";
 import { PYTHON } from "./language";
 import { PydanticSchemas } from "./pydantic";
 import { RegistrationFinder, type Registration } from "./registrations";
@@ -24,7 +25,7 @@ export function readPythonTools(source: SourceText, reader: SourceReader): Tool[
     const definition = registration.class ?? registration.function?.definition;
     const earlier = (definition && byDefinition.get(definition)) ?? [];
     // A function's first tool stands at its `def`. One under another name stands where it is registered.
-    const tool = toolOf(registration, earlier.length === 0 ? definition : undefined, { source, reader, evaluator });
+    const tool = toolOf(registration, earlier.length === 0 ? definition : undefined, source, evaluator);
     const same = earlier.find(({ name }) => name === tool.name);
     same?.origins.push(...tool.origins);
     same?.owner.push(...tool.owner);
@@ -35,42 +36,42 @@ export function readPythonTools(source: SourceText, reader: SourceReader): Tool[
   return tools;
 }
 
-interface Reading {
-  source: SourceText;
-  reader: SourceReader;
-  evaluator: Evaluator;
-}
-
-function toolOf(registration: Registration, home: Definition | undefined, reading: Reading): Tool {
+function toolOf(
+  registration: Registration,
+  home: Definition | undefined,
+  file: SourceText,
+  evaluator: Evaluator,
+): Tool {
   const { framework, declarer, function: target, agent, args, options, unknownOptions, span } = registration;
-  const { evaluator, reader } = reading;
   const gaps = new Gaps();
   const definition = target?.definition;
   const written = registration.class ? undefined : definition?.docstring;
   const docstring = written && target && asText(evaluator.evaluate(written, target.environment));
   const variables = definition?.parameters.slice(Number(definition.takesSelf)) ?? [];
-  const { explicit, rejection, name, description, parameters, strict, releases } = framework.describe({
-    declarer,
-    functionName: (registration.class ?? definition)?.name ?? declarer,
+  const functionName = (registration.class ?? definition)?.name ?? declarer;
+  const textOf: Declaration["textOf"] = (keyword, position = -1) => gaps.text(options.get(keyword) ?? args[position]);
+  const sent = framework.describe({
+    ...registration,
+    functionName,
     docstring,
     parameters: variables.map((variable) => readField(variable, target!.environment, evaluator)),
-    args,
-    options,
-    ownerOptions: registration.ownerOptions,
-    agent,
+    textOf,
+    nameBy: (keyword, position) => textOf(keyword, position)?.text || functionName,
     schemas: new PydanticSchemas(evaluator, gaps),
     gaps,
-    path: reading.source.path,
-    reader,
-    reaches: (name, release) => reaches(name, release, reading.source, reader),
+    path: file.path,
+    reader: evaluator.reader,
+    reaches: (name, release) => reaches(name, release, file, evaluator.reader),
   });
+  const { name, description: described, parameters, strict, releases, rejection } = sent;
+  const [description, explicit] = typeof described === "object" ? [described.text, described] : [described];
   if (unknownOptions) gaps.addValue("the options in", unknownOptions);
   if (definition?.isBroken) gaps.add("the parameters, which do not parse");
   if (!definition && !agent && declarer !== "Tool" && !options.has("args_schema"))
     gaps.add("the function's parameters");
   if (framework.isUnverified) gaps.add(`the exact form in which ${framework.name} sends it`);
 
-  const source = home?.scope.source ?? reading.source;
+  const source = home?.scope.source ?? file;
   const text = trimBlankLines(cleanDoc(docstring?.text ?? ""));
   const descriptor = { name, ...(description !== undefined && { description }), parameters, ...(strict && { strict }) };
   const dropped = home && written && !explicit && unsentText(text, descriptor);
@@ -93,7 +94,7 @@ function toolOf(registration: Registration, home: Definition | undefined, readin
     unresolved: gaps.phrases,
     origins: [...(registration.origins ?? []), ...(home ? [originAt(source, home.span)] : [])],
     owner: [...(registration.owner ?? [])],
-    registeredIn: source === reading.source ? undefined : reading.source.path,
+    registeredIn: source === file ? undefined : file.path,
     locateInDescription: descriptionLocator(description ?? "", explicit ?? docstring, source),
   };
 }

@@ -11,6 +11,7 @@ import {
 } from "../source/program";
 import type { Span } from "../../text/sourceText";
 import {
+  argumentOf,
   lastNameOf,
   originsOf,
   pathOf,
@@ -22,26 +23,19 @@ import {
   type Value,
 } from "../source/values";
 import { libraryName } from "./fields";
-import type { PythonFramework } from "./framework";
+import type { DeclaringCall, PythonFramework } from "./framework";
 import { PYTHON_FRAMEWORKS } from "./frameworks";
 import { unknownFramework } from "./frameworks/unknown";
 import { kindOf } from "./models";
 
 /** A place where the source makes a tool. */
-export interface Registration {
+export interface Registration extends DeclaringCall {
   framework: PythonFramework;
-  declarer: string;
   /** Absent where the function is not in the workspace, or the tool is written out as data. */
   function?: FunctionValue;
   class?: ClassDefinition;
-  /** The keyword arguments of an agent that is given as a tool. */
-  agent?: Map<string, Value>;
-  args: Value[];
-  options: Map<string, Value>;
   /** Keyword arguments that are spread from something unknown. */
   unknownOptions?: Value;
-  /** The keyword arguments of the server or agent whose method declares it. */
-  ownerOptions?: Map<string, Value>;
   /** The decorated function, the call or the class. */
   span: Span;
   /** Other than the function or class. */
@@ -49,9 +43,9 @@ export interface Registration {
   owner?: Origin[];
 }
 
-const DECLARERS = new Set(PYTHON_FRAMEWORKS.flatMap(({ declarers }) => declarers));
 const TOOL_LISTS = new Set(PYTHON_FRAMEWORKS.flatMap(({ toolLists }) => Object.keys(toolLists ?? {})));
 const AGENT_DECLARERS = new Set(PYTHON_FRAMEWORKS.flatMap(({ agentTools }) => agentTools?.declarers ?? []));
+const WANTED = new Set([...PYTHON_FRAMEWORKS.flatMap(({ declarers }) => declarers), ...TOOL_LISTS, ...AGENT_DECLARERS]);
 const FUNCTION_KEYWORDS = ["func", "fn", "function", "coroutine", "name_or_callable", "name_or_fn", "tool"];
 const CLASS_OPTIONS = ["name", "description", "args_schema", "inputs"];
 
@@ -63,9 +57,7 @@ export class RegistrationFinder {
     private readonly program: Program,
     private readonly evaluator: Evaluator,
   ) {
-    this.calls = new LibraryCalls(evaluator, (name) =>
-      [DECLARERS, TOOL_LISTS, AGENT_DECLARERS].some((names) => names.has(name)),
-    );
+    this.calls = new LibraryCalls(evaluator, (name) => WANTED.has(name));
   }
 
   findAll(): Registration[] {
@@ -152,7 +144,8 @@ export class RegistrationFinder {
     return found && isSpelledOut && found.options.has("description") ? [found] : [];
   }
 
-  private listedIn({ callee, args, keywords }: CallValue, span: Span): Registration[] {
+  private listedIn(call: CallValue, span: Span): Registration[] {
+    const { callee, keywords } = call;
     const declarer = lastNameOf(callee) ?? "";
     const candidates = PYTHON_FRAMEWORKS.filter(({ toolLists }) => toolLists && declarer in toolLists);
     // A chat model comes from anywhere, but only LangChain's have this method.
@@ -160,7 +153,7 @@ export class RegistrationFinder {
     if (!framework) return [];
     const itemsOf = (list: Value | undefined): Value[] => (list?.kind === "list" ? list.items : []);
     const common = { framework, declarer, args: [], options: new Map<string, Value>(), span };
-    const tools = itemsOf(keywords.entries.get("tools") ?? args[framework.toolLists?.[declarer] ?? -1]);
+    const tools = itemsOf(argumentOf(call, "tools", framework.toolLists?.[declarer] ?? -1));
     const key = framework.agentTools?.list ?? "";
     return [
       ...tools.flatMap((item): Registration[] => {
@@ -175,9 +168,8 @@ export class RegistrationFinder {
 
   private modelAsTool(model: ClassValue, registration: Registration): Registration[] {
     if (!registration.framework.takesModels || kindOf(model, this.evaluator) !== "model") return [];
-    return [
-      { ...registration, class: model.definition, options: new Map(registration.options).set("args_schema", model) },
-    ];
+    const options = new Map(registration.options).set("args_schema", model);
+    return [{ ...registration, class: model.definition, options }];
   }
 
   private ofClass(definition: ClassDefinition): Registration[] {
@@ -194,7 +186,7 @@ export class RegistrationFinder {
     for (const option of CLASS_OPTIONS) {
       const value = evaluator.attribute(owner, option);
       const isField = value?.kind === "call" && libraryName(value) === "Field";
-      const setting = isField ? (value.keywords.entries.get("default") ?? value.args[0]) : value;
+      const setting = isField ? argumentOf(value, "default") : value;
       if (setting) options.set(option, setting);
     }
     for (const base of options.has("name") ? evaluator.ancestry(owner) : []) {
@@ -213,13 +205,7 @@ export class RegistrationFinder {
     if (call.kind !== "call") return undefined;
     const steps = call.callee.kind === "call" ? [call.callee, call] : [call];
     const api = steps[0]!.callee;
-    const name = lastNameOf(api) ?? "";
-    const framework = this.frameworkOf(
-      api,
-      name,
-      isDecorator,
-      this.evaluator.programOf(call.source ?? this.program.source),
-    );
+    const framework = this.frameworkOf(api, isDecorator, this.evaluator.programOf(call.source ?? this.program.source));
     if (!framework) return undefined;
     const args = steps.flatMap((step) => step.args);
     const options = new Map(steps.flatMap((step) => [...step.keywords.entries]));
@@ -227,22 +213,23 @@ export class RegistrationFinder {
       (each) => each?.kind === "function",
     );
     for (const [key, value] of options) if (value === target) options.delete(key);
+    const owner = api.kind === "member" ? api.object : undefined;
     return {
       framework,
-      declarer: pathOf(api)?.endsWith(".Tool.from_function") && !framework.overMcp ? "Tool" : name,
+      declarer: pathOf(api)?.endsWith(".Tool.from_function") && !framework.overMcp ? "Tool" : lastNameOf(api)!,
       function: target && this.unwrapped(target),
       args: args.filter((each) => each !== target),
       options,
       unknownOptions: steps.flatMap((step) => step.keywords.rest)[0]?.value,
       span,
-      ownerOptions: keywordsOfOwner(api),
+      ownerOptions: callThatMade(owner)?.keywords.entries,
       origins: call.origins,
-      owner: api.kind === "member" ? originsOf(api.object) : [],
+      owner: originsOf(owner),
     };
   }
 
-  private frameworkOf(api: Value, name: string, isDecorator: boolean, program: Program): PythonFramework | undefined {
-    const framework = frameworkAt(api);
+  private frameworkOf(api: Value, isDecorator: boolean, program: Program): PythonFramework | undefined {
+    const [name, framework] = [lastNameOf(api) ?? "", frameworkAt(api)];
     if (framework) return framework.declarers.includes(name) ? framework : undefined;
     const candidates = PYTHON_FRAMEWORKS.filter(({ declarers }) => declarers.includes(name));
     const among = (specifiers: string[]) => (each: PythonFramework) =>
@@ -259,10 +246,9 @@ export class RegistrationFinder {
 }
 
 function agentAsTool(agent: Value | undefined, registration: Registration): Registration[] {
-  const made = agent?.kind === "instance" ? agent.made : agent;
-  const name = made?.kind === "call" ? (made.keywords.entries.get("name") ?? made.args[0]) : undefined;
-  if (made?.kind !== "call" || name?.kind !== "text") return [];
-  return [{ ...registration, agent: new Map(made.keywords.entries).set("name", name) }];
+  const made = callThatMade(agent);
+  const name = made && argumentOf(made, "name");
+  return name?.kind === "text" ? [{ ...registration, agent: new Map(made!.keywords.entries).set("name", name) }] : [];
 }
 
 function frameworkAt(value: Value): PythonFramework | undefined {
@@ -270,8 +256,6 @@ function frameworkAt(value: Value): PythonFramework | undefined {
   return path === undefined ? undefined : PYTHON_FRAMEWORKS.find(({ modules }) => modules.test(path));
 }
 
-function keywordsOfOwner(method: Value): Map<string, Value> | undefined {
-  const owner = method.kind === "member" ? method.object : undefined;
-  const made = owner?.kind === "instance" ? owner.made : owner;
-  return made?.kind === "call" ? made.keywords.entries : undefined;
+function callThatMade(value: Value | undefined): CallValue | undefined {
+  return value?.kind === "instance" ? value.made : value?.kind === "call" ? value : undefined;
 }

@@ -9,7 +9,6 @@ import {
   type Definition,
   type Expression,
   type FunctionDefinition,
-  type Program,
   type Scope,
   type Variable,
 } from "../source/program";
@@ -27,14 +26,8 @@ const BRANCHES = /^((if|while)_statement|(elif|else|case)_clause)$/;
 const HOLDS_STATEMENTS = /^(module|block|ERROR|(if|try|with|while|match)_statement|(elif|else|finally|case)_clause)$/;
 
 /** Fills a program with the names, functions and classes of Python statements. */
-export class StatementReader {
-  private readonly expressions: ExpressionReader;
-
-  constructor(private readonly program: Program) {
-    this.expressions = new ExpressionReader(program);
-  }
-
-  read(node: SyntaxNode, place: Place = { scope: this.program.scope }): void {
+export class StatementReader extends ExpressionReader {
+  readStatement(node: SyntaxNode, place: Place = { scope: this.program.scope }): void {
     const { scope } = place;
     switch (node.type) {
       case "import_statement":
@@ -45,7 +38,7 @@ export class StatementReader {
       case "class_definition":
         return this.readDefinition(node, place);
       case "expression_statement":
-        return node.children.forEach((child) => this.read(child, place));
+        return node.children.forEach((child) => this.readStatement(child, place));
       case "assignment":
       case "augmented_assignment":
         return void this.readAssignment(node, place);
@@ -53,29 +46,29 @@ export class StatementReader {
         const [name, type] = node.children;
         if (!type) return;
         const callee: Expression = { kind: "name", name: "TypeAliasType", ...spanOf(node) };
-        const args = [stringAt(node, this.textOf(name)), this.expressions.read(type, scope)];
+        const args = [stringAt(node, this.textOf(name)), this.read(type, scope)];
         return this.bind(place, this.textOf(name), { kind: "call", callee, args, keywords: [], ...spanOf(node) }, node);
       }
       case "return_statement": {
-        const value = this.expressions.read(node.children[0] ?? node, scope);
+        const value = this.read(node.children[0] ?? node, scope);
         if (place.isFallback && place.function?.returns.length) return;
         return void place.function?.returns.push({ value, scope });
       }
       case "for_statement": {
         const [target, items, ...blocks] = node.children;
         if (!target || !items) return;
-        const loop = innerScope("loop", scope, this.expressions.read(items, scope));
-        this.expressions.bindTarget(target, { kind: "parameter", index: 0, ...spanOf(target) }, loop, node.start);
-        for (const block of blocks) this.read(block, { ...place, scope: loop });
+        const loop = innerScope("loop", scope, this.read(items, scope));
+        this.bindTarget(target, { kind: "parameter", index: 0, ...spanOf(target) }, loop, node.start);
+        for (const block of blocks) this.readStatement(block, { ...place, scope: loop });
         return bindGrown(loop, node);
       }
       case "except_clause":
-        return node.children.forEach((child) => this.read(child, { ...place, isFallback: true }));
+        return node.children.forEach((child) => this.readStatement(child, { ...place, isFallback: true }));
       default: {
         if (BRANCHES.test(node.type))
           scope.branches.push(...node.children.filter(({ type }) => type === "block").map(spanOf));
-        if (HOLDS_STATEMENTS.test(node.type)) return node.children.forEach((child) => this.read(child, place));
-        const expression = this.expressions.read(node, scope);
+        if (HOLDS_STATEMENTS.test(node.type)) return node.children.forEach((child) => this.readStatement(child, place));
+        const expression = this.read(node, scope);
         if (expression.kind === "call") bindAppended(scope, expression, ["append", "extend"]);
       }
     }
@@ -100,22 +93,21 @@ export class StatementReader {
     const { scope } = place;
     const [target, annotation, right] = ["left", "type", "right"].map((field) => childAt(node, field));
     if (!target) return undefined;
-    let value =
-      right?.type === "assignment" ? this.readAssignment(right, place) : right && this.expressions.read(right, scope);
+    let value = right?.type === "assignment" ? this.readAssignment(right, place) : right && this.read(right, scope);
     const operator = childAt(node, "operator")?.type.slice(0, -1);
     if (value && operator) {
-      value = { kind: "binary", operator, left: this.expressions.read(target, scope), right: value, ...spanOf(node) };
+      value = { kind: "binary", operator, left: this.read(target, scope), right: value, ...spanOf(node) };
     }
     const name = this.textOf(target);
     const last = this.program.calls.at(-1);
     if (last && last.call === value) last.holder = { name: name.replace(/^self\./, ""), span: spanOf(target) };
     if (place.class?.scope === scope) {
       if (/^(enum\.)?auto\(\)$/.test(this.textOf(right))) value = this.automaticValue(name, place.class, node);
-      if (annotation) place.class.fields.push({ name, type: this.expressions.read(annotation, scope), value });
+      if (annotation) place.class.fields.push({ name, type: this.read(annotation, scope), value });
     }
     if (!value || (place.isFallback && scope.bindings.has(name))) return value;
     if (/^self\.\w+$/.test(name)) place.class?.assigned.set(name.slice("self.".length), { value, scope });
-    else this.expressions.bindTarget(target, value, scope, node.end);
+    else this.bindTarget(target, value, scope, node.end);
     return value;
   }
 
@@ -139,22 +131,22 @@ export class StatementReader {
       nameSpan: spanOf(name),
       span: spanOf(whole),
       offset: node.start,
-      decorators: decorators.map((decorator) => this.expressions.read(decorator, place.scope)),
+      decorators: decorators.map((decorator) => this.read(decorator, place.scope)),
       docstring: this.docstringOf(body, place.scope),
       outer: place.scope,
       scope: innerScope(isClass ? "class" : "function", place.scope),
     };
     if (isClass) {
-      const { args: bases, keywords } = this.expressions.arguments(childAt(node, "superclasses"), place.scope);
+      const { args: bases, keywords } = this.arguments(childAt(node, "superclasses"), place.scope);
       const definition: ClassDefinition = { ...common, bases, keywords, fields: [], assigned: new Map() };
       this.program.classes.push(definition);
       this.bind(place, common.name, { kind: "class", definition, ...spanOf(whole) }, whole);
-      if (body) this.read(body, { scope: common.scope, class: definition });
+      if (body) this.readStatement(body, { scope: common.scope, class: definition });
     } else {
       const definition = this.functionOf(node, common, place);
       this.program.functions.push(definition);
       this.bind(place, common.name, { kind: "function", definition, ...spanOf(whole) }, whole);
-      if (body) this.read(body, { scope: common.scope, function: definition, class: place.class });
+      if (body) this.readStatement(body, { scope: common.scope, function: definition, class: place.class });
     }
   }
 
@@ -168,20 +160,12 @@ export class StatementReader {
     parameters.forEach(({ name, type, value: fallback, gathers }, position) => {
       const span = spanOf(nodes[position]!);
       const index = position - Number(takesSelf);
+      const besides = gathers === "record" ? parameters.map((each) => each.name) : undefined;
       const passed: Expression = gathers
-        ? {
-            kind: "gathered",
-            index,
-            besides: gathers === "record" ? parameters.map((each) => each.name) : undefined,
-            ...span,
-          }
+        ? { kind: "gathered", index, besides, ...span }
         : { kind: "parameter", index, name, type, fallback, ...span };
-      bind(
-        common.scope,
-        name,
-        owner && position === 0 ? { kind: "self", definition: owner, ...span } : passed,
-        node.start,
-      );
+      const isSelf = owner && position === 0;
+      bind(common.scope, name, isSelf ? { kind: "self", definition: owner, ...span } : passed, node.start);
     });
     return { ...common, parameters, returns: [], takesSelf, isBroken: !list || hasErrorNode(list) };
   }
@@ -191,8 +175,8 @@ export class StatementReader {
     const [type, value] = [childAt(node, "type"), childAt(node, "value")];
     return {
       name: written.replace(/^\*+/, ""),
-      type: type && this.expressions.read(type, scope),
-      value: value && this.expressions.read(value, scope),
+      type: type && this.read(type, scope),
+      value: value && this.read(value, scope),
       gathers: written.startsWith("**") ? "record" : written.startsWith("*") ? "list" : undefined,
     };
   }
@@ -207,15 +191,11 @@ export class StatementReader {
     const isPlain = strings.every(
       (each) => each?.type === "string" && /^[ru]?["']/i.test(this.textOf(each.children[0])),
     );
-    return node && isPlain ? this.expressions.read(node, scope) : undefined;
+    return node && isPlain ? this.read(node, scope) : undefined;
   }
 
   private bind({ scope, isFallback }: Place, name: string, value: Expression, statement: SyntaxNode): void {
     if (!isFallback || !scope.bindings.has(name)) bind(scope, name, value, statement.end);
-  }
-
-  private textOf(node: SyntaxNode | undefined): string {
-    return this.expressions.textOf(node);
   }
 }
 

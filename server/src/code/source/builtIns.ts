@@ -1,6 +1,7 @@
 import { cleanDoc, dedent } from "./indentation";
 import {
   concatenate,
+  join,
   MAX_ITEMS,
   pathOf,
   plainText,
@@ -118,10 +119,6 @@ function viewOf({ entries, rest }: RecordValue, view: string): Value | undefined
   if (view === "values") return listOf([...entries.values()]);
   if (view !== "entries" && view !== "items") return undefined;
   return listOf([...entries].map(([key, value]) => listOf([plainText(key), value])));
-}
-
-function join(items: Value[], separator: Value): Text {
-  return concatenate(items.flatMap((item, index) => (index === 0 ? [item] : [separator, item])));
 }
 
 function listOf(items: Value[]): Value {

@@ -1,3 +1,4 @@
+import { getOrMake } from "../../../../shared/src/collections";
 import type { SourceText } from "../../text/sourceText";
 import { callBuiltIn } from "./builtIns";
 import { callOnFiles, memberOfPath, nameOfOwnFile, type CodeReader } from "./files";
@@ -30,6 +31,7 @@ import {
   type ClassValue,
   type Environment,
   type FunctionValue,
+  type ListValue,
   type RecordValue,
   type Value,
 } from "./values";
@@ -50,24 +52,16 @@ export class Evaluator {
     language: Language,
     readonly reader: CodeReader,
   ) {
-    this.modules = new Modules(language, reader, (expression, scope) =>
-      this.evaluate(expression, this.environmentOf(scope)),
-    );
+    this.modules = new Modules(language, reader, (expression, scope) => this.valueIn(expression, scope));
   }
 
   programOf(source: SourceText): Program {
     return this.modules.programOf(source);
   }
 
-  moduleEnvironment(source: SourceText): Environment {
-    return this.environmentOf(this.programOf(source).scope);
-  }
-
   /** A scope as it is without a caller: its parameters are unknown. */
   environmentOf(scope: Scope): Environment {
-    const environment = this.environments.get(scope) ?? enter(scope, scope.parent && this.environmentOf(scope.parent));
-    this.environments.set(scope, environment);
-    return environment;
+    return getOrMake(this.environments, scope, () => enter(scope, scope.parent && this.environmentOf(scope.parent)));
   }
 
   /** One environment, or one for each item of the loops around the scope where their items are known. */
@@ -81,6 +75,11 @@ export class Evaluator {
       else runs.push(parent === this.environmentOf(scope.parent) ? this.environmentOf(scope) : enter(scope, parent));
     }
     return runs.slice(0, MAX_LOOP_RUNS);
+  }
+
+  /** What an expression is worth where its scope has no caller. */
+  valueIn(expression: Expression, scope: Scope): Value {
+    return this.evaluate(expression, this.environmentOf(scope));
   }
 
   evaluate(expression: Expression, environment: Environment): Value {
@@ -104,15 +103,8 @@ export class Evaluator {
     const { items, rest } = this.list(site.args, environment);
     const keywords = this.record(site.keywords, environment);
     const { source } = environment.scope;
-    return {
-      kind: "call",
-      callee,
-      args: rest ? [...items, rest] : items,
-      keywords,
-      site,
-      source,
-      origins: [originAt(source, site)],
-    };
+    const args = rest ? [...items, rest] : items;
+    return { kind: "call", callee, args, keywords, site, source, origins: [originAt(source, site)] };
   }
 
   /** The body of a function, for these arguments. Without any, its parameters are unknown. */
@@ -182,7 +174,7 @@ export class Evaluator {
       const own = scope.bindings.get(name)?.at(-1);
       if (own) return this.evaluate(own.value, this.bodyOf(ancestor));
       const set = assigned.get(name);
-      if (set) return this.evaluate(set.value, this.environmentOf(set.scope));
+      if (set) return this.valueIn(set.value, set.scope);
     }
     return undefined;
   }
@@ -253,13 +245,10 @@ export class Evaluator {
         return this.list(expression.items, environment);
       case "record":
         return this.record(expression.entries, environment);
-      case "binary":
-        return operate(
-          expression.operator,
-          evaluate(expression.left),
-          evaluate(expression.right),
-          unknownAt(expression, environment.scope),
-        );
+      case "binary": {
+        const { operator, left, right } = expression;
+        return operate(operator, evaluate(left), evaluate(right), unknownAt(expression, environment.scope));
+      }
       case "function":
         return { kind: "function", definition: expression.definition, environment };
       case "class":
@@ -284,8 +273,8 @@ export class Evaluator {
     }
   }
 
-  private list(expressions: Expression[], environment: Environment): Extract<Value, { kind: "list" }> {
-    const list: Extract<Value, { kind: "list" }> = { kind: "list", items: [] };
+  private list(expressions: Expression[], environment: Environment): ListValue {
+    const list: ListValue = { kind: "list", items: [] };
     for (const expression of expressions) {
       const value = this.evaluate(expression.kind === "spread" ? expression.of : expression, environment);
       const items = expression.kind === "spread" ? this.itemsOf(value) : [value];

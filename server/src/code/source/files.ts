@@ -3,7 +3,7 @@ import type { SourceReader, SourceText } from "../../text/sourceText";
 import { dirname, resolve } from "../../files/paths";
 import { dataIn } from "./dataFiles";
 import { foldersAbove } from "./modules";
-import { concatenate, plainText, recordOf, type CallValue, type Text, type Value } from "./values";
+import { concatenate, join, plainText, recordOf, type CallValue, type Text, type Value } from "./values";
 
 export interface CodeReader extends SourceReader {
   /** Whether the text of a file that the code reads may be taken into a prompt or a description. */
@@ -18,7 +18,7 @@ export function nameOfOwnFile(name: string, { path }: SourceText): Value | undef
 }
 
 export function joinPath(steps: Value[]): Text {
-  return { ...concatenate(steps.flatMap((step, index) => (index > 0 ? [plainText("/"), step] : step))), pieces: [] };
+  return { ...join(steps, plainText("/")), pieces: [] };
 }
 
 /** `parent` and `parents` of a Python path. */

@@ -1,6 +1,13 @@
 import { asText, given, labelOf, TOO_LARGE, type Text, type Value } from "./values";
 
-export type Schema = Record<string, unknown>;
+export interface Schema {
+  [keyword: string]: unknown;
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+  properties?: Record<string, Schema>;
+  required?: string[];
+  anyOf?: Schema[];
+}
 
 /** Shared schemas can double a descriptor with each line of source, so the work on one tool is bounded. */
 const MAX_STEPS = 20_000;

@@ -1,4 +1,4 @@
-import { isObject } from "../../../../shared/src/objects";
+import { isObject, mapValues, objectsIn } from "../../../../shared/src/objects";
 import type { Gaps, Schema } from "./gaps";
 
 const HOLD_NAMED_SCHEMAS = new Set(["properties", "$defs", "definitions", "patternProperties"]);
@@ -18,34 +18,23 @@ export function mapChildren(schema: Schema, change: (child: Schema, keyword: str
   });
 }
 
-export function mapValues(record: Schema, change: (value: unknown, key: string) => unknown): Schema {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
-}
-
 export function without(schema: Schema, ...keys: string[]): Schema {
   return Object.fromEntries(Object.entries(schema).filter(([key]) => !keys.includes(key)));
 }
 
-export function withoutTitles(schema: Schema): Schema {
-  return mapSchemas(schema, (each) => without(each, "title"));
-}
-
-/** `X | None` as plain `X`. */
-export function withoutNulls(schema: Schema): Schema {
-  return mapSchemas(schema, (each) => {
-    const [only, ...others] = ((each.anyOf ?? []) as Schema[]).filter(({ type }) => type !== "null");
-    return only && others.length === 0 ? { ...without(each, "anyOf"), ...only } : each;
-  });
+/** The members of a union, other than null. */
+export function nonNullOf({ anyOf }: Schema): Schema[] {
+  return objectsIn(anyOf).filter(({ type }) => type !== "null");
 }
 
 /** The entry of `root.$defs` that a `$ref` names. */
 export function definitionOf(reference: unknown, root: Schema): Schema | undefined {
-  const definition = typeof reference === "string" && (root.$defs as Schema | undefined)?.[reference.slice(8)];
+  const definition = typeof reference === "string" && root.$defs?.[reference.slice(8)];
   return isObject(definition) ? definition : undefined;
 }
 
-/** Writes each definition out where it is used. A reference to a definition from inside itself is dropped. */
-export function inlineDefinitions(root: Schema, gaps: Gaps): { schema: Schema; isRecursive: boolean } {
+/** Writes each definition out where it is used. A reference from inside itself is dropped, or leaves `root` as it is. */
+export function inlineDefinitions(root: Schema, gaps: Gaps, { keepsRecursive = false } = {}): Schema {
   let isRecursive = false;
   const inline = (schema: Schema, open: unknown[]): Schema =>
     gaps.descend({}, () => {
@@ -57,5 +46,11 @@ export function inlineDefinitions(root: Schema, gaps: Gaps): { schema: Schema; i
       isRecursive = true;
       return own;
     });
-  return { schema: inline(without(root, "$defs"), []), isRecursive };
+  const inlined = inline(without(root, "$defs"), []);
+  return keepsRecursive && isRecursive ? root : inlined;
+}
+
+/** With no definitions and no titles, which is the least that any framework sends. */
+export function bareSchema(root: Schema, gaps: Gaps): Schema {
+  return mapSchemas(inlineDefinitions(root, gaps), (each) => without(each, "title"));
 }

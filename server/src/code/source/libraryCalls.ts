@@ -1,6 +1,7 @@
 import { getOrMake } from "../../../../shared/src/collections";
 import type { Evaluator } from "./evaluator";
-import { calledName, contains, lookUp, type CallSite, type Definition, type Expression, type Program } from "./program";
+import type { CallSite, Definition, Expression, Program } from "./program";
+import { calledName, contains, lookUp, writtenKey } from "./program";
 import { lastNameOf, originsOf, type CallValue, type Environment } from "./values";
 
 /** One run of a call in the source, and the calls into a library that it comes to. */
@@ -70,7 +71,7 @@ export class LibraryCalls {
   private isWorthFollowing(site: CallSite): boolean {
     const [{ callee, keywords }, { scope }] = [site.call, site];
     const name = calledName(callee, scope);
-    const names = [name, ...keywords.map(({ key }) => (key?.kind === "string" ? key.literal.text : ""))];
+    const names = [name, ...keywords.map((keyword) => writtenKey(keyword) ?? "")];
     if (this.isWanted(name) || callsSuper(site) || names.some((each) => MAY_LEAD_ON.test(each))) return true;
     const local = callee.kind === "name" ? lookUp(callee.name, callee.start, scope) : undefined;
     if (local?.value.kind !== "function") return local?.value.kind === "class";

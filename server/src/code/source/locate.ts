@@ -11,10 +11,7 @@ export function descriptionLocator(
   origin: Text | undefined,
   source: SourceText,
 ): (index: number) => number | undefined {
-  const pieces = (origin && !origin.isRewritten ? origin.pieces : []).map(({ literal, source: file }) => ({
-    literal,
-    isHere: file === source,
-  }));
+  const pieces = origin && !origin.isRewritten ? origin.pieces : [];
   return (index) => {
     const written = pieces.map(({ literal }) => literal.text).join("");
     const start = Math.max(0, description.indexOf(written.trim()));
@@ -27,8 +24,8 @@ export function descriptionLocator(
       else continue;
       if (at < 0) return undefined;
     }
-    for (const { literal, isHere } of pieces) {
-      if (at < literal.text.length) return isHere ? offsetInSource(literal, Math.max(at, 0)) : undefined;
+    for (const { literal, source: file } of pieces) {
+      if (at < literal.text.length) return file === source ? offsetInSource(literal, Math.max(at, 0)) : undefined;
       at -= literal.text.length;
     }
     return undefined;

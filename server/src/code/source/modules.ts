@@ -1,6 +1,6 @@
 import { getOrMake } from "../../../../shared/src/collections";
 import type { SourceReader, SourceText } from "../../text/sourceText";
-import { dirname, selfAndAncestors } from "../../files/paths";
+import { childPath, dirname, selfAndAncestors } from "../../files/paths";
 import type { Expression, Language, Program, Scope } from "./program";
 import type { ModuleValue, Value } from "./values";
 
@@ -72,6 +72,11 @@ export class Modules {
 /** The nearest few folders that hold `file`, nearest first. */
 export function foldersAbove(file: string): string[] {
   return [...selfAndAncestors(dirname(file))].slice(0, 8);
+}
+
+/** Where an import that is not relative may start. */
+export function importRoots(importer: string): string[] {
+  return foldersAbove(importer).flatMap((folder) => [folder, childPath(folder, "src")]);
 }
 
 export function readFirst(paths: string[], reader: SourceReader): SourceText | undefined {

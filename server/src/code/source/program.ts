@@ -1,3 +1,4 @@
+import { appendTo } from "../../../../shared/src/collections";
 import type { SourceReader, SourceText, Span } from "../../text/sourceText";
 import type { StringLiteral } from "./stringLiteral";
 
@@ -67,6 +68,11 @@ export type CallExpression = Extract<Expression, { kind: "call" }>;
 export interface Entry {
   key?: Expression;
   value: Expression;
+}
+
+/** Its key, where that is a plain string in the source. */
+export function writtenKey({ key }: Entry): string | undefined {
+  return key?.kind === "string" ? key.literal.text : undefined;
 }
 
 export interface Named {
@@ -139,9 +145,7 @@ export function innerScope(kind: Scope["kind"], parent: Scope, iterable?: Expres
 }
 
 export function bind(scope: Scope, name: string, value: Expression, from: number): void {
-  const bindings = scope.bindings.get(name);
-  if (bindings) bindings.push({ from, value });
-  else scope.bindings.set(name, [{ from, value }]);
+  appendTo(scope.bindings, name, { from, value });
 }
 
 /** `items.append(x)` and `items.push(x)`, as a new value of `items`. */
@@ -159,10 +163,8 @@ export function bindGrown(loop: Scope, { start, end }: Span): void {
     const first = value.kind === "binary" ? value.left : value.kind === "list" ? value.items[0] : undefined;
     const grown = first?.kind === "spread" ? first.of : first;
     if (grown?.kind !== "name" || grown.name !== name) continue;
-    const [left, right]: [Expression, Expression] = [
-      { kind: "name", name, start, end: start },
-      { kind: "unknown", start, end },
-    ];
+    const left: Expression = { kind: "name", name, start, end: start };
+    const right: Expression = { kind: "unknown", start, end };
     bind(loop.parent!, name, { kind: "binary", operator: "+", left, right, start, end }, end);
   }
 }

@@ -34,6 +34,11 @@ export function offsetInSource({ runs }: StringLiteral, index: number): number {
   return run.offset + index - run.index;
 }
 
+/** Where its text is written, without the quotes. */
+export function spanOfLiteral(literal: StringLiteral): Span {
+  return { start: offsetInSource(literal, 0), end: offsetInSource(literal, literal.text.length) };
+}
+
 /** The escapes that Python and JavaScript share. `undefined` for any other. */
 export function commonEscape(escape: string): string | undefined {
   const body = escape.slice(1);

@@ -7,8 +7,7 @@ export type Value =
   | Text
   | { kind: "constant"; value: number | boolean | null | undefined }
   | { kind: "regex"; pattern: string }
-  /** `rest` is a spread whose items are not known. */
-  | { kind: "list"; items: Value[]; rest?: Value }
+  | ListValue
   | RecordValue
   | ModuleValue
   | { kind: "member"; object: Value; name: string }
@@ -29,6 +28,13 @@ export interface Text {
   isRewritten?: boolean;
   /** A part that is computed at run time, and so is missing from `text`. */
   missing?: Value;
+}
+
+export interface ListValue {
+  kind: "list";
+  items: Value[];
+  /** A spread whose items are not known. */
+  rest?: Value;
 }
 
 export interface RecordValue {
@@ -116,6 +122,20 @@ export function recordOf(entries: Iterable<[string, Value]> = []): RecordValue {
 
 export function positional(...args: Value[]): Arguments {
   return { args, keywords: recordOf() };
+}
+
+/** None for any other kind of value. */
+export function entriesOf(value: Value | undefined): Map<string, Value> {
+  return value?.kind === "record" ? value.entries : new Map<string, Value>();
+}
+
+/** An argument that may be given by keyword or by position. */
+export function argumentOf({ args, keywords }: Arguments, keyword: string, position = 0): Value | undefined {
+  return keywords.entries.get(keyword) ?? args[position];
+}
+
+export function join(parts: Value[], separator: Value): Text {
+  return concatenate(parts.flatMap((part, index) => (index === 0 ? part : [separator, part])));
 }
 
 export function concatenate(parts: Value[]): Text {

@@ -14,13 +14,17 @@ export interface ScriptFramework extends Framework {
   describe(declaration: Declaration): Description;
 }
 
-export interface Declaration {
+/** What the source says as it makes a tool. */
+export interface DeclaringCall {
   /** The last name of what is called or extended. Empty for a plain object. */
   declarer: string;
-  /** Where that comes from, as `modules` matches it. Empty if unknown. */
-  path: string;
+  /** Where that comes from, as `modules` matches it. */
+  path?: string;
   /** A class's attributes are passed as one object. */
   args: Value[];
+}
+
+export interface Declaration extends DeclaringCall {
   /** The entries of the object that is argument `index`. */
   optionsAt: (index: number) => Map<string, Value>;
   schemas: InputSchemas;

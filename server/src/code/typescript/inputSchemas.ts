@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { SourceReader } from "../../text/sourceText";
 import { childPath } from "../../files/paths";
 import type { Evaluator } from "../source/evaluator";
 import type { Gaps, Schema } from "../source/gaps";
@@ -24,7 +23,7 @@ export class InputSchemas {
   constructor(
     private readonly evaluator: Evaluator,
     private readonly gaps: Gaps,
-    private readonly importer: { path: string; reader: SourceReader },
+    private readonly importer: string,
   ) {}
 
   of(value: Value, conversion: Conversion): Schema {
@@ -41,7 +40,10 @@ export class InputSchemas {
     if (conversion.ifNoObject && inner === value && isOther) return conversion.ifNoObject;
     const { target, io } = isZod3 ? ({ target: "draft-7", io: "input" } as const) : conversion;
     try {
-      const json = mapSchemas(z.toJSONSchema(schema, { target, io, unrepresentable: "any" }), unwrapReference);
+      const json = mapSchemas(
+        z.toJSONSchema(schema, { target, io, unrepresentable: "any" }) as Schema,
+        unwrapReference,
+      );
       return isZod3 ? asZod3(json) : (conversion.adjust?.(json) ?? json);
     } catch {
       // Zod checks some of its arguments only now.
@@ -51,8 +53,8 @@ export class InputSchemas {
   }
 
   private dependsOnZod3(): boolean {
-    for (const folder of foldersAbove(this.importer.path)) {
-      const manifest = this.importer.reader.read(childPath(folder, "package.json"));
+    for (const folder of foldersAbove(this.importer)) {
+      const manifest = this.evaluator.reader.read(childPath(folder, "package.json"));
       const range = manifest && /"zod"\s*:\s*"([^"]*)"/.exec(manifest.text)?.[1];
       if (range) return /^[\^~]?3\b[^|]*$/.test(range);
     }
@@ -87,7 +89,7 @@ function asZod3(schema: Schema): Schema {
   const converted = mapSchemas(closeObjects(without(schema, "$schema")), (each) => {
     const implied = ["minimum", "maximum"].filter((bound) => Math.abs(Number(each[bound])) === Number.MAX_SAFE_INTEGER);
     const { oneOf: anyOf, ...rest } = without(each, "propertyNames", ...implied, ...(each.format ? ["pattern"] : []));
-    return anyOf ? { anyOf, ...rest } : rest;
+    return anyOf ? { anyOf: anyOf as Schema[], ...rest } : rest;
   });
   return { ...converted, $schema: DRAFT_7 };
 }

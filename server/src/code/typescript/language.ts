@@ -1,5 +1,5 @@
 import { dirname, resolve } from "../../files/paths";
-import { foldersAbove, readFirst } from "../source/modules";
+import { importRoots, readFirst } from "../source/modules";
 import { parse } from "../source/parser";
 import { emptyProgram, type Language } from "../source/program";
 import { SyntaxReader } from "./syntaxReader";
@@ -16,18 +16,14 @@ export const TYPESCRIPT: Language = {
 
   findModule(specifier, importer, reader) {
     const path = specifier.replace(/\.[cm]?[jt]sx?$/, "");
-    // By convention, `@/` and `~/` stand for a project's root or its src folder.
-    const stems = /^[@~]\//.test(path)
-      ? foldersAbove(importer).flatMap((folder) => [
-          resolve(folder, path.slice(2)),
-          resolve(folder, "src", path.slice(2)),
-        ])
-      : /^\.\.?(\/|$)/.test(path)
-        ? [resolve(dirname(importer), path)]
-        : [];
-    return readFirst(
-      stems.flatMap((stem) => SUFFIXES.map((suffix) => stem + suffix)),
-      reader,
-    );
+    const files = stemsOf(path, importer).flatMap((stem) => SUFFIXES.map((suffix) => stem + suffix));
+    return readFirst(files, reader);
   },
 };
+
+function stemsOf(path: string, importer: string): string[] {
+  if (/^\.\.?(\/|$)/.test(path)) return [resolve(dirname(importer), path)];
+  // By convention, `@/` and `~/` stand for a project's root or its src folder.
+  const roots = /^[@~]\//.test(path) ? importRoots(importer) : [];
+  return roots.map((root) => resolve(root, path.slice(2)));
+}

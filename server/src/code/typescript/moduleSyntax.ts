@@ -36,11 +36,8 @@ function bindSpecifiers(list: SyntaxNode, module: Expression | undefined, progra
     const [original, alias] = [childAt(specifier, "name"), childAt(specifier, "alias")];
     if (!original || (!module && !alias)) continue;
     const named = { name: program.source.slice(original), ...spanOf(original) };
-    bindNode(
-      alias ?? original,
-      module ? { kind: "member", object: module, ...named } : { kind: "name", ...named },
-      program,
-    );
+    const value: Expression = module ? { kind: "member", object: module, ...named } : { kind: "name", ...named };
+    bindNode(alias ?? original, value, program);
   }
 }
 

@@ -4,8 +4,8 @@ import { nameOf } from "../../files/paths";
 import { Evaluator } from "../source/evaluator";
 import { Gaps } from "../source/gaps";
 import { descriptionLocator } from "../source/locate";
-import { offsetInSource } from "../source/stringLiteral";
-import type { Text, Value } from "../source/values";
+import { spanOfLiteral } from "../source/stringLiteral";
+import { entriesOf, type Text, type Value } from "../source/values";
 import { isForAppAlone, UNKNOWN_FRAMEWORK, type Tool } from "../tool";
 import { InputSchemas } from "./inputSchemas";
 import { TYPESCRIPT } from "./language";
@@ -16,10 +16,10 @@ export function readScriptTools(source: SourceText, reader: SourceReader): Tool[
   const registrations = new RegistrationFinder(evaluator.programOf(source), evaluator).findAll();
   const found = registrations.flatMap((registration) => {
     const { args, standalone } = registration;
-    if (args.some((each) => each.kind === "record" && isForAppAlone(each.entries))) return [];
+    if (args.some((each) => isForAppAlone(entriesOf(each)))) return [];
     // What a function of the user's registers whoever calls it is found in that function's own file.
-    if (standalone && toolOf({ ...registration, args: standalone }, source, reader, evaluator)) return [];
-    return toolOf(registration, source, reader, evaluator) ?? [];
+    if (standalone && toolOf({ ...registration, args: standalone }, source, evaluator)) return [];
+    return toolOf(registration, source, evaluator) ?? [];
   });
   const known = found.filter(({ framework }) => framework !== UNKNOWN_FRAMEWORK);
   const [names, offsets] = [new Set(known.map(({ name }) => name)), new Set(known.map(({ offset }) => offset))];
@@ -36,20 +36,13 @@ export function readScriptTools(source: SourceText, reader: SourceReader): Tool[
   );
 }
 
-function toolOf(
-  registration: Registration,
-  source: SourceText,
-  reader: SourceReader,
-  evaluator: Evaluator,
-): Tool | undefined {
-  const { framework, declarer, args, span, key, origins = [], owner = [] } = registration;
+function toolOf(registration: Registration, source: SourceText, evaluator: Evaluator): Tool | undefined {
+  const { framework, args, span, key, origins = [], owner = [] } = registration;
   const gaps = new Gaps();
   const described = framework.describe({
-    declarer,
-    path: registration.path ?? "",
-    args,
-    optionsAt: (index) => entriesOf(args[index], gaps),
-    schemas: new InputSchemas(evaluator, gaps, { path: source.path, reader }),
+    ...registration,
+    optionsAt: (index) => optionsIn(args[index], gaps),
+    schemas: new InputSchemas(evaluator, gaps, source.path),
     gaps,
   });
   const written = gaps.text(described.name);
@@ -76,15 +69,14 @@ function toolOf(
   };
 }
 
-function entriesOf(options: Value | undefined, gaps: Gaps): Map<string, Value> {
+function optionsIn(options: Value | undefined, gaps: Gaps): Map<string, Value> {
   const unknown = options?.kind === "record" ? options.rest[0]?.value : options;
   if (unknown) gaps.addValue("the options in", unknown);
-  return options?.kind === "record" ? options.entries : new Map<string, Value>();
+  return entriesOf(options);
 }
 
 /** Where the last part of a text is written, if that is in this file. */
 function spanOfText(text: Text | undefined, source: SourceText): Span | undefined {
   const piece = text?.pieces.findLast(({ literal }) => literal.text);
-  if (piece?.source !== source) return undefined;
-  return { start: offsetInSource(piece.literal, 0), end: offsetInSource(piece.literal, piece.literal.text.length) };
+  return piece?.source === source ? spanOfLiteral(piece.literal) : undefined;
 }

@@ -7,6 +7,7 @@ import {
   importsOf,
   lookUp,
   spanOf,
+  writtenKey,
   type ClassDefinition,
   type Expression,
   type Named,
@@ -14,18 +15,14 @@ import {
   type RecordSite,
   type Scope,
 } from "../source/program";
-import { lastNameOf, originsOf, pathOf, recordOf, type Origin, type Value } from "../source/values";
-import type { ScriptFramework } from "./framework";
+import { entriesOf, lastNameOf, originsOf, pathOf, recordOf, type Origin, type Value } from "../source/values";
+import type { DeclaringCall, ScriptFramework } from "./framework";
 import { SCRIPT_FRAMEWORKS } from "./frameworks";
 import { SCHEMA_KEYS, unknownFramework } from "./frameworks/unknown";
 
 /** A place where the source makes a tool. */
-export interface Registration {
+export interface Registration extends DeclaringCall {
   framework: ScriptFramework;
-  declarer: string;
-  /** The declarer with its package, where that is known. */
-  path?: string;
-  args: Value[];
   /** The call, the class or the object. */
   span: Span;
   /** The key that lists it or, failing that, the variable that holds it. */
@@ -71,7 +68,7 @@ export class RegistrationFinder {
       const framework = SCRIPT_FRAMEWORKS.find(
         (each) =>
           each.declarers.includes(declarer) &&
-          (each.modules.test(path) || (this.isMethodOfUnknown(callee) && each.recognises?.(declarer, args))),
+          (each.modules.test(path) || (isMethodOfUnknown(callee) && each.recognises?.(declarer, args))),
       );
       // A factory's tool goes by the keys that list it, which are found from the factory's own call.
       if (!framework || (standalone && framework.isNamedByKey)) return [];
@@ -90,26 +87,13 @@ export class RegistrationFinder {
     const written = this.evaluator.callAt(site.call, run);
     const options = written.args
       .map((each) => (each.kind === "function" ? this.evaluator.resultOf(each) : each))
-      .find(
-        (each) =>
-          each?.kind === "record" &&
-          each.entries.has("description") &&
-          (each.entries.get("name") ?? each.entries.get("id"))?.kind === "text",
-      );
+      .find((each) => describesTool(entriesOf(each)));
+    if (!options) return [];
     const place = { span: spanOf(site.call), key: site.holder, origins: written.origins };
     // A function named only `tool` is as likely to make a toolbar's, so there it takes a schema to tell.
-    const isTool =
-      options?.kind === "record" &&
-      (declarer !== "tool" ||
-        written.callee.kind !== "function" ||
-        SCHEMA_KEYS.some((key) => options.entries.has(key)));
-    return isTool ? [{ framework: unknownFramework, declarer, args: [options], ...place }] : [];
-  }
-
-  private isMethodOfUnknown(callee: Value): boolean {
-    return callee.kind === "member"
-      ? callee.object.kind !== "record"
-      : callee.kind === "module" && /\.\w+\.\w+$/.test(callee.name);
+    const needsSchema = declarer === "tool" && written.callee.kind === "function";
+    if (needsSchema && !SCHEMA_KEYS.some((key) => entriesOf(options).has(key))) return [];
+    return [{ framework: unknownFramework, declarer, args: [options], ...place }];
   }
 
   /** The keys that lead to a call, directly or through a variable or a function of this file. */
@@ -124,12 +108,11 @@ export class RegistrationFinder {
   }
 
   private addKeys({ record, scope, holder }: RecordSite, keys: NonNullable<typeof this.keys>): void {
-    const environment = this.evaluator.environmentOf(scope);
     for (const entry of record.entries) {
-      const value =
-        entry.key && isLocal(entry.value, scope) ? this.evaluator.evaluate(entry.value, environment) : undefined;
-      if (!entry.key || value?.kind !== "call" || !value.site || !DECLARERS.has(lastNameOf(value) ?? "")) continue;
-      const name = this.evaluator.evaluate(entry.key, environment);
+      if (!entry.key || !isLocal(entry.value, scope)) continue;
+      const value = this.evaluator.valueIn(entry.value, scope);
+      if (value.kind !== "call" || !value.site || !DECLARERS.has(lastNameOf(value) ?? "")) continue;
+      const name = this.evaluator.valueIn(entry.key, scope);
       if (name.kind !== "text" || name.missing) continue;
       const isUnderTools = /tool(s|set)/i.test(holder?.name ?? "");
       appendTo(keys, value.site, { key: { name: name.text, span: spanOf(entry.key) }, args: value.args, isUnderTools });
@@ -156,17 +139,26 @@ export class RegistrationFinder {
   }
 
   private ofRecord({ record, scope }: RecordSite, framework: ScriptFramework): Registration[] {
-    const keys = record.entries.map(({ key }) => key?.kind === "string" && key.literal.text);
+    const keys = record.entries.map(writtenKey);
     const needed = framework === unknownFramework ? ["name", "description"] : ["name"];
-    if (!needed.every((key) => keys.includes(key)) || !keys.some((key) => /^input(S|_s)chema$/.test(key || "")))
+    if (!needed.every((key) => keys.includes(key)) || !keys.some((key) => /^input(S|_s)chema$/.test(key ?? "")))
       return [];
-    const value = this.evaluator.evaluate(record, this.evaluator.environmentOf(scope));
+    const value = this.evaluator.valueIn(record, scope);
     // A client or a proxy copies these keys from tools that are declared elsewhere.
     const name = this.evaluator.member(value, "name");
     return name.kind === "text" && !name.missing
       ? [{ framework, declarer: "", args: [value], span: spanOf(record) }]
       : [];
   }
+}
+
+function isMethodOfUnknown(callee: Value): boolean {
+  if (callee.kind === "member") return callee.object.kind !== "record";
+  return callee.kind === "module" && /\.\w+\.\w+$/.test(callee.name);
+}
+
+function describesTool(options: Map<string, Value>): boolean {
+  return options.has("description") && (options.get("name") ?? options.get("id"))?.kind === "text";
 }
 
 /** Whether an expression is worth following without opening other files for every object in this one. */

@@ -15,8 +15,8 @@ import {
   type Program,
   type Scope,
 } from "../source/program";
+import { commonEscape, decodeString, type Escapes } from "../source/stringLiteral";
 import { readExport, readImport } from "./moduleSyntax";
-import { decodeScriptString } from "./strings";
 
 interface Place {
   scope: Scope;
@@ -32,6 +32,10 @@ const TRANSPARENT =
 const NAME = /^(identifier|type_identifier|shorthand_property_identifier|meta_property|super)$/;
 const BRANCHES = /^((if|while|for)_statement|switch_body)$/;
 const FUNCTION = /^(arrow_function|method_definition|(generator_)?function(_declaration|_expression)?)$/;
+const ESCAPES: Escapes = {
+  pattern: /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|u\{[\da-fA-F]+\}|[^])/g,
+  resolve: (escape) => commonEscape(escape) ?? escape.slice(1),
+};
 
 /** Fills a program from TypeScript or JavaScript. A block has no scope of its own here: later names hide earlier ones. */
 export class SyntaxReader {
@@ -61,7 +65,7 @@ export class SyntaxReader {
       case "template_string":
         return this.string(node, place, false);
       case "property_identifier":
-        return { kind: "string", literal: decodeScriptString(this.program.source.text, node), ...span };
+        return { kind: "string", literal: decodeString(this.program.source.text, node, ESCAPES), ...span };
       case "regex":
         return { kind: "regex", pattern: this.textOf(first), ...span };
       case "this":
@@ -71,14 +75,10 @@ export class SyntaxReader {
         return { kind: "member", object: read(first), name: this.textOf(node.children.at(-1)), ...span };
       case "subscript_expression":
         return { kind: "index", object: read(first), items: [read(childAt(node, "index"))], ...span };
-      case "binary_expression":
-        return {
-          kind: "binary",
-          operator: childAt(node, "operator")?.type ?? "",
-          left: read(first),
-          right: read(childAt(node, "right")),
-          ...span,
-        };
+      case "binary_expression": {
+        const operator = childAt(node, "operator")?.type ?? "";
+        return { kind: "binary", operator, left: read(first), right: read(childAt(node, "right")), ...span };
+      }
       case "ternary_expression": {
         const [, left = unknown, right = unknown] = node.children.map(read);
         return { kind: "binary", operator: "?:", left, right, ...span };
@@ -88,11 +88,8 @@ export class SyntaxReader {
       case "spread_element":
         return { kind: "spread", of: read(first), ...span };
       case "object": {
-        const record = {
-          kind: "record" as const,
-          entries: node.children.map((child) => this.entry(child, place)),
-          ...span,
-        };
+        const entries = node.children.map((child) => this.entry(child, place));
+        const record: Expression = { kind: "record", entries, ...span };
         this.program.records.push({ record, scope: place.scope, holder: place.holder });
         return record;
       }
@@ -173,12 +170,8 @@ export class SyntaxReader {
         const items: Expression[] = [{ kind: "constant", value: index, ...span }];
         this.bindPattern(part, { kind: "index", object: value, items, ...span }, scope, from);
       } else if (pattern.type === "object_pattern") {
-        const member: Expression = {
-          kind: "member",
-          object: value,
-          name: this.textOf(childAt(part, "key") ?? part),
-          ...span,
-        };
+        const name = this.textOf(childAt(part, "key") ?? part);
+        const member: Expression = { kind: "member", object: value, name, ...span };
         this.bindPattern(childAt(part, "value") ?? { ...part, type: "identifier" }, member, scope, from);
       }
     });
@@ -232,11 +225,8 @@ export class SyntaxReader {
     const parts: Expression[] = [];
     let start = node.start + 1;
     const addText = (end: number): void => {
-      parts.push({
-        kind: "string",
-        literal: decodeScriptString(this.program.source.text, { start, end }, isRaw),
-        ...spanOf(node),
-      });
+      const literal = decodeString(this.program.source.text, { start, end }, isRaw ? undefined : ESCAPES);
+      parts.push({ kind: "string", literal, ...spanOf(node) });
     };
     for (const child of node.children.filter(({ type }) => type === "template_substitution")) {
       addText(child.start);
@@ -279,13 +269,8 @@ export class SyntaxReader {
   private class(node: SyntaxNode, place: Place): Expression {
     const base = childAt(childOfType(childOfType(node, "class_heritage"), "extends_clause"), "value");
     const bases = base ? [this.read(base, place)] : [];
-    const definition: ClassDefinition = {
-      ...this.definition(node, "class", place),
-      bases,
-      keywords: [],
-      fields: [],
-      assigned: new Map(),
-    };
+    const common = this.definition(node, "class", place);
+    const definition: ClassDefinition = { ...common, bases, keywords: [], fields: [], assigned: new Map() };
     this.program.classes.push(definition);
     const expression: Expression = { kind: "class", definition, ...spanOf(node) };
     if (definition.name) bind(place.scope, definition.name, expression, node.end);

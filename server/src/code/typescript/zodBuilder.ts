@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isObject } from "../../../../shared/src/objects";
+import { isObject, mapValues } from "../../../../shared/src/objects";
 import type { Evaluator } from "../source/evaluator";
 import type { Gaps } from "../source/gaps";
 import { positional, TOO_LARGE, type CallValue, type RecordValue, type Value } from "../source/values";
@@ -97,11 +97,8 @@ export class ZodBuilder {
           object instanceof z.ZodType
             ? /^(shape|options|enum|element)$/.test(value.name)
             : isPlain(object) && Object.hasOwn(object, value.name);
-        return isReadable
-          ? (object as Record<string, unknown>)[value.name]
-          : object === undefined
-            ? undefined
-            : this.giveUp(value);
+        if (isReadable) return (object as Record<string, unknown>)[value.name];
+        return object === undefined ? undefined : this.giveUp(value);
       }
       case "call":
         return this.call(value);
@@ -141,8 +138,8 @@ export class ZodBuilder {
   }
 
   private construct(name: string, call: CallValue): unknown {
-    if (name === "lazy" || name === "preprocess")
-      return call.args.map((arg, index) => (index === call.args.length - 1 ? this.build(arg) : undefined)).at(-1);
+    const last = call.args.at(-1);
+    if (name === "lazy" || name === "preprocess") return last && this.build(last);
     const constructor = CONSTRUCTORS.get(name);
     if (typeof constructor !== "function") return this.giveUp(call);
     let args = call.args.map((arg) => this.build(arg));
@@ -186,8 +183,5 @@ function asSchema(value: unknown): z.ZodType {
 
 /** A field whose schema is not known may be optional, so it is counted as that. */
 function asShape(record: unknown): Record<string, z.ZodType> {
-  const entries = Object.entries(isPlain(record) ? record : {});
-  return Object.fromEntries(
-    entries.map(([key, value]) => [key, value instanceof z.ZodType ? value : z.any().optional()]),
-  );
+  return mapValues(isPlain(record) ? record : {}, (value) => (value instanceof z.ZodType ? value : z.any().optional()));
 }

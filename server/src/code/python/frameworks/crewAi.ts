@@ -4,6 +4,7 @@ import { textAt } from "../../source/files";
 import type { Schema } from "../../source/gaps";
 import { inlineDefinitions, mapSchemas, without } from "../../source/jsonSchema";
 import { given, plainText, type CallValue, type Value } from "../../source/values";
+import { namedParameters } from "../fields";
 import { decoratedAndListed, type PythonFramework } from "../framework";
 
 const LONGEST_NAME = 64;
@@ -22,20 +23,19 @@ export const crewAi: PythonFramework = {
   },
   helpTool: decoratedAndListed("crewai.tools", "tool"),
 
-  describe({ functionName, docstring, parameters, args, options, schemas, gaps, reaches }) {
+  describe({ docstring, parameters, options, nameBy, textOf, schemas, gaps, reaches }) {
     if (reaches("crewai", "1.15") === false) gaps.add("the form in which CrewAI sent it before 1.15");
-    const explicit = gaps.text(options.get("description"));
+    const explicit = textOf("description");
     const model = given(options.get("args_schema"));
-    const schema = model ? schemas.ofModel(model) : schemas.ofFields(parameters.filter(({ gathers }) => !gathers));
+    const schema = model ? schemas.ofModel(model) : schemas.ofFields(namedParameters(parameters));
     // A definition takes the place of its reference, and of all that stood beside that.
     const bare = mapSchemas(without(schema, "title", "description"), (each) =>
       each.$ref ? { $ref: each.$ref } : each,
     );
     return {
-      name: asIdentifier(gaps.text(options.get("name") ?? args[0])?.text || functionName),
-      description: (explicit ?? docstring)?.text ?? "",
-      explicit,
-      parameters: mapSchemas(inlineDefinitions(bare, gaps).schema, closed),
+      name: asIdentifier(nameBy("name", 0)),
+      description: explicit ?? docstring?.text ?? "",
+      parameters: mapSchemas(inlineDefinitions(bare, gaps), closed),
       strict: true,
     };
   },

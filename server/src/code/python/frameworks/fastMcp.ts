@@ -1,7 +1,7 @@
-import { isObject } from "../../../../../shared/src/objects";
+import { isObject, mapValues } from "../../../../../shared/src/objects";
 import type { Schema } from "../../source/gaps";
 import { cleanDoc } from "../../source/indentation";
-import { inlineDefinitions, mapSchemas, mapValues, without } from "../../source/jsonSchema";
+import { inlineDefinitions, mapSchemas, without } from "../../source/jsonSchema";
 import { lastNameOf, type Text } from "../../source/values";
 import { parseLikeGriffe, type ParsedDocstring } from "../docstringParsers";
 import { isTyped, withDescription, type Field } from "../fields";
@@ -16,11 +16,11 @@ export const fastMcp: PythonFramework = {
   overMcp: true,
   helpTool: { registration: "Register it with `server.tool(tool_help)`." },
 
-  describe({ functionName, docstring, parameters, args, options, ownerOptions, schemas, gaps, reaches }) {
+  describe({ docstring, parameters, options, ownerOptions, nameBy, textOf, schemas, gaps, reaches }) {
     // Where no file lists the package, the whole docstring is counted, and no text is reported as dropped.
     const parses = reaches("fastmcp", "3.2.4") ?? false;
     const parsed = parses ? parse(docstring) : undefined;
-    const explicit = gaps.text(options.get("description"));
+    const explicit = textOf("description");
     const excluded = options.has("exclude_args") ? gaps.data(options.get("exclude_args")!) : [];
     const fields = parameters
       .filter((field) => !isInjected(field) && !(Array.isArray(excluded) && excluded.includes(field.name)))
@@ -28,17 +28,16 @@ export const fastMcp: PythonFramework = {
         field.settings.size > Number(field.settings.has("default")) ? field : withDescription(field, field.note),
       );
     const schema = mapSchemas(schemas.ofFields(fields, { additionalProperties: false }), dropTitles);
-    schema.properties = mapValues(schema.properties as Schema, (property, name) => {
-      const description = (property as Schema).description ?? gaps.text(parsed?.parameters.get(name))?.text;
-      return description ? { ...(property as Schema), description } : property;
+    schema.properties = mapValues(schema.properties!, (property, name) => {
+      const description = property.description ?? gaps.text(parsed?.parameters.get(name))?.text;
+      return description ? { ...property, description } : property;
     });
     const dereferences = ownerOptions?.get("dereference_schemas");
-    const inlined = dereferences && gaps.data(dereferences) === false ? undefined : inlineDefinitions(schema, gaps);
+    const keepsReferences = dereferences && gaps.data(dereferences) === false;
     return {
-      name: gaps.text(options.get("name") ?? args[0])?.text || functionName,
-      description: explicit?.text ?? parsed?.prose ?? (docstring && cleanDoc(docstring.text)),
-      explicit,
-      parameters: !inlined || inlined.isRecursive ? schema : inlined.schema,
+      name: nameBy("name", 0),
+      description: explicit ?? parsed?.prose ?? (docstring && cleanDoc(docstring.text)),
+      parameters: keepsReferences ? schema : inlineDefinitions(schema, gaps, { keepsRecursive: true }),
       releases: parses ? "from 3.2.4" : "before 3.2.4",
     };
   },
@@ -57,7 +56,9 @@ const KEYWORDS_BESIDE_A_TITLE = ["type", "properties", "$ref", "items", "allOf",
 function dropTitles(schema: Schema): Schema {
   const drop = (each: Schema): Schema =>
     KEYWORDS_BESIDE_A_TITLE.some((keyword) => keyword in each) ? without(each, "title") : each;
-  return drop(isObject(schema.properties) ? { ...schema, properties: drop(schema.properties) } : schema);
+  return drop(
+    isObject(schema.properties) ? { ...schema, properties: drop(schema.properties) as Schema["properties"] } : schema,
+  );
 }
 
 function isInjected(field: Field): boolean {

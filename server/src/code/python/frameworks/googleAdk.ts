@@ -1,10 +1,11 @@
 import { cleanDoc } from "../../source/indentation";
-import { inlineDefinitions, withoutTitles } from "../../source/jsonSchema";
+import { bareSchema } from "../../source/jsonSchema";
 import { given } from "../../source/values";
-import { isTyped } from "../fields";
+import { namedParameters } from "../fields";
 import type { PythonFramework } from "../framework";
 
 const ONE_REQUEST = { type: "object", properties: { request: { type: "string" } }, required: ["request"] };
+const INJECTED = ["tool_context", "input_stream"];
 
 export const googleAdk: PythonFramework = {
   name: "Google ADK",
@@ -26,17 +27,14 @@ export const googleAdk: PythonFramework = {
     if (agent) {
       const [name, explicit] = [gaps.text(agent.get("name"))!.text, gaps.text(agent.get("description"))];
       const model = given(agent.get("input_schema"));
-      const schema = model ? withoutTitles(inlineDefinitions(schemas.ofModel(model), gaps).schema) : ONE_REQUEST;
-      return { name, description: explicit?.text ?? "", explicit, parameters: schema };
+      const schema = model ? bareSchema(schemas.ofModel(model), gaps) : ONE_REQUEST;
+      return { name, description: explicit ?? "", parameters: schema };
     }
-    const fields = parameters.filter(
-      (field) =>
-        !field.gathers && !["tool_context", "input_stream"].includes(field.name) && !isTyped(field, "ToolContext"),
-    );
+    const fields = namedParameters(parameters, "ToolContext").filter(({ name }) => !INJECTED.includes(name));
     return {
       name: functionName,
       description: docstring && cleanDoc(docstring.text),
-      parameters: withoutTitles(inlineDefinitions(schemas.ofFields(fields), gaps).schema),
+      parameters: bareSchema(schemas.ofFields(fields), gaps),
     };
   },
 };

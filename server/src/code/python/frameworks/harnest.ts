@@ -1,3 +1,4 @@
+import { settingAt } from "../../../../../shared/src/settingsTree";
 import type { SourceReader } from "../../../text/sourceText";
 import { parseYaml } from "../../../text/yaml";
 import { childPath } from "../../../files/paths";
@@ -5,6 +6,8 @@ import { foldersAbove } from "../../source/modules";
 import type { PythonFramework } from "../framework";
 import { googleAdk } from "./googleAdk";
 import { langChain } from "./langchain";
+
+const BARE_DECORATOR = { declarer: "tool", args: [], options: new Map(), textOf: () => undefined };
 
 /** It builds no schema itself, but hands the function to the framework that the agent's config.yaml names. */
 export const harnest: PythonFramework = {
@@ -27,21 +30,20 @@ export const harnest: PythonFramework = {
   },
 
   describe(declaration) {
-    const { gaps, options, docstring, path, reader } = declaration;
-    const explicit = gaps.text(options.get("description"));
+    const { gaps, textOf, docstring, path, reader } = declaration;
+    const explicit = textOf("description");
     const name = findAgent(path, reader)?.framework;
     if (name !== "adk" && name !== "langgraph") gaps.add("the framework, which no config.yaml above this file names");
     const framework = name === "langgraph" ? langChain : googleAdk;
-    const handed = { ...declaration, declarer: "tool", docstring: explicit ?? docstring, args: [], options: new Map() };
-    return { ...framework.describe(handed), explicit };
+    const sent = framework.describe({ ...declaration, ...BARE_DECORATOR, docstring: explicit ?? docstring });
+    return explicit ? { ...sent, description: { ...explicit, text: sent.description as string } } : sent;
   },
 };
 
 function findAgent(path: string, reader: SourceReader): { folder: string; framework: string } | undefined {
   for (const folder of foldersAbove(path)) {
     const config = reader.read(childPath(folder, "config.yaml"));
-    const value = config && (parseYaml(config.text).value as { spec?: { framework?: { name?: unknown } } } | undefined);
-    const name = value?.spec?.framework?.name;
+    const name = config && settingAt(parseYaml(config.text).value, ["spec", "framework", "name"]);
     if (typeof name === "string") return { folder, framework: name.toLowerCase() };
   }
   return undefined;

@@ -1,3 +1,4 @@
+import { BOUND_TOOLS } from "../../agents/chains";
 import type { Schema } from "../../source/gaps";
 import { cleanDoc, dedent } from "../../source/indentation";
 import { inlineDefinitions, mapChildren, without } from "../../source/jsonSchema";
@@ -5,7 +6,6 @@ import { given, isConstant, plainText } from "../../source/values";
 import { gathered, isTyped, withDescription, type Field } from "../fields";
 import { decoratedAndListed, type Declaration, type Description, type PythonFramework } from "../framework";
 
-const BOUND_TOOLS = "any tools that are bound to its model";
 const LONE_MESSAGES = { SystemMessage: BOUND_TOOLS, from_messages: `${BOUND_TOOLS}, and what fills its template` };
 
 export const langChain: PythonFramework = {
@@ -34,28 +34,27 @@ function describe(declaration: Declaration): Description {
   const { declarer, docstring, options, schemas, gaps, args } = declaration;
   const model = given(options.get("args_schema"));
   const isBound = declarer === "bind_tools";
-  const parsed =
-    !model && (isBound || isConstant(options.get("parse_docstring"), true)) ? parse(declaration) : undefined;
-  const named = given(
-    options.get("name") ?? options.get("name_or_callable") ?? args.find(({ kind }) => kind === "text"),
-  );
+  const parses = isConstant(options.get("parse_docstring"), true);
+  const parsed = !model && (isBound || parses) ? parse(declaration) : undefined;
+  const named = options.get("name") ?? options.get("name_or_callable") ?? args.find(({ kind }) => kind === "text");
   const name = gaps.text(named)?.text || declaration.functionName;
 
   const written =
     options.get("description") ?? (declarer === "Tool" || declarer === "from_function" ? args[1] : undefined);
-  const ignoresDocstring = !docstring || (model && isConstant(options.get("parse_docstring"), true));
+  const ignoresDocstring = !docstring || (model && parses);
   const explicit = gaps.text(given(written) ?? (ignoresDocstring ? schemas.docstringOf(model) : undefined));
   const text = explicit?.text ?? parsed?.prose ?? docstring?.text ?? "";
   const tidy = isBound && model ? cleanDoc : dedent;
-  const description = declarer === "BaseTool" ? text : (given(written) ? text : tidy(text)).trim();
+  const sent = declarer === "BaseTool" ? text : (given(written) ? text : tidy(text)).trim();
+  const description = explicit ? { ...explicit, text: sent } : sent;
 
-  const common = { name, description, explicit, rejection: isBound ? undefined : parsed?.rejection };
+  const common = { name, description, rejection: isBound ? undefined : parsed?.rejection };
   if (declarer === "Tool" && !model) return { ...common, parameters: ONE_STRING };
   const fields = model
     ? schemas.fieldsOf(model)
     : declaration.parameters.flatMap((each) => asField(each, parsed?.entries));
   const schema = fields ? schemas.ofFields(fields.filter(isSent).map(withoutExtras)) : schemas.ofModel(model!);
-  return { ...common, parameters: dropTitles(without(inlineDefinitions(schema, gaps).schema, "description")) };
+  return { ...common, parameters: dropTitles(without(inlineDefinitions(schema, gaps), "description")) };
 }
 
 const ONE_STRING: Schema = {
@@ -104,21 +103,15 @@ function parse({ docstring, parameters, options }: Declaration): {
   let name: string | undefined;
   for (const line of paragraphs[at]?.split("\n").slice(1) ?? []) {
     const colon = line.indexOf(":");
-    if (colon >= 0)
-      name = line
-        .slice(0, colon)
-        .trim()
-        .replace(/^(\S+) \(.*\)$/, "$1");
+    const heading = line.slice(0, colon).trim();
+    if (colon >= 0) name = heading.replace(/^(\S+) \(.*\)$/, "$1");
     if (name) entries.set(name, colon >= 0 ? line.slice(colon + 1).trim() : `${entries.get(name)} ${line.trim()}`);
   }
   const typed = parameters.filter(({ type }) => type).map((parameter) => parameter.name);
   const stranger = [...entries.keys()].find((each) => !typed.includes(each));
   const isStrict = !isConstant(options.get("error_on_invalid_docstring"), false);
   const lacksArgs = isStrict && at < 1 && typed.some((each) => !["run_manager", "callbacks", "runtime"].includes(each));
-  const rejection = stranger
-    ? `it takes "${stranger}" for a parameter`
-    : lacksArgs
-      ? "it needs an Args: section"
-      : undefined;
-  return { prose: paragraphs.slice(0, end < 0 ? undefined : end).join(" "), entries, rejection };
+  const read = { prose: paragraphs.slice(0, end < 0 ? undefined : end).join(" "), entries };
+  if (stranger) return { ...read, rejection: `it takes "${stranger}" for a parameter` };
+  return lacksArgs ? { ...read, rejection: "it needs an Args: section" } : read;
 }

@@ -14,15 +14,14 @@ export const mcpSdk: PythonFramework = {
   overMcp: true,
   helpTool: { registration: "Register it with `server.add_tool(tool_help)`." },
 
-  describe({ declarer, functionName, docstring, parameters, args, options, schemas, gaps }) {
-    const name = gaps.text(options.get("name") ?? args[0])?.text || functionName;
-    const explicit = gaps.text(options.get("description") ?? args[2]);
-    const description = explicit?.text ?? docstring?.text ?? "";
+  describe({ declarer, functionName, docstring, parameters, options, nameBy, textOf, schemas }) {
+    const name = nameBy("name", 0);
+    const description = textOf("description", 2) ?? docstring?.text ?? "";
     // A low-level server lists `Tool(name=, description=, inputSchema=)` itself.
     const listed = declarer === "Tool" ? (options.get("inputSchema") ?? options.get("input_schema")) : undefined;
-    if (listed) return { name, description, explicit, parameters: schemas.ofModel(listed) };
+    if (listed) return { name, description, parameters: schemas.ofModel(listed) };
     const fields = parameters.filter((parameter) => !isTyped(parameter, "Context")).map(untypedAsString);
-    return { name, description, explicit, parameters: schemas.ofFields(fields, { title: `${functionName}Arguments` }) };
+    return { name, description, parameters: schemas.ofFields(fields, { title: `${functionName}Arguments` }) };
   },
 };
 

@@ -2,7 +2,7 @@ import type { Schema } from "../../source/gaps";
 import { mapChildren, mapSchemas, without } from "../../source/jsonSchema";
 import { isConstant } from "../../source/values";
 import { parseLikeGriffe, type ParsedDocstring } from "../docstringParsers";
-import { isTyped, withDescription } from "../fields";
+import { namedParameters, withDescription } from "../fields";
 import type { PythonFramework } from "../framework";
 
 export const pydanticAi: PythonFramework = {
@@ -13,13 +13,13 @@ export const pydanticAi: PythonFramework = {
   agents: { makers: { Agent: ["model"] }, prompt: ["system_prompt", "instructions"], takesToolsLater: true },
   helpTool: { registration: "Register it with `agent.tool_plain(tool_help)`." },
 
-  describe({ functionName, docstring, parameters, options, schemas, gaps }) {
-    const explicit = gaps.text(options.get("description"));
-    const style = gaps.text(options.get("docstring_format"))?.text;
+  describe({ docstring, parameters, options, nameBy, textOf, schemas }) {
+    const explicit = textOf("description");
+    const style = textOf("docstring_format")?.text;
     const { prose, returns, parameters: entries } = parseLikeGriffe(docstring, style);
-    const fields = parameters
-      .filter((field) => !field.gathers && !isTyped(field, "RunContext"))
-      .map((field) => withDescription(field, field.settings.get("description") ?? entries.get(field.name)));
+    const fields = namedParameters(parameters, "RunContext").map((field) =>
+      withDescription(field, field.settings.get("description") ?? entries.get(field.name)),
+    );
     const lone = fields.length === 1 ? fields[0]!.type : undefined;
     const schema =
       lone && schemas.fieldsOf(lone)
@@ -28,9 +28,8 @@ export const pydanticAi: PythonFramework = {
     const isStrict = isConstant(options.get("require_parameter_descriptions"), true);
     const bare = isStrict ? fields.find(({ name }) => !entries.has(name)) : undefined;
     return {
-      name: gaps.text(options.get("name"))?.text || functionName,
-      description: explicit?.text ?? (returns ? tagged(prose, returns) : prose),
-      explicit,
+      name: nameBy("name"),
+      description: explicit ?? (returns ? tagged(prose, returns) : prose),
       parameters: mapSchemas(schema, withBareProperties),
       rejection: bare && `it needs a description of "${bare.name}"`,
     };

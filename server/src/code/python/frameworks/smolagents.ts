@@ -1,6 +1,7 @@
+import { mapValues } from "../../../../../shared/src/objects";
 import type { Schema } from "../../source/gaps";
 import { cleanDoc } from "../../source/indentation";
-import { mapChildren, mapValues, without } from "../../source/jsonSchema";
+import { mapChildren, nonNullOf, without } from "../../source/jsonSchema";
 import { findSections, parameterEntries } from "../docstringSections";
 import { decoratedAndListed, type PythonFramework } from "../framework";
 
@@ -16,16 +17,10 @@ export const smolagents: PythonFramework = {
   },
   helpTool: { ...decoratedAndListed("smolagents", "tool"), needsArgs: true },
 
-  describe({ declarer, functionName, docstring, parameters, options, schemas, gaps }) {
+  describe({ declarer, functionName, docstring, parameters, options, nameBy, textOf, schemas, gaps }) {
     if (declarer === "Tool") {
-      const [explicit, inputs] = [gaps.text(options.get("description")), options.get("inputs")];
-      const name = gaps.text(options.get("name"))?.text || functionName;
-      return {
-        name,
-        description: explicit?.text,
-        explicit,
-        parameters: asParameters(inputs ? gaps.schema(inputs) : {}),
-      };
+      const [description, inputs] = [textOf("description"), options.get("inputs")];
+      return { name: nameBy("name"), description, parameters: asParameters(inputs ? gaps.schema(inputs) : {}) };
     }
     const text = cleanDoc(docstring?.text ?? "");
     const lines = text.split("\n");
@@ -33,7 +28,7 @@ export const smolagents: PythonFramework = {
     const described = new Map(entries.map(({ names, text: entry }) => [names[0], entry.replace(/\s*\n\s*/g, " ")]));
     // It reads the type hints itself, and no Field.
     const typed = parameters.map((field) => ({ ...field, settings: new Map() }));
-    const types = schemas.ofFields(typed).properties as Record<string, Schema>;
+    const types = schemas.ofFields(typed).properties!;
     const inputs = parameters.map(({ name, settings }): [string, Schema] => [
       name,
       {
@@ -59,7 +54,7 @@ function asType(schema: Schema): Schema {
   if (own.additionalProperties === true) delete own.additionalProperties;
   if (own.items && Object.keys(own.items).length === 0) delete own.items;
   if (!Array.isArray(own.anyOf)) return own;
-  const members = (own.anyOf as Schema[]).filter(({ type }) => type !== "null");
+  const members = nonNullOf(own);
   const united = members.length === 1 ? members[0] : { type: members.map(({ type }) => type).sort() };
   return { ...united, ...(members.length < own.anyOf.length && { nullable: true }) };
 }
@@ -71,10 +66,10 @@ function withChoices(description = ""): Schema {
 }
 
 function asParameters(inputs: Schema): Schema {
-  const properties = mapValues(inputs, (input) => {
+  const properties = mapValues(inputs, (input): Schema => {
     const { type = "any", ...rest } = (input ?? {}) as Schema;
     return { type: type === "any" ? "string" : type, ...rest };
   });
-  const required = Object.keys(properties).filter((name) => !(properties[name] as Schema).nullable);
+  const required = Object.keys(properties).filter((name) => !properties[name]!.nullable);
   return { type: "object", properties, required };
 }

@@ -1,9 +1,10 @@
+import { mapValues } from "../../../../../shared/src/objects";
 import type { Schema } from "../../source/gaps";
 import { cleanDoc } from "../../source/indentation";
-import { mapValues, without, withoutNulls } from "../../source/jsonSchema";
+import { mapSchemas, nonNullOf, without } from "../../source/jsonSchema";
 import { given, plainText } from "../../source/values";
 import { parseLikeDocstringParser } from "../docstringParsers";
-import { isTyped, withDescription, type Field } from "../fields";
+import { namedParameters, withDescription, type Field } from "../fields";
 import { decoratedAndListed, type PythonFramework } from "../framework";
 
 export const strands: PythonFramework = {
@@ -13,12 +14,12 @@ export const strands: PythonFramework = {
   agents: { makers: { Agent: ["model"] }, prompt: ["system_prompt"] },
   helpTool: decoratedAndListed("strands", "tool"),
 
-  describe({ functionName, docstring, parameters, options, schemas, gaps, reaches }) {
-    const explicit = gaps.text(options.get("description"));
+  describe({ functionName, docstring, parameters, options, nameBy, textOf, schemas, gaps, reaches }) {
+    const explicit = textOf("description");
     const entries = parseLikeDocstringParser(docstring).parameters;
-    const hidden = ["cls", "agent", gaps.text(options.get("context"))?.text];
-    const fields = parameters
-      .filter((field) => !field.gathers && !hidden.includes(field.name) && !isTyped(field, "ToolContext"))
+    const hidden = ["cls", "agent", textOf("context")?.text];
+    const fields = namedParameters(parameters, "ToolContext")
+      .filter(({ name }) => !hidden.includes(name))
       .map(withoutField)
       .map((field) =>
         withDescription(field, field.note ?? entries.get(field.name) ?? plainText(`Parameter ${field.name}`)),
@@ -29,9 +30,8 @@ export const strands: PythonFramework = {
     if (isEarly) gaps.add("the exact form in which Strands sent it before 1.16");
     const prose = isEarly ? whole : withoutArguments(whole);
     return {
-      name: gaps.text(options.get("name"))?.text || functionName,
-      description: explicit?.text ?? (prose || functionName),
-      explicit,
+      name: nameBy("name"),
+      description: explicit ?? (prose || functionName),
       parameters: written ? gaps.schema(written) : tidied(schemas.ofFields(fields)),
     };
   },
@@ -58,11 +58,16 @@ function withoutArguments(docstring: string): string {
 
 /** Only the root and its own properties are tidied. Definitions stay as Pydantic wrote them. */
 function tidied(schema: Schema): Schema {
-  const properties = mapValues(schema.properties as Schema, (property, name) => {
-    const isRequired = (schema.required as string[] | undefined)?.includes(name);
-    const own = isRequired ? (property as Schema) : withoutNulls(property as Schema);
+  const properties = mapValues(schema.properties!, (property, name) => {
+    const own = schema.required?.includes(name) ? property : mapSchemas(property, withoutNull);
     const isUntyped = !["type", "$ref", "anyOf", "oneOf", "allOf"].some((keyword) => keyword in own);
     return { ...without(own, "title", "additionalProperties"), ...(isUntyped && { type: "string" }) };
   });
   return { ...schema, properties, required: schema.required ?? [] };
+}
+
+/** `X | None` as plain `X`. */
+function withoutNull(schema: Schema): Schema {
+  const [only, ...others] = nonNullOf(schema);
+  return only && others.length === 0 ? { ...without(schema, "anyOf"), ...only } : schema;
 }

@@ -1,7 +1,7 @@
 import { cleanDoc } from "../../source/indentation";
-import { inlineDefinitions, withoutTitles } from "../../source/jsonSchema";
+import { bareSchema } from "../../source/jsonSchema";
 import { UNKNOWN_FRAMEWORK } from "../../tool";
-import { isTyped } from "../fields";
+import { namedParameters } from "../fields";
 import type { PythonFramework } from "../framework";
 
 /** For a `tool` decorator that leads to no framework we know: what nearly all of them send. */
@@ -11,18 +11,15 @@ export const unknownFramework: PythonFramework = {
   declarers: ["tool"],
   helpTool: { registration: "Register `tool_help` as you do your other tools." },
 
-  describe({ functionName, docstring, parameters, args, options, schemas, gaps }) {
+  describe({ functionName, docstring, parameters, args, options, textOf, schemas, gaps }) {
     gaps.add("which framework the decorator belongs to");
-    const explicit = gaps.text(options.get("description"));
+    const explicit = textOf("description");
     const named = [options.get("name"), args[0]].find((value) => value?.kind === "text");
-    const fields = parameters.filter(
-      (field) => !field.gathers && !isTyped(field, "Context", "RunContext", "ToolContext"),
-    );
+    const fields = namedParameters(parameters, "Context", "RunContext", "ToolContext");
     return {
       name: gaps.text(named)?.text || functionName,
-      description: explicit?.text ?? (docstring && cleanDoc(docstring.text)),
-      explicit,
-      parameters: withoutTitles(inlineDefinitions(schemas.ofFields(fields), gaps).schema),
+      description: explicit ?? (docstring && cleanDoc(docstring.text)),
+      parameters: bareSchema(schemas.ofFields(fields), gaps),
     };
   },
 };

@@ -1,3 +1,4 @@
+import { BOUND_TOOLS } from "../../agents/chains";
 import type { Schema } from "../../source/gaps";
 import { mapChildren } from "../../source/jsonSchema";
 import { concatenate, given, plainText } from "../../source/values";
@@ -10,8 +11,6 @@ const ONE_STRING: Schema = {
   additionalProperties: false,
   $schema: DRAFT_7,
 };
-
-const BOUND_TOOLS = "any tools that are bound to its model";
 
 export const langChain: ScriptFramework = {
   name: "LangChain",

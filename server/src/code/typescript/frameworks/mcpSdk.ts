@@ -19,7 +19,7 @@ export const mcpSdk: ScriptFramework = {
     const schema = options.get("inputSchema");
     const empty = { type: "object", properties: {} };
     // Version 2, which is another package, sends a union too.
-    const ifNoObject = path.startsWith("@modelcontextprotocol/server") ? undefined : empty;
+    const ifNoObject = path?.startsWith("@modelcontextprotocol/server") ? undefined : empty;
     const sent = schema && schemas.of(schema, { target: "draft-7", io: "input", ifNoObject });
     return {
       name: declarer ? args[0] : options.get("name"),
