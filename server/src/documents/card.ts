@@ -1,4 +1,3 @@
-import { isObject } from "../../../shared/src/objects";
 import { parseValues } from "../text/dataFiles";
 import { oncePerVersion, type SourceText } from "../text/sourceText";
 import { dirname, nameOf } from "../files/paths";
@@ -52,9 +51,7 @@ export const cardOf = oncePerVersion((source): Omit<Card, "hasBom"> => {
 
 /** A scalar as text. */
 export function textIn(value: unknown): string | undefined {
-  return value === undefined || value === null || Array.isArray(value) || isObject(value)
-    ? undefined
-    : `${value as string}`;
+  return value === undefined || typeof value === "object" ? undefined : `${value as string}`;
 }
 
 function syntaxOf(source: SourceText, { problem, entries }: Frontmatter): Syntax {

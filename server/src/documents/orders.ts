@@ -28,7 +28,7 @@ export function orderIn(text: string, kind: BlockKind = "text", isInReference = 
     kind === "code"
       ? [SHOUTED]
       : [SHOUTED, ALARM, COMMAND, GUARD, ...(isInReference ? [] : [TIP]), ...(kind === "table" ? [] : [DUTY])];
-  const judged = kind === "code" ? text : SHOUTED.test(text) ? text : proseOf(text);
+  const judged = kind === "code" || SHOUTED.test(text) ? text : proseOf(text);
   return signs
     .map((sign) => sign.exec(judged)?.[0].replace(/^[^\p{L}\p{So}]+/u, ""))
     .find((words) => words !== undefined);

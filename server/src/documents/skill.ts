@@ -5,6 +5,7 @@ import { dirname, nameOf } from "../files/paths";
 import { countChars } from "../text/counting";
 import type { SourceText, Span } from "../text/sourceText";
 import { nodesAt, spanOfNode, type Problem } from "../text/yaml";
+import { textIn } from "./card";
 import { frontmatterOf, layoutOf, type Frontmatter, type Layout } from "./frontmatter";
 
 export const CONTEXT_MODES = ["always", "on_intent", "lazy"] as const satisfies Load[];
@@ -73,6 +74,7 @@ export function parseSkill(source: SourceText, defaultMode?: ContextMode): Skill
   const typedMode = readMode(frontmatter);
   const description = readDescription(source, frontmatter);
   const promptFile = scalarText(values.system_prompt_file);
+  const placeOf = (key: string): Span => valueSpan(frontmatter, key) ?? source.lineSpan(0);
   const syntax = frontmatter.problem && explainSyntax(frontmatter, frontmatter.problem, description);
   return {
     ...layout,
@@ -80,18 +82,12 @@ export function parseSkill(source: SourceText, defaultMode?: ContextMode): Skill
     isAgentFile: /\/agent\.md$/i.test(source.path),
     frontmatter,
     name: scalarText(values.name) || nameOf(dirname(source.path)),
-    nameSpan: valueSpan(frontmatter, "name") ?? source.lineSpan(0),
+    nameSpan: placeOf("name"),
     description,
     isPrompt: defaultMode !== undefined || "static_context" in values,
     staticContext: entries,
-    promptFile: promptFile
-      ? { target: promptFile, span: valueSpan(frontmatter, "system_prompt_file") ?? source.lineSpan(0) }
-      : undefined,
-    mode: typedMode?.known
-      ? (typedMode.text.toLowerCase() as ContextMode)
-      : typedMode
-        ? "always"
-        : (defaultMode ?? "always"),
+    promptFile: promptFile ? { target: promptFile, span: placeOf("system_prompt_file") } : undefined,
+    mode: typedMode ? (modeNamed(typedMode.text) ?? "always") : (defaultMode ?? "always"),
     typedMode,
     tools: readToolNames(values.tools),
     problems: [layout.problem, syntax, ...problems].filter((problem) => problem !== undefined),
@@ -99,7 +95,7 @@ export function parseSkill(source: SourceText, defaultMode?: ContextMode): Skill
 }
 
 function scalarText(value: unknown): string {
-  return ["string", "number", "boolean"].includes(typeof value) ? String(value).trim() : "";
+  return textIn(value)?.trim() ?? "";
 }
 
 export function valueSpan({ entries }: Frontmatter, key: string): Span | undefined {
@@ -150,7 +146,11 @@ function readMode(frontmatter: Frontmatter): Skill["typedMode"] {
   if (value === undefined || value === null) return undefined;
   const text = scalarText(value) || JSON.stringify(value);
   const span = spanOfNode(nodesAt(frontmatter.document(), ["static_context_mode"]).value);
-  return { text, span, known: CONTEXT_MODES.some((mode) => mode === text.toLowerCase()) };
+  return { text, span, known: modeNamed(text) !== undefined };
+}
+
+function modeNamed(text: string): ContextMode | undefined {
+  return CONTEXT_MODES.find((mode) => mode === text.toLowerCase());
 }
 
 function readStaticContext({ document, values, entries: keys }: Frontmatter): {

@@ -61,9 +61,15 @@ export const claudeCode: Runtime = {
     },
   },
   home: { folder: ".claude", variable: "CLAUDE_CONFIG_DIR" },
-  ...{ settings, context, hiding, instructions, listings, plugins, mcp },
+  settings,
+  context,
+  hiding,
+  instructions,
+  listings,
+  plugins,
+  mcp,
   notes(site) {
     const own = site.plugin ? site.valuesIn(`${site.root}/hooks/hooks.json`) : site.settings;
-    return own.disableAllHooks === true ? [] : hooksNote([own.hooks], ["SessionStart", "UserPromptSubmit"]);
+    return own.disableAllHooks === true ? [] : hooksNote([own], ["SessionStart", "UserPromptSubmit"]);
   },
 };

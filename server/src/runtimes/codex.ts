@@ -7,13 +7,13 @@ import { base } from "./codex/base";
 import { mcp } from "./codex/mcp";
 import { hiding, isOffByPath, listsDescriptions, MODEL, promptFileOf, settings, WINDOW } from "./codex/settings";
 import { builtInsOf } from "./kit/base";
-import { COMPACTION_SIZES, sizeDial } from "./kit/dials";
+import { COMPACTION_SIZES, sizeDial, TOOL_OUTPUT } from "./kit/dials";
 import { byDepth, isFirstOf, nearMiss, stringsIn } from "./kit/instructions";
 import { inJson, scaled } from "./kit/lines";
+import { foldersInHome, valuesInHome } from "./kit/places";
 import { entriesIn, hooksNote } from "./kit/settings";
 import { described, LONGEST_NAME, skillFolders } from "./kit/shelves";
-import type { Site } from "./rules/site";
-import { isRefusal, type Layout, type ListingEntry, type Runtime } from "./runtime";
+import { isRefusal, type Layout, type ListingEntry, type Runtime, type Site } from "./runtime";
 
 const SEEN = `requests of Codex ${base.measured.version}`;
 const BYTES_PER_TOKEN = 4;
@@ -63,11 +63,9 @@ export const codex: Runtime = {
     ),
     caps: [
       {
+        ...TOOL_OUTPUT,
         ...sizeDial("tool_output_token_limit", [9600, 19_200, 28_800], 4.8),
-        key: "output_chars",
-        noun: "tool output",
         tools: /./,
-        unit: "characters",
         leaves: "both ends without the middle",
       },
     ],
@@ -145,9 +143,8 @@ export const codex: Runtime = {
     return text ? [{ name: "developer_instructions", text }] : [];
   },
   notes(site) {
-    const files = [`${site.root}/.codex/hooks.json`, site.inHome(".codex/hooks.json") ?? []].flat();
-    const hooks = [site.settings, ...files.map((file) => site.valuesIn(file))].map((values) => values.hooks);
-    return hooksNote(hooks, ["SessionStart", "UserPromptSubmit"]);
+    const files = [site.valuesIn(`${site.root}/.codex/hooks.json`), valuesInHome(site, ".codex/hooks.json")];
+    return hooksNote([site.settings, ...files], ["SessionStart", "UserPromptSubmit"]);
   },
 };
 
@@ -155,8 +152,7 @@ export const codex: Runtime = {
 function enabledPlugins(site: Site): { id: string; root?: string }[] {
   return entriesIn(site.settings.plugins).flatMap(([id, entry]) => {
     if (settingAt(entry, ["enabled"]) === false) return [];
-    const folder = site.inHome(`.codex/plugins/cache/${id.split("@").reverse().join("/")}`);
-    const versions = (folder ? site.entriesOf(folder) : []).filter(({ kind }) => kind === "folder");
+    const versions = foldersInHome(site, `.codex/plugins/cache/${id.split("@").reverse().join("/")}`);
     return { id, root: versions.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true })).at(-1)?.path };
   });
 }

@@ -4,8 +4,7 @@ import { skillElement } from "./kit/lines";
 import { asFunction } from "./kit/mcp";
 import { CLAUDE_RULE, COPILOT_RULE } from "./kit/pathRules";
 import { described, isHiddenFromModel, markdownFiles, skillFolders } from "./kit/shelves";
-import type { Site } from "./rules/site";
-import type { Candidate, Layout, ListingEntry, Refusal, Runtime, Shelf } from "./runtime";
+import type { Candidate, Layout, ListingEntry, Refusal, Runtime, Shelf, Site } from "./runtime";
 
 export const COPILOT_MARKS = ["copilot-instructions.md", "instructions", "skills", "agents", "prompts"].map(
   (name) => `.github/${name}`,
@@ -29,8 +28,12 @@ export const copilot: Runtime = {
   },
   instructions: {
     places: () => [
-      ...[".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"],
-      ...[".github/instructions/**/*.instructions.md", ".claude/rules/**/*.md"],
+      ".github/copilot-instructions.md",
+      "AGENTS.md",
+      "CLAUDE.md",
+      ".claude/CLAUDE.md",
+      ".github/instructions/**/*.instructions.md",
+      ".claude/rules/**/*.md",
     ],
     userPlaces: [".copilot/instructions/**/*.instructions.md", ".claude/CLAUDE.md", ".claude/rules/**/*.md"],
     pathRules: [COPILOT_RULE, CLAUDE_RULE],

@@ -7,8 +7,8 @@ import { asFunction, chosenTools } from "./kit/mcp";
 import { CLAUDE_RULE, COPILOT_RULE } from "./kit/pathRules";
 import { listSetting } from "./kit/settings";
 import { described, isHiddenFromModel, listRefusal, LONGEST_NAME, markdownFiles, skillFolders } from "./kit/shelves";
-import type { MeasuredBases } from "./rules/base";
-import { isRefusal, type Description, type ImportRules, type Refusal, type Runtime } from "./runtime";
+import { isRefusal } from "./runtime";
+import type { Description, ImportRules, MeasuredBases, Refusal, Runtime } from "./runtime";
 
 const MODEL = "gpt-5.5";
 const LONGEST_DESCRIPTION = 1024;

@@ -3,17 +3,16 @@ import { settingAt } from "../../../shared/src/settingsTree";
 import { textIn } from "../documents/card";
 import { relative } from "../files/paths";
 import measured from "./bases/gemini-cli.json";
-import { COMPACTION_SIZES, sizeDial } from "./kit/dials";
+import { COMPACTION_SIZES, SHELL_OUTPUT, sizeDial } from "./kit/dials";
 import { folderTree } from "./kit/folderTree";
-import { byDepth, nearMiss, stringsIn } from "./kit/instructions";
+import { byDepth, nearMiss } from "./kit/instructions";
 import { skillElement } from "./kit/lines";
-import { chosenTools, mapLaunch, usualLaunch } from "./kit/mcp";
+import { chosenTools, mapLaunch, resourceTools, usualLaunch } from "./kit/mcp";
 import { GEMINI_RULE } from "./kit/pathRules";
+import { foldersInHome } from "./kit/places";
 import { hooksNote, listSetting, setting } from "./kit/settings";
 import { described, markdownFiles, skillFolders } from "./kit/shelves";
-import type { MeasuredBases } from "./rules/base";
-import type { Site } from "./rules/site";
-import type { ImportRules, Runtime } from "./runtime";
+import type { ImportRules, MeasuredBases, Runtime, Site } from "./runtime";
 
 const SEEN = `requests of Gemini CLI ${measured.version}`;
 const MODEL = "gemini-3.1-pro-preview";
@@ -22,9 +21,15 @@ const TREE = { most: 200, closed: ["node_modules", ".git", "dist", "__pycache__"
 const PRECEDENCE = { o200k_base: 170, "claude-3": 200, "claude-4.7": 290 };
 /** The other names that its settings take for a tool. */
 const CLASS_NAMES: Record<string, string> = {
-  ...{ read_file: "ReadFileTool", list_directory: "LSTool", grep_search: "GrepTool", glob: "GlobTool" },
-  ...{ run_shell_command: "ShellTool", write_file: "WriteFileTool", replace: "EditTool" },
-  ...{ google_web_search: "WebSearchTool", web_fetch: "WebFetchTool" },
+  read_file: "ReadFileTool",
+  list_directory: "LSTool",
+  grep_search: "GrepTool",
+  glob: "GlobTool",
+  run_shell_command: "ShellTool",
+  write_file: "WriteFileTool",
+  replace: "EditTool",
+  google_web_search: "WebSearchTool",
+  web_fetch: "WebFetchTool",
 };
 /** A parameter of its own that it adds to every tool. */
 const ADDED_PARAMETER = { o200k_base: 54, "claude-3": 58, "claude-4.7": 82 };
@@ -86,11 +91,9 @@ export const geminiCli: Runtime = {
     keeps: { tokens: 4000, share: 0.3 },
     caps: [
       {
+        ...SHELL_OUTPUT,
         ...sizeDial("tools.truncateToolOutputThreshold", [4000, 8000, 16_000]),
-        key: "shell_chars",
-        noun: "shell output",
         tools: /^run_shell_command$/,
-        unit: "characters",
         leaves: "both ends and a path",
       },
     ],
@@ -107,13 +110,8 @@ export const geminiCli: Runtime = {
     },
     settingFor(kind, name) {
       if (kind === "subagent") return { path: ["agents", "overrides", name, "enabled"], value: false };
-      const path = {
-        tool: ["tools", "exclude"],
-        skill: ["skills", "disabled"],
-        server: ["mcp", "excluded"],
-        command: undefined,
-      }[kind];
-      return path && { path, entry: name };
+      const lists = { tool: ["tools", "exclude"], skill: ["skills", "disabled"], server: ["mcp", "excluded"] };
+      return kind === "command" ? undefined : { path: lists[kind], entry: name };
     },
   },
   instructions: {
@@ -169,9 +167,9 @@ export const geminiCli: Runtime = {
       const launch = usualLaunch({ ...entry, url: entry.httpUrl ?? entry.url });
       return launch && mapLaunch(launch, (text) => text.replace(/\$([A-Za-z_]\w*)/g, "${$1}"));
     },
-    isOff({ name }, { settings }) {
-      const [allowed, excluded] = ["allowed", "excluded"].map((key) => stringsIn(settingAt(settings, ["mcp", key])));
-      return excluded!.includes(name) || (allowed!.length > 0 && !allowed!.includes(name));
+    isOff({ name }, site) {
+      const allowed = listSetting(site, "mcp.allowed");
+      return listSetting(site, "mcp.excluded").includes(name) || (allowed.length > 0 && !allowed.includes(name));
     },
     send: ({ name: server, entry, instructions, tools, first_page: firstPage = tools.length }) => ({
       cuts: firstPage < tools.length ? [`the list of ${tools.length} tools at its first page, of ${firstPage}`] : [],
@@ -181,20 +179,12 @@ export const geminiCli: Runtime = {
           `---[start of server instructions]---\n${instructions}\n---[end of server instructions]---\n`,
       tools: chosenTools(tools.slice(0, firstPage), entry.includeTools, entry.excludeTools).map((tool) => {
         const name = `mcp_${server}_${tool.name}`.replace(/[^\w.:-]/g, "_").replace(/^(.{30}).{4,}(.{30})$/, "$1...$2");
-        const json = {
-          name,
-          description: tool.description ?? "",
-          parametersJsonSchema: { properties: {}, ...tool.parameters },
-        };
+        const parametersJsonSchema = { properties: {}, ...tool.parameters };
+        const json = { name, description: tool.description ?? "", parametersJsonSchema };
         return { tool, name, load: "always", json, fixed: ADDED_PARAMETER };
       }),
     }),
-    framing: (servers) => [
-      servers.some(({ resources }) => resources) && {
-        name: "Tools for MCP resources",
-        fixed: { o200k_base: 223, "claude-3": 253, "claude-4.7": 368 },
-      },
-    ],
+    framing: (servers) => [resourceTools(servers, { o200k_base: 223, "claude-3": 253, "claude-4.7": 368 })],
   },
   framing(site) {
     if (!hasTree(site)) return [];
@@ -209,19 +199,16 @@ export const geminiCli: Runtime = {
     return [{ name: "Folder tree", text: text.replace(/^.*───\.git\/\.\.\.\n/m, ""), hiddenBy }];
   },
   notes(site) {
-    const folder = site.inHome(".gemini/extensions");
-    const extensions = (folder ? site.entriesOf(folder) : []).flatMap(({ kind, name }) =>
-      kind === "folder" ? name : [],
-    );
+    const extensions = foldersInHome(site, ".gemini/extensions").map(({ name }) => name);
     return [
-      ...hooksNote([site.settings.hooks], ["SessionStart", "BeforeAgent"]),
+      ...hooksNote([site.settings], ["SessionStart", "BeforeAgent"]),
       ...(extensions.length > 0 ? [`These extensions are not counted: ${extensions.join(", ")}.`] : []),
     ];
   },
 };
 
-function namesIn({ settings }: Site): string[] {
-  return [...new Set(["GEMINI.md", ...stringsIn(settingAt(settings, ["context", "fileName"]))])];
+function namesIn(site: Site): string[] {
+  return [...new Set(["GEMINI.md", ...listSetting(site, "context.fileName")])];
 }
 
 function hasTree(site: Site): boolean {

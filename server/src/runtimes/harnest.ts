@@ -5,7 +5,11 @@ export const harnest: AgentRuntime = {
   id: "harnest",
   title: "Harnest",
   agentFolder: {
-    ...{ prompt: "instructions.md", code: "agent.py", tools: "tools", skills: "skills", servers: "mcp" },
+    prompt: "instructions.md",
+    code: "agent.py",
+    tools: "tools",
+    skills: "skills",
+    servers: "mcp",
     isAgent: (folder, has) => has("config.yaml") || has("agent-card.yaml") || /\/subagents\/[^/]+$/.test(folder),
     skips: (name) => name.startsWith("_"),
   },

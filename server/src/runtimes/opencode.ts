@@ -4,17 +4,24 @@ import { textIn } from "../documents/card";
 import { globMatcher } from "../text/globs";
 import measured from "./bases/opencode.json";
 import { MAPPING, TEXT, TEXTS } from "./kit/demands";
-import { COMPACTION_SIZES, sizeDial } from "./kit/dials";
+import { COMPACTION_SIZES, sizeDial, TOOL_OUTPUT } from "./kit/dials";
 import { byDepth, isFirstOf, stringsIn } from "./kit/instructions";
 import { inJson, skillElement } from "./kit/lines";
-import { mapLaunch, matchesName, usualLaunch } from "./kit/mcp";
+import { mapLaunch, matchesName, resourceTools, usualLaunch } from "./kit/mcp";
 import { settingPath } from "./kit/places";
 import { entriesIn, listSetting } from "./kit/settings";
 import { described, markdownFiles, pathName, skillFolders } from "./kit/shelves";
-import { MAIN_PROMPT, type MeasuredBases } from "./rules/base";
-import type { OfferingServer, SentServer, SentTool } from "./rules/mcp";
-import type { Site, Values } from "./rules/site";
-import type { Description, Runtime } from "./runtime";
+import { MAIN_PROMPT } from "./runtime";
+import type {
+  Description,
+  MeasuredBases,
+  OfferingServer,
+  Runtime,
+  SentServer,
+  SentTool,
+  Site,
+  Values,
+} from "./runtime";
 
 const MODEL = "claude-sonnet-4-5";
 const FILES = ["AGENTS.md", "CLAUDE.md"];
@@ -64,11 +71,9 @@ export const opencode: Runtime = {
     },
     caps: [
       {
+        ...TOOL_OUTPUT,
         ...sizeDial("tool_output.max_bytes", [4000, 8000, 16_000]),
-        key: "output_chars",
-        noun: "tool output",
         tools: /^(?!read$)/,
-        unit: "characters",
         leaves: "their end and a path",
       },
     ],
@@ -82,13 +87,9 @@ export const opencode: Runtime = {
     },
     settingFor(kind, name) {
       if (kind === "server") return { path: ["mcp", name, "enabled"], value: false };
-      const path = {
-        tool: name === "write" ? undefined : [name],
-        skill: ["skill", name],
-        subagent: ["task", name],
-        command: undefined,
-      }[kind];
-      return path && { path: ["permission", ...path], value: "deny" };
+      if (kind === "command" || (kind === "tool" && name === "write")) return undefined;
+      const path = { tool: [name], skill: ["skill", name], subagent: ["task", name] }[kind];
+      return { path: ["permission", ...path], value: "deny" };
     },
   },
   instructions: {
@@ -97,21 +98,13 @@ export const opencode: Runtime = {
     named: namedFiles,
     above: "repository",
     loading(file) {
-      const frame = `Instructions from: ${file.path}\n`;
-      if (
-        file.isUsers &&
-        file.name === "CLAUDE.md" &&
-        file.site.exists(file.site.inHome(".config/opencode/AGENTS.md")!)
-      )
-        return undefined;
-      if (
-        file.isUsers ||
-        namedFiles(file.site).includes(file.path) ||
-        globMatcher(globsOf(file.site))(file.relativePath)
-      ) {
+      const { path, name, site, isUsers } = file;
+      const frame = `Instructions from: ${path}\n`;
+      if (isUsers && name === "CLAUDE.md" && site.exists(site.inHome(".config/opencode/AGENTS.md")!)) return undefined;
+      if (isUsers || namedFiles(site).includes(path) || globMatcher(globsOf(site))(file.relativePath)) {
         return { load: "always", frame };
       }
-      return isFirstOf(file, FILES) && !file.path.includes("/.claude/") ? { load: byDepth(file), frame } : undefined;
+      return isFirstOf(file, FILES) && !path.includes("/.claude/") ? { load: byDepth(file), frame } : undefined;
     },
   },
   listings: [
@@ -159,10 +152,7 @@ export const opencode: Runtime = {
     isOff: ({ entry }) => entry.enabled === false,
     send: sendServer,
     framing: (servers) => [
-      servers.some(({ resources }) => resources) && {
-        name: "Tools for MCP resources",
-        fixed: { o200k_base: 283, "claude-3": 330, "claude-4.7": 466 },
-      },
+      resourceTools(servers, { o200k_base: 283, "claude-3": 330, "claude-4.7": 466 }),
       servers.some(({ instructions }) => instructions) && {
         name: "Heading of the MCP instructions",
         text: "<mcp_instructions>\n</mcp_instructions>\n",

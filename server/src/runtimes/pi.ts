@@ -1,21 +1,21 @@
 import { textIn } from "../documents/card";
-import { dirname, isWithin, relative } from "../files/paths";
+import { dirname, isWithin, nameOf, relative } from "../files/paths";
 import measured from "./bases/pi.json";
 import { COMPACTION_SIZES } from "./kit/dials";
 import { isFirstOf, stringsIn } from "./kit/instructions";
 import { escapeXml, skillElement } from "./kit/lines";
-import { matchesName, textsIn } from "./kit/mcp";
+import { matchesName, resourceTools, textsIn } from "./kit/mcp";
 import { isMainCheckouts, settingPath } from "./kit/places";
 import { described, isHiddenFromModel, skillFolders } from "./kit/shelves";
-import { MAIN_PROMPT, type MeasuredBases } from "./rules/base";
-import type { OfferingServer, SentServer, SentTool } from "./rules/mcp";
-import type { Site, Values } from "./rules/site";
-import type { Runtime } from "./runtime";
+import { MAIN_PROMPT } from "./runtime";
+import type { MeasuredBases, OfferingServer, Runtime, SentServer, SentTool, Site, Values } from "./runtime";
 
 const SEEN = `requests of pi ${measured.version}`;
 const MODEL = "claude-sonnet-4-5";
 const FILES = ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"];
 const DEFAULT_TOOLS = ["read", "bash", "edit", "write"];
+const CODEMODE_TOOL = { name: "The codemode tool", fixed: { o200k_base: 495, "claude-3": 558, "claude-4.7": 745 } };
+const SEARCH_TOOL = { name: "The tool_search tool", fixed: { o200k_base: 196, "claude-3": 229, "claude-4.7": 315 } };
 
 const inSkillFolders = skillFolders({ depth: Infinity, anyCase: true });
 
@@ -110,24 +110,12 @@ export const pi: Runtime = {
     isOff: ({ entry }) => entry.enabled === false,
     send: sendServer,
     framing(servers) {
-      const uses = (exposure: string, among = servers): boolean =>
-        among.some(({ entry, tools }) => tools.some(({ name }) => exposureOf(entry, name) === exposure));
+      const using = (exposure: string): OfferingServer[] =>
+        servers.filter(({ entry, tools }) => tools.some(({ name }) => exposureOf(entry, name) === exposure));
       return [
-        uses("codemode") && {
-          name: "The codemode tool",
-          fixed: { o200k_base: 495, "claude-3": 558, "claude-4.7": 745 },
-        },
-        uses("deferred") && {
-          name: "The tool_search tool",
-          fixed: { o200k_base: 196, "claude-3": 229, "claude-4.7": 315 },
-        },
-        uses(
-          "direct",
-          servers.filter(({ resources }) => resources),
-        ) && {
-          name: "Tools for MCP resources",
-          fixed: { o200k_base: 382, "claude-3": 445, "claude-4.7": 609 },
-        },
+        using("codemode").length > 0 && CODEMODE_TOOL,
+        using("deferred").length > 0 && SEARCH_TOOL,
+        resourceTools(using("direct"), { o200k_base: 382, "claude-3": 445, "claude-4.7": 609 }),
       ];
     },
   },
@@ -168,11 +156,7 @@ function isTakenOut(file: string, site: Site): boolean {
   const has = (wanted: string): boolean =>
     skillRules(site).some(({ sign, typed, path, folder }) => {
       if (sign !== wanted || (isWithin(site.root, file) && !isWithin(site.root, folder) && sign === "!")) return false;
-      const spellings = (each: string): string[] => [
-        each,
-        relative(folder, each),
-        each.slice(each.lastIndexOf("/") + 1),
-      ];
+      const spellings = (each: string): string[] => [each, relative(folder, each), nameOf(each)];
       return [file, dirname(file)].some((each) =>
         sign === "!" ? spellings(each).some((name) => matchesName(name, typed)) : each === path,
       );

@@ -123,7 +123,7 @@ export interface ImportRules extends ImportSyntax {
   /** `target` is as typed. */
   frame: (path: string, target: string) => string;
   /** What takes the place of an `@word` that names no file, where the runtime does not leave it. */
-  failure?: (path: string, target: string) => string;
+  failure?: (path: string) => string;
   /** A file is sent at each import, or once for each file that starts a chain of them. By default, once in all. */
   repeats?: "always" | "per chain";
   /** Files that it does not import. */
@@ -137,7 +137,7 @@ export interface ListingRules {
   /** Entries that the settings declare, as opposed to files. */
   configured?: (site: Site) => Description[];
   /** An entry in full, as it is sent. */
-  line(entry: ListingEntry, site: Site): string;
+  line(entry: ListingEntry): string;
   /** What is sent beside the lines, and what becomes of them if they overflow. `entries` is never empty. */
   lay?(entries: ListingEntry[], lines: string[], site: Site): Layout;
 }

@@ -29,14 +29,11 @@ function inToml(source: SourceText, path: readonly string[], value: unknown): So
   const places = lines.flatMap(([line], index) => (isCode(line!) ? index : []));
   const [top, old] = [[] as string[], places.map((index) => lines[index]![0]!)];
   const comparator = (a: string, b: string): boolean => a.trimEnd() === b.trimEnd();
+  const changes = diffArrays(old, patched.split("\n").filter(isCode), { comparator });
   let passed = 0;
-  for (const { added, removed, value: run, count } of diffArrays(old, patched.split("\n").filter(isCode), {
-    comparator,
-  })) {
-    if (added)
-      (lines[places[passed - 1]!] ?? top).push(
-        ...run.flatMap((line) => (passed > 0 && line.startsWith("[") ? ["", line] : line)),
-      );
+  for (const { added, removed, value: run, count } of changes) {
+    const above = lines[places[passed - 1]!] ?? top;
+    if (added) above.push(...run.flatMap((line) => (passed > 0 && line.startsWith("[") ? ["", line] : line)));
     for (const index of removed ? places.slice(passed, passed + count) : []) {
       const line = lines[index]!.shift()!;
       const comment = /(?<=\s)#[^"']*$/.exec(line)?.[0];
@@ -66,19 +63,16 @@ export function editsBetween(before: string, after: string, offset = 0): TextEdi
 
 function inJson(source: SourceText, path: readonly string[], value: unknown): SourceText {
   const root = parseTree(source.text, [], { allowTrailingComma: true });
-  if (!root)
-    return inJson(
-      source.withEdits([insertion(source.text.length, /[^\n]$/.test(source.text) ? "\n{}\n" : "{}\n")]),
-      path,
-      value,
-    );
+  if (!root) {
+    const braces = insertion(source.text.length, /[^\n]$/.test(source.text) ? "\n{}\n" : "{}\n");
+    return inJson(source.withEdits([braces]), path, value);
+  }
   const depth = path.findIndex((_, index) => !findNodeAtLocation(root, path.slice(0, index + 1)));
   if (depth >= 0) {
+    if (value === undefined) return source;
     const parent = findNodeAtLocation(root, path.slice(0, depth))!;
     const inner = depth + 1 < path.length ? withSetting({}, path.slice(depth + 1), value) : value;
-    return value === undefined
-      ? source
-      : source.withEdits(appending(source, parent, `${JSON.stringify(path[depth])}: `, inner));
+    return source.withEdits(appending(source, parent, `${JSON.stringify(path[depth])}: `, inner));
   }
   const node = findNodeAtLocation(root, [...path])!;
   if (value === undefined) return source.withEdits(removing(source, node.parent!));

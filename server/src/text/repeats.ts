@@ -94,12 +94,10 @@ function align(words: Words, start: number, seed: Seed<unknown>): { end: number;
   };
 
   let [end, firstEnd, matched] = [start, seed.at, 0];
-  for (
-    let next: [number, number] | undefined = [end, firstEnd];
-    next;
-    next = matched > 0 ? resumption(end, firstEnd) : undefined
-  ) {
+  let next: [number, number] | undefined = [end, firstEnd];
+  while (next) {
     for ([end, firstEnd] = next; agree(end, firstEnd); end++, firstEnd++) matched++;
+    next = matched > 0 ? resumption(end, firstEnd) : undefined;
   }
   return { end, firstEnd, matched };
 }

@@ -1,5 +1,6 @@
 // A guess at which values are secret, so that a digest leaves them out and stays the same when one is changed.
 // Nothing is shown or saved because this finds no secret in it.
+import { mapValues } from "../../../shared/src/objects";
 
 const SECRET_NAME =
   /key|token|secret|passw|passphrase|credential|auth(?!ors?\b)|cookie|bearer|dsn|(?:^|[_-])(?:pat|pass)$|_pwd$/i;
@@ -16,9 +17,7 @@ function isSecret(name: string, value: string): boolean {
 
 /** Each variable or header, with a secret's value hidden. */
 export function maskedValues(values: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(values).map(([name, value]) => [name, isSecret(name, value) ? HIDDEN : value]),
-  );
+  return mapValues(values, (value, name) => (isSecret(name, value) ? HIDDEN : value));
 }
 
 /** A command's words, without the value of `--token` and its kin. */

@@ -104,17 +104,13 @@ function explained({ message, pos: [start, end] }: YAMLError): Problem {
 
 /** An unquoted glob or `**bold**` is an alias of an anchor that is not there. */
 function strayAlias(document: Document): Problem | undefined {
+  const message = "An unquoted * starts an alias, so put this text in quotes";
   const anchors = new Set<string | undefined>();
   let problem: Problem | undefined;
   visit(document, {
     Node(_, node) {
       if (!isAlias(node)) anchors.add(node.anchor);
-      else if (!anchors.has(node.source))
-        problem ??= {
-          message: "An unquoted * starts an alias, so put this text in quotes",
-          span: spanOfNode(node),
-          hasAdvice: true,
-        };
+      else if (!anchors.has(node.source)) problem ??= { message, span: spanOfNode(node), hasAdvice: true };
     },
   });
   return problem;

@@ -46,7 +46,7 @@ function listingOf(workspace: Workspace, reader: Reader, rules: ListingRules): L
   const { entries, shadowed } = entriesOf(workspace, reader, rules);
   const all = [...entries].map(([real, entry]) => {
     const cut = { ...entry, description: descriptionCut(reader, entry)?.kept ?? entry.description };
-    return { real, entry, cut, line: rules.line(cut, reader) };
+    return { real, entry, cut, line: rules.line(cut) };
   });
   const atStart = all.filter(({ entry }) => (entry.load ?? "always") === "always");
   const [cutEntries, lines] = [atStart.map(({ cut }) => cut), atStart.map(({ line }) => line)];

@@ -1,6 +1,5 @@
 import measured from "../bases/claude-code.json";
-import { MAIN_PROMPT, type BaseRules, type MeasuredBases, type MeasuredPart } from "../rules/base";
-import type { Site } from "../rules/site";
+import { MAIN_PROMPT, type BaseRules, type MeasuredBases, type MeasuredPart, type Site } from "../runtime";
 import { hiding, isOlder, mainAgentOf, MODEL, offers, outputStyleOf, overrideOf, searchesTools } from "./settings";
 
 const WORKFLOW_SKILL = "workflow-authoring";

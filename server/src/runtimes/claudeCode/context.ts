@@ -1,6 +1,6 @@
 import { settingAt } from "../../../../shared/src/settingsTree";
-import { sizeDial } from "../kit/dials";
-import type { ContextRules } from "../rules/context";
+import { SHELL_OUTPUT, sizeDial } from "../kit/dials";
+import type { ContextRules } from "../runtime";
 import { isOlder, SONNET } from "./settings";
 
 /** It compacts this far below the window that is set. */
@@ -21,18 +21,28 @@ export const context: ContextRules = {
   cacheLife: ["promptCacheTtl"],
   caps: [
     {
+      ...SHELL_OUTPUT,
       ...sizeDial("bashOutputMaxChars", [4000, 8000, 16_000]),
-      ...{ key: "shell_chars", noun: "shell output", tools: /^Bash$/, unit: "characters", preview: 2200 },
+      tools: /^Bash$/,
+      preview: 2200,
       leaves: "their start and a path, and no path where the command failed",
     },
     {
       ...sizeDial("env.CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS", [5000, 10_000, 15_000]),
-      ...{ key: "read_tokens", noun: "file reads", tools: /^Read$/, unit: "tokens", leaves: "their first page" },
+      key: "read_tokens",
+      noun: "file reads",
+      tools: /^Read$/,
+      unit: "tokens",
+      leaves: "their first page",
     },
     {
       // It sends none of a longer result, so the model is taken to read as much as the cap from the file.
       ...sizeDial("env.MAX_MCP_OUTPUT_TOKENS", [5000, 10_000]),
-      ...{ key: "mcp_tokens", noun: "MCP results", tools: /^mcp__/, unit: "tokens", leaves: "only a path" },
+      key: "mcp_tokens",
+      noun: "MCP results",
+      tools: /^mcp__/,
+      unit: "tokens",
+      leaves: "only a path",
     },
   ],
   cheaperModel: (model) => (/opus|fable/.test(model) ? (isOlder(model) ? "claude-sonnet-4-5" : SONNET) : undefined),

@@ -6,8 +6,7 @@ import { byDepth, globsIn, levelsUnder, nearMiss } from "../kit/instructions";
 import { CLAUDE_RULE } from "../kit/pathRules";
 import { checkoutsOf, isMainCheckouts, settingPath } from "../kit/places";
 import { listSetting } from "../kit/settings";
-import type { Site, Values } from "../rules/site";
-import type { Candidate, InstructionRules, Loading, Refusal } from "../runtime";
+import type { Candidate, InstructionRules, Loading, Refusal, Site, Values } from "../runtime";
 import { mainAgentOf, outputStyleOf } from "./settings";
 
 export const MEMORY_FILES = ["CLAUDE.md", "CLAUDE.local.md"];
@@ -74,11 +73,7 @@ function asMemory(path: string, load: Loading["load"]): Loading {
     frame: frame(path),
     dropsFrontmatter: true,
     dropsHtmlComments: true,
-    imports: {
-      ...AS_MARKDOWN,
-      skips: /\.(?:png|jpe?g|gif|webp|ico|pdf|zip)$/i,
-      frame,
-    },
+    imports: { ...AS_MARKDOWN, skips: /\.(?:png|jpe?g|gif|webp|ico|pdf|zip)$/i, frame },
     limits: ["instructions_advice_lines", "instructions_advice_chars", "instructions_file_bytes"],
   };
 }

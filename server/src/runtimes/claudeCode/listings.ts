@@ -4,8 +4,8 @@ import { builtInsOf, type SentPart } from "../kit/base";
 import { escapeXml } from "../kit/lines";
 import { setting } from "../kit/settings";
 import { described, markdownFiles, pathName, skillFolders } from "../kit/shelves";
-import { isRefusal, type Description, type Layout, type Limit, type ListingEntry } from "../runtime";
-import type { ListingRules, Refusal, Site } from "../runtime";
+import { isRefusal } from "../runtime";
+import type { Description, Layout, Limit, ListingEntry, ListingRules, Refusal, Site } from "../runtime";
 import { base } from "./base";
 import { isScoped } from "./instructions";
 import { hiding, isOlder, overrideOf, toolsIn } from "./settings";
@@ -69,23 +69,13 @@ function qualified(name: string, { plugin }: Site): string {
 function invocable({ fields, opening }: Card, site: Site, ownName: string, fallback: string): Description | undefined {
   const name = qualified(ownName, site);
   if (textIn(fields["disable-model-invocation"]) === "true") return undefined;
-  const line = opening
-    .split("\n", 1)[0]!
-    .replace(/^#+\s+/, "")
-    .trim();
+  const [first = ""] = opening.split("\n", 1);
+  const line = first.replace(/^#+\s+/, "").trim();
   const standIn = line.length > STAND_IN_CHARS ? `${line.slice(0, STAND_IN_CHARS - 3)}...` : line || fallback;
   const parts = [textIn(fields.description)?.trim() || standIn, textIn(fields.when_to_use)?.trim()];
-  return {
-    name,
-    description:
-      overrideOf(site, name) === "name-only"
-        ? ""
-        : parts
-            .filter(Boolean)
-            .join(" - ")
-            .replace(/\s*\n\s*/g, " "),
-    load: isScoped(fields) ? "on_activation" : "always",
-  };
+  const whole = parts.filter(Boolean).join(" - ");
+  const description = overrideOf(site, name) === "name-only" ? "" : whole.replace(/\s*\n\s*/g, " ");
+  return { name, description, load: isScoped(fields) ? "on_activation" : "always" };
 }
 
 function subagent(card: Card, site: Site): Description | Refusal {
@@ -127,9 +117,8 @@ function listingBudget(site: Site): Limit | undefined {
   const share = site.limit("listing_window_percent");
   const [window, charsPerToken] = isOlder(site.model!) ? [200_000, 4] : [1_000_000, 3];
   const set = Number(setting(site, "env.SLASH_COMMAND_TOOL_CHAR_BUDGET"));
-  return (
-    share && { ...share, value: set || Math.floor((Math.max(window, site.window) * charsPerToken * share.value) / 100) }
-  );
+  if (!share) return undefined;
+  return { ...share, value: set || Math.floor((Math.max(window, site.window) * charsPerToken * share.value) / 100) };
 }
 
 /** What its own skills take of the listing, whatever else is in it. */

@@ -2,12 +2,16 @@ import { settingAt } from "../../../../shared/src/settingsTree";
 import { cutBy } from "../kit/cut";
 import { stringsIn } from "../kit/instructions";
 import { escapeXml } from "../kit/lines";
-import { COMBINATORS } from "../kit/mcp";
-import { checkoutsOf } from "../kit/places";
+import { COMBINATORS, resourceTools } from "../kit/mcp";
+import { checkoutsOf, valuesInHome } from "../kit/places";
 import { listSetting } from "../kit/settings";
-import type { McpRules, OfferingServer, SentServer, SentTool } from "../rules/mcp";
-import type { Cut, Site } from "../rules/site";
+import type { Cut, McpRules, OfferingServer, SentServer, SentTool, Site } from "../runtime";
 import { descriptionChars, offers, prefixOf, searchesTools, serverTitle } from "./settings";
+
+const RESOURCE_TOOLS = {
+  always: { o200k_base: 469, "claude-3": 539, "claude-4.7": 724 },
+  deferred: { o200k_base: 19, "claude-3": 26, "claude-4.7": 38 },
+};
 
 export const mcp: McpRules = {
   files: [".mcp.json"],
@@ -30,19 +34,13 @@ export const mcp: McpRules = {
       name: "Heading of the MCP instructions",
       fixed: { o200k_base: 22, "claude-3": 25, "claude-4.7": 37 },
     },
-    servers.some(({ resources }) => resources) && {
-      name: "Tools for MCP resources",
-      fixed: searchesTools(site)
-        ? { o200k_base: 19, "claude-3": 26, "claude-4.7": 38 }
-        : { o200k_base: 469, "claude-3": 539, "claude-4.7": 724 },
-    },
+    resourceTools(servers, RESOURCE_TOOLS[searchesTools(site) ? "deferred" : "always"]),
   ],
 };
 
 /** What it keeps in the home folder about this project. */
 function projectEntryOf(site: Site, key: string): unknown {
-  const file = site.inHome(".claude.json");
-  return file && settingAt(site.valuesIn(file), ["projects", checkoutsOf(site).main, key]);
+  return settingAt(valuesInHome(site, ".claude.json"), ["projects", checkoutsOf(site).main, key]);
 }
 
 function sendServer(server: OfferingServer, site: Site): SentServer {

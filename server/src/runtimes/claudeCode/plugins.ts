@@ -2,7 +2,7 @@ import { isObject } from "../../../../shared/src/objects";
 import { settingAt } from "../../../../shared/src/settingsTree";
 import { textIn } from "../../documents/card";
 import { canonicalPath } from "../../files/paths";
-import { checkoutsOf } from "../kit/places";
+import { checkoutsOf, valuesInHome } from "../kit/places";
 import { entriesIn } from "../kit/settings";
 import type { PluginRules, Site } from "../runtime";
 
@@ -16,8 +16,8 @@ export const plugins: PluginRules = {
 
 /** An installation is for every project, or for one. */
 function rootOf(id: string, site: Site): string | undefined {
-  const file = site.inHome(".claude/plugins/installed_plugins.json");
-  const installations = [file && settingAt(site.valuesIn(file), ["plugins", id])].flat().filter(isObject);
+  const installed = valuesInHome(site, ".claude/plugins/installed_plugins.json");
+  const installations = [settingAt(installed, ["plugins", id])].flat().filter(isObject);
   const pathIn = (value: unknown): string | undefined => textIn(value) && canonicalPath(textIn(value)!);
   const here = [site.root, checkoutsOf(site).main];
   const found =

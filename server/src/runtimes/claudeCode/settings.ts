@@ -6,17 +6,18 @@ import { FLAG, FRACTION, LIST, MAPPING, oneOf, TEXT, TEXTS, wholeFrom } from "..
 import { stringsIn } from "../kit/instructions";
 import { matchesName } from "../kit/mcp";
 import { listSetting, setting } from "../kit/settings";
-import type { HidingRules, SettingsRules, Variable } from "../rules/settings";
-import type { Site, Values } from "../rules/site";
+import type { HidingRules, SettingsRules, Site, Values, Variable } from "../runtime";
 
 export const MODEL = "claude-opus-5-6";
 export const SONNET = "claude-sonnet-5-6";
-const ALIASES = new Map(
-  Object.entries({
-    ...{ default: MODEL, opus: MODEL, sonnet: SONNET, opusplan: SONNET },
-    ...{ haiku: "claude-haiku-5-5", fable: "claude-fable-5-2" },
-  }),
-);
+const ALIASES = new Map([
+  ["default", MODEL],
+  ["opus", MODEL],
+  ["sonnet", SONNET],
+  ["opusplan", SONNET],
+  ["haiku", "claude-haiku-5-5"],
+  ["fable", "claude-fable-5-2"],
+]);
 /** Of the description of an MCP tool that is sent on every call. */
 const LOADED_DESCRIPTION_CHARS = 4096;
 
@@ -38,8 +39,11 @@ export const settings: SettingsRules = {
     CLAUDE_CODE_DISABLE_WORKFLOWS: turnsOn("disableWorkflows"),
   },
   env: [
-    ...["ENABLE_TOOL_SEARCH", "SLASH_COMMAND_TOOL_CHAR_BUDGET", "CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH"],
-    ...["MAX_MCP_OUTPUT_TOKENS", "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS"],
+    "ENABLE_TOOL_SEARCH",
+    "SLASH_COMMAND_TOOL_CHAR_BUDGET",
+    "CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH",
+    "MAX_MCP_OUTPUT_TOKENS",
+    "CLAUDE_CODE_FILE_READ_MAX_OUTPUT_TOKENS",
   ],
   model: ({ model }) =>
     textIn(model)
@@ -54,13 +58,21 @@ export const settings: SettingsRules = {
   strict: {
     isPlainJson: true,
     demands: {
-      ...{ model: TEXT, agent: TEXT, outputStyle: TEXT, claudeMdExcludes: TEXTS },
-      ...{ autoMemoryEnabled: FLAG, includeGitInstructions: FLAG, disableWorkflows: FLAG, disableBundledSkills: FLAG },
+      model: TEXT,
+      agent: TEXT,
+      outputStyle: TEXT,
+      claudeMdExcludes: TEXTS,
+      autoMemoryEnabled: FLAG,
+      includeGitInstructions: FLAG,
+      disableWorkflows: FLAG,
+      disableBundledSkills: FLAG,
       skillOverrides: MAPPING,
       "skillOverrides.*": oneOf("on", "name-only", "user-invocable-only", "off"),
       skillListingBudgetFraction: FRACTION,
       skillListingMaxDescChars: wholeFrom(1),
-      ...{ env: MAPPING, enabledPlugins: MAPPING, "permissions.deny": LIST },
+      env: MAPPING,
+      enabledPlugins: MAPPING,
+      "permissions.deny": LIST,
     },
     otherwise: "ignores the whole file",
   },

@@ -33,10 +33,7 @@ export const base: BaseRules = {
     "The sandbox's folders": {
       isSent: (site) => hasEnvironment(site) && (site.settings.sandbox_mode ?? "workspace-write") === "workspace-write",
     },
-    Environment: {
-      isSent: hasEnvironment,
-      hiddenBy: switchedOff("include_environment_context"),
-    },
+    Environment: { isSent: hasEnvironment, hiddenBy: switchedOff("include_environment_context") },
     "Heading of the skills": { isSent: (_, lists) => lists("skill") },
     "Descriptions of its own skills": {
       isSent: (site, lists) => lists("skill") && hasBundled(site) && listsDescriptions(site),

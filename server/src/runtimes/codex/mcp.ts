@@ -1,7 +1,6 @@
 import { textIn } from "../../documents/card";
 import { chosenTools, textsIn, usualLaunch } from "../kit/mcp";
-import type { McpRules, OfferingServer, SentServer, SentTool } from "../rules/mcp";
-import type { Site } from "../rules/site";
+import type { McpRules, OfferingServer, SentServer, SentTool, Site } from "../runtime";
 import { sentSchema } from "./schemas";
 import { MODEL } from "./settings";
 
@@ -38,13 +37,8 @@ function sendServer({ name, entry, instructions = "", tools: offered }: Offering
   const load = generationOf(site) >= 5.5 ? "deferred" : "always";
   const tools = chosenTools(offered, entry.enabled_tools, entry.disabled_tools).map((tool): SentTool => {
     const parameters = sentSchema(tool.parameters);
-    const json = {
-      type: "function",
-      name: safe(tool.name),
-      description: tool.description ?? "",
-      strict: false,
-      parameters,
-    };
+    const { description = "" } = tool;
+    const json = { type: "function", name: safe(tool.name), description, strict: false, parameters };
     return { tool, name: `${namespace}__${json.name}`, load, json };
   });
   if (tools.length === 0) return { tools };

@@ -1,4 +1,4 @@
-import { isObject } from "../../../../shared/src/objects";
+import { isObject, mapValues } from "../../../../shared/src/objects";
 import { settingAt, withSetting } from "../../../../shared/src/settingsTree";
 import { COMBINATORS } from "../kit/mcp";
 import type { Values } from "../runtime";
@@ -32,21 +32,21 @@ const LOSSES: Step[] = [
 
 /** An MCP tool's parameters as Codex sends them. */
 export function sentSchema(offered: object): Values {
-  const plain = withoutUnusedDefinitions(throughout(offered, plainStep) as Values);
-  const fits = (schema: unknown): boolean => Buffer.byteLength(JSON.stringify(schema)) <= MOST_BYTES;
-  return {
-    properties: {},
-    ...(LOSSES.reduce<unknown>((schema, loss) => (fits(schema) ? schema : throughout(schema, loss)), plain) as Values),
-  };
+  let schema = withoutUnusedDefinitions(throughout(offered, plainStep) as Values);
+  for (const loss of LOSSES) {
+    if (Buffer.byteLength(JSON.stringify(schema)) > MOST_BYTES) schema = throughout(schema, loss) as Values;
+  }
+  return { properties: {}, ...schema };
 }
 
 function withoutUnusedDefinitions({ $defs, definitions, ...schema }: Values): Values {
-  const [used, queue] = [{ ...schema }, [schema as unknown]];
+  let used = schema;
+  const queue: unknown[] = [schema];
   for (const each of queue) {
     for (const [, table, name] of JSON.stringify(each).matchAll(/"\$ref":"#\/(\$defs|definitions)\/([^"/]+)/g)) {
       const definition = settingAt({ $defs, definitions }, [table!, name!]);
       if (definition === undefined || settingAt(used, [table!, name!]) !== undefined) continue;
-      Object.assign(used, withSetting(used, [table!, name!], definition));
+      used = withSetting(used, [table!, name!], definition);
       queue.push(definition);
     }
   }
@@ -57,10 +57,8 @@ function throughout(schema: unknown, step: Step, depth = 0): unknown {
   if (Array.isArray(schema)) return schema.map((each) => throughout(each, step, depth));
   if (!isObject(schema)) return schema;
   const inner = (value: unknown): unknown => throughout(value, step, depth + 1);
-  const entries = Object.entries(step(schema, depth)).map(([keyword, value]) => {
-    if (!TABLES.includes(keyword) || !isObject(value))
-      return [keyword, NESTING.includes(keyword) ? inner(value) : value];
-    return [keyword, Object.fromEntries(Object.entries(value).map(([name, each]) => [name, inner(each)]))];
+  return mapValues(step(schema, depth), (value, keyword) => {
+    if (TABLES.includes(keyword) && isObject(value)) return mapValues(value, inner);
+    return NESTING.includes(keyword) ? inner(value) : value;
   });
-  return Object.fromEntries(entries);
 }

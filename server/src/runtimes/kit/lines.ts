@@ -1,3 +1,4 @@
+import { mapValues } from "../../../../shared/src/objects";
 import type { Tokens } from "../runtime";
 
 const XML_ESCAPES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
@@ -19,5 +20,5 @@ export function inJson(text: string): string {
 
 /** That share of a measured text. */
 export function scaled(tokens: Tokens, share: number): Tokens {
-  return Object.fromEntries(Object.entries(tokens).map(([name, count]) => [name, Math.round(count * share)])) as Tokens;
+  return mapValues(tokens, (count) => Math.round(count * share)) as Tokens;
 }

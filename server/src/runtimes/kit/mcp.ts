@@ -1,8 +1,8 @@
-import { asObject } from "../../../../shared/src/objects";
+import { asObject, mapValues } from "../../../../shared/src/objects";
 import type { ServerTool } from "../../documents/captureFile";
 import { textIn } from "../../documents/card";
 import { globMatcher } from "../../text/globs";
-import type { Launch, SentTool, Values } from "../runtime";
+import type { Framing, Launch, OfferingServer, SentTool, Tokens, Values } from "../runtime";
 import { stringsIn } from "./instructions";
 
 /** Of JSON Schema. */
@@ -19,8 +19,7 @@ export function usualLaunch({ command, args, env, cwd, url, headers, type }: Val
 
 /** A mapping, with each value as text. */
 export function textsIn(mapping: unknown, change = (text: string) => text): Record<string, string> {
-  const entries = Object.entries(asObject(mapping));
-  return Object.fromEntries(entries.map(([key, value]) => [key, change(textIn(value) ?? "")]));
+  return mapValues(asObject(mapping), (value) => change(textIn(value) ?? ""));
 }
 
 /** The launch with `change` made to each of its values. */
@@ -46,4 +45,9 @@ export function asFunction(name: string, tool: ServerTool): SentTool {
   const { description = "", parameters } = tool;
   const descriptor = { name, description, parameters: { properties: {}, ...parameters } };
   return { tool, name, load: "always", json: { type: "function", function: descriptor } };
+}
+
+/** The tools that a runtime adds once a server offers resources. */
+export function resourceTools(servers: readonly OfferingServer[], fixed: Tokens): Framing | false {
+  return servers.some(({ resources }) => resources) && { name: "Tools for MCP resources", fixed };
 }

@@ -1,6 +1,6 @@
 import { asObject } from "../../../../shared/src/objects";
 import { settingAt } from "../../../../shared/src/settingsTree";
-import type { Site } from "../runtime";
+import type { Site, Values } from "../runtime";
 import { stringsIn } from "./instructions";
 
 /** The value of a setting, by its dotted name. */
@@ -17,7 +17,7 @@ export function entriesIn(mapping: unknown): [key: string, value: unknown][] {
 }
 
 /** A note on the hooks, of those named in `events`, whose output goes to the model. Their commands may hold keys. */
-export function hooksNote(hooks: readonly unknown[], events: readonly string[]): string[] {
-  const set = events.filter((event) => hooks.some((each) => [settingAt(each, [event]) ?? []].flat().length > 0));
+export function hooksNote(files: readonly Values[], events: readonly string[]): string[] {
+  const set = events.filter((event) => files.some(({ hooks }) => [settingAt(hooks, [event]) ?? []].flat().length > 0));
   return set.length > 0 ? [`What its ${set.join(" and ")} hooks print is sent too, and is not counted.`] : [];
 }
