@@ -14,7 +14,8 @@ export interface Import {
   span: Span;
 }
 
-interface Dropped {
+export interface Dropped {
+  /** The frontmatter configures the runtime and is not sent. */
   dropsFrontmatter?: boolean;
   dropsHtmlComments?: boolean;
 }

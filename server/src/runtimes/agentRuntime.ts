@@ -2,7 +2,6 @@ import type { ContextMode } from "../documents/skill";
 
 /** A runtime that runs the project's own agents. Each of those is an account, where a `Runtime` is one itself. */
 export interface AgentRuntime {
-  id: string;
   title: string;
   /** The hidden folder that holds its files. */
   folder?: string;

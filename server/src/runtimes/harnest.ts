@@ -2,7 +2,6 @@ import type { AgentRuntime } from "./agentRuntime";
 
 /** An agent is a folder, and a subagent is one under `subagents/`. */
 export const harnest: AgentRuntime = {
-  id: "harnest",
   title: "Harnest",
   agentFolder: {
     prompt: "instructions.md",

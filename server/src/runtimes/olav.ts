@@ -2,7 +2,6 @@ import type { AgentRuntime } from "./agentRuntime";
 
 /** Its skills are agents: a body is a system prompt, and `static_context` names the files that go with it. */
 export const olav = {
-  id: "olav",
   title: "OLAV",
   folder: ".olav",
   bodyLines: 350,

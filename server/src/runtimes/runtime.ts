@@ -1,6 +1,6 @@
 import type { Load } from "../../../shared/src/items";
 import type { Card, Syntax } from "../documents/card";
-import type { ImportSyntax } from "../documents/instructions";
+import type { Dropped, ImportSyntax } from "../documents/instructions";
 import type { BaseRules } from "./rules/base";
 import type { ContextRules } from "./rules/context";
 import type { McpRules } from "./rules/mcp";
@@ -100,7 +100,7 @@ export interface Candidate {
   frontmatter(): Values;
 }
 
-export interface Loading {
+export interface Loading extends Dropped {
   load: Load;
   /** What is sent around the text. */
   frame?: string;
@@ -108,9 +108,6 @@ export interface Loading {
   framing?: Framing;
   /** What every call holds in place of a file that loads later. */
   mention?: string;
-  /** The frontmatter configures the runtime and is not sent. */
-  dropsFrontmatter?: boolean;
-  dropsHtmlComments?: boolean;
   /** Of several such files with one text, only the first is sent. */
   onceIfEqual?: boolean;
   /** `@path` loads another file, up to the limit `import_hops`. */
