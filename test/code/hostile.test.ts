@@ -16,6 +16,17 @@ const script = (before: string, options: string): Record<string, string> => ({
 describe("tools in hostile source", () => {
   before(loadParsers);
 
+  it("reads a tool whose json_schema_extra gives a keyword the wrong shape", () => {
+    const extras = ['{"anyOf": 5}', '{"anyOf": [None]}', '{"enum": "x"}', '{"properties": 5}', '{"required": 5}'];
+    for (const extra of extras) {
+      const types = `T = Annotated[Any, Field(json_schema_extra=${extra})]\nclass M(BaseModel):\n    k: T`;
+      const type = 'Annotated[Union[M, T], Field(discriminator="k")], y: Optional[T] = None, z: list[T] = []';
+      for (const from of ["langchain_core.tools", "strands", "crewai.tools", "smolagents", "agents.decorators"]) {
+        assert.equal(onlyTool(python(`from ${from} import tool\n${types}`, type)).name, "a");
+      }
+    }
+  });
+
   const doublingModels = `M0 = int\n${chain(60, (n) => `class M${n}(BaseModel):\n    a: M${n - 1} = Field(description="a")\n    b: M${n - 1} = Field(description="b")`)}`;
   const partial: Record<string, Record<string, string>> = {
     "a deeply nested type": python("", `${"list[".repeat(3000)}int${"]".repeat(3000)}`),

@@ -1,3 +1,4 @@
+import { objectsIn } from "../../../../shared/src/objects";
 import type { Evaluator } from "../source/evaluator";
 import type { Gaps, Schema } from "../source/gaps";
 import { cleanDoc } from "../source/indentation";
@@ -140,7 +141,9 @@ export class PydanticSchemas {
 
   private union(members: Value[], environment: Environment): Schema {
     const schemas = members.map((member) => this.schemaOf(member, environment));
-    const flat = schemas.flatMap((each) => (Object.keys(each).length === 1 && each.anyOf) || [each]);
+    const flat = schemas.flatMap((each): Schema[] =>
+      Object.keys(each).join() === "anyOf" ? objectsIn(each.anyOf) : [each],
+    );
     const distinct = [...new Map(flat.map((each) => [JSON.stringify(each), each])).values()];
     const anyOf = distinct.sort((a, b) => Number(a.type === "null") - Number(b.type === "null"));
     return anyOf.length === 1 ? anyOf[0]! : { anyOf };
@@ -151,7 +154,7 @@ export class PydanticSchemas {
     const oneOf = nonNullOf(schema);
     const tags = oneOf.flatMap((member) => {
       const tag = this.definitionOf(member)?.properties?.[discriminator.text];
-      return ((tag?.enum as unknown[] | undefined) ?? [tag?.const]).map((each) => [String(each), member.$ref]);
+      return [tag?.enum ?? tag?.const].flat().map((each) => [String(each), member.$ref]);
     });
     const mapping = Object.fromEntries(tags.sort()) as Schema;
     const tagged = { discriminator: { mapping, propertyName: discriminator.text }, oneOf };
@@ -161,7 +164,7 @@ export class PydanticSchemas {
   /** Limits go inside an optional type, onto the member that is not null. */
   private limited(schema: Schema, settings: Map<string, Value>): Schema {
     return Array.isArray(schema.anyOf)
-      ? { ...schema, anyOf: schema.anyOf.map((member) => this.limited(member, settings)) }
+      ? { ...schema, anyOf: objectsIn(schema.anyOf).map((member) => this.limited(member, settings)) }
       : this.withSettings(schema, settings, LIMITS[schema.type as string]);
   }
 

@@ -1,5 +1,6 @@
 import { asText, given, labelOf, TOO_LARGE, type Text, type Value } from "./values";
 
+/** The keywords are as we write them. Through `json_schema_extra`, an inner schema may have anything there. */
 export interface Schema {
   [keyword: string]: unknown;
   $ref?: string;
