@@ -129,6 +129,12 @@ describe("Agents in code", () => {
     assert.deepEqual([agent!.prompt, agent!.unresolved], [undefined, ["in its prompt, the text of the file gone.md"]]);
   });
 
+  it("replaces as often as the language does", () => {
+    assert.equal(script("", '"A x x".replace("x", "y")'), "A y x");
+    assert.equal(script("", '"A x x".replaceAll("x", "y").replace("z", "y")'), "A y y");
+    assert.equal(python("", '"A x x".replace("x", "y")'), "A y y");
+  });
+
   it("counts what is known of a template, as a lower bound", () => {
     assert.equal(python("", 'f"A {now()} B"'), "A  B+");
     assert.equal(python("", '"A %s" % x'), "A +");

@@ -1,4 +1,5 @@
 import { cleanDoc, dedent } from "./indentation";
+import type { Language } from "./program";
 import {
   concatenate,
   join,
@@ -17,6 +18,7 @@ import {
 
 /** What these need of the evaluator that calls them. */
 interface Evaluator {
+  language: Language;
   apply(call: CallValue): Value;
   itemsOf(value: Value): Value[] | undefined;
 }
@@ -83,7 +85,8 @@ function callTextMethod(text: Text, name: string, call: CallValue, evaluator: Ev
   if (name === "format") return format(text, call);
   if (name === "toString") return text;
   if (name === "repeat" && first) return repeat(text, first);
-  if (/^replace(All)?$/.test(name) && first && second) return replace(text, first, second);
+  if (/^replace(All)?$/.test(name) && first && second)
+    return replace(text, first, second, name === "replace" && evaluator.language.replacesOnce ? 1 : Infinity);
   const items = name === "join" && first ? evaluator.itemsOf(first) : undefined;
   return items && join(items, text);
 }
@@ -101,10 +104,11 @@ export function format(template: Text, { args, keywords }: Arguments): Text {
 }
 
 /** How a template is filled in by hand. A pattern is the user's code, so it is not run. */
-function replace(template: Text, sought: Value, replacement: Value): Text {
+function replace(template: Text, sought: Value, replacement: Value, most: number): Text {
   if (sought.kind !== "text" || !sought.text) return { ...template, missing: template.missing ?? replacement };
-  const kept = template.text.split(sought.text).map(plainText);
-  return filledIn(template, [join(kept, replacement)]);
+  const kept = template.text.split(sought.text);
+  const rest = kept.splice(Math.min(most, kept.length - 1)).join(sought.text);
+  return filledIn(template, [join([...kept, rest].map(plainText), replacement)]);
 }
 
 function filledIn(template: Text, parts: Value[]): Text {

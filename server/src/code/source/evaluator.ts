@@ -49,7 +49,7 @@ export class Evaluator {
   private steps = 0;
 
   constructor(
-    language: Language,
+    readonly language: Language,
     readonly reader: CodeReader,
   ) {
     this.modules = new Modules(language, reader, (expression, scope) => this.valueIn(expression, scope));

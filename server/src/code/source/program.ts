@@ -20,6 +20,8 @@ export interface Language {
   findModule(specifier: string, importer: string, reader: SourceReader): SourceText | undefined;
   /** The specifier of a module's submodule, where the language has them. */
   submodule?(specifier: string, name: string): string;
+  /** A string's `replace` stops after the first match. */
+  replacesOnce?: boolean;
 }
 
 export interface Scope {

@@ -7,6 +7,7 @@ import { SyntaxReader } from "./syntaxReader";
 const SUFFIXES = [".ts", ".tsx", ".js", ".mts", ".mjs", ".cts", ".cjs", ".jsx", "/index.ts", "/index.js"];
 
 export const TYPESCRIPT: Language = {
+  replacesOnce: true,
   readProgram(source) {
     const program = emptyProgram(source);
     // JavaScript may hold JSX, whatever its extension.
