@@ -32,6 +32,7 @@ describe("verify", () => {
   const EDITS: [before: string, after: string, fates: string][] = [
     ["Keep each function short.", "", "lost!"],
     ["When a test fails, rerun it once, then ask the user.", "", "lost!"],
+    ["Secrets go in the vault.", "", "lost!"],
     ["Commits: sign each one.", "", "lost!"],
     ["## Style\n\n- Tabs, no spaces", "## Style", "lost!"],
     ["Never edit these:\n\n- `a.lock`\n- `b.lock`", "Never edit these:\n\n- `a.lock`", "lost!"],

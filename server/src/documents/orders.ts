@@ -47,7 +47,7 @@ const OTHER_VERB =
   /^[^\p{L}]*(?:annotate|assume|be|bump|catch|change|clean|close|commit|confirm|consider|convert|copy|cover|declare|deploy|disable|edit|enable|encrypt|enforce|escape|explain|export|extract|fail|favou?r|finish|fix|format|give|group|handle|implement|import|indent|install|investigate|leave|let|limit|lint|log|look|mark|match|mention|merge|minimi[sz]e|mock|move|name|open|pass|pin|place|preserve|push|raise|rebase|record|refactor|reference|refrain|register|remember|rename|replace|reply|report|respect|respond|restart|reuse|review|rewrite|saniti[sz]e|save|search|see|separate|sign|sort|split|squash|stay|stick|store|suggest|take|tell|throw|treat|try|validate|wait|work|wrap) /iu;
 const AS_NOUN = /^\S+ &|^\S+ (?:of|(?:\S+ ){0,2}(?:is|are|was|has|have|can|will))\b|^[^\p{L}]*see /iu;
 const REQUEST = wordsFor(
-  "should|ought to|ha(?:ve|s) to|needs? to|please|(?:is|are) required|(?<!\\()requires?|(?:^|is |are |not )allowed|only (?:when|if)|at (?:most|least)|no more than|^when (?:not )?to",
+  "should|ought to|ha(?:ve|s) to|needs? to|please|(?:is|are) required|(?<!\\()requires?|(?:^|is |are |not )allowed|only (?:when|if)|at (?:most|least)|no more than|(?:go(?:es)?|belongs?) (?:in|under)|^when (?:not )?to",
   "requests",
 );
 const STRESSED = /\b(?:ONLY|REQUIRED|NOT)\b/;
