@@ -125,6 +125,36 @@ describe("a plan", () => {
     assert.doesNotMatch(project.files[LOCAL]!, /called|"(?:Bash|Read|Skill|ToolSearch)"/);
   });
 
+  it("turns off a plugin of which nothing was used, but only when it is named", async () => {
+    const root = `${HOME}/.claude/plugins/cache/acme/shop/1`;
+    const files = {
+      [`${HOME}/.claude/settings.json`]: JSON.stringify({ enabledPlugins: { "shop@acme": true } }),
+      [`${HOME}/.claude/plugins/installed_plugins.json`]: JSON.stringify({
+        plugins: { "shop@acme": [{ installPath: root }] },
+      }),
+      [`${root}/skills/sell/SKILL.md`]: skill("sell"),
+      [`${root}/commands/refund.md`]: "Refund the order.\n",
+    };
+    const listing = { type: "attachment", attachment: { type: "skill_listing", content: "- shop:sell: x" } };
+    const using = (use?: Step["use"], count = 10): Record<string, string> =>
+      recorded(count, () => calls({ use }).map((step) => ({ ...step, before: [listing] })));
+    const id = "claude-code/plugin/shop";
+    const uses: Step["use"][] = [
+      ["Skill", { skill: "shop:sell" }],
+      ["Skill", { skill: "refund" }],
+      ["mcp__plugin_shop_desk__find", {}],
+    ];
+    for (const sessions of [using(undefined, 9), ...uses.map((use) => using(use))])
+      assert.ok(!idsOf(await new Project(files).planner(sessions)).includes(id));
+
+    const project = new Project(files);
+    const [before, planner] = [await whole(project.workspace), await project.planner(using())];
+    assert.ok(!planner.chosen([]).includes(id));
+    await planner.apply(id);
+    assert.deepEqual(JSON.parse(project.files[LOCAL]!), { enabledPlugins: { "shop@acme": false } });
+    assert.equal(before - (await whole(project.workspace)), planner.plan.steps.find((step) => step.id === id)!.tokens);
+  });
+
   it("hides nothing on nine sessions, on ten of one day, or that an older release may have lacked", async () => {
     const oneDay = Object.fromEntries(
       Array.from({ length: 10 }, (_, index) => [`${index}.jsonl`, claudeSession(calls(), { id: `${index}` })]),

@@ -19,12 +19,13 @@ import { cacheLife } from "./levers/cacheLife";
 import { caps } from "./levers/caps";
 import { compaction } from "./levers/compaction";
 import { unused } from "./levers/unused";
+import { unusedPlugins } from "./levers/unusedPlugins";
 import { nearestStep, type Proposal } from "./proposal";
 import { prepareRecipe, readersOf, type Recipe } from "./recipe";
 import { withModelInUse, type Session, type Sessions } from "./sessions";
 
 /** Each is priced after those before it. The window comes last, since the best one depends on how a session starts. */
-const LEVERS: readonly Lever[] = [unused, builtIns, cacheLife, ...ADVICE_LEVERS, caps, compaction];
+const LEVERS: readonly Lever[] = [unused, unusedPlugins, builtIns, cacheLife, ...ADVICE_LEVERS, caps, compaction];
 
 export interface PlanQuestion extends SessionQuestion {
   /** The project's folder. */

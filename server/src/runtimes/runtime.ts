@@ -5,7 +5,7 @@ import type { BaseRules } from "./rules/base";
 import type { ContextRules } from "./rules/context";
 import type { McpRules } from "./rules/mcp";
 import type { HidingRules, SettingsRules } from "./rules/settings";
-import type { Framing, Limit, LimitName, Site, Tokens, Values } from "./rules/site";
+import type { Framing, Limit, LimitName, SettingChange, Site, Tokens, Values } from "./rules/site";
 
 export * from "./rules/base";
 export type * from "./rules/context";
@@ -218,6 +218,8 @@ export interface PluginRules {
   keys: Partial<Record<ShelfKind, string>>;
   /** Those that the settings turn on. One that is not installed, or whose user's files are left out, has no root. */
   enabled(site: Site): { id: string; root?: string }[];
+  /** The setting that turns one off, where none hides a single skill of it. */
+  turnOff?(id: string): SettingChange;
 }
 
 export function isRefusal(verdict: object | true | undefined): verdict is Refusal {

@@ -59,8 +59,9 @@ export const USERS: Record<string, Record<string, User>> = {
       },
     },
     "installed plugins": {
+      project: { ".claude/settings.local.json": json({ enabledPlugins: { "off@acme": false } }) },
       home: {
-        ...claude({ enabledPlugins: { "on@acme": true, "off@acme": false }, skillOverrides: { "on:kept": "off" } }),
+        ...claude({ enabledPlugins: { "on@acme": true, "off@acme": true }, skillOverrides: { "on:kept": "off" } }),
         ...under(".claude/plugins/cache/acme", {
           ...{ ...skills("on/1/skills", "kept"), "on/1/agents/aide.md": card("aide") },
           ...skills("off/1/skills", "unlisted"),

@@ -11,6 +11,8 @@ import { valuesIn } from "./settingsFiles";
 
 export interface Plugin {
   runtimeId: string;
+  /** In the settings of a user who has enabled it. */
+  id?: string;
   name: string;
   root: string;
   /** The file that declares it. */
@@ -34,7 +36,7 @@ export function installedPlugin(workspace: Workspace, runtime: Runtime, host: Si
   if (!root) return undefined;
   const manifest = manifestIn(workspace, rules, root) ?? childPath(root, rules.manifest);
   const values = { name: id.replace(/@[^@]*$/, ""), ...valuesIn(workspace, manifest) };
-  return pluginOf(runtime, manifest, root, values);
+  return { ...pluginOf(runtime, manifest, root, values), id };
 }
 
 function manifestIn(workspace: Workspace, rules: PluginRules, root: string): string | undefined {

@@ -12,6 +12,7 @@ export const plugins: PluginRules = {
   keys: { skill: "skills", command: "commands", subagent: "agents" },
   enabled: (site) =>
     entriesIn(site.settings.enabledPlugins).flatMap(([id, isOn]) => (isOn ? { id, root: rootOf(id, site) } : [])),
+  turnOff: (id) => ({ path: ["enabledPlugins", id], value: false }),
 };
 
 /** An installation is for every project, or for one. */
