@@ -16,8 +16,8 @@ export interface UsageFlags {
 const MOST_NAMED = 10;
 
 export async function usage(typedPaths: readonly string[], { format, days, all }: UsageFlags): Promise<string> {
-  // Sessions pass through and little of them is kept, so the heap's usual fourfold growth would hold only garbage.
-  v8.setFlagsFromString("--heap-growing-percent=30");
+  // V8 would take the objects of a session for long-lived, and make them where they stay as garbage for many more.
+  v8.setFlagsFromString("--no-allocation-site-pretenuring");
   const question = await usageQuestion(openWorkspace(), { folder: cwd(), paths: typedPaths.map(absolutePath), days });
   const line = new ProgressLine();
   const report = await measureUsage(question, controlOf(line, "Reading sessions")).finally(() => line.clear());
