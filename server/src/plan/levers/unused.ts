@@ -20,6 +20,21 @@ export function isSettled(loaders: readonly Session[]): boolean {
   return loaders.length >= ENOUGH.sessions && loaders.at(-1)!.start - loaders[0]!.start >= ENOUGH.ms;
 }
 
+type Listed = Session["shown"]["listed"][number];
+
+/** A record that shows its listing, of that `kind`, is believed. Otherwise a file was loaded if it is older than the session. */
+export function loadersOf(
+  sessions: readonly Session[],
+  path: string,
+  isOwn: (entry: Listed) => boolean,
+  kind?: Listed["kind"],
+): Session[] {
+  const created = createdAt(path);
+  return sessions.filter(({ shown: { listed }, start }) =>
+    listed.some((each) => !kind || each.kind === kind) ? listed.some(isOwn) : created <= start,
+  );
+}
+
 /** A hiding step. In the home folder's file it would also reach projects whose sessions were not read. */
 export function hiding(
   reader: Reader,
@@ -55,13 +70,8 @@ export const unused: Lever = function* (draft) {
         keys.includes(key) ||
         (kind === "server" && key.startsWith("tool ") && serverKey(key).includes(serverKey(name)));
       if (used.some(isUse) || needed.has(name.replace(/^.*:/, ""))) continue;
-      // A record that shows its listing is believed. Otherwise a file was loaded if it is older than the session.
-      const created = createdAt(path);
-      const entryIn = ({ shown }: Session): { tokens: number } | undefined =>
-        shown.listed.find((each) => keyOfInvocation(each) === keys[0]);
-      const loaders = sessions.filter((session) =>
-        session.shown.listed.some((each) => each.kind === calledAs) ? entryIn(session) : created <= session.start,
-      );
+      const isOwn = (entry: Listed): boolean => keyOfInvocation(entry) === keys[0];
+      const loaders = loadersOf(sessions, path, isOwn, calledAs);
       const edit =
         isSettled(loaders) &&
         editFor(reader, reader.runtime.hiding?.settingFor(kind, name, site, path), draft.isShared, path);
@@ -72,7 +82,7 @@ export const unused: Lever = function* (draft) {
         title: `Hide the ${NOUNS[kind]} ${name}, unused in ${quantity(loaders.length, `${reader.runtime.title} session`)}`,
         items: [name],
         shareIn: (session) => Number(loaders.includes(session)),
-        recordedTokens: kind === "server" ? entryIn(loaders.at(-1)!)?.tokens : undefined,
+        recordedTokens: kind === "server" ? loaders.at(-1)!.shown.listed.find(isOwn)?.tokens : undefined,
       };
     }
   }

@@ -2,16 +2,16 @@ import { quantity } from "../../../../shared/src/format";
 import { shelvedFor } from "../../inventory/listings/shelves";
 import { pluginReadersOf } from "../../inventory/readers/readers";
 import { keyOfInvocation, serverKey } from "../../recordings/digest/invocations";
-import { createdAt } from "../../usage/subjects";
 import type { Lever } from "../draft";
 import { editFor } from "../settingEdits";
-import { isSettled, namedByOthers } from "./unused";
+import { isSettled, loadersOf, namedByOthers } from "./unused";
 
 /** A step for each plugin of which nothing was ever invoked, where its skills cannot be hidden one by one. */
 export const unusedPlugins: Lever = function* (draft) {
   const { workspace } = draft;
   for (const reader of draft.readers) {
     const sessions = draft.sessionsOf(reader);
+    if (!reader.runtime.plugins?.turnOff || !isSettled(sessions)) continue;
     const wanted = [...sessions.flatMap(({ used }) => [...used].map(nameIn)), ...namedByOthers(workspace, reader)];
     for (const plugin of pluginReadersOf(workspace, reader)) {
       const { id, name, root } = plugin.installed!;
@@ -22,10 +22,8 @@ export const unusedPlugins: Lever = function* (draft) {
       const isOwn = (each: string): boolean =>
         each.startsWith(`${name}:`) || each.startsWith(`plugin_${serverKey(name)}_`);
       if (wanted.some((each) => isOwn(each) || bareNames.includes(each))) continue;
-      const loaders = sessions.filter(({ shown: { listed }, start }) =>
-        listed.length > 0 ? listed.some((each) => isOwn(each.name)) : createdAt(root) <= start,
-      );
-      const edit = isSettled(loaders) && editFor(reader, reader.runtime.plugins!.turnOff?.(id!), draft.isShared);
+      const loaders = loadersOf(sessions, root, (entry) => isOwn(entry.name));
+      const edit = isSettled(loaders) && editFor(reader, reader.runtime.plugins.turnOff(id!), draft.isShared);
       if (!edit) continue;
       yield {
         id: `${reader.runtime.id}/plugin/${name}`,
