@@ -22,9 +22,10 @@ export interface Undone {
 
 /** The named steps, or else all, the latest first. */
 export async function* undoSteps(workspace: Workspace, ledger: Ledger, ids: readonly string[]): AsyncGenerator<Undone> {
-  const unknown = ids.find((id) => !ledger.entries.some((entry) => entry.id === id));
-  if (unknown) throw new InputError(`No step ${unknown} was applied here.${nearestStep(unknown, ledger.entries)}`);
-  const entries = ledger.entries.filter(({ id }) => ids.length === 0 || ids.includes(id)).reverse();
+  const recorded = ledger.entries;
+  const unknown = ids.find((id) => !recorded.some((entry) => entry.id === id));
+  if (unknown) throw new InputError(`No step ${unknown} was applied here.${nearestStep(unknown, recorded)}`);
+  const entries = recorded.filter(({ id }) => ids.length === 0 || ids.includes(id)).reverse();
   // Text that comes back must be saved before the file that held it goes.
   const unsaved = entries.flatMap(filesOf).find((path) => workspace.isUnsaved(path));
   if (unsaved) throw new InputError(`${shortName(workspace, unsaved)} has unsaved text. Save it, and undo again.`);

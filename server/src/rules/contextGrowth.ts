@@ -25,8 +25,8 @@ function excessOf({ account, before, after, files }: AccountChange, comparison: 
   const { workspace, ref, maxGrowth } = comparison;
   const isRuntimesOwn = (path: string): boolean => path === account.path && workspace.kindOf(path) === "folder";
   const file = files.find((each) => !isRuntimesOwn(each.path) && each.after > each.before) ?? files[0]!;
-  const [settings = account.path] = changedSettingsOf(account, comparison);
-  const source = sourceAt(workspace, isRuntimesOwn(file.path) ? settings : file.path);
+  const [blamed = file.path] = isRuntimesOwn(file.path) ? changedSettingsOf(account, comparison) : [];
+  const source = sourceAt(workspace, blamed);
   const line = account.items.find(({ path, load }) => path === file.path && load === "always")?.line ?? 1;
   const cause = isRuntimesOwn(file.path)
     ? `The settings change its own prompt and tools by ${signedChange(file)}.`
