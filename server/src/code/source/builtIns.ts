@@ -86,7 +86,7 @@ function callTextMethod(text: Text, name: string, call: CallValue, evaluator: Ev
   if (name === "toString") return text;
   if (name === "repeat" && first) return repeat(text, first);
   if (/^replace(All)?$/.test(name) && first && second)
-    return replace(text, first, second, name === "replace" && evaluator.language.replacesOnce ? 1 : Infinity);
+    return replace(text, first, second, name === "replace" && evaluator.language.replacesOnce);
   const items = name === "join" && first ? evaluator.itemsOf(first) : undefined;
   return items && join(items, text);
 }
@@ -104,11 +104,11 @@ export function format(template: Text, { args, keywords }: Arguments): Text {
 }
 
 /** How a template is filled in by hand. A pattern is the user's code, so it is not run. */
-function replace(template: Text, sought: Value, replacement: Value, most: number): Text {
+function replace(template: Text, sought: Value, replacement: Value, isOnce = false): Text {
   if (sought.kind !== "text" || !sought.text) return { ...template, missing: template.missing ?? replacement };
-  const kept = template.text.split(sought.text);
-  const rest = kept.splice(Math.min(most, kept.length - 1)).join(sought.text);
-  return filledIn(template, [join([...kept, rest].map(plainText), replacement)]);
+  const parts = template.text.split(sought.text);
+  const kept = isOnce && parts.length > 2 ? [parts[0]!, parts.slice(1).join(sought.text)] : parts;
+  return filledIn(template, [join(kept.map(plainText), replacement)]);
 }
 
 function filledIn(template: Text, parts: Value[]): Text {
